@@ -1,0 +1,9 @@
+"""The one error type that the engine raises for bad input."""
+
+
+class LifeError(ValueError):
+    """A file, rule or request that cannot be used. The message names the cause."""
+
+
+class LimitError(LifeError):
+    """The work is valid, but passes a stated limit on size, time or memory."""

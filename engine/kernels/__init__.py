@@ -1,0 +1,1 @@
+"""What every numba kernel shares: the compiler settings, vectors, and rules as logic."""

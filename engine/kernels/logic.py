@@ -1,0 +1,84 @@
+"""A rule as data for the kernels, so that no rule ever needs compiling."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.kernels.simd import aligned_zeros
+from engine.neighbourhoods import CENTRE
+from engine.rule import LIFE, Rule
+
+# How the kernels find the next generation, fastest first.
+CONWAY, TOTALISTIC, CIRCUIT = range(3)
+
+# A circuit's wires: always dead, always alive, the block's nine cells, then one for each gate.
+DEAD_WIRE, LIVE_WIRE, FIRST_CELL_WIRE, FIRST_GATE_WIRE = 0, 1, 2, 11
+
+
+class Logic(NamedTuple):
+    """`program[0]` makes odd generations from even ones, and `program[1]` the reverse.
+
+    TOTALISTIC: program[parity, live cells in the block, centre] is -1 for alive, or 0.
+    CIRCUIT: program[parity, gate] is the wires (selector, if dead, if alive) of a multiplexer.
+    """
+
+    kind: int
+    program: NDArray[np.int64]
+    wires: NDArray[np.uint64]
+
+
+def logic_of(rule: Rule) -> Logic:
+    tables = _without_b0(rule.table)
+    totals = [_by_total(table) for table in tables]
+    if None not in totals:
+        kind = CONWAY if tables == (LIFE.table, LIFE.table) else TOTALISTIC
+        return Logic(kind, np.array(totals, np.int64), np.zeros(0, np.uint64))
+    circuits = [_multiplexers(table) for table in tables]
+    length = max(map(len, circuits)) + 1
+    for gates in circuits:
+        while len(gates) < length:
+            output = FIRST_GATE_WIRE + len(gates) - 1
+            gates.append((DEAD_WIRE, output, output))
+    wires = aligned_zeros((64 * (FIRST_GATE_WIRE + length),), np.uint64)
+    wires[64 * LIVE_WIRE : 64 * LIVE_WIRE + 64] = ~np.uint64(0)
+    return Logic(CIRCUIT, np.array(circuits, np.int64), wires)
+
+
+def _without_b0(table: bytes) -> tuple[bytes, bytes]:
+    """Golly's emulation: when the background is alive, store the board's negative."""
+    if not table[0]:
+        return table, table
+    negative = bytes(1 - alive for alive in table)
+    stays_alive = table[-1]
+    return (negative[::-1], negative[::-1]) if stays_alive else (negative, table[::-1])
+
+
+def _by_total(table: bytes) -> list[list[int]] | None:
+    """The outcome for each total and centre, unless the arrangement matters too."""
+    outcomes: dict[tuple[int, bool], int] = {}
+    for block, alive in enumerate(table):
+        if outcomes.setdefault((block.bit_count(), bool(block & CENTRE)), alive) != alive:
+            return None
+    return [[-outcomes.get((total, centre), 0) for centre in (False, True)] for total in range(10)]
+
+
+def _multiplexers(table: bytes) -> list[tuple[int, int, int]]:
+    """A binary decision diagram of the table, inputs first. The last gate is the output."""
+    gates: dict[tuple[int, int, int], int] = {}
+    wires = list(table)
+    for cell in range(9):
+        pairs = zip(wires[::2], wires[1::2], strict=True)
+        wires = [
+            dead
+            if dead == alive
+            else gates.setdefault(
+                (FIRST_CELL_WIRE + cell, dead, alive), FIRST_GATE_WIRE + len(gates)
+            )
+            for dead, alive in pairs
+        ]
+    return [*gates] or [(DEAD_WIRE, wires[0], wires[0])]
+
+
+LOGIC = numba.typeof(logic_of(LIFE))

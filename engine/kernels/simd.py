@@ -1,0 +1,186 @@
+"""A vector of integers that kernels treat as one value, with the usual bitwise operators.
+
+LLVM splits a vector over whatever registers the CPU has, so the same code serves AVX-512, AVX2
+and NEON. Loads and stores address a contiguous array as if it were flat, and check no bounds.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+_CACHE_LINE = 64
+
+
+class Vector(types.Type):
+    def __init__(self, lanes: int, bits: int) -> None:
+        self.lanes, self.bits = lanes, bits
+        self.llvm = ir.VectorType(ir.IntType(bits), lanes)
+        super().__init__(f"Vector({lanes} x u{bits})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
+    """An array that starts on a cache line, so that whole vectors never straddle two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
+    return intrinsic(prefer_literal=True)(define)  # type: ignore[no-any-return]
+
+
+def _shuffle(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:
+    order = list(lanes)
+    mask = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), order)
+    return builder.shuffle_vector(first, second, mask)
+
+
+def _as_vector(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+    """Repeat a plain integer in every lane."""
+    if isinstance(kind, Vector):
+        return value
+    scalar = context.cast(builder, value, kind, types.Integer(f"uint{vector.bits}"))
+    first = builder.insert_element(ir.Constant(vector.llvm, None), scalar, ir.IntType(32)(0))
+    return _shuffle(builder, first, first, [0] * vector.lanes)
+
+
+def _define_operator(function: Any, instruction: str) -> None:
+    @type_callable(function)
+    def result_type(_context: Any) -> Any:
+        return lambda left, right: left if isinstance(left, Vector) else None
+
+    @lower_builtin(function, Vector, Vector)
+    @lower_builtin(function, Vector, types.Integer)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        right = _as_vector(context, builder, values[1], signature.args[1], signature.args[0])
+        return getattr(builder, instruction)(values[0], right)
+
+
+for _function, _instruction in {
+    operator.and_: "and_",
+    operator.or_: "or_",
+    operator.xor: "xor",
+    operator.mul: "mul",
+    operator.lshift: "shl",
+    operator.rshift: "lshr",
+}.items():
+    _define_operator(_function, _instruction)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, pointee: Any) -> Any:
+    """The address of array[index], given as the first two arguments."""
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), pointee.as_pointer())
+
+
+@_operation
+def load(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
+    vector = Vector(lanes.literal_value, array.dtype.bitwidth)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values, vector.llvm), align=1)
+
+    return vector(array, types.int64, lanes), emit
+
+
+@_operation
+def save(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values, vector.llvm), 1)
+
+    return types.void(array, types.int64, vector), emit
+
+
+@_operation
+def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    """Start bringing array[index] into the cache, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, ir.IntType(8))
+        for_reading, keep_close, as_data = map(ir.IntType(32), (0, 3, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, as_data)
+
+    return types.void(array, types.int64), emit
+
+
+@_operation
+def pick(_typing: Any, first: Any, second: Any, start: Any, lanes: Any) -> Any:
+    """Lay two vectors end to end and take `lanes` of their lanes, from `start`."""
+    chosen = range(start.literal_value, start.literal_value + lanes.literal_value)
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _shuffle(builder, values[0], values[1], chosen)
+
+    return Vector(len(chosen), first.bits)(first, second, start, lanes), emit
+
+
+@_operation
+def resize(_typing: Any, vector: Any, bits: Any) -> Any:
+    """Widen each lane with zeros, or narrow it to its low bits."""
+    resized = Vector(vector.lanes, bits.literal_value)
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        convert = builder.zext if resized.bits > vector.bits else builder.trunc
+        return convert(values[0], resized.llvm)
+
+    return resized(vector, bits), emit
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    prototype = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), values)
+
+
+def _reduction(instruction: str) -> Callable[..., Any]:
+    def reduce(_typing: Any, vector: Any) -> Any:
+        def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            name = f"llvm.vector.reduce.{instruction}.v{vector.lanes}i{vector.bits}"
+            return _call(builder, name, ir.IntType(vector.bits), values[0])
+
+        return types.Integer(f"uint{vector.bits}")(vector), emit
+
+    return _operation(reduce)
+
+
+add_lanes = _reduction("add")
+or_lanes = _reduction("or")
+
+
+@_operation
+def count_ones(_typing: Any, word: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.ctpop(values[0])
+
+    return types.int64(types.uint64), emit
+
+
+@_operation
+def lowest_one(_typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit, or 64 if there is none."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.uint64), emit
+
+
+@_operation
+def bit_length(_typing: Any, word: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.sub(ir.IntType(64)(64), builder.ctlz(values[0], ir.IntType(1)(0)))
+
+    return types.int64(types.uint64), emit
