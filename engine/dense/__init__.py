@@ -1,0 +1,1 @@
+"""Bounded boards, stepped 64 cells to a word."""

@@ -1,0 +1,1 @@
+"""The infinite plane, advanced by HashLife."""

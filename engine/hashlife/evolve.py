@@ -1,0 +1,162 @@
+"""Gosper's HashLife: the future of a node's centre, computed once for each distinct node.
+
+A node of level L determines its central half for 2**(L-2) generations: its *full* step. That
+future is put together from nine overlapping nodes one level down, then four more. A 64×64 tile
+is the base case, and is simply run in registers.
+"""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import int64, uint64
+from numpy.typing import NDArray
+
+from engine.bitmap import TILE_LEVEL
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.generation import Rows, next_rows
+from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
+from engine.kernels.simd import aligned_zeros, load, pick, resize, save
+from engine.quadtree.nodes import (
+    NE,
+    NW,
+    RESULT,
+    ROOT_LEVEL,
+    SE,
+    SHORT_RESULT,
+    SHORT_STEP,
+    STORE,
+    SW,
+    UNKNOWN,
+    Store,
+    child,
+    children,
+    join,
+    make_branch,
+    make_leaf,
+    ninth,
+    tile_rows,
+)
+from engine.rule import LIFE, Rule
+
+
+class OutOfFuelError(Exception):
+    """The step is unfinished. Its results so far are remembered, so a retry carries on."""
+
+
+class Stepper(NamedTuple):
+    logic: Logic
+    fuel: NDArray[np.int64]  # how many more nodes may be evolved before Python gets a turn
+    parts: NDArray[np.int64]  # the nine and the four, for each level in progress
+    tile: NDArray[np.uint64]
+
+
+def new_stepper(rule: Rule) -> Stepper:
+    parts = np.zeros((ROOT_LEVEL + 2, 13), np.int64)
+    return Stepper(logic_of(rule), np.zeros(1, np.int64), parts, aligned_zeros((64,), np.uint64))
+
+
+STEPPER = numba.typeof(new_stepper(LIFE))
+
+
+@inline
+def _run(kind: int, logic: Logic, parity: int, generations: int, rows: Rows) -> Rows:
+    for done in range(generations):
+        strip = rows << 1, rows, rows >> 1
+        rows = next_rows(kind, logic, parity + done & 1, strip, strip)
+    return rows
+
+
+@inline
+def _evolve_tile(store: Store, stepper: Stepper, tile: int, step: int, parity: int) -> int:
+    nw, ne, sw, se = children(store, tile)
+    rows, logic = tile_rows(store, nw, ne, sw, se), stepper.logic
+    generations = 1 << min(step, TILE_LEVEL - 2)
+    if logic.kind == CONWAY:
+        rows = _run(CONWAY, logic, 0, generations, rows)
+    elif logic.kind == TOTALISTIC:
+        rows = _run(TOTALISTIC, logic, parity, generations, rows)
+    else:
+        rows = _run(CIRCUIT, logic, parity, generations, rows)
+    save(stepper.tile, 0, rows >> 16)
+    return make_leaf(store, resize(load(stepper.tile, 16 + generations, 32), 32))
+
+
+@inline
+def _centre(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """The central half, as it is now, of the node of this level with these quadrants."""
+    if not nw | ne | sw | se:
+        return 0
+    if level == TILE_LEVEL:
+        rows = tile_rows(store, nw, ne, sw, se) >> 16
+        return make_leaf(store, resize(pick(rows, rows, 16, 32), 32))
+    nw, ne = child(store, nw, SE), child(store, ne, SW)
+    return join(store, level - 1, nw, ne, child(store, sw, NE), child(store, se, NW))
+
+
+@inline
+def _recall(store: Store, node: int, level: int, step: int, parity: int) -> int:
+    row = store.branches[uint64(node)]
+    if step >= level - 2 or not node:
+        return int64(row[RESULT])
+    return int64(row[SHORT_RESULT]) if row[SHORT_STEP] == 2 * step + parity else UNKNOWN
+
+
+@inline
+def _remember(store: Store, node: int, level: int, step: int, parity: int, result: int) -> None:
+    row = store.branches[uint64(node)]
+    if step >= level - 2:
+        row[RESULT] = result
+    else:
+        row[SHORT_RESULT], row[SHORT_STEP] = result, 2 * step + parity
+
+
+@kernel(int64(STORE, STEPPER, int64, int64, int64, int64))
+def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, parity: int) -> int:
+    """The centre of a node after 2**step generations, or after its full step if that is less."""
+    stepper.fuel[0] -= 1
+    if stepper.fuel[0] < 0:
+        raise OutOfFuelError
+    parts: Any = stepper.parts[level]
+    below, full = level - 1, step >= level - 2
+    # A full step spends half its time in the nine and half in the four; a short one only the four.
+    for row in range(3):
+        for column in range(3):
+            nw, ne, sw, se = ninth(store, node, row, column)
+            if full:
+                parts[3 * row + column] = join(store, below, nw, ne, sw, se)
+            else:
+                parts[3 * row + column] = _centre(store, below, nw, ne, sw, se)
+    for index in range(0 if full else 9, 13):
+        if index == 9:
+            for quadrant in range(4):
+                corner = 3 * (quadrant >> 1) + (quadrant & 1)
+                nw, ne, sw, se = (
+                    parts[corner],
+                    parts[corner + 1],
+                    parts[corner + 3],
+                    parts[corner + 4],
+                )
+                parts[9 + quadrant] = join(store, below, nw, ne, sw, se)
+        part = parts[index]
+        result = _recall(store, part, below, step, parity)
+        if result == UNKNOWN:
+            if below == TILE_LEVEL:
+                result = _evolve_tile(store, stepper, part, step, parity)
+            else:
+                result = _evolve(store, stepper, part, below, step, parity)
+            _remember(store, part, below, step, parity, result)
+        parts[index] = result
+    return join(store, below, parts[9], parts[10], parts[11], parts[12])
+
+
+@kernel(int64(STORE, STEPPER, int64, int64, int64))
+def evolve_root(store: Store, stepper: Stepper, root: int, step: int, parity: int) -> int:
+    """The whole plane after 2**step generations. Only a single generation may start when odd."""
+    nw, ne, sw, se = children(store, root)
+    nw = make_branch(store, ROOT_LEVEL, 0, 0, 0, nw)
+    ne = make_branch(store, ROOT_LEVEL, 0, 0, ne, 0)
+    sw = make_branch(store, ROOT_LEVEL, 0, sw, 0, 0)
+    se = make_branch(store, ROOT_LEVEL, se, 0, 0, 0)
+    framed = make_branch(store, ROOT_LEVEL + 1, nw, ne, sw, se)
+    return _evolve(store, stepper, framed, ROOT_LEVEL + 1, step, parity)

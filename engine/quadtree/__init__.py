@@ -1,0 +1,1 @@
+"""Sets of cells as quadtrees in which equal parts are stored once."""

@@ -1,0 +1,208 @@
+"""The node store: every distinct square of cells is one row of a numpy array.
+
+A node of level L is a square of side 2**L. Leaves (level 5) are 32 rows of 32 bits. Branches
+(level 6 and up) name their four quadrants. Node 0 is the empty square at every level. Every root
+has level 64, so that it spans exactly the int64 coordinates and never has to grow.
+
+Nodes are only ever appended. A kernel that runs out of rows raises `StoreFullError`, and its
+caller makes room and tries again.
+"""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import int64, uint32, uint64, void
+from numpy.typing import NDArray
+
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.simd import (
+    add_lanes,
+    aligned_zeros,
+    count_ones,
+    load,
+    or_lanes,
+    pick,
+    resize,
+    save,
+)
+
+LEAF_LEVEL, ROOT_LEVEL = 5, 64
+# A branch's columns. The last three remember what was computed from it.
+NW, NE, SW, SE, LEVEL, RESULT, SHORT_RESULT, SHORT_STEP = range(8)
+UNKNOWN = 0xFFFFFFFF
+LEAVES, BRANCHES = range(2)
+# With two hash slots each, and a branch's summary.
+LEAF_BYTES, BRANCH_BYTES = 128 + 16, 32 + 16 + 48
+
+_MULTIPLIERS = np.random.default_rng(1970).integers(0, 2**64, 32, np.uint64) | np.uint64(1)
+
+
+class StoreFullError(Exception):
+    pass
+
+
+class Store(NamedTuple):
+    leaves: NDArray[np.uint32]
+    branches: NDArray[np.uint32]
+    # Open-addressed hash tables. A slot is the top half of a hash, then a node; 0 is vacant.
+    leaf_slots: NDArray[np.uint64]
+    branch_slots: NDArray[np.uint64]
+    used: NDArray[np.int64]  # how many LEAVES and BRANCHES
+    summaries: NDArray[np.uint64]  # see measure.py
+
+
+def new_store(leaves: int, branches: int) -> Store:
+    """Both capacities must be powers of two."""
+    return Store(
+        aligned_zeros((leaves, 32), np.uint32),
+        aligned_zeros((branches, 8), np.uint32),
+        np.zeros(2 * leaves, np.uint64),
+        np.zeros(2 * branches, np.uint64),
+        np.ones(2, np.int64),
+        np.zeros((branches, 6), np.uint64),
+    )
+
+
+STORE = numba.typeof(new_store(1, 1))
+
+
+@inline
+def home_slot(slots: Any, digest: Any) -> Any:
+    """The top bits choose, so a table can be enlarged in one orderly pass."""
+    return digest >> 64 - count_ones(len(slots) - 1)
+
+
+@inline
+def _claim(store: Store, kind: int, capacity: int, slots: Any, slot: Any, digest: Any) -> int:
+    node: int = store.used[kind]
+    if node == capacity:
+        raise StoreFullError
+    store.used[kind] = node + 1
+    slots[slot] = digest >> 32 << 32 | uint64(node)
+    return node
+
+
+@inline
+def leaf_digest(rows: Any) -> Any:
+    return add_lanes(resize(rows, 64) * load(_MULTIPLIERS, 0, 32))
+
+
+@inline
+def make_leaf(store: Store, rows: Any) -> int:
+    """The leaf with this vector of 32 rows."""
+    if not or_lanes(rows):
+        return 0
+    slots, digest = store.leaf_slots, leaf_digest(rows)
+    slot = home_slot(slots, digest)
+    while slots[slot]:
+        node: int = int64(uint32(slots[slot]))
+        if not (slots[slot] ^ digest) >> 32 and not or_lanes(leaf_rows(store, node) ^ rows):
+            return node
+        slot = slot + uint64(1) & uint64(len(slots) - 1)
+    node = _claim(store, LEAVES, len(store.leaves), slots, slot, digest)
+    save(store.leaves, 32 * node, rows)
+    return node
+
+
+@inline
+def branch_digest(level: int, nw: int, ne: int, sw: int, se: int) -> Any:
+    north = uint64(nw) * _MULTIPLIERS[0] + uint64(ne) * _MULTIPLIERS[1]
+    south = uint64(sw) * _MULTIPLIERS[2] + uint64(se) * _MULTIPLIERS[3]
+    mixed = north + south + uint64(level)
+    return (mixed ^ mixed >> 32) * _MULTIPLIERS[4]
+
+
+@inline
+def join(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """The branch of this level with these quadrants."""
+    if not nw | ne | sw | se:
+        return 0
+    slots, digest = store.branch_slots, branch_digest(level, nw, ne, sw, se)
+    slot = home_slot(slots, digest)
+    while slots[slot]:
+        if not (slots[slot] ^ digest) >> 32:
+            row = store.branches[uint32(slots[slot])]
+            differs = row[NW] ^ nw | row[NE] ^ ne | row[SW] ^ sw | row[SE] ^ se
+            if not differs and row[LEVEL] == level:
+                return int64(uint32(slots[slot]))
+        slot = slot + uint64(1) & uint64(len(slots) - 1)
+    node = _claim(store, BRANCHES, len(store.branches), slots, slot, digest)
+    row = store.branches[uint64(node)]
+    row[NW], row[NE], row[SW], row[SE] = nw, ne, sw, se
+    row[LEVEL], row[RESULT], row[SHORT_STEP] = level, UNKNOWN, UNKNOWN
+    return node
+
+
+@inline
+def child(store: Store, node: int, quadrant: int) -> int:
+    return int64(store.branches[uint64(node), uint64(quadrant)])
+
+
+@inline
+def children(store: Store, node: int) -> tuple[int, int, int, int]:
+    row = store.branches[uint64(node)]
+    return int64(row[NW]), int64(row[NE]), int64(row[SW]), int64(row[SE])
+
+
+@inline
+def grandchild(store: Store, node: int, row: int, column: int) -> int:
+    """One of the 4×4 squares that are two levels below a node."""
+    return child(store, child(store, node, row & 2 | column >> 1), (row & 1) << 1 | column & 1)
+
+
+@inline
+def ninth(store: Store, node: int, row: int, column: int) -> tuple[int, int, int, int]:
+    """The quadrants of one of the 3×3 overlapping squares that are one level below a node."""
+    return (
+        grandchild(store, node, row, column),
+        grandchild(store, node, row, column + 1),
+        grandchild(store, node, row + 1, column),
+        grandchild(store, node, row + 1, column + 1),
+    )
+
+
+@inline
+def leaf_rows(store: Store, leaf: int) -> Any:
+    return load(store.leaves, 32 * leaf, 32)
+
+
+@inline
+def tile_rows(store: Store, nw: int, ne: int, sw: int, se: int) -> Any:
+    """Four leaves as one vector of 64 rows."""
+    west = pick(leaf_rows(store, nw), leaf_rows(store, sw), 0, 64)
+    east = pick(leaf_rows(store, ne), leaf_rows(store, se), 0, 64)
+    return resize(west, 64) | resize(east, 64) << 32
+
+
+@kernel(int64(STORE, int64, int64, int64, int64, int64))
+def make_branch(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """`join` as a plain call, for code that is not hot."""
+    return join(store, level, nw, ne, sw, se)
+
+
+@kernel(void(uint64[::1], uint64[::1]))
+def rehash(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> None:
+    for entry in old:
+        if entry:
+            slot = home_slot(new, entry)
+            while new[slot]:
+                slot = slot + uint64(1) & uint64(len(new) - 1)
+            new[slot] = entry
+
+
+@kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
+def copy_tree(source: Store, target: Store, copies: Any, node: int, level: int) -> int:
+    """`copies[LEAVES or BRANCHES, node]` remembers the copies made so far; start it at zero."""
+    kind = LEAVES if level == LEAF_LEVEL else BRANCHES
+    if node and not copies[kind, node]:
+        if kind == LEAVES:
+            copies[kind, node] = make_leaf(target, leaf_rows(source, node))
+        else:
+            nw, ne, sw, se = children(source, node)
+            nw = copy_tree(source, target, copies, nw, level - 1)
+            ne = copy_tree(source, target, copies, ne, level - 1)
+            sw = copy_tree(source, target, copies, sw, level - 1)
+            se = copy_tree(source, target, copies, se, level - 1)
+            copies[kind, node] = join(target, level, nw, ne, sw, se)
+    return int64(copies[kind, node])

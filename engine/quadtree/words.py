@@ -1,0 +1,102 @@
+"""Between trees and *words*: rows (x, y, bits) that hold 64 cells from an x divisible by 64."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numba import int64, uint32
+from numpy.typing import NDArray
+
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.simd import bit_length, load
+from engine.quadtree.nodes import STORE, Store, children, make_branch, make_leaf
+
+Words: TypeAlias = NDArray[np.int64]
+WORDS = int64[:, ::1]
+X, Y, BITS = range(3)
+
+_TILE_LEVEL = 6
+ROOT_CORNER = -(2**63)
+
+
+@inline
+def _far_half(coordinate: int, level: int) -> int:
+    """1 if the coordinate is in the east or south half of its node at this level."""
+    return (coordinate ^ ROOT_CORNER) >> level - 1 & 1
+
+
+@inline
+def _partition(words: Words, axis: int, level: int) -> int:
+    """Move the words of the near half to the front, and count them."""
+    near = 0
+    for index in range(len(words)):
+        is_near = 1 - _far_half(words[index, axis], level)
+        for field in range(3):
+            words[near, field], words[index, field] = words[index, field], words[near, field]
+        near += is_near
+    return near
+
+
+@inline
+def _build_tile(store: Store, words: Words, leaves: NDArray[np.uint32]) -> int:
+    leaves[:] = 0
+    for index in range(len(words)):
+        row = words[index, Y] & 63
+        west = (row & 32) + row
+        leaves[west] |= words[index, BITS]
+        leaves[west + 32] |= words[index, BITS] >> 32
+    nw, ne = make_leaf(store, load(leaves, 0, 32)), make_leaf(store, load(leaves, 32, 32))
+    sw, se = make_leaf(store, load(leaves, 64, 32)), make_leaf(store, load(leaves, 96, 32))
+    return make_branch(store, _TILE_LEVEL, nw, ne, sw, se)
+
+
+@kernel(int64(STORE, WORDS, int64, uint32[::1]))
+def build(store: Store, words: Words, level: int, scratch: NDArray[np.uint32]) -> int:
+    """The node that holds these words, which may overlap and get reordered."""
+    if len(words) == 0:
+        return 0
+    x, y, spread = words[0, X], words[0, Y], 0
+    for index in range(len(words)):
+        spread |= words[index, X] ^ x | words[index, Y] ^ y
+    smallest = max(_TILE_LEVEL, bit_length(spread))
+    if smallest == _TILE_LEVEL:
+        node = _build_tile(store, words, scratch)
+    else:
+        middle = _partition(words, Y, smallest)
+        north, south = words[:middle], words[middle:]
+        north_middle, south_middle = _partition(north, X, smallest), _partition(south, X, smallest)
+        nw = build(store, north[:north_middle], smallest - 1, scratch)
+        ne = build(store, north[north_middle:], smallest - 1, scratch)
+        sw = build(store, south[:south_middle], smallest - 1, scratch)
+        se = build(store, south[south_middle:], smallest - 1, scratch)
+        node = make_branch(store, smallest, nw, ne, sw, se)
+    for outer in range(smallest + 1, level + 1):
+        east, below = _far_half(x, outer), _far_half(y, outer)
+        upper, lower = node * (1 - below), node * below
+        nw, sw = upper * (1 - east), lower * (1 - east)
+        node = make_branch(store, outer, nw, upper * east, sw, lower * east)
+    return node
+
+
+@kernel(int64(STORE, int64, int64, int64, int64, WORDS, int64, int64))
+def list_words(
+    store: Store, node: int, level: int, x: int, y: int, words: Words, count: int, limit: int
+) -> int:
+    """Append a node's words, west before east, as far as they fit. Count on to past `limit`."""
+    if not node or count > limit:
+        return count
+    quadrants = children(store, node)
+    if level > _TILE_LEVEL:
+        for quadrant in range(4):
+            left, top = x ^ (quadrant & 1) << level - 1, y ^ quadrant >> 1 << level - 1
+            count = list_words(
+                store, quadrants[quadrant], level - 1, left, top, words, count, limit
+            )
+        return count
+    for row in range(64):
+        west, east = quadrants[row >> 4 & 2], quadrants[row >> 4 & 2 | 1]
+        bits = int64(store.leaves[west, row & 31]) | int64(store.leaves[east, row & 31]) << 32
+        if bits:
+            if count < len(words):
+                words[count, X], words[count, Y], words[count, BITS] = x, y + row, bits
+            count += 1
+    return count
