@@ -1,0 +1,78 @@
+"""A pattern's generations, one at a time, and the repeats that show in them."""
+
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.quadtree.cells import Cells
+from engine.universe import Universe, open_universe
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+class Cycle(NamedTuple):
+    period: int
+    dx: int
+    dy: int
+
+
+class History:
+    """Generations are counted from the pattern as given."""
+
+    def __init__(self, pattern: Pattern, deadline: float) -> None:
+        self.pattern, self.deadline = pattern, deadline
+        self.populations = [pattern.population]
+        self.cycle: Cycle | None = None  # set once the first generation has come round again
+        self._walker = open_universe(pattern)
+        self._seeker: Universe | None = None
+        # Under a B0 rule the background flashes, so only even periods are true ones.
+        self._stride = 2 if pattern.rule.table[0] and not pattern.rule.table[-1] else 1
+
+    def extend(self, last: int) -> None:
+        """Walk on to a generation, stopping early at a cycle or when everything has died."""
+        first = self.pattern
+        while len(self.populations) <= last and self.populations[-1] and not self.cycle:
+            age = len(self.populations)
+            self._advance(self._walker, age)
+            view = self._walker.view()
+            self.populations.append(view.population)
+            if view.population == first.population and age % self._stride == 0:
+                offset = _offset(first.bounds, view.bounds)
+                if offset and view.cells() == first.cells.moved(*offset):
+                    self.cycle = Cycle(age, *offset)
+
+    def at(self, age: int) -> Cells:
+        if self._seeker is None:
+            self._seeker = open_universe(self.pattern)
+        elif self._seeker.generation > self.pattern.generation + age:
+            self._seeker.restore(self.pattern.cells, self.pattern.generation)
+        self._advance(self._seeker, age)
+        return self._seeker.view().cells()
+
+    def population_trend(self) -> tuple[int, int] | None:
+        """The shortest period over which the population has lately changed by a constant, and it."""
+        recent = np.array(self.populations[len(self.populations) * 2 // 3 :], np.float64)
+        for period in range(self._stride, len(recent) // 3 + 1, self._stride):
+            gain = recent[-1] - recent[-1 - period]
+            promising = recent[-2] - recent[-2 - period] == gain
+            if promising and (recent[period:] - recent[:-period] == gain).all():
+                return period, int(gain)
+        return None
+
+    def _advance(self, universe: Universe, age: int) -> None:
+        generation = self.pattern.generation + age
+        while universe.generation < generation:
+            if monotonic() > self.deadline:
+                raise OutOfTimeError
+            universe.advance_to(generation, 0.01)
+
+
+def _offset(before: Rect | None, after: Rect | None) -> tuple[int, int] | None:
+    if before and after and before[2:] == after[2:]:
+        return after.x - before.x, after.y - before.y
+    return None

@@ -1,0 +1,167 @@
+"""Say what a pattern is by running it. Whatever cannot be shown in time is `unknown`."""
+
+import bisect
+import math
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from time import monotonic
+from typing import Any, Literal
+
+from engine.analysis.history import Cycle, History, OutOfTimeError
+from engine.analysis.names import NAMES
+from engine.analysis.objects import Separator, Thing, apgcode_of, predict
+from engine.errors import LimitError
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.rule import LIFE
+
+Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
+
+# Conclusions are checked this many periods ahead, which HashLife does in a moment.
+_FAR_AHEAD = 2**20
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Fields that do not apply are None. `settles_at` is a generation number, not an offset."""
+
+    kind: Kind
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    settles_at: int | None = None
+    census: dict[str, int] | None = None
+    # Where the census's objects are, when the pattern has just settled.
+    places: dict[str, list[Rect]] = field(default_factory=dict, repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        values = {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def name_of(apgcode: str | None, pattern: Pattern) -> str | None:
+    return NAMES.get(apgcode or "") if pattern.rule.table == LIFE.table else None
+
+
+def identify(pattern: Pattern, seconds: float = 20) -> Identity:
+    """What the pattern is, as far as can be found in about this long."""
+    with suppress(OutOfTimeError, LimitError):
+        return _investigate(History(pattern, monotonic() + seconds * 0.8))
+    with suppress(OutOfTimeError, LimitError):
+        if _keeps_growing(History(pattern, monotonic() + seconds * 0.2)):
+            return Identity("growing")
+    return Identity("unknown")
+
+
+def _investigate(history: History) -> Identity:
+    separator, age = Separator(history), 64
+    while True:
+        history.extend(age)
+        if not history.populations[-1]:
+            death = history.pattern.generation + len(history.populations) - 1
+            return Identity("dies", settles_at=death, census={})
+        if history.cycle:
+            return _repeating(history, separator, history.cycle)
+        if trend := history.population_trend():
+            period, gain = trend
+            verdict = _growing(history, age, period, gain) or (
+                _settled(history, separator, age, period) if gain == 0 else None
+            )
+            if verdict:
+                return verdict
+        age += age // 4
+
+
+def _repeating(history: History, separator: Separator, cycle: Cycle) -> Identity:
+    period, dx, dy = cycle
+    identity = Identity("still-life" if period == 1 else "oscillator", period)
+    if dx or dy:
+        identity = Identity("spaceship", period, dx, dy, _speed(cycle))
+    with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
+        code = apgcode_of(history, cycle)
+        identity = replace(identity, apgcode=code, name=name_of(code, history.pattern))
+        things = None if identity.name else separator.separate(0, period)
+        if things and len(things) > 1:
+            identity = _with_census(identity, things, 0)
+    return identity
+
+
+def _speed(cycle: Cycle) -> str:
+    slow, fast = sorted((abs(cycle.dx), abs(cycle.dy)))
+    if 0 < slow < fast:
+        return f"({fast},{slow})c/{cycle.period} oblique"
+    shared = math.gcd(fast, cycle.period)
+    cells, generations = fast // shared, cycle.period // shared
+    fraction = f"{cells if cells > 1 else ''}c{f'/{generations}' if generations > 1 else ''}"
+    return f"{fraction} {'diagonal' if slow else 'orthogonal'}"
+
+
+def _growing(history: History, age: int, period: int, gain: int) -> Identity | None:
+    if gain <= 0 or history.pattern.rule.grid:
+        return None
+    expected = history.populations[age] + gain * _FAR_AHEAD
+    if history.at(age + period * _FAR_AHEAD).population != expected:
+        return None
+    # A gun's cells may take several population periods to come round.
+    home = history.pattern.bounds
+    assert home
+    start = history.at(age).cropped(home)
+    laps = (lap for lap in range(1, 9) if history.at(age + lap * period).cropped(home) == start)
+    return Identity("growing", period * next(laps, 1))
+
+
+def _keeps_growing(history: History) -> bool:
+    """Growth with no short period: the population doubles whenever the age is multiplied by 4."""
+    if history.pattern.rule.grid:
+        return False
+    populations = [history.at(4**power).population for power in range(7, 11)]
+    return all(0 < 2 * a < b for a, b in zip(populations, populations[1:], strict=False))
+
+
+def _settled(history: History, separator: Separator, age: int, period: int) -> Identity | None:
+    things = separator.separate(age, period)
+    if history.pattern.rule.grid:
+        return _settled_on_grid(history, things, age)
+    if not things:
+        return None
+    period = math.lcm(*(thing.species.cycle.period for thing in things))
+    far = period * _FAR_AHEAD
+    if history.at(age + far) != predict(things, far):
+        return None
+    earliest = bisect.bisect_left(
+        range(age), True, key=lambda past: history.at(past) == predict(things, past - age)
+    )
+    identity = Identity("settles", period, settles_at=history.pattern.generation + earliest)
+    return _with_census(identity, things, earliest - age)
+
+
+def _settled_on_grid(history: History, things: list[Thing] | None, age: int) -> Identity | None:
+    """On a bounded grid nothing escapes, so the whole board must come round again."""
+    generation = history.pattern.generation + age
+    rest = History(
+        replace(history.pattern, cells=history.at(age), generation=generation), history.deadline
+    )
+    rest.extend(age)
+    if not rest.cycle or rest.cycle.dx or rest.cycle.dy:
+        return None
+    period = rest.cycle.period
+    earliest = bisect.bisect_left(
+        range(age), True, key=lambda past: history.at(past) == history.at(past + period)
+    )
+    identity = Identity("settles", period, settles_at=history.pattern.generation + earliest)
+    return _with_census(identity, things, earliest - age) if things else identity
+
+
+def _with_census(identity: Identity, things: list[Thing], later: int) -> Identity:
+    places: dict[str, list[Rect]] = {}
+    for thing in things:
+        points = thing.points(later)
+        corner, size = points.min(axis=0), points.max(axis=0) - points.min(axis=0) + 1
+        code = thing.species.apgcode or f"ov_p{thing.species.cycle.period}"
+        places.setdefault(code, []).append(Rect(*corner.tolist(), *size.tolist()))
+    census = Counter({code: len(rects) for code, rects in places.items()})
+    return replace(identity, census=dict(census.most_common()), places=places)

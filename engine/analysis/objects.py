@@ -1,0 +1,161 @@
+"""Take a settled pattern apart into objects that each repeat by themselves."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.history import Cycle, History
+from engine.formats.apgcode import canonical
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.quadtree.cells import NOTHING, Cells
+
+Points: TypeAlias = NDArray[np.int64]
+
+MAX_CELLS = 200_000
+_LARGEST_CODE = 256  # cells a side
+_LONGEST_PERIOD = 1024
+# Pieces that cannot live alone are merged with neighbours up to this far away.
+_REACH = 8
+
+
+@dataclass(frozen=True)
+class Species:
+    cycle: Cycle
+    phases: list[Points]
+    apgcode: str | None
+
+
+@dataclass(frozen=True)
+class Thing:
+    species: Species
+    corner: Points
+
+    def points(self, later: int) -> Points:
+        """Its cells so many generations on, or back, if nothing disturbs it."""
+        period, dx, dy = self.species.cycle
+        laps, phase = divmod(later, period)
+        return self.species.phases[phase] + self.corner + (laps * dx, laps * dy)
+
+
+def apgcode_of(history: History, cycle: Cycle) -> str | None:
+    bounds = history.pattern.bounds
+    if not bounds or max(bounds.width, bounds.height) > _LARGEST_CODE:
+        return None
+    phases = (history.at(age) for age in range(cycle.period))
+    prefix = f"xs{history.pattern.population}" if cycle.period == 1 else f"xp{cycle.period}"
+    pictures = (cells.to_array(cells.bounds) for cells in phases if cells.bounds)
+    return canonical(f"xq{cycle.period}" if cycle.dx or cycle.dy else prefix, pictures)
+
+
+def clusters(points: Points, distance: int) -> NDArray[np.int64]:
+    """A label for each point, shared by those that are linked by steps of at most `distance`."""
+    keys = _keys(points, distance)
+    order = np.argsort(keys)
+    links = []
+    for dy in range(distance + 1):
+        for dx in range(-distance if dy else 1, distance + 1):
+            wanted = keys + (dy << 32) + dx
+            found = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
+            hit = np.flatnonzero(keys[found] == wanted)
+            links.append(np.stack([hit, found[hit]]))
+    first, second = np.concatenate(links, axis=1)
+    labels = np.arange(len(points))
+    while (labels[first] != labels[second]).any():
+        ends = labels[first], labels[second]
+        np.minimum.at(labels, np.maximum(*ends), np.minimum(*ends))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
+
+
+def _keys(points: Points, distance: int) -> NDArray[np.int64]:
+    """One number for each point. Wide gaps are closed up first, so that any spread fits."""
+    packed = []
+    for axis in points.T:
+        values, positions = np.unique(axis, return_inverse=True)
+        gaps = np.minimum(np.diff(values, prepend=values[0]).view(np.uint64), distance + 1)
+        packed.append(np.cumsum(gaps, dtype=np.int64)[positions])
+    return np.asarray(packed[1] << 32 | packed[0], np.int64)
+
+
+class Separator:
+    """Remembers each shape that it has studied, since ash repeats a few shapes many times."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._known: dict[tuple[bytes, int], Species | None] = {}
+
+    def separate(self, age: int, period: int) -> list[Thing] | None:
+        """The objects at an age, if together they account for the whole of the next period."""
+        if self._history.at(age).population > MAX_CELLS:
+            return None
+        span = math.lcm(period, 2)
+        points = self._history.at(age).points()
+        future = [_as_set(self._history.at(age + later).points()) for later in range(1, span + 1)]
+        things: list[Thing] = []
+        pending = np.ones(len(points), np.bool_)
+        owner = np.zeros(len(points), np.int64)
+        for distance in range(1, _REACH + 1):
+            labels = clusters(points, distance)
+            # Try the leftover pieces with each other first, and only then with sound neighbours.
+            for chosen in (pending.copy(), np.isin(labels, labels[pending])):
+                chosen &= np.isin(labels, labels[pending])
+                for group in _groups(labels, chosen):
+                    thing = self._study(points[group], age, span)
+                    if thing and _fits(thing, future):
+                        pending[group], owner[group] = False, len(things)
+                        things.append(thing)
+            if not pending.any():
+                return [things[index] for index in np.unique(owner)]
+        return None
+
+    def _study(self, points: Points, age: int, span: int) -> Thing | None:
+        corner, whole = points.min(axis=0), self._history.pattern
+        shape = points - corner
+        key = shape.tobytes(), span
+        if key not in self._known:
+            cells, generation = Cells.from_points(shape), whole.generation + age
+            alone = Pattern(cells, whole.rule.on(None), generation % 2)
+            history = History(alone, self._history.deadline)
+            # A population can repeat sooner than its cells do.
+            history.extend(min(max(8 * span, 32), _LONGEST_PERIOD))
+            self._known[key] = history.cycle and _species(history, history.cycle)
+        species = self._known[key]
+        return Thing(species, corner) if species else None
+
+
+def _species(history: History, cycle: Cycle) -> Species:
+    phases = [history.at(age).points() for age in range(cycle.period)]
+    return Species(cycle, phases, apgcode_of(history, cycle))
+
+
+def _groups(labels: NDArray[np.int64], chosen: NDArray[np.bool_]) -> list[NDArray[np.int64]]:
+    members = np.flatnonzero(chosen)
+    members = members[np.argsort(labels[members], kind="stable")]
+    return np.split(members, np.flatnonzero(np.diff(labels[members])) + 1) if len(members) else []
+
+
+def _as_set(points: Points) -> set[bytes]:
+    return set(np.ascontiguousarray(points).view("V16").ravel().tolist())
+
+
+def _fits(thing: Thing, future: list[set[bytes]]) -> bool:
+    return all(_as_set(thing.points(later)) <= cells for later, cells in enumerate(future, 1))
+
+
+def predict(things: list[Thing], later: int) -> Cells:
+    return Cells.from_points(np.concatenate([thing.points(later) for thing in things]))
+
+
+def object_near(cells: Cells, x: int, y: int) -> Cells:
+    """The clump of cells at a point, or within a few cells of it."""
+    points = cells.cropped(Rect(x, y, 1, 1).grown(_LARGEST_CODE // 2)).points()
+    distances = np.abs(points - (x, y)).max(axis=1)
+    if not len(points) or distances.min() > 3:
+        return NOTHING
+    labels = clusters(points, 2)
+    return Cells.from_points(points[labels == labels[distances.argmin()]])

@@ -1,0 +1,65 @@
+"""apgcodes, such as `xq4_153`: a kind and period, then the cells in extended Wechsler format.
+
+Cells go in strips five rows high, parted by `z`. Each character is a column, lowest bit on top,
+and `w`, `x` and `y?` stand for runs of empty columns.
+"""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import LimitError
+from engine.formats.text import decode, end_of_comments, error_at
+from engine.limits import MAX_HEADER_BYTES
+from engine.pattern import Pattern
+from engine.quadtree.cells import Cells
+
+START = re.compile(rb"\s*+x[spq][0-9]++_")
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_GAPS = {"w": 2, "x": 3, **{f"y{digit}": 4 + extra for extra, digit in enumerate(_DIGITS)}}
+_GAP_NAMES = {1: "0", **{length: name for name, length in _GAPS.items()}}
+
+
+def read(text: bytes) -> Pattern:
+    if len(text) > MAX_HEADER_BYTES:
+        raise LimitError(f"an apgcode may have at most {MAX_HEADER_BYTES:,} characters")
+    start = end_of_comments(text)
+    code = decode(text[start:]).strip()
+    match = re.fullmatch(r"x([spq])([0-9]{1,18})_((?:[0-9a-xz]|y[0-9a-z])++)", code)
+    if match is None:
+        raise error_at(text, start, f"{code[:40]!r} is not one whole apgcode")
+    points, x, top = [], 0, 0
+    for symbol in re.findall("y?.", match[3]):
+        if symbol == "z":
+            x, top = 0, top + 5
+        elif symbol in _GAPS:
+            x += _GAPS[symbol]
+        else:
+            points += [(x, top + y) for y in range(5) if int(symbol, 32) >> y & 1]
+            x += 1
+    if match[1] == "s" and int(match[2]) != len(points):
+        problem = f"the apgcode promises {match[2]} cells but has {len(points)}; is it cut off?"
+        raise error_at(text, start, problem)
+    return Pattern(Cells.from_points(points), name=code[:100])
+
+
+def canonical(prefix: str, phases: Iterable[NDArray[np.bool_]]) -> str:
+    """The shortest, then alphabetically first, code over all phases and orientations."""
+    codes = (
+        _wechsler(np.rot90(side, turns))
+        for phase in phases
+        for side in (phase, phase.T)
+        for turns in range(4)
+    )
+    return f"{prefix}_{min(codes, key=lambda code: (len(code), code))}"
+
+
+def _wechsler(cells: NDArray[np.bool_]) -> str:
+    strips = (
+        np.packbits(cells[top : top + 5], axis=0, bitorder="little")[0].tolist()
+        for top in range(0, len(cells), 5)
+    )
+    plain = "z".join("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips)
+    return re.sub("0{1,39}", lambda gap: _GAP_NAMES[len(gap[0])], plain)

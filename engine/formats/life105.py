@@ -1,0 +1,49 @@
+"""Life 1.05: blocks of dots and stars, each under a `#P x y` line."""
+
+import re
+
+import numpy as np
+
+from engine.errors import LimitError
+from engine.formats.header import Header, tagged_lines
+from engine.formats.runs import ALIVE, COMMENT, DEAD, ROW_IF_BEGUN, SPACE, alphabet, read_runs
+from engine.formats.text import error_at
+from engine.limits import MAX_HEADER_BYTES
+from engine.pattern import Pattern
+from engine.quadtree.cells import Cells
+
+MAX_BLOCKS = 1_000_000
+BLOCK_LINE = re.compile(rb"#P(?![A-Za-z])([^\n]*)")
+_POSITION = re.compile(rb"\s*(?:([-+]?[0-9]{1,40})\s+([-+]?[0-9]{1,40})\s*)?")
+# Unlike in plaintext, a blank line is not a row.
+_ROWS = alphabet({DEAD: b".", ALIVE: b"*Oo", ROW_IF_BEGUN: b"\n", SPACE: b" \t", COMMENT: b"#"})
+
+
+def read_header(text: bytes) -> Header:
+    """The `#` lines, which Life 1.06 shares."""
+    header = Header()
+    for tag, rest in tagged_lines(text[:MAX_HEADER_BYTES]):
+        if tag in ("R", "r"):
+            header.set_rule(rest)
+        elif tag in ("D", "C"):
+            header.add_labelled(rest)
+        elif tag in ("N", "O"):
+            header.add_tagged(tag, rest)
+    return header
+
+
+def read(text: bytes) -> Pattern:
+    header = read_header(text)
+    if text.count(b"#P") > MAX_BLOCKS:
+        raise LimitError(f"a Life 1.05 file may have at most {MAX_BLOCKS:,} blocks")
+    blocks, start, x, y = [], 0, 0, 0
+    for line in BLOCK_LINE.finditer(text):
+        if text[text.rfind(b"\n", start, line.start()) + 1 : line.start()].strip():
+            continue  # inside a comment
+        blocks.append(read_runs(text, start, line.start(), _ROWS, x, y).words)
+        position = _POSITION.fullmatch(line[1])
+        if position is None:
+            raise error_at(text, line.start(), "#P must be followed by an x and a y")
+        start, x, y = line.end(), int(position[1] or 0), int(position[2] or 0)
+    blocks.append(read_runs(text, start, len(text), _ROWS, x, y).words)
+    return header.pattern(Cells.from_words(np.concatenate(blocks)))

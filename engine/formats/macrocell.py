@@ -1,0 +1,234 @@
+"""Golly's macrocell format: a quadtree, one node a line, children first.
+
+A line is either an 8×8 picture or `level nw ne sw se`, where a child is the number of an earlier
+line, or 0. Multi-state files go down to level 1, whose children are cell states. The last node
+is centred so that its south-east quadrant starts at (0, 1).
+"""
+
+import re
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import boolean, int64, uint8, uint32, uint64
+
+from engine.errors import LifeError, LimitError
+from engine.formats.header import Header, comment_lines, join_lines, tagged_lines
+from engine.formats.numbers import HASH, NEWLINE, peek, read_number, skip_line, skip_spaces
+from engine.formats.text import TEXT, TEXT_LIMIT, as_array, end_of_comments, error_at
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.simd import load
+from engine.limits import MAX_TEXT_BYTES
+from engine.pattern import Pattern
+from engine.quadtree.arena import Arena
+from engine.quadtree.cells import NOTHING, Cells
+from engine.quadtree.nodes import LEAF_LEVEL, ROOT_LEVEL, STORE, Store, make_branch, make_leaf
+
+FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")
+
+_PICTURE_LEVEL = 3
+_DOT, _STAR, _DOLLAR = b".*$"
+_MALFORMED, _UNDEFINED, _WRONG_LEVEL, _TOO_DEEP, _MULTI_STATE = range(1, 6)
+_FAULTS = {
+    _MALFORMED: "this is neither an 8×8 picture nor a level and four nodes; is the file cut off?",
+    _UNDEFINED: "node {} is missing: a node may only use earlier ones",
+    _WRONG_LEVEL: "node {} is the wrong size for its parent",
+    _TOO_DEEP: "level {} is too large: coordinates end at ±2^62",
+    _MULTI_STATE: "state {} is not supported: this is a multi-state pattern",
+}
+
+
+def read(text: bytes) -> Pattern:
+    first_line = FIRST_LINE.search(text)
+    assert first_line
+    header = _read_header(text[: end_of_comments(text, first_line.end())])
+    # A node of up to 8×8 is kept as a picture: 64 bits across its first two columns.
+    nodes = np.zeros((text.count(b"\n") + ROOT_LEVEL + 2, 4), np.uint32)
+    levels, used = np.zeros(len(nodes), np.uint8), np.zeros(len(nodes), np.bool_)
+    fault, position, detail, root = _scan(
+        as_array(text), first_line.end(), header.life_history, nodes, levels, used
+    )
+    if fault:
+        raise error_at(text, position, _FAULTS[fault].format(detail))
+    if not root:
+        return header.pattern(NOTHING)
+    if not used[1:root].all():
+        header.notices.append("Some of the file's nodes are unused. It may have been cut off.")
+    arena, level = Arena(), int(levels[root])
+    built, scratch = np.zeros(root + 1, np.uint32), np.empty(32, np.uint32)
+    tree = arena.run(_build, nodes, levels[: root + 1], built, scratch)
+    # The root was built in the plane's north-west corner.
+    distance = 2 ** (ROOT_LEVEL - 1) - 2 ** (level - 1)
+    return header.pattern(Cells(arena.store, tree).moved(distance, distance + 1))
+
+
+def _read_header(text: bytes) -> Header:
+    header = Header()
+    if re.search(rb"(?m)^#FRAMES", text):
+        raise LifeError("macrocell files that hold a Golly timeline are not supported")
+    for tag, rest in tagged_lines(text):
+        if tag == "R":
+            header.set_rule(rest)
+        elif tag == "G":
+            header.set_generation(rest)
+        else:
+            header.add_tagged(tag, rest)
+    return header
+
+
+@inline
+def _picture(nodes: Any, node: int) -> Any:
+    return uint64(nodes[node, 0]) | uint64(nodes[node, 1]) << 32
+
+
+@inline
+def _scan_picture(text: Any, at: int) -> tuple[Any, int]:
+    """Stops early, short of the line's end, at anything that does not belong."""
+    bits, x, y = uint64(0), 0, 0
+    while y < 8:
+        character = peek(text, at)
+        if character == _DOLLAR:
+            x, y = 0, y + 1
+        elif character in (_DOT, _STAR) and x < 8:
+            bits, x = bits | uint64(character == _STAR) << 8 * y + x, x + 1
+        else:
+            break
+        at += 1
+    return bits, skip_spaces(text, at)
+
+
+@inline
+def _fault_in_child(levels: Any, count: int, level: int, part: int, life_history: bool) -> int:
+    if part < 0:
+        return _MALFORMED
+    if level == 1:
+        return _MULTI_STATE if part > (5 if life_history else 1) else 0
+    if part > count:
+        return _UNDEFINED
+    return _WRONG_LEVEL if part and levels[part] != level - 1 else 0
+
+
+@kernel(
+    numba.types.UniTuple(int64, 4)(TEXT, int64, boolean, uint32[:, ::1], uint8[::1], boolean[::1])
+)
+def _scan(
+    text: Any, at: int, life_history: bool, nodes: Any, levels: Any, used: Any
+) -> tuple[int, int, int, int]:
+    """Returns any fault, its position and the number that it concerns, then the node count."""
+    count = 0
+    while at < len(text):
+        start = at = skip_spaces(text, at)
+        if peek(text, at) in (NEWLINE, HASH):
+            at = skip_line(text, at)
+            continue
+        level, bits = _PICTURE_LEVEL, uint64(0)
+        if peek(text, at) in (_DOT, _STAR, _DOLLAR):
+            bits, at = _scan_picture(text, at)
+        else:
+            level, at = read_number(text, at)
+            if not 1 <= level <= ROOT_LEVEL:
+                return _TOO_DEEP if level > 0 else _MALFORMED, start, level, 0
+            for quadrant in range(4):
+                part, at = read_number(text, at)
+                fault = _fault_in_child(levels, count, level, part, life_history)
+                if fault:
+                    return fault, start, part, 0
+                nodes[count + 1, quadrant] = part
+                used[part if level > 1 else 0] = True
+                if level <= _PICTURE_LEVEL:
+                    corner = (quadrant & 1) + 8 * (quadrant >> 1) << level - 1
+                    picture = _picture(nodes, part if level > 1 else 0)
+                    bits |= (picture | uint64(part & (level == 1))) << corner
+        if peek(text, at) != NEWLINE:
+            return _MALFORMED, start, 0, 0
+        count += 1
+        levels[count] = level
+        if level <= _PICTURE_LEVEL:
+            nodes[count, 0], nodes[count, 1] = bits, bits >> 32
+    return 0, 0, 0, count
+
+
+@inline
+def _make_leaf(store: Store, nodes: Any, node: int, level: int, rows: Any) -> int:
+    """A leaf with a node of at most its size in the north-west corner."""
+    rows[:] = 0
+    across = 1 << max(level - _PICTURE_LEVEL, 0)
+    for row in range(across):
+        for column in range(across):
+            part = node
+            for bit in range(level - _PICTURE_LEVEL - 1, -1, -1):
+                part = int64(nodes[part, (row >> bit & 1) << 1 | column >> bit & 1])
+            for y in range(8):
+                rows[8 * row + y] |= (_picture(nodes, part) >> 8 * y & 0xFF) << 8 * column
+    return make_leaf(store, load(rows, 0, 32))
+
+
+@kernel(int64(STORE, uint32[:, ::1], uint8[::1], uint32[::1], uint32[::1]))
+def _build(store: Store, nodes: Any, levels: Any, built: Any, scratch: Any) -> int:
+    last = len(levels) - 1
+    for node in range(1, last + 1):
+        level, parts = int64(levels[node]), nodes[node]
+        if built[node]:
+            continue  # in an earlier attempt that ran out of room
+        if level > LEAF_LEVEL:
+            nw, ne, sw, se = built[parts[0]], built[parts[1]], built[parts[2]], built[parts[3]]
+            built[node] = make_branch(store, level, nw, ne, sw, se)
+        elif level == LEAF_LEVEL or node == last:
+            built[node] = _make_leaf(store, nodes, node, level, scratch)
+    root: int = int64(built[last])
+    for level in range(max(int64(levels[last]), LEAF_LEVEL) + 1, ROOT_LEVEL + 1):
+        root = make_branch(store, level, root, 0, 0, 0)
+    return root
+
+
+def write(pattern: Pattern) -> bytes:
+    lines = ["[M2] (lifecast)", f"#R {pattern.rule}"]
+    if pattern.generation:
+        lines.append(f"#G {pattern.generation}")
+    lines += comment_lines(pattern, "#N ", "#O ", "#C ")
+    head = join_lines(lines)
+    return head + join_lines(_node_lines(pattern.cells.moved(0, -1), MAX_TEXT_BYTES - len(head)))
+
+
+def _node_lines(cells: Cells, room: int) -> list[str]:
+    store, root = cells.tree
+    numbers: dict[str, int] = {}
+
+    def number(line: str) -> int:
+        nonlocal room
+        if line not in numbers:
+            room -= len(line) + 1
+            if room < 0:
+                raise LimitError(f"the pattern is too large to save: the limit is {TEXT_LIMIT}")
+        return numbers.setdefault(line, len(numbers) + 1)
+
+    def parent(level: int, parts: list[int]) -> int:
+        return number(f"{level} {' '.join(map(str, parts))}") if any(parts) else 0
+
+    def picture(rows: list[int]) -> int:
+        drawn = "$".join([_ROW_PICTURES[row] for row in rows]).rstrip("$")
+        return number(drawn + "$") if drawn else 0
+
+    @cache
+    def visit(node: int, level: int) -> int:
+        if level > LEAF_LEVEL:
+            parts = store.branches[node, :4].tolist()
+            return parent(level, [part and visit(part, level - 1) for part in parts])
+        # Axes: south half, south quarter, row, east half, east quarter.
+        octets = store.leaves[node].view(np.uint8).reshape(2, 2, 8, 2, 2)
+        quadrants = octets.transpose(0, 3, 1, 4, 2).reshape(4, 4, 8).tolist()
+        return parent(level, [parent(level - 1, [*map(picture, part)]) for part in quadrants])
+
+    level, quadrants = ROOT_LEVEL, store.branches[root, :4]
+    while root and level > LEAF_LEVEL + 1:
+        grandchildren = store.branches[quadrants, :4]
+        inner = np.fliplr(grandchildren).diagonal()
+        if np.count_nonzero(grandchildren) > np.count_nonzero(inner):
+            break
+        level, quadrants = level - 1, inner
+    parent(level, [part and visit(part, level - 1) for part in quadrants.tolist()])
+    return list(numbers)
+
+
+_ROW_PICTURES = ["".join(".*"[row >> x & 1] for x in range(row.bit_length())) for row in range(256)]

@@ -1,0 +1,119 @@
+"""Read rows of cells written as characters, with or without run counts."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import int64, uint8, uint64
+from numpy.typing import NDArray
+
+from engine.errors import LifeError, LimitError
+from engine.formats.text import TEXT, as_array, decode, error_at
+from engine.kernels.compiler import inline, kernel
+from engine.limits import MAX_COORDINATE, MAX_GRID_SIDE, MAX_WORDS
+from engine.quadtree.words import BITS, WORDS, Words, X, Y
+
+# What a character means, and then the ways in which scanning can stop.
+UNEXPECTED, DIGIT, DEAD, ALIVE, NEW_ROW, ROW_IF_BEGUN, SPACE, COMMENT, END = range(9)
+_EXHAUSTED, _TOO_MANY_CELLS, _OFF_THE_PLANE = range(9, 12)
+
+_FULL_GRID_WORDS = MAX_GRID_SIDE * (MAX_GRID_SIDE // 64 + 1)
+_NEWLINE, _ZERO = b"\n0"
+
+
+class Runs(NamedTuple):
+    words: Words
+    end: int
+    finished: bool  # by an END character
+    inside_count: bool
+    rows: int
+
+
+def alphabet(meanings: dict[int, bytes]) -> NDArray[np.uint8]:
+    table = np.full(256, UNEXPECTED, np.uint8)
+    for meaning, characters in meanings.items():
+        table[list(characters)] = meaning
+    return table
+
+
+def read_runs(
+    text: bytes, start: int, end: int, meanings: NDArray[np.uint8], x: int, y: int
+) -> Runs:
+    """Scans twice: first only to count, so that a bad file is refused before memory is taken."""
+    if max(abs(x), abs(y)) > MAX_COORDINATE:
+        raise error_at(text, start, "the position is past the edge of the plane, ±2^62", LimitError)
+    # A short file may fill the largest grid; only a long one can honestly hold more.
+    allowed = min(MAX_WORDS, _FULL_GRID_WORDS + end - start)
+    arguments = as_array(text)[:end], start, meanings, x, y, allowed
+    stop, position, count, pending, rows = _scan(*arguments, np.empty((0, 3), np.int64))
+    if stop not in (END, _EXHAUSTED):
+        raise _refusal(text, position, stop)
+    words = np.empty((count, 3), np.int64)
+    _scan(*arguments, words)
+    return Runs(words, position, stop == END, bool(pending), rows)
+
+
+def _refusal(text: bytes, position: int, stop: int) -> LifeError:
+    if stop == _TOO_MANY_CELLS:
+        return error_at(text, position, "the run count makes the pattern too large", LimitError)
+    if stop == _OFF_THE_PLANE:
+        problem = "the run count is too large: coordinates end at ±2^62"
+        return error_at(text, position, problem, LimitError)
+    return UnexpectedCharacterError(text, position)
+
+
+class UnexpectedCharacterError(LifeError):
+    def __init__(self, text: bytes, position: int) -> None:
+        self.position, self.character = position, decode(text[position : position + 4])[0]
+        super().__init__(*error_at(text, position, f"{self.character!r} is not a cell").args)
+
+
+@inline
+def _emit(words: Words, count: int, x: int, y: int, bits: int) -> int:
+    if bits and count < len(words):
+        words[count, X], words[count, Y], words[count, BITS] = x, y, bits
+    return count + (bits != 0)
+
+
+@kernel(numba.types.UniTuple(int64, 5)(TEXT, int64, uint8[::1], int64, int64, int64, WORDS))
+def _scan(
+    text: Any, at: int, meanings: Any, left: int, top: int, allowed: int, words: Words
+) -> tuple[int, int, int, int, int]:
+    """Returns why it stopped, where, the number of words, any unused count, and the rows begun."""
+    x, y, run, stop = left, top, uint64(0), _EXHAUSTED
+    word_x = bits = count = 0
+    while at < len(text):
+        meaning = int64(meanings[text[at]])
+        if meaning == ROW_IF_BEGUN:
+            meaning = SPACE if x == left else NEW_ROW
+        if meaning == DIGIT:
+            run = min(run, uint64(10**18)) * uint64(10) + uint64(text[at] - _ZERO)
+        elif meaning == COMMENT:
+            while at + 1 < len(text) and text[at + 1] != _NEWLINE:
+                at += 1
+        elif meaning in (END, UNEXPECTED):
+            stop = meaning
+            break
+        elif meaning != SPACE:
+            room = uint64(MAX_COORDINATE + 1) - uint64(y if meaning == NEW_ROW else x)
+            run = max(run, uint64(1))
+            if run > room or (meaning == ALIVE and y > MAX_COORDINATE):
+                stop = _OFF_THE_PLANE
+                break
+            if meaning == NEW_ROW:
+                count, bits = _emit(words, count, word_x, y, bits), 0
+                x, y = left, int64(uint64(y) + run)
+            elif meaning == DEAD:
+                x = int64(uint64(x) + run)
+            elif count + int64(run >> 6) > allowed:
+                stop = _TOO_MANY_CELLS
+                break
+            length, run = int64(run) if meaning == ALIVE else 0, uint64(0)
+            while length:
+                if x & -64 != word_x:
+                    count, bits, word_x = _emit(words, count, word_x, y, bits), 0, x & -64
+                part = min(length, 64 - (x & 63))
+                bits |= int64(uint64(-1) >> 64 - part) << (x & 63)
+                x, length = x + part, length - part
+        at += 1
+    return stop, at, _emit(words, count, word_x, y, bits), int64(run), y - top + (x != left)

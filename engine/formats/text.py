@@ -1,0 +1,99 @@
+"""From the bytes that people bring to the plain text of one pattern."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from engine.errors import LifeError, LimitError
+from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
+
+TEXT = types.Array(types.uint8, 1, "C", readonly=True)
+TEXT_LIMIT = f"{MAX_TEXT_BYTES // 10**6} MB"
+
+_CLEAN_UPS = {
+    b"\r\n": b"\n",
+    b"\r": b"\n",
+    "\N{NO-BREAK SPACE}".encode(): b" ",
+    "\N{ZERO WIDTH SPACE}".encode(): b"",
+    codecs.BOM_UTF8: b"",
+}
+_CODE_BLOCK = re.compile(rb"(?im)^(?![ \t]*[#!])[^\n]*?(?:\[code[^\]\n]{0,40}\]|```\w*$|```)")
+
+
+def plain_text(data: bytes) -> bytes:
+    """Unpacked, with Unix line ends and without forum markup. Line numbers are preserved."""
+    if data.startswith(b"\x1f\x8b"):
+        data = _unpack(data)
+    if len(data) > MAX_TEXT_BYTES:
+        raise LimitError(f"the pattern is too large: the limit is {TEXT_LIMIT} of text")
+    if data.startswith(b"PK\x03\x04"):
+        raise LifeError(
+            "this is a zip archive, not a pattern file: unzip it and open a file inside"
+        )
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise LifeError("this file is UTF-16 text: save it as UTF-8 and open it again")
+    if b"\0" in data[:1024] or data.startswith((b"\x89PNG", b"GIF8", b"%PDF")):
+        raise LifeError("this is an image or other binary file, not a pattern file")
+    for found, replacement in _CLEAN_UPS.items():
+        if found[:1] in data:
+            data = data.replace(found, replacement)
+    return _without_markup(data)
+
+
+def _unpack(data: bytes) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_TEXT_BYTES + 1)
+    except EOFError:
+        raise LifeError("the gzip file is cut off: download it again") from None
+    except (OSError, zlib.error) as error:
+        raise LifeError(f"the gzip file is damaged: {error}") from None
+
+
+def _without_markup(text: bytes) -> bytes:
+    head = text[:MAX_HEADER_BYTES].lower()
+    if (b"[code" in head or b"```" in head) and (opening := _CODE_BLOCK.search(head)):
+        closing = re.compile(rb"(?i)\[/code\]|```").search(text, opening.end())
+        inside = text[opening.end() : closing.start() if closing else None]
+        text = b"\n" * head.count(b"\n", 0, opening.end()) + inside
+    if re.match(rb"\s*>", head):
+        text = re.sub(rb"(?m)^[ >]*>", b"", text)
+    return text
+
+
+def as_array(text: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(text, np.uint8)
+
+
+def decode(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+def error_at(
+    text: bytes, position: int, problem: str, kind: type[LifeError] = LifeError
+) -> LifeError:
+    line = text.count(b"\n", 0, position) + 1
+    return kind(f"line {line}: {problem}")
+
+
+def end_of_comments(text: bytes, start: int = 0) -> int:
+    """Where the first line begins that is neither blank nor a # or ! comment."""
+    match = re.compile(rb"(?:[ \t]*+(?:[#!][^\n]*+)?+(?:\n|\Z))*+").match(
+        text, start, MAX_HEADER_BYTES
+    )
+    assert match
+    if match.end() == MAX_HEADER_BYTES:
+        raise LimitError(f"a pattern may have at most {MAX_HEADER_BYTES:,} bytes of comments")
+    return match.end()
+
+
+def too_large_for(format_name: str) -> LimitError:
+    return LimitError(
+        f"the pattern is too large for {format_name}, which is limited to {TEXT_LIMIT}: "
+        "save it as macrocell (.mc) instead"
+    )

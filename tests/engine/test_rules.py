@@ -1,0 +1,90 @@
+import random
+import re
+
+import pytest
+
+import engine
+from engine.neighbourhoods import SHAPES
+from engine.rule import Rule
+from tests.support.golly import bgolly, macrocell_cells, rle_cells
+from tests.support.patterns import points_of, soup
+from tests.support.reference import normalised
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *["B36/S23", "23/36", "b3s23", "S23/B3", "s23b3", "B234", "S23", "/2", "3/", "B3/23"],
+        *["3/S23", "23/B3", "b2/s34h", "B13/S012v", "B2cekin/S12", "B3_S23-a4ei6", "B33/S32"],
+        *["B4aceijkn/S4aceijknq", "B3-aceijk/S2-ace", "B2ace/S3aceijk", "B1c/S7-c", "B4-ceaikny/S"],
+        *["B3/S23:t20,10", "B3/S23:P7", "B3/S23:T0,0", "B03/S23"],
+    ],
+)
+def test_a_spelling_has_gollys_canonical_form(spelling):
+    written = bgolly(f"x = 1, y = 1, rule = {spelling}\no!".encode(), 0, "rle", "QuickLife")
+    assert str(Rule.parse(spelling)) == re.search(r"rule = (\S+)", written)[1]
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("WireWorld", "WireWorld"),
+        ("W22", "Wolfram"),
+        ("B9/S", "9 neighbours"),
+        ("B7/SH", "7 neighbours"),
+        ("B2z/S", "2z"),
+        ("B2a/SH", "eight-cell"),
+        ("Life:K40*,20", "Klein bottle"),
+        ("Life:S30", "sphere"),
+        ("Life:C4,4", "cross-surface"),
+        ("Life:T30+7,20", "shifted"),
+        ("Life:T0,68", "half-infinite"),
+        ("Life:T16385,4", "16,384"),
+        ("Life:Q", "bad grid"),
+        ("B3" * 300, "500 characters"),
+    ],
+)
+def test_other_rules_and_grids_are_refused_by_name(rule, cause):
+    with pytest.raises(engine.LifeError, match=cause):
+        Rule.parse(rule)
+
+
+def random_rule(family, seed):
+    chance = random.Random(f"{family}{seed}")
+    neighbours = {"H": 6, "V": 4}.get(family, 8)
+
+    def half(first):
+        text = ""
+        for count in range(first, neighbours + 1):
+            if chance.random() < 0.45:
+                letters = [letter for letter in SHAPES[count] if chance.random() < 0.5]
+                text += str(count) + ("".join(letters) if family == "isotropic" else "")
+        return text
+
+    b0 = "0" if seed % 2 else ""
+    return f"B{b0}{half(1)}/S{half(0)}{family if family in 'HV' else ''}"
+
+
+@pytest.mark.parametrize("grid", ["", ":T37,30", ":P37,30"])
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("family", ["life-like", "isotropic", "H", "V"])
+def test_random_rules_match_bgolly(family, seed, grid):
+    rule = random_rule(family, seed)
+    start = soup(24, 24, rule + grid, seed)
+    for generations in (3, 44):
+        result = engine.advance(start, generations)
+        if rule.startswith("B0"):  # only QuickLife runs these, and it cannot write positions
+            expected = bgolly(engine.encode(start), generations, "rle", "QuickLife")
+            assert normalised(points_of(result)) == rle_cells(expected)
+        else:
+            assert points_of(result) == macrocell_cells(bgolly(engine.encode(start), generations))
+
+
+@pytest.mark.parametrize("rule", ["B013568/S01", "B013568/S01:T40,40"])
+def test_a_b0_rule_carries_on_from_an_odd_generation(rule):
+    start = soup(20, 20, rule)
+    resumed = engine.parse(engine.encode(engine.advance(start, 7)))
+    assert engine.advance(resumed, 70).cells == engine.advance(start, 77).cells

@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine.bitmap import unpack
+from engine.errors import LimitError
+from engine.geometry import Rect
+from engine.quadtree.arena import memory_allowance
+from engine.universe import open_universe
+from tests.support import reference
+from tests.support.golly import bgolly, macrocell_cells
+from tests.support.patterns import cells_of, pattern_of, points_of, soup
+from tests.support.reference import ACORN, GLIDER, R_PENTOMINO, picture
+
+clumps = st.sets(st.tuples(st.integers(-5, 5), st.integers(-5, 5)), max_size=60)
+sides = st.sampled_from([1, 2, 3, 63, 64, 65, 127, 128, 129]) | st.integers(1, 70)
+counts = st.sets(st.integers(1, 8))
+
+
+@pytest.fixture
+def allow_megabytes():
+    tokens = []
+    yield lambda size: tokens.append(memory_allowance.set(lambda: int(size * 2**20)))
+    memory_allowance.reset(tokens[0])
+
+
+@given(sides, sides, st.booleans(), st.integers(0, 20), st.none() | st.tuples(counts, counts))
+def test_a_bounded_board_matches_the_reference(width, height, wraps, generations, rule):
+    birth, survival = rule or ({3}, {2, 3})
+    name = "B{}/S{}".format(*("".join(map(str, half)) for half in (birth, survival)))
+    start = soup(width, height, f"{name}:{'T' if wraps else 'P'}{width},{height}")
+    grid = width, height, wraps
+    expected = reference.run(
+        points_of(start), generations, birth=birth, survival=survival, grid=grid
+    )
+    assert points_of(engine.advance(start, generations)) == expected
+
+
+@given(st.lists(st.tuples(clumps, st.booleans(), st.integers(0, 35)), max_size=4))
+def test_both_universes_match_the_reference_with_edits_between_steps(script):
+    universes = [open_universe(pattern_of([], rule)) for rule in ("Life", "Life:T301,300")]
+    expected = set()
+    for brush, alive, generations in script:
+        expected = reference.run(expected | brush if alive else expected - brush, generations)
+        for universe in universes:
+            universe.paint(cells_of(brush), alive)
+            universe.advance_to(universe.generation + generations)
+            assert points_of(universe.view()) == expected
+            assert universe.view().population == len(expected)
+        assert universes[0].view().bounds == universes[1].view().bounds
+
+
+@pytest.mark.parametrize("kind", "TP")
+@pytest.mark.parametrize(
+    ("width", "height"),
+    [(1, 9), (2, 9), (9, 1), (9, 2), (63, 40), (64, 64), (65, 33), (16384, 3), (3, 16384)],
+)
+def test_a_bounded_board_matches_bgolly(kind, width, height):
+    start = soup(width, height, f"B3/S23:{kind}{width},{height}")
+    for generations in (1, 37):
+        expected = macrocell_cells(bgolly(engine.encode(start), generations))
+        assert points_of(engine.advance(start, generations)) == expected
+
+
+@pytest.mark.parametrize("kind", "TP")
+def test_a_board_of_many_bands_and_two_threads_matches_plain_numpy(kind):
+    start = soup(16383, 1100, f"B3/S23:{kind}16383,1100")
+    expected = start.to_array().astype(np.uint8)
+    for _ in range(29):
+        padded = np.pad(expected, 1, "wrap" if kind == "T" else "constant")
+        rows = padded[:-2] + padded[1:-1] + padded[2:]
+        total = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+        expected = ((total == 3) | (total == 4) & (expected == 1)).astype(np.uint8)
+    universe = open_universe(start, threads=2)
+    universe.advance_to(29)
+    assert np.array_equal(universe.view().cells().to_array(start.rule.world), expected)
+
+
+@pytest.mark.parametrize(
+    ("seed", "age", "population"), [(R_PENTOMINO, 1103, 116), (ACORN, 5206, 633)]
+)
+def test_methuselahs_reach_their_published_populations(seed, age, population):
+    assert engine.advance(pattern_of(seed), age).population == population
+
+
+def test_a_glider_is_exact_at_the_last_generation():
+    last = engine.advance(pattern_of(GLIDER), 2**60)
+    assert points_of(last) == {(x + 2**58, y + 2**58) for x, y in GLIDER}
+    with pytest.raises(engine.LifeError, match=r"2\^60"):
+        engine.advance(last, 1)
+
+
+def test_the_edge_of_the_plane_stops_a_run_on_its_last_whole_generation():
+    start = {(x + 2**62 - 50, y - 2**62) for x, y in GLIDER}
+    universe = open_universe(pattern_of(start))
+    with pytest.raises(LimitError, match="edge of the plane"):
+        universe.advance_to(10**6)
+    cells = points_of(universe.view())
+    assert cells == reference.run(start, universe.generation)
+    assert max(x for x, _ in cells) == 2**62 < max(x for x, _ in reference.step(cells))
+
+
+def test_populations_pass_64_bits():
+    doublings = [f"{level} {' '.join([str(level - 3)] * 4)}" for level in range(4, 51)]
+    blocks = engine.parse("\n".join(["[M2]", "$.**$.**$", *doublings]))
+    assert engine.advance(blocks, 1001).population == 4 * 4**47
+
+
+def test_a_small_memory_cap_gives_the_same_cells(allow_megabytes):
+    expected = engine.advance(soup(200, 200), 5001)
+    allow_megabytes(0.7)
+    universe = open_universe(soup(200, 200))
+    first = universe.view()
+    universe.advance_to(5001)
+    assert universe.memory <= 0.7 * 2**20
+    assert universe.view().cells() == expected.cells
+    assert first.cells() == soup(200, 200).cells
+
+
+def test_a_pattern_that_outgrows_memory_stays_on_a_good_generation(allow_megabytes):
+    start = soup(30, 30, "B2/S")
+    universe = open_universe(start)
+    allow_megabytes(0.5)
+    with pytest.raises(LimitError, match="memory"):
+        universe.advance_to(10**6)
+    allow_megabytes(500)
+    assert universe.generation > 100
+    assert universe.view().cells() == engine.advance(start, universe.generation).cells
+
+
+@pytest.mark.parametrize("rule", ["Life", "Life:T600,600"])
+def test_an_interrupted_jump_is_on_a_whole_generation_and_carries_on(rule):
+    start = soup(600, 600, rule)
+    universe = open_universe(start)
+    universe.advance_to(3001, seconds=0)
+    assert universe.generation < 3001
+    assert universe.view().cells() == engine.advance(start, universe.generation).cells
+    while universe.generation < 3001:
+        universe.advance_to(3001, seconds=0)
+    assert universe.view().cells() == engine.advance(start, 3001).cells
+
+
+@given(
+    st.sets(st.tuples(st.integers(-150, 150), st.integers(-99, 99)), max_size=40),
+    st.integers(0, 9) | st.just(57),
+    st.sampled_from(["Life", "Life:T301,199"]),
+)
+def test_a_window_lights_every_pixel_that_holds_a_cell(points, zoom, rule):
+    window = open_universe(pattern_of(points, rule)).view().window(zoom, Rect(-3, -2, 6, 4))
+    ys, xs = np.nonzero(unpack(window, 6 * 64))
+    lit = set(zip((xs - 3 * 64).tolist(), (ys - 2 * 64).tolist(), strict=True))
+    assert lit == {(x >> zoom, y >> zoom) for x, y in points}
+
+
+def test_arrays_go_in_and_come_out():
+    blinker = engine.Pattern.from_array([[1, 1, 1]], origin=(10**12, -5))
+    turned = engine.advance(blinker)
+    assert turned.to_array().tolist() == [[True]] * 3
+    assert turned.bounds == (10**12 + 1, -6, 1, 3)
+    assert turned.to_array((10**12, -5, 3, 1)).tolist() == [[False, True, False]]
+    assert pattern_of(picture("O"), "Life:T4,2").to_array().tolist() == [[0, 0, 0, 0], [0, 0, 1, 0]]
+    assert blinker._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: engine.Pattern.from_array([1, 0]), "two-dimensional"),
+        (lambda: engine.Pattern.from_array([["O"]]), "numbers"),
+        (lambda: engine.Pattern.from_array(np.ones((5, 5)), "Life:T4,4"), "outside"),
+        (lambda: engine.Pattern.from_array([[1, 1]], origin=(2**62, 0)), "edge of the plane"),
+        (lambda: pattern_of({(0, 0), (10**6, 10**6)}).to_array(), "too large"),
+        (lambda: engine.advance(pattern_of(GLIDER), -1), "backwards"),
+    ],
+)
+def test_the_python_api_names_what_is_wrong(attempt, cause):
+    with pytest.raises(engine.LifeError, match=cause):
+        attempt()
