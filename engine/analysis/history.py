@@ -55,7 +55,7 @@ class History:
         return self._seeker.view().cells()
 
     def population_trend(self) -> tuple[int, int] | None:
-        """The shortest period over which the population has lately changed by a constant, and it."""
+        """The shortest period over which the population has lately gained evenly, and the gain."""
         recent = np.array(self.populations[len(self.populations) * 2 // 3 :], np.float64)
         for period in range(self._stride, len(recent) // 3 + 1, self._stride):
             gain = recent[-1] - recent[-1 - period]

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 from time import monotonic
 from typing import Any, Literal
 
@@ -106,12 +107,33 @@ def _growing(history: History, age: int, period: int, gain: int) -> Identity | N
     expected = history.populations[age] + gain * _FAR_AHEAD
     if history.at(age + period * _FAR_AHEAD).population != expected:
         return None
-    # A gun's cells may take several population periods to come round.
-    home = history.pattern.bounds
-    assert home
-    start = history.at(age).cropped(home)
-    laps = (lap for lap in range(1, 9) if history.at(age + lap * period).cropped(home) == start)
-    return Identity("growing", period * next(laps, 1))
+    return Identity("growing", _machine_period(history, age, period))
+
+
+def _machine_period(history: History, age: int, population_period: int) -> int | None:
+    """The period of the gun or puffer itself, which the population's only shares factors with.
+
+    A gun stays at home and a puffer leads the way, so those are the places to look. Debris and
+    gliders repeat there too, but more quickly.
+    """
+    home, bounds = history.pattern.bounds, history.at(age).bounds
+    assert home and bounds
+    reach = max(bounds.width, bounds.height) // 4
+
+    def neighbourhoods(later: int) -> list[bytes]:
+        cells = history.at(age + later)
+        points = cells.points()
+        tips = points[[*points.argmin(axis=0), *points.argmax(axis=0)]]
+        around = [(points - tip)[abs(points - tip).max(axis=1) < reach] for tip in tips]
+        return [part.tobytes() for part in (cells.cropped(home).points(), *around)]
+
+    start, periods = neighbourhoods(0), dict[int, int]()
+    for later in range(1, 4 * population_period + 1):
+        if 4 * population_period % later == 0:
+            for place, part in enumerate(neighbourhoods(later)):
+                if part == start[place]:
+                    periods.setdefault(place, later)
+    return max(periods.values(), default=None)
 
 
 def _keeps_growing(history: History) -> bool:
@@ -119,7 +141,7 @@ def _keeps_growing(history: History) -> bool:
     if history.pattern.rule.grid:
         return False
     populations = [history.at(4**power).population for power in range(7, 11)]
-    return all(0 < 2 * a < b for a, b in zip(populations, populations[1:], strict=False))
+    return all(0 < 2 * a < b for a, b in pairwise(populations))
 
 
 def _settled(history: History, separator: Separator, age: int, period: int) -> Identity | None:

@@ -154,8 +154,7 @@ def predict(things: list[Thing], later: int) -> Cells:
 def object_near(cells: Cells, x: int, y: int) -> Cells:
     """The clump of cells at a point, or within a few cells of it."""
     points = cells.cropped(Rect(x, y, 1, 1).grown(_LARGEST_CODE // 2)).points()
-    distances = np.abs(points - (x, y)).max(axis=1)
-    if not len(points) or distances.min() > 3:
+    if not len(points) or (distances := np.abs(points - (x, y)).max(axis=1)).min() > 3:
         return NOTHING
     labels = clusters(points, 2)
     return Cells.from_points(points[labels == labels[distances.argmin()]])

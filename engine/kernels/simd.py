@@ -40,7 +40,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[An
 
 
 def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
-    return intrinsic(prefer_literal=True)(define)  # type: ignore[no-any-return]
+    return intrinsic(prefer_literal=True)(define)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:

@@ -178,7 +178,8 @@ class Cells:
         )
         for batch in np.array_split(store.leaves, len(store.leaves) // 4096 + 1):
             squares = np.unpackbits(batch.view(np.uint8), bitorder="little").reshape(-1, 32, 32)
-            batch.flat = np.packbits(reorient(squares).ravel(), bitorder="little").view(np.uint32)
+            octets = np.packbits(reorient(squares).ravel(), bitorder="little")
+            batch[:] = octets.view(np.uint32).reshape(batch.shape)
         return Cells(store, root)
 
     def __bool__(self) -> bool:
