@@ -1,0 +1,89 @@
+"""Every setting and limit of the server. docs/settings.md and docs/limits.md describe them."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import platformdirs
+
+from app.errors import RefusalError
+
+MEGABYTE = 2**20
+
+# Limits that the page and scripts rely on, and that are therefore the same on every server.
+MAX_COMMAND_BYTES = 4 * MEGABYTE
+MAX_CELLS_PER_COMMAND = 100_000
+MAX_FILL_CELLS = 4096 * 4096
+MAX_RATE = 60 * 2**40
+MAX_TITLE = 100
+MAX_NAME = 24
+MAX_ID = 64
+MAX_WINDOW_TILES = 4096
+MAX_PICTURE_SIDE = 2048
+MAX_GIF_FRAMES = 300
+MAX_GIF_SIDE = 800
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Limit = Annotated[int, msgspec.Meta(ge=1)]
+Seconds = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Each field can be set by the environment variable LIFECAST_ + its name in capitals."""
+
+    host: str = "127.0.0.1"
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8000
+    data: str = platformdirs.user_data_dir("lifecast", False)
+    database_url: str = ""
+    patterns: str = ""
+    retention_days: Count = 0
+    trusted_proxies: Count = 0
+    metrics: bool = False
+
+    max_sessions: Limit = 500
+    max_sockets: Limit = 1000
+    max_requests: Limit = 200
+    sockets_per_address: Limit = 400
+    new_sessions_per_hour: Limit = 2000
+    requests_per_minute: Limit = 30_000
+    commands_per_second: Limit = 200
+    upload_mb: Limit = 40
+    session_storage_mb: Limit = 256
+    total_storage_mb: Limit = 20_000
+    session_memory_mb: Limit = 512
+    total_memory_mb: Limit = 2048
+    jump_seconds: Seconds = 60
+    job_seconds: Seconds = 10
+    idle_seconds: Seconds = 60
+
+    @classmethod
+    def from_environment(
+        cls, environment: Mapping[str, str] = os.environ, **flags: str | int | None
+    ) -> "Settings":
+        values: dict[str, str | int] = {}
+        for name in cls.__struct_fields__:
+            for value in (environment.get(variable_for(name)) or None, flags.get(name)):
+                if value is not None:
+                    values[name] = value
+        for name, value in values.items():
+            try:
+                msgspec.convert({name: value}, cls, strict=False)
+            except msgspec.ValidationError as error:
+                problem = str(error).partition(" - at")[0]
+                raise RefusalError(f"{variable_for(name)} cannot be {value!r}: {problem}") from None
+        return msgspec.convert(values, cls, strict=False)
+
+    @property
+    def sqlite_file(self) -> Path:
+        return Path(self.data).expanduser().resolve() / "lifecast.db"
+
+    @property
+    def storage_url(self) -> str:
+        return self.database_url or f"sqlite:///{self.sqlite_file}"
+
+
+def variable_for(setting: str) -> str:
+    """Hosting platforms set PORT and DATABASE_URL, so those two go without the prefix."""
+    return setting.upper() if setting in ("port", "database_url") else f"LIFECAST_{setting.upper()}"

@@ -1,0 +1,1 @@
+"""Sessions on disk: SQLite by default, PostgreSQL by URL."""

@@ -1,0 +1,196 @@
+"""A session is a row that says who may open it and who runs it, plus named records of bytes.
+
+Whoever last claimed a session holds its *epoch*. Every write checks the epoch in the same
+transaction, so a server that has lost a session can never change it.
+"""
+
+import threading
+import time
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import NamedTuple
+
+import sqlalchemy as sql
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.errors import DamagedError, NotFoundError, UnavailableError
+from app.storage.connect import connect
+from app.storage.schema import migrate, records, sessions
+
+_CHECKSUM_BYTES = 4
+_THESE_RECORDS = (records.c.key == sql.bindparam("session")) & records.c.name.in_(
+    sql.bindparam("names", expanding=True)
+)
+_FIND = sql.select(sessions).where(sessions.c.key == sql.bindparam("session"))
+_READ = sql.select(records.c.name, records.c.data).where(_THESE_RECORDS)
+_DELETE = records.delete().where(_THESE_RECORDS)
+_REPLACED = sql.select(sql.func.coalesce(sql.func.sum(sql.func.length(records.c.data)), 0))
+_ACCOUNT = (
+    sessions.update()
+    .where(sessions.c.key == sql.bindparam("session"), sessions.c.epoch == sql.bindparam("held"))
+    .values(
+        size=sessions.c.size
+        + sql.bindparam("added")
+        - _REPLACED.where(_THESE_RECORDS).scalar_subquery(),
+        used_at=sql.bindparam("now"),
+    )
+    .returning(sessions.c.size)
+)
+
+
+class Row(NamedTuple):
+    key: str
+    edit_digest: str
+    watch_secret: str
+    epoch: int = 0
+    size: int = 0
+    used_at: int = 0
+
+
+class LostError(UnavailableError):
+    """Another server has claimed the session, or it has been deleted."""
+
+    def __init__(self) -> None:
+        super().__init__("the session has moved to another server: try again")
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._engine = connect(url)
+        is_sqlite = self._engine.dialect.name == "sqlite"
+        # SQLite makes a second writer sleep and poll; a lock hands over at once.
+        self._one_writer: AbstractContextManager[object]
+        self._one_writer = threading.Lock() if is_sqlite else nullcontext()
+        with self._writing() as connection:
+            migrate(connection)
+        if is_sqlite:
+            with self._reading() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def create(self, row: Row, contents: Mapping[str, bytes]) -> None:
+        rows = _record_rows(row.key, contents)
+        size = sum(len(data) + _CHECKSUM_BYTES for data in contents.values())
+        with self._writing() as connection:
+            connection.execute(sessions.insert(), row._replace(size=size, used_at=_now())._asdict())
+            connection.execute(records.insert(), rows)
+
+    def find(self, key: str) -> Row | None:
+        with self._reading() as connection:
+            row = connection.execute(_FIND, {"session": key}).first()
+        return Row._make(row) if row else None
+
+    def claim(self, key: str) -> Row:
+        """Become the session's only writer."""
+        claim = sessions.update().where(sessions.c.key == key).returning(sessions)
+        with self._writing() as connection:
+            row = connection.execute(
+                claim.values(epoch=sessions.c.epoch + 1, used_at=_now())
+            ).first()
+        if row is None:
+            raise NotFoundError("this session has expired")
+        return Row._make(row)
+
+    def read(self, key: str, names: Collection[str]) -> dict[str, bytes]:
+        with self._reading() as connection:
+            found = connection.execute(_READ, {"session": key, "names": list(names)}).all()
+        return {name: _verified(name, data) for name, data in found}
+
+    def write(self, key: str, epoch: int, changes: Mapping[str, bytes | None]) -> int:
+        """Store records, or delete those given as None, all or nothing. Returns the new size."""
+        kept = {name: data for name, data in changes.items() if data is not None}
+        added = sum(len(data) + _CHECKSUM_BYTES for data in kept.values())
+        these, rows = {"session": key, "names": list(changes)}, _record_rows(key, kept)
+        with self._writing() as connection:
+            size = connection.scalar(
+                _ACCOUNT, {"held": epoch, "added": added, "now": _now()} | these
+            )
+            if size is None:
+                raise LostError
+            connection.execute(_DELETE, these)
+            if rows:
+                connection.execute(records.insert(), rows)
+        return int(size)
+
+    def replace_edit_digest(self, key: str, old: str, new: str) -> bool:
+        this = sessions.update().where(sessions.c.key == key, sessions.c.edit_digest == old)
+        with self._writing() as connection:
+            return connection.execute(this.values(edit_digest=new)).rowcount == 1
+
+    def find_many(self, keys: Collection[str]) -> dict[str, Row]:
+        query = sql.select(sessions).where(sessions.c.key.in_(list(keys)))
+        with self._reading() as connection:
+            return {row.key: Row._make(row) for row in connection.execute(query)}
+
+    def total_size(self) -> int:
+        with self._reading() as connection:
+            return int(connection.scalar(sql.select(sql.func.sum(sessions.c.size))) or 0)
+
+    def expire(self, unused_for: float, open_now: Collection[str]) -> int:
+        """Delete sessions that nobody has opened for so many seconds, and count them."""
+        in_use = sessions.update().where(sessions.c.key.in_(open_now))
+        with self._writing() as connection:
+            connection.execute(in_use.values(used_at=_now()))
+            old = sessions.delete().where(sessions.c.used_at < _now() - unused_for)
+            return connection.execute(old).rowcount
+
+    def copy_into(self, target: "Database") -> int:
+        """Copy the sessions that the target lacks, each in one transaction, and count them."""
+        with self._reading() as connection:
+            rows = [Row._make(row) for row in connection.execute(sql.select(sessions))]
+        missing = [row for row in rows if target.find(row.key) is None]
+        for row in missing:
+            with self._reading() as connection:
+                contents = connection.execute(sql.select(records).where(records.c.key == row.key))
+                copies = [dict(record) for record in contents.mappings()]
+            with target._writing() as connection:
+                connection.execute(sessions.insert(), row._asdict())
+                connection.execute(records.insert(), copies)
+        return len(missing)
+
+    @contextmanager
+    def _reading(self) -> Iterator[sql.Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except SQLAlchemyError as error:
+            cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+            raise StorageError(cause) from error
+
+    @contextmanager
+    def _writing(self) -> Iterator[sql.Connection]:
+        with self._one_writer, self._reading() as connection, connection.begin():
+            yield connection
+
+
+class StorageError(UnavailableError):
+    """Visitors hear only that storage failed: the cause may name hosts and paths."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("the server's storage is not working")
+        self.cause = cause
+
+
+def _now() -> int:
+    return int(time.time())
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
+
+
+def _record_rows(key: str, contents: Mapping[str, bytes]) -> list[dict[str, str | bytes]]:
+    return [
+        {"key": key, "name": name, "data": _checksum(data) + data}
+        for name, data in contents.items()
+    ]
+
+
+def _verified(name: str, stored: bytes) -> bytes:
+    data = stored[_CHECKSUM_BYTES:]
+    if not isinstance(data, bytes) or stored[:_CHECKSUM_BYTES] != _checksum(data):
+        raise DamagedError(f"this session's stored data is damaged (record {name})")
+    return data

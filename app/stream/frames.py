@@ -1,0 +1,83 @@
+"""Frames for one state of a board, each built once however many viewers need it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from app.stream.tiles import pack
+from engine.bitmap import Bitmap, blank
+from engine.geometry import Rect
+from engine.universe import View
+
+# A cell's tint stops changing once it has been alive for this many frames before the present one.
+AGE_STEPS = 6
+_NOTHING = blank(0, 0)
+
+
+class Window(NamedTuple):
+    zoom: int
+    tiles: Rect
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Shot:
+    """What a viewer has, once it has taken in all that it was sent."""
+
+    scene: int
+    revision: int
+    window: Window
+    picture: Bitmap
+
+
+class State:
+    """`revision` counts changes. `scene` counts those after which ages must start again."""
+
+    def __init__(
+        self, view: View, generation: int, revision: int, scene: int, past: Sequence[View]
+    ) -> None:
+        self.view, self.generation, self.revision, self.scene = view, generation, revision, scene
+        self.past = past  # latest first
+        self._shots: dict[Window, Shot] = {}
+        self._frames: dict[tuple[Shot | None, Window], bytes] = {}
+
+    def frame(self, known: Shot | None, window: Window) -> tuple[bytes, Shot]:
+        """The frame that brings a viewer from what it has to this state, and what it then has."""
+        shot = self._shots.get(window)
+        if shot is None:
+            picture = self.view.window(*window)
+            shot = self._shots[window] = Shot(self.scene, self.revision, window, picture)
+        if known and (known.scene != self.scene or known.window.zoom != window.zoom):
+            known = None
+        if (known, window) not in self._frames:
+            self._frames[known, window] = self._build(known, shot)
+        return self._frames[known, window], shot
+
+    def forget_frames(self) -> None:
+        """Panning over a paused board would otherwise collect them without end."""
+        self._shots.clear()
+        self._frames.clear()
+
+    def _build(self, known: Shot | None, shot: Shot) -> bytes:
+        tiles, bounds = shot.window.tiles, self.view.bounds
+        header = msgspec.json.encode(
+            {
+                "revision": self.revision,
+                "generation": str(self.generation),
+                "population": str(self.view.population),
+                "bounds": bounds and [*map(str, bounds)],
+                "zoom": shot.window.zoom,
+                "tiles": [str(tiles.x), str(tiles.y), tiles.width, tiles.height],
+                "fresh": known is None,
+                "seeds": len(self.past),
+            }
+        )
+        base = _NOTHING, 0, 0
+        if known:
+            base = known.picture, tiles.x - known.window.tiles.x, tiles.y - known.window.tiles.y
+        parts = [len(header).to_bytes(2, "little"), header, pack(shot.picture, *base)]
+        if known is None or known.window != shot.window:
+            for ago, view in enumerate(self.past, 1):
+                parts.append(pack(view.window(*shot.window), *base, ago))
+        return b"".join(parts)
