@@ -1,0 +1,1 @@
+"""Built-in patterns, and folders of other people's."""

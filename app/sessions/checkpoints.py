@@ -1,0 +1,130 @@
+"""Saved boards that spare a replay. They are only ever a shortcut: the log alone is enough."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import cache
+from time import perf_counter
+
+import msgspec
+
+from app.config import MEGABYTE
+from app.sessions.records import Records, parsed
+from engine.pattern import Pattern
+from engine.quadtree.cells import Cells
+from engine.rule import Rule
+from engine.universe import Universe, View
+
+MAX_STORED = 32
+MAX_STORED_BYTES = 64 * MEGABYTE
+
+# Seconds of computing that it may take to get back from a checkpoint, in memory and on disk.
+_RECENT_EFFORT, _STORED_EFFORT = 0.01, 0.15
+_STORED_EDITS = 50
+_STORED_INTERVAL = 60
+_LARGE_BOARD = 2**25
+
+
+class Moment(msgspec.Struct, array_like=True, frozen=True):
+    """The board at a tick, after the first `applied` entries of the line with this lineage."""
+
+    tick: int
+    applied: int
+    lineage: int
+
+    @property
+    def record(self) -> str:
+        return f"checkpoint/{self.lineage}/{self.tick}"
+
+
+def views_to_keep(rule: Rule, wanted: int) -> int:
+    """A view of a bounded board is a whole copy, so the largest boards keep just one."""
+    return 1 if rule.grid and rule.world.area > _LARGE_BOARD else wanted
+
+
+class Checkpoints:
+    def __init__(self, records: Records, stored: list[Moment]) -> None:
+        self.stored = stored
+        self._records = records
+        self._recent: deque[tuple[Moment, Rule, int, View]] = deque()
+        self._recent_effort = self._stored_effort = 0.0
+        self._edits = 0
+        self._stored_at = perf_counter()
+        self._last_size, self._last_cost = 1, 0.0
+
+    def moments(self) -> list[Moment]:
+        return [*(moment for moment, *_ in self._recent), *self.stored]
+
+    def load(self, wanted: Moment) -> Pattern:
+        for moment, rule, generation, view in self._recent:
+            if moment == wanted:
+                return Pattern(view.cells(), rule, generation)
+        data = self._records.get(wanted.record)
+        name, generation, cells = parsed(data, tuple[str, int, bytes], msgspec.msgpack)
+        self._last_size = max(self._last_size, len(cells))
+        return Pattern(Cells.from_bytes(cells), Rule.parse(name), generation)
+
+    def discard(self, moment: Moment) -> None:
+        self.stored.remove(moment)
+        self._records.put(moment.record, None)
+
+    def forget_recent(self) -> None:
+        self._recent.clear()
+
+    def consider(
+        self,
+        now: Moment,
+        universe: Universe,
+        effort: float,
+        edits: int,
+        in_line: Callable[[Moment], bool],
+    ) -> None:
+        """Note the work that led to the present, and keep the present if that has added up."""
+        self._recent_effort += effort
+        self._stored_effort += effort
+        self._edits += edits
+        if self._recent_effort > _RECENT_EFFORT:
+            self._recent_effort = 0
+            self._recent.append((now, universe.rule, universe.generation, universe.view()))
+            while len(self._recent) > views_to_keep(universe.rule, 4):
+                self._recent.popleft()
+        due = (
+            self._stored_effort > max(_STORED_EFFORT, 10 * self._last_cost)
+            or self._edits >= _STORED_EDITS
+            or perf_counter() - self._stored_at > _STORED_INTERVAL
+        )
+        if due and now not in self.stored:
+            self._store(now, universe)
+            while len(self.stored) > min(MAX_STORED, max(2, MAX_STORED_BYTES // self._last_size)):
+                self.discard(self._least_useful(now, in_line))
+
+    def _store(self, now: Moment, universe: Universe) -> None:
+        rule, generation, view = str(universe.rule), universe.generation, universe.view()
+
+        @cache
+        def encode() -> bytes:
+            started = perf_counter()
+            data = msgspec.msgpack.encode((rule, generation, view.cells().to_bytes()))
+            self._last_size, self._last_cost = len(data), perf_counter() - started
+            return data
+
+        self._records.put(now.record, encode)
+        self.stored.append(now)
+        self._stored_effort, self._edits, self._stored_at = 0, 0, perf_counter()
+
+    def _least_useful(self, now: Moment, in_line: Callable[[Moment], bool]) -> Moment:
+        """One from another line, else the one whose loss leaves the smallest gap for its age."""
+        others = [moment for moment in self.stored if moment != now]
+        if stray := next((moment for moment in others if not in_line(moment)), None):
+            return stray
+        row = sorted(self.stored, key=_position)
+        places = [0, *map(_position, row), 2 * _position(row[-1]) + 1]
+
+        def loss(index: int) -> float:
+            age = abs(_position(now) - places[index + 1]) + 1
+            return (places[index + 2] - places[index]) / age**0.5
+
+        return row[min((index for index in range(len(row)) if row[index] != now), key=loss)]
+
+
+def _position(moment: Moment) -> int:
+    return moment.tick + moment.applied

@@ -1,0 +1,103 @@
+"""Check a command against the board, and settle whatever it leaves open, to make an edit."""
+
+import secrets
+from typing import assert_never
+
+import numpy as np
+
+from app.config import MAX_FILL_CELLS
+from app.errors import ConflictError, RefusalError
+from app.sessions import commands, edits
+from engine.geometry import Rect, centred
+from engine.pattern import Pattern
+from engine.rule import Rule
+from engine.universe import Universe
+
+_DEFAULT_FILL = centred(256, 256)
+
+
+def resolve(command: commands.Editing, pattern: Pattern, universe: Universe) -> edits.Edit:
+    """`pattern` is the one that a load or a paste brought."""
+    rule = universe.rule
+    match command:
+        case commands.Set():
+            return _paint(command, rule)
+        case commands.Clear():
+            return edits.Start(str(rule))
+        case commands.Random():
+            whole = rule.world if rule.grid else _DEFAULT_FILL
+            return edits.Start(str(rule), content=_fill(command, rule, whole))
+        case commands.Load():
+            return start_of(pattern)
+        case commands.Rule():
+            return _rerule(command, universe)
+        case commands.Fill():
+            return _fill(command, rule, rule.world)
+        case commands.Erase():
+            return edits.Erase(_on_board(command.area, rule), command.outside)
+        case commands.Move():
+            area = _on_board(command.area, rule, whole=True)
+            x, y = _destination(area, command, rule)
+            return edits.Move(area, x, y, command.turns, command.flip)
+        case commands.Paste():
+            x, y = _destination(pattern.bounds or Rect(0, 0, 1, 1), command, rule)
+            return edits.Stamp(
+                pattern.cells.turned(command.turns, command.flip).at(x, y).to_bytes()
+            )
+    assert_never(command)
+
+
+def start_of(pattern: Pattern) -> edits.Start:
+    return edits.Start(str(pattern.rule), pattern.generation, pattern.cells.to_bytes())
+
+
+def _off_board(what: str, rule: Rule) -> RefusalError:
+    world = rule.world
+    extent = f"x is {world.x} to {world.right - 1} and y is {world.y} to {world.bottom - 1}"
+    return RefusalError(
+        f"{what} is outside the board: {extent if rule.grid else 'it ends at ±2^62'}"
+    )
+
+
+def _paint(command: commands.Set, rule: Rule) -> edits.Paint:
+    left, top, right, bottom = rule.world.x, rule.world.y, rule.world.right, rule.world.bottom
+    for x, y in command.cells:
+        if not (left <= x < right and top <= y < bottom):
+            raise _off_board(f"the cell ({x}, {y})", rule)
+    return edits.Paint(np.array(command.cells, "<i8").tobytes(), command.alive)
+
+
+def _on_board(area: tuple[int, ...], rule: Rule, whole: bool = False) -> Rect:
+    rect = commands.rect_of(area)
+    part = rect.overlap(rule.world)
+    if part is None or (whole and part != rect):
+        raise _off_board("the area", rule)
+    return part
+
+
+def _destination(
+    rect: Rect, command: commands.Move | commands.Paste, rule: Rule
+) -> tuple[int, int]:
+    x, y = int(command.x), int(command.y)
+    if not rule.world.contains(rect.turned(command.turns)._replace(x=x, y=y)):
+        raise _off_board("part of the pattern", rule)
+    return x, y
+
+
+def _fill(command: commands.Random | commands.Fill, rule: Rule, default: Rect) -> edits.Fill:
+    area = _on_board(command.area, rule) if command.area else default
+    # A row costs at least a word, however narrow it is.
+    if not rule.grid and max(area.width, 64) * max(area.height, 64) > MAX_FILL_CELLS:
+        raise RefusalError("the area is too large: a random fill may cover 4,096×4,096 cells")
+    seed = secrets.randbits(53) if command.seed is None else command.seed
+    return edits.Fill(area, command.density, seed)
+
+
+def _rerule(command: commands.Rule, universe: Universe) -> edits.Rerule:
+    rule, bounds = Rule.parse(command.rule), universe.view().bounds
+    if bounds and not command.crop and not rule.world.contains(centred(*bounds[2:])):
+        raise ConflictError(
+            f"the pattern is {bounds.width:,}×{bounds.height:,} cells, too large for the "
+            f"{rule.grid} grid: set `crop` to cut it down"
+        )
+    return edits.Rerule(str(rule))

@@ -1,0 +1,294 @@
+"""One open session: a thread that owns the board, and an inbox through which others reach it."""
+
+import logging
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import NamedTuple, TypeVar
+
+from app.errors import DamagedError, RefusalError, TooLargeError, UnavailableError
+from app.sessions.document import Document
+from app.sessions.log import SHARED_KINDS
+from app.sessions.player import Player, Request
+from app.sessions.presence import Presence
+from app.sessions.records import Records
+from app.sessions.saver import Saver, Waiter, Write
+from app.sessions.screen import Screen
+from app.sessions.status import Summary, page_status, summary
+from app.sessions.viewer import Farewell, Viewer, as_text
+from engine.errors import LifeError
+from engine.pattern import Pattern
+from engine.quadtree.arena import memory_allowance
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+_REST_AFTER = 10
+_RESTARTING = UnavailableError("the session is restarting: try again")
+
+
+class Outcome(NamedTuple):
+    error: RefusalError | None
+    summary: Summary
+    revision: int
+    stored: bool = True
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a session is kept, and what it may take."""
+
+    records: Records
+    pool: Executor
+    write: Write | None  # None for a board that is never stored
+    size: int
+    allowed_size: Callable[[], int]
+    allowed_memory: Callable[[int], int]  # given what the session holds now
+
+
+class Session:
+    def __init__(self, home: Home) -> None:
+        self.presence = Presence()
+        self.opened: Future[None] = Future()
+        self.memory = 0
+        self.is_idle = False
+        self._home = home
+        self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._gate = threading.Lock()
+        self._ending: RefusalError | None = None
+        self._ended = False
+        self._readers: list[Callable[[], None]] = []
+        self._status: dict[str, object] = {}
+        self._rest_due = math.inf
+        self._saver = home.write and Saver(
+            home.records, home.write, home.size, home.pool, self.post
+        )
+        self.thread = threading.Thread(target=self._live, name="session", daemon=True)
+        self.thread.start()
+
+    # Any thread may call these.
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ending is not None
+
+    def post(self, task: Callable[[], None]) -> None:
+        """Run something on the session's thread; or here and now, if that has finished."""
+        with self._gate:
+            if not self._ended:
+                self._inbox.put(task)
+                return
+        task()
+
+    def submit(self, request: Callable[[Waiter], Request], done: Callable[[Outcome], None]) -> None:
+        """Apply a command in its turn. `done` hears of success only once it is stored."""
+
+        def answer(error: RefusalError | None) -> None:
+            outcome = Outcome(error, summary(self._player), self._screen.next_revision)
+            self._screen.hurry()
+            if error and "generation" not in error.details:
+                done(outcome)
+            else:
+                self.when_stored(
+                    lambda failure: done(
+                        outcome._replace(error=failure or error, stored=not failure)
+                    )
+                )
+
+        def enqueue() -> None:
+            if self._ending:
+                answer(self._ending)
+            else:
+                self._player.waiting.append(request(answer))
+
+        self.post(enqueue)
+
+    def read(self, reader: Callable[[Player], T]) -> T:
+        """Look at the board from another thread, once it is not in the middle of being rebuilt."""
+        future: Future[T] = Future()
+
+        def look() -> None:
+            try:
+                if self._ending:
+                    raise self._ending
+                future.set_result(reader(self._player))
+            except Exception as error:
+                future.set_exception(error)
+
+        self.post(lambda: look() if self._ending else self._readers.append(look))
+        return future.result()
+
+    def pattern(self) -> Pattern:
+        """The present board. The work of copying it falls on the caller's thread."""
+        blank, view = self.read(lambda player: player.document.snapshot())
+        return replace(blank, cells=view.cells().compact())
+
+    def join(self, viewer: Viewer) -> None:
+        def admit() -> None:
+            if self._ending:
+                viewer.link.close(Farewell.RESTARTING, str(self._ending))
+                return
+            self.presence.join(viewer)
+            viewer.tell({"type": "welcome", "who": viewer.number, "edits": viewer.can_edit})
+            if self._status:
+                viewer.tell(self._status)
+            self._screen.wanted = True
+
+        self.post(admit)
+
+    def leave(self, viewer: Viewer) -> None:
+        self.post(lambda: self.presence.leave(viewer))
+
+    def refresh(self) -> None:
+        """A viewer's window has moved, or it has caught up."""
+        self.post(lambda: setattr(self._screen, "wanted", True))
+
+    def close(self, error: RefusalError = _RESTARTING) -> None:
+        self.post(lambda: setattr(self, "_ending", self._ending or error))
+
+    # The rest runs on the session's thread.
+
+    def when_stored(self, waiter: Waiter) -> None:
+        if self._ended:
+            waiter(self._ending)
+        elif self._saver:
+            self._saver.save_then(waiter)
+        else:
+            waiter(None)
+
+    def _live(self) -> None:
+        memory_allowance.set(lambda: self._home.allowed_memory(self.memory))
+        try:
+            self._player = Player(Document(self._home.records), self._announce, self._require_room)
+            self._screen = Screen(self._player.timeline)
+            self._last_seen = self._player.head.tick, self._player.head.playing
+            self.opened.set_result(None)
+            while not self._ending:
+                self._turn()
+        except RefusalError as error:
+            self._ending = error
+        except LifeError as error:
+            self._ending = UnavailableError(str(error))
+        except Exception:
+            logger.exception("A session failed")
+            self._ending, self._saver = DamagedError("this session has failed"), None
+        self._finish(self._ending)
+
+    def _turn(self) -> None:
+        player, saver = self._player, self._saver
+        self._take_inbox(self._next_due())
+        viewers = self.presence.viewers
+        player.work(watched=bool(viewers))
+        now = monotonic()
+        self._tell_status()
+        if not self._is_rebuilding():
+            while self._readers:
+                self._readers.pop(0)()
+        if now >= self._screen_due():
+            self._screen.show(viewers)
+        if now >= self.presence.next_due:
+            for message in self.presence.news(now):
+                self._tell_everyone(message)
+        self._note_progress(now)
+        if saver and now >= saver.next_due:
+            player.document.store_head(player.resting_tick)
+            saver.start()
+        if saver and saver.lost:
+            self._ending = _RESTARTING
+
+    def _next_due(self) -> float:
+        saving = self._saver.next_due if self._saver else math.inf
+        playing = self._player.next_due(watched=bool(self.presence.viewers))
+        self.is_idle = playing == math.inf and (self._saver is None or self._saver.is_clean)
+        return min(playing, saving, self._screen_due(), self.presence.next_due, self._rest_due)
+
+    def _screen_due(self) -> float:
+        if self._is_rebuilding():
+            return math.inf
+        return self._screen.next_due(working=self._player.is_working)
+
+    def _is_rebuilding(self) -> bool:
+        """A short replay is not shown: the board would flicker through its past."""
+        jump = self._player.jump
+        return bool(jump and jump.firm_until and monotonic() < jump.firm_until + 0.3)
+
+    def _take_inbox(self, until: float) -> None:
+        wait = None if until == math.inf else max(until - monotonic(), 0)
+        if wait != 0:
+            with suppress(Empty):
+                self._inbox.get(timeout=wait)()
+        for _ in range(self._inbox.qsize()):
+            self._inbox.get()()
+
+    def _note_progress(self, now: float) -> None:
+        player = self._player
+        universe, seen = player.timeline.universe, (player.resting_tick, player.head.playing)
+        if self._saver and seen != self._last_seen:
+            self._saver.save_eventually()
+        if seen != self._last_seen or player.jump or universe.memory != self.memory:
+            self._last_seen, self._rest_due = seen, now + _REST_AFTER
+        elif now >= self._rest_due:
+            self._rest_due = math.inf
+            player.timeline.checkpoints.forget_recent()
+            universe.rest()
+        self.memory = universe.memory
+
+    def _tell_status(self) -> None:
+        status = page_status(self._player, saving=not (self._saver and self._saver.failing))
+        if status != self._status:
+            self._status = status
+            self._tell_everyone(status)
+
+    def _tell_everyone(self, message: dict[str, object]) -> None:
+        text = as_text(message)
+        for viewer in self.presence.viewers:
+            viewer.link.send(text)
+
+    def _announce(self, request: Request | None, event: str) -> None:
+        if request is None:
+            self._tell_everyone({"type": "notice", "text": event})
+        elif event in SHARED_KINDS or event == "rewind":
+            who, name = request.who, request.name
+            left = str(request.left_generation)
+            self._tell_everyone(
+                {"type": "event", "event": event, "who": who, "name": name, "left": left}
+            )
+
+    def _require_room(self) -> None:
+        used = (self._saver.size if self._saver else 0) + self._home.records.unsaved_bytes
+        if used > self._home.allowed_size():
+            raise TooLargeError("this board's history has filled its storage: make a copy to go on")
+
+    def _finish(self, ending: RefusalError) -> None:
+        if not self.opened.done():
+            self.opened.set_exception(ending)
+            self._ended = True
+            return
+        self._player.abandon(ending)
+        if self._saver:
+            self._save_for_the_last_time(self._saver)
+        with self._gate:
+            self._ended = True
+        self._take_inbox(0)
+        self._player.abandon(ending)
+        for look in self._readers:
+            look()
+        if self._saver:
+            self._saver.abandon(ending)
+        farewell = Farewell.DAMAGED if isinstance(ending, DamagedError) else Farewell.RESTARTING
+        for viewer in self.presence.viewers:
+            viewer.link.close(farewell, str(ending))
+
+    def _save_for_the_last_time(self, saver: Saver) -> None:
+        while saver.is_busy:
+            self._take_inbox(math.inf)
+        if not (saver.lost or saver.is_clean):
+            self._player.document.store_head(self._player.resting_tick)
+            saver.start()
+        while saver.is_busy:
+            self._take_inbox(math.inf)
