@@ -1,0 +1,61 @@
+/** @import {Cell} from "./geometry.js" */
+import { line } from "./geometry.js";
+
+/** @type {(cell: Cell) => string} */
+const keyOf = ({ x, y }) => `${x},${y}`;
+
+/** The cells of one drawing gesture. */
+export class Stroke {
+  /** @type {Map<string, Cell>} */
+  cells = new Map();
+  /** The first revision of the board that includes it, once the server has said. */
+  revision = Infinity;
+
+  /**
+   * @param {Cell} start
+   * @param {boolean} alive
+   * @param {(cell: Cell) => boolean} allowed
+   */
+  constructor(start, alive, allowed = () => true) {
+    this.alive = alive;
+    this.allowed = allowed;
+    this.last = start;
+    if (allowed(start)) this.cells.set(keyOf(start), start);
+  }
+
+  /** @param {Cell} cell */
+  extendTo(cell) {
+    for (const next of line(this.last, cell)) {
+      if (this.allowed(next)) this.cells.set(keyOf(next), next);
+    }
+    this.last = cell;
+  }
+}
+
+/** Strokes that are shown ahead of the server, until a frame has them. */
+export class Ink {
+  /** @type {Set<Stroke>} */
+  strokes = new Set();
+
+  /**
+   * What the latest stroke over a cell made of it, if any has touched it.
+   * @param {Cell} cell
+   */
+  at(cell) {
+    return [...this.strokes].findLast((stroke) => stroke.cells.has(keyOf(cell)))?.alive;
+  }
+
+  /** @param {number} revision */
+  dryUpTo(revision) {
+    for (const stroke of this.strokes) {
+      if (stroke.revision <= revision) this.strokes.delete(stroke);
+    }
+  }
+
+  /** Revisions start again with each connection, whose first frame has all that was acknowledged. */
+  restart() {
+    for (const stroke of this.strokes) {
+      if (stroke.revision !== Infinity) stroke.revision = 0;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+/** Numbers as people read and type them. */
+
+const FRAME_RATE = 60;
+const STRIDES = [0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40];
+/** The speed control's stops, in generations a second. Null is as fast as possible. */
+export const RATES = [1, 2, 4, 8, 15, 30, ...STRIDES.map((power) => FRAME_RATE * 2 ** power), null];
+
+/** @type {(rate: number | null) => number} */
+export const stopFor = (rate) =>
+  RATES.findIndex((stop) => stop === null || (rate !== null && stop >= rate));
+
+/** @param {number | null} rate */
+export function describeRate(rate) {
+  if (rate === null) return "Max";
+  if (rate < 1000) return `${rate} gen/s`;
+  const power = String(Math.ceil(Math.log2(rate / FRAME_RATE)));
+  return `2${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])} a step`;
+}
+
+/** @type {(number: number | bigint) => string} */
+export const grouped = (number) => number.toLocaleString("en");
+
+/**
+ * Reads 1,000,000, 1e6, 2^40, or +100 and -100 from the present.
+ * @param {string} text
+ * @param {bigint} present
+ * @returns {bigint | null} null if it is none of those, or is not a whole number
+ */
+export function parseGeneration(text, present) {
+  const [, sign, rest] = /^([-+]?)(.*)$/.exec(text.replace(/[\s_]/g, "")) ?? [];
+  const amount = parseAmount(rest);
+  if (amount === null || !sign) return amount;
+  return sign === "+" ? present + amount : present - amount;
+}
+
+/** @type {(text: string) => bigint | null} */
+function parseAmount(text) {
+  if (/^(\d+|\d{1,3}(,\d{3})+)$/.test(text)) return BigInt(text.replaceAll(",", ""));
+  const power = /^(\d{1,20})\^(\d{1,2})$/.exec(text);
+  if (power) return BigInt(power[1]) ** BigInt(power[2]);
+  const [, whole, decimals = "", exponent] = /^(\d+)(?:\.(\d+))?e\+?(\d{1,2})$/i.exec(text) ?? [];
+  const zeros = Number(exponent) - decimals.length;
+  return zeros >= 0 ? BigInt(whole + decimals) * 10n ** BigInt(zeros) : null;
+}

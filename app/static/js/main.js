@@ -1,0 +1,77 @@
+import { Board } from "./core/board.js";
+import { Camera } from "./core/camera.js";
+import { Refusal } from "./net/http.js";
+import { randomToken } from "./net/outbox.js";
+import { Session } from "./net/session.js";
+import { Stage } from "./render/stage.js";
+import { Tools } from "./tools/tools.js";
+import { createActions } from "./ui/actions.js";
+import { Company } from "./ui/company.js";
+import { byId } from "./ui/dom.js";
+import { listenForKeys } from "./ui/keys.js";
+import { remembered } from "./ui/memory.js";
+import { makePanelsDismissible, openPanel } from "./ui/panels.js";
+import { asPresenter, manageAddress } from "./ui/presenting.js";
+import { showState } from "./ui/readouts.js";
+import { trackRecent } from "./ui/recents.js";
+import { toast } from "./ui/toast.js";
+import { Transfer } from "./ui/transfer.js";
+import { Viewport } from "./ui/viewport.js";
+
+/**
+ * @typedef {object} App The parts of the page.
+ * @property {Session} session
+ * @property {Camera} camera
+ * @property {Board} board
+ * @property {Stage} stage
+ * @property {Viewport} viewport
+ * @property {Tools} tools
+ * @property {Transfer} transfer
+ * @property {Company} company
+ * @property {typeof presenting} presenting
+ * @property {typeof name} name
+ * @property {typeof density} density
+ * @property {typeof colouring} colouring
+ */
+
+const setup = asPresenter(JSON.parse(document.body.dataset.setup ?? ""));
+document.body.dataset.access = setup.canEdit ? "edit" : "watch";
+
+const author = remembered("author", "");
+author.set(author.get() || randomToken());
+const name = remembered("name", "");
+const density = remembered("density", 0.35);
+const colouring = remembered("colouring", "age");
+
+const session = Session.open(setup, author.get());
+const [camera, board] = [new Camera(), new Board()];
+const stage = new Stage(byId("board", HTMLCanvasElement), camera, board);
+const core = { session, camera, board, stage, name, density, colouring };
+const viewport = new Viewport(core);
+const tools = new Tools(core);
+const transfer = new Transfer({ session, tools });
+const company = new Company({ ...core, tools, viewport });
+const presenting = manageAddress({ session, company });
+
+/** @type {App} */
+export const app = { ...core, viewport, tools, transfer, company, presenting };
+
+showState(app);
+listenForKeys(app, createActions(app));
+makePanelsDismissible();
+if (setup.role !== "embed") trackRecent(app);
+if (setup.role === "tour") openPanel(app, "tour");
+
+const recolour = () => stage.recolour(colouring.get());
+colouring.watch(recolour);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
+
+session.on("notice", ({ text }) => toast(text));
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(event.reason.message);
+});
+addEventListener("beforeunload", (event) => {
+  if (session.outbox.size && session.socket.state.get().name !== "open") event.preventDefault();
+});

@@ -1,0 +1,242 @@
+/** @import {Frame} from "../core/frame.js" */
+/** @import {Answer, Command} from "./outbox.js" */
+import { decodeFrame } from "../core/frame.js";
+import { PLANE, parseRule } from "../core/geometry.js";
+import { Value } from "../core/value.js";
+import { Refusal, request, requestJson } from "./http.js";
+import { Outbox } from "./outbox.js";
+import { Socket } from "./socket.js";
+
+/**
+ * @typedef {object} Setup What the server wrote into the page.
+ * @property {"welcome" | "session" | "embed" | "tour"} role
+ * @property {string} root
+ * @property {string | null} id
+ * @property {string | null} watchId
+ * @property {boolean} canEdit
+ * @property {number} retentionDays
+ * @property {boolean} localOnly
+ * @property {boolean} listensLocally
+ * @property {number} maxCells
+ */
+
+const UNKNOWN_STATUS = {
+  title: "",
+  rule: "B3/S23",
+  playing: false,
+  rate: /** @type {number | null} */ (30),
+  run: -1,
+  start: "0",
+  jump: /** @type {string | null} */ (null),
+  saving: true,
+  source: /** @type {string | null} */ (null),
+};
+const ACKNOWLEDGE_EVERY = 8;
+const ACKNOWLEDGE_WITHIN = 200;
+const LARGEST_SOCKET_PATTERN = 500_000;
+const STOPS_THE_CLOCK = ["set", "pause", "step", "goto", "paste"];
+
+/** The page's end of a session: what the server has said, and the ways to ask things of it. */
+export class Session {
+  status = new Value(UNKNOWN_STATUS);
+  frame = new Value(/** @type {Frame | null} */ (null));
+  /** Null while the board is a scratch one, which lasts only as long as its socket. */
+  link;
+  /** This page's number among the viewers. */
+  who = 0;
+  /** Of the latest frame on this connection. */
+  revision = 0;
+  /** Changes made over HTTP do not carry this page's number, so it has to know them for its own. */
+  isUploading = false;
+  outbox = new Outbox();
+  socket = new Socket((data) => this.#receive(data));
+  /** @type {Map<string, ((message: any) => void)[]>} */
+  #listeners = new Map();
+  /** @type {{pause: boolean, done: Promise<void>, settle: (error?: string) => void} | null} */
+  #keeping = null;
+  #frames = 0;
+  #acknowledgeTimer = 0;
+
+  /** @type {(setup: Setup, author: string) => Session} */
+  static open(setup, author) {
+    const session = new Session(setup, author);
+    session.#connect();
+    return session;
+  }
+
+  /**
+   * @param {Setup} setup
+   * @param {string} author
+   */
+  constructor(setup, author) {
+    const { id, watchId } = setup;
+    this.setup = setup;
+    this.author = author;
+    this.link = new Value(id && watchId ? { id, watchId } : null);
+    this.on("welcome", ({ who }) => this.#begin(who));
+    this.on("status", (status) => this.status.set(status));
+    this.on("ack", (answer) => this.#settle(answer));
+    this.on("error", (answer) => this.#settle(answer));
+    this.on("kept", ({ id, watch_id }) => {
+      this.adopt(id, watch_id);
+      this.#keeping?.settle();
+    });
+    this.socket.state.onChange(({ name, reason }) => {
+      if (name === "ended") this.outbox.settleAll({ error: reason });
+    });
+  }
+
+  /** Everywhere that a cell may be. */
+  get world() {
+    return parseRule(this.status.get().rule).grid ?? PLANE;
+  }
+
+  get isWelcome() {
+    return this.setup.role === "welcome" && !this.link.get();
+  }
+
+  /** @type {(type: string, listener: (message: any) => void) => void} */
+  on(type, listener) {
+    this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
+  }
+
+  /**
+   * Sends a command, now or after reconnecting. A refusal is announced unless `quiet` is set.
+   * @param {Command} command
+   * @returns {Promise<Answer>}
+   */
+  async send(command, { quiet = false } = {}) {
+    if (String(command.pattern).length > LARGEST_SOCKET_PATTERN) {
+      return this.upload("POST", "commands", JSON.stringify(command));
+    }
+    const pending = this.outbox.add(command);
+    if (this.isWelcome) this.keep(STOPS_THE_CLOCK.includes(command.type)).catch(() => {});
+    this.#flush();
+    const answer = await pending;
+    const interrupted = answer.error?.startsWith("the jump was interrupted");
+    if (answer.error && !interrupted && !quiet) this.#emit({ type: "notice", text: answer.error });
+    for (const text of answer.notices ?? []) this.#emit({ type: "notice", text });
+    return answer;
+  }
+
+  /** Makes a scratch board into a stored session, if it is not one already. */
+  keep(pause = false) {
+    if (this.link.get()) return Promise.resolve();
+    if (!this.#keeping) {
+      /** @type {(error?: string) => void} */
+      let settle = () => {};
+      /** @type {Promise<void>} */
+      const done = new Promise((resolve, reject) => {
+        settle = (error) => {
+          this.#keeping = null;
+          error ? reject(new Refusal(error)) : resolve();
+        };
+      });
+      this.#keeping = { pause, done, settle };
+      this.socket.send({ type: "keep", pause });
+    }
+    return this.#keeping.done;
+  }
+
+  /** @type {(id: string, watchId: string) => void} */
+  adopt(id, watchId) {
+    this.link.set({ id, watchId });
+    this.#connect();
+  }
+
+  /**
+   * Asks one of the session's HTTP routes, after the commands that were sent before it.
+   * @type {(route: string, options?: RequestInit) => Promise<Response>}
+   */
+  async fetch(route, options) {
+    return request(await this.#urlOf(route), this.#signed(options));
+  }
+
+  /** @type {(route: string, options?: RequestInit) => Promise<any>} */
+  async call(route, options) {
+    return requestJson(await this.#urlOf(route), this.#signed(options));
+  }
+
+  /** @type {(method: string, route: string, body: Blob | string) => Promise<Answer>} */
+  async upload(method, route, body) {
+    this.isUploading = true;
+    try {
+      const { notices } = await this.call(route, { method, body });
+      if (notices) this.#emit({ type: "notice", text: notices.join(" ") });
+      return {};
+    } finally {
+      // The socket's news of it may be a little behind the answer.
+      setTimeout(() => {
+        this.isUploading = false;
+      }, 500);
+    }
+  }
+
+  /** @param {string} route */
+  async #urlOf(route) {
+    await this.keep();
+    if (this.status.get().saving) await this.outbox.lastAnswer;
+    return `${this.setup.root}api/sessions/${this.link.get()?.id}/${route}`;
+  }
+
+  /** @type {(options?: RequestInit) => RequestInit} */
+  #signed(options) {
+    return { ...options, headers: { "Lifecast-Author": this.author } };
+  }
+
+  #connect() {
+    const { root, role } = this.setup;
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches ? "?still" : "";
+    const scratch = `socket${role === "tour" ? "?empty" : still}`;
+    const id = this.link.get()?.id;
+    this.socket.connect(
+      location.origin.replace("http", "ws") + root + (id ? `s/${id}/socket` : scratch),
+    );
+  }
+
+  /** @param {number} who */
+  #begin(who) {
+    this.who = who;
+    this.#frames = 0;
+    this.revision = 0;
+    this.#emit({ type: "connected" });
+    if (this.#keeping) this.socket.send({ type: "keep", pause: this.#keeping.pause });
+    this.outbox.sendAgain();
+    this.#flush();
+  }
+
+  #flush() {
+    const isOpen = this.socket.state.get().name === "open";
+    if (isOpen && !this.isWelcome) this.outbox.flush((command) => this.socket.send(command));
+  }
+
+  /** @param {Answer & {id: string}} answer */
+  #settle(answer) {
+    if (!this.outbox.settle(answer.id, answer) && answer.error) {
+      this.#keeping?.settle(answer.error);
+      this.#emit({ type: "notice", text: answer.error });
+    }
+    this.#flush();
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #receive(data) {
+    if (typeof data === "string") return this.#emit(JSON.parse(data));
+    const frame = decodeFrame(data);
+    this.revision = frame.revision;
+    this.frame.set(frame);
+    if (++this.#frames % ACKNOWLEDGE_EVERY === 0 || data.byteLength > 30_000) this.#acknowledge();
+    else this.#acknowledgeTimer ||= setTimeout(() => this.#acknowledge(), ACKNOWLEDGE_WITHIN);
+  }
+
+  #acknowledge() {
+    clearTimeout(this.#acknowledgeTimer);
+    this.#acknowledgeTimer = 0;
+    this.socket.send({ type: "seen", frames: this.#frames });
+  }
+
+  /** @param {{type: string, [field: string]: unknown}} message */
+  #emit(message) {
+    for (const listener of this.#listeners.get(message.type) ?? []) listener(message);
+  }
+}

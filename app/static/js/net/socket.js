@@ -1,0 +1,80 @@
+import { Value } from "../core/value.js";
+
+/** @typedef {{name: "connecting" | "open" | "retrying" | "ended", reason?: string}} SocketState */
+
+// The server sends something at least every second and a half.
+const SILENCE = 6000;
+const OPENING = 10_000;
+const LONGEST_DELAY = 2000;
+const FIRST_FINAL_CODE = 4000;
+
+/** A WebSocket that notices when it has gone quiet, and reconnects until told that it is over. */
+export class Socket {
+  /** @type {Value<SocketState>} */
+  state = new Value(/** @type {SocketState} */ ({ name: "connecting" }));
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #url = "";
+  #failures = 0;
+  #timer = 0;
+  #receive;
+
+  /** @param {(data: string | ArrayBuffer) => void} receive */
+  constructor(receive) {
+    this.#receive = receive;
+    addEventListener("offline", () => this.#socket && this.#retry());
+    addEventListener("online", () => this.state.get().name === "retrying" && this.#open());
+  }
+
+  /** @param {string} url */
+  connect(url) {
+    this.#url = url;
+    this.state.set({ name: "connecting" });
+    this.#open();
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.state.get().name === "open") this.#socket?.send(JSON.stringify(message));
+  }
+
+  #open() {
+    this.#drop();
+    const socket = new WebSocket(this.#url);
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => {
+      this.#after(SILENCE, () => this.#retry());
+      // A full server accepts the socket only to say so, so being open proves nothing.
+      if (this.state.get().name !== "open") this.state.set({ name: "open" });
+      this.#failures = 0;
+      this.#receive(data);
+    };
+    socket.onclose = ({ code, reason }) => {
+      if (code < FIRST_FINAL_CODE) return this.#retry(code === 1013 ? reason : undefined);
+      this.#drop();
+      this.state.set({ name: "ended", reason });
+    };
+    this.#after(OPENING, () => this.#retry());
+  }
+
+  /** @param {string} [reason] */
+  #retry(reason) {
+    this.#drop();
+    this.state.set({ name: "retrying", reason });
+    const delay = Math.min(100 * 2 ** this.#failures++, LONGEST_DELAY);
+    this.#after(delay * (0.5 + Math.random()), () => this.#open());
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket) Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
+    this.#socket = null;
+  }
+
+  /** @type {(delay: number, action: () => void) => void} */
+  #after(delay, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, delay);
+  }
+}

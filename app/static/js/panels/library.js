@@ -1,0 +1,128 @@
+/** @import {App} from "../main.js" */
+import { grouped } from "../core/numbers.js";
+import { requestJson } from "../net/http.js";
+import { byId, element } from "../ui/dom.js";
+import { closeDialogs } from "../ui/panels.js";
+import { libraryPath } from "../ui/transfer.js";
+
+/**
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} name
+ * @property {string} family
+ * @property {string} about
+ * @property {string | null} discoverer
+ * @property {number | null} year
+ * @property {{kind?: string, period?: number, speed?: string, settles_at?: number, rule?: string}} facts
+ */
+
+const AT_ONCE = 24;
+const [GREAT_WIDTH, GREAT_RATE] = [500n, 480];
+
+/** @param {string} family */
+function titleOf(family) {
+  if (family === "golly") return "Golly's collection";
+  const words = family.replace("folder/", "").replace("-", " ");
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+/** @param {Entry} entry */
+function factsOf({ facts, discoverer, year }) {
+  const { kind, period, speed, settles_at, rule } = facts;
+  const end = settles_at && `${kind === "dies" ? "Dies" : "Settles"} at ${grouped(settles_at)}`;
+  const credit = [discoverer, year].filter(Boolean).join(", ");
+  return [speed ?? (period && `Period ${period}`), end, rule, credit].filter(Boolean).join(" · ");
+}
+
+/** @param {App} app */
+export function setUp({ session, transfer }) {
+  const api = `${session.setup.root}api/library`;
+  const [search, shelf] = [byId("library-search", HTMLInputElement), byId("shelf")];
+  /** @type {{complete: boolean, patterns: Entry[], credits: Record<string, string>}} */
+  let index = { complete: false, patterns: [], credits: {} };
+  /** @type {Entry[]} */
+  let unshown = [];
+  let family = "";
+
+  /**
+   * A classic is a part to build with. A file from a folder is a whole board.
+   * @param {Entry} entry
+   */
+  async function choose({ id }) {
+    closeDialogs();
+    const isPart = !id.includes("/");
+    if (isPart && !session.isWelcome) return transfer.offer({ library: id });
+    const { error } = await session.send({ type: "load", library: id });
+    // A great machine hardly seems to move at a glider's pace.
+    const isGreat = (session.frame.get()?.bounds?.width ?? 0n) > GREAT_WIDTH;
+    const isSlow = (session.status.get().rate ?? Infinity) < GREAT_RATE;
+    if (!error && isGreat && isSlow) session.send({ type: "speed", rate: GREAT_RATE });
+    if (!error && !matchMedia("(prefers-reduced-motion: reduce)").matches)
+      session.send({ type: "play" });
+  }
+
+  /** @param {Entry} entry */
+  const tile = (entry) =>
+    element(
+      "button",
+      { type: "button", className: "tile", onclick: () => choose(entry) },
+      element("img", {
+        loading: "lazy",
+        alt: "",
+        src: `${api}/${libraryPath(entry.id)}/thumbnail.png`,
+      }),
+      element("strong", {}, entry.name),
+      element("span", {}, entry.about),
+      element("small", {}, factsOf(entry)),
+    );
+
+  const nearEnd = new IntersectionObserver(
+    (changes) => changes.at(-1)?.isIntersecting && showMore(),
+  );
+  function showMore() {
+    nearEnd.disconnect();
+    shelf.append(...unshown.splice(0, AT_ONCE).map(tile));
+    if (unshown.length) nearEnd.observe(shelf.children[shelf.children.length - AT_ONCE / 2]);
+  }
+
+  function filter() {
+    const words = search.value.toLowerCase().split(/\s+/);
+    const matches = (/** @type {string} */ text) =>
+      words.every((word) => text.toLowerCase().includes(word));
+    const found = index.patterns.filter(
+      (entry) =>
+        (!family || entry.family === family) &&
+        matches(`${entry.name} ${entry.id} ${entry.family} ${entry.about} ${factsOf(entry)}`),
+    );
+    unshown = found.sort((a, b) => Number(matches(b.name)) - Number(matches(a.name)));
+    byId("library-empty").hidden = found.length > 0;
+    byId("library-credit").textContent = index.credits[found.at(-1)?.family ?? ""] ?? "";
+    shelf.replaceChildren();
+    showMore();
+  }
+
+  /** @param {string} name */
+  function chip(name) {
+    const onchange = () => {
+      family = name;
+      filter();
+    };
+    const radio = element("input", {
+      type: "radio",
+      name: "family",
+      checked: name === family,
+      onchange,
+    });
+    return element("label", { className: "chip" }, radio, name ? titleOf(name) : "All");
+  }
+
+  search.addEventListener("input", filter);
+  return async function refresh() {
+    if (index.complete) return;
+    index = await requestJson(api);
+    const families = new Set(index.patterns.map((entry) => entry.family));
+    byId("families").replaceChildren(...["", ...families].map(chip));
+    filter();
+    if (!index.complete) setTimeout(refresh, 1000);
+  };
+}

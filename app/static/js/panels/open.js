@@ -1,0 +1,22 @@
+/** @import {App} from "../main.js" */
+import { byId, onSubmit } from "../ui/dom.js";
+import { closeDialogs } from "../ui/panels.js";
+
+/** @param {App} app */
+export function setUp({ transfer }) {
+  const picker = byId("file", HTMLInputElement);
+  const box = byId("pasted", HTMLTextAreaElement);
+  picker.addEventListener("change", async () => {
+    const [file] = picker.files ?? [];
+    if (!file) return;
+    await transfer.open(file).finally(() => {
+      picker.value = "";
+    });
+    closeDialogs();
+  });
+  onSubmit("paste-form", () => transfer.open(box.value).then(closeDialogs));
+  byId("paste-add").addEventListener("click", () =>
+    transfer.offer({ pattern: box.value }).then(closeDialogs),
+  );
+  return () => {};
+}

@@ -1,0 +1,72 @@
+/** @import {App} from "../main.js" */
+import { min, parseRule } from "../core/geometry.js";
+import { byId, onSubmit, sentence } from "../ui/dom.js";
+import { closeDialogs } from "../ui/panels.js";
+
+const LARGEST_SIDE = 16_384n;
+const TOO_BIG_TO_FIT = 409;
+
+/** @param {App} app */
+export function setUp({ session, camera }) {
+  const form = byId("world-form", HTMLFormElement);
+  const [rule, preset] = [byId("rule", HTMLInputElement), byId("preset", HTMLSelectElement)];
+  const [width, height] = ["width", "height"].map((id) => byId(`grid-${id}`, HTMLInputElement));
+  const shape = /** @type {RadioNodeList} */ (form.shape);
+  const toggles = (/** @type {string} */ half) =>
+    /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll(`[name=${half}]`)]);
+
+  /** The text field is the truth; the preset and the toggles follow it. */
+  function reflect() {
+    const plain = /^B(\d*)\/S(\d*)[HV]?$/i.exec(rule.value.trim());
+    preset.value = rule.value.trim();
+    if (preset.selectedIndex < 0) preset.value = "";
+    for (const [index, half] of ["B", "S"].entries()) {
+      for (const box of toggles(half))
+        box.checked = Boolean(plain?.[index + 1].includes(box.value));
+    }
+    byId("grid-size", HTMLFieldSetElement).disabled = !shape.value;
+    byId("world-problem").textContent = "";
+    byId("crop").hidden = true;
+  }
+
+  form.addEventListener("input", ({ target }) => {
+    const chosen = (/** @type {string} */ half) =>
+      half +
+      toggles(half)
+        .map((box) => (box.checked ? box.value : ""))
+        .join("");
+    if (target === preset && preset.value) rule.value = preset.value;
+    if (target instanceof HTMLInputElement && target.type === "checkbox") {
+      rule.value = `${chosen("B")}/${chosen("S")}${/[HV]$/.exec(rule.value)?.[0] ?? ""}`;
+    }
+    reflect();
+  });
+
+  /** @param {boolean} crop */
+  async function apply(crop) {
+    const hasGrid = shape.value && !rule.value.includes(":");
+    const text = rule.value + (hasGrid ? `:${shape.value}${width.value},${height.value}` : "");
+    const { error, status } = await session.send(
+      { type: "rule", rule: text, crop },
+      { quiet: true },
+    );
+    if (!error) return closeDialogs();
+    const wouldCrop = status === TOO_BIG_TO_FIT;
+    const warning = `${error.split(":")[0]}. Cells beyond its edges would be lost`;
+    byId("world-problem").textContent = sentence(wouldCrop ? warning : error);
+    byId("crop").hidden = !wouldCrop;
+  }
+  onSubmit("world-form", () => apply(false));
+  byId("crop").addEventListener("click", () => apply(true));
+
+  return () => {
+    const { name, suffix, grid } = parseRule(session.status.get().rule);
+    const size = grid ?? camera.clear();
+    [rule.value, shape.value] = [name, suffix.charAt(0)];
+    width.value = String(min(size.width, LARGEST_SIDE));
+    height.value = String(min(size.height, LARGEST_SIDE));
+    // An empty value would otherwise leave the last choice ticked.
+    byId("shape-infinite", HTMLInputElement).checked = !suffix;
+    reflect();
+  };
+}

@@ -1,0 +1,182 @@
+/** @import {Board} from "../core/board.js" */
+/** @import {Camera} from "../core/camera.js" */
+/** @import {Rect} from "../core/geometry.js" */
+/** @import {Stroke} from "../core/ink.js" */
+/** @import {Theme} from "./theme.js" */
+import { Picture } from "./picture.js";
+import { readTheme } from "./theme.js";
+
+const GRID_FROM = 7; // CSS pixels a cell
+
+/** The canvas. It draws the board, then each layer, at most once an animation frame. */
+export class Stage {
+  /** @type {Set<(stage: Stage) => void>} */
+  layers = new Set();
+  /** @type {Rect | null} */
+  grid = null;
+  /** Whether live cells are so few that single pixels would be missed. */
+  sparse = false;
+  picture = new Picture();
+  /** @type {Theme} */
+  theme = readTheme("age");
+  #scheduled = false;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Board} board
+   */
+  constructor(canvas, camera, board) {
+    this.canvas = canvas;
+    this.camera = camera;
+    this.board = board;
+    this.context = /** @type {CanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { alpha: false })
+    );
+    camera.moved.onChange(() => this.redraw());
+    this.#followSize();
+  }
+
+  /** @param {string} colouring */
+  recolour(colouring) {
+    this.theme = readTheme(colouring);
+    this.board.trails = colouring === "trails";
+    this.redraw();
+  }
+
+  redraw() {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    requestAnimationFrame(() => this.#draw());
+  }
+
+  /**
+   * Where a pointer event happened, in the canvas's device pixels.
+   * @param {MouseEvent} event
+   * @returns {[number, number]}
+   */
+  pointOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const { camera } = this;
+    return [((clientX - left) * camera.width) / width, ((clientY - top) * camera.height) / height];
+  }
+
+  /** @type {(stroke: Stroke, colour: string) => void} */
+  drawStroke(stroke, colour) {
+    const { context, camera } = this;
+    const gap = this.#gridWidth();
+    const size = Math.max(camera.cellSize - gap, 1);
+    context.fillStyle = stroke.alive ? colour : this.theme.board;
+    for (const cell of stroke.cells.values()) {
+      const [x, y] = camera.pointOf(cell);
+      context.fillRect(x + gap, y + gap, size, size);
+    }
+  }
+
+  /**
+   * A rectangle's box on screen, cut down to what a canvas can draw precisely.
+   * @type {(rect: Rect, margin?: number) => [number, number, number, number]}
+   */
+  boxOf(rect, margin = 0) {
+    const { camera } = this;
+    const clamp = (/** @type {number} */ at) => Math.min(Math.max(at, -99), 20_000);
+    const [left, top] = camera.pointOf(rect).map((at) => clamp(at - margin));
+    const end = { x: rect.x + rect.width, y: rect.y + rect.height };
+    const [right, bottom] = camera.pointOf(end).map((at) => clamp(at + margin));
+    return [left, top, right - left, bottom - top];
+  }
+
+  /** @type {(rect: Rect, style?: {dashed?: boolean, wash?: number, margin?: number}) => void} */
+  outline(rect, { dashed = false, wash = 0, margin = 0 } = {}) {
+    const { context, camera } = this;
+    const box = this.boxOf(rect, margin * camera.ratio);
+    context.save();
+    context.strokeStyle = this.theme.mark;
+    context.fillStyle = this.theme.mark;
+    context.lineWidth = Math.round(1.5 * camera.ratio);
+    context.setLineDash(dashed ? [5 * camera.ratio, 4 * camera.ratio] : []);
+    context.strokeRect(...box);
+    context.globalAlpha = wash;
+    context.fillRect(...box);
+    context.restore();
+  }
+
+  /** @type {(text: string, x: number, y: number, colour: string) => void} */
+  label(text, x, y, colour) {
+    const { context } = this;
+    const { ratio } = this.camera;
+    context.font = `600 ${12 * ratio}px ${this.theme.font}`;
+    context.textAlign = "left";
+    context.textBaseline = "middle";
+    context.fillStyle = colour;
+    context.beginPath();
+    context.roundRect(x, y, context.measureText(text).width + 12 * ratio, 20 * ratio, 6 * ratio);
+    context.fill();
+    context.fillStyle = "#000";
+    context.fillText(text, x + 6 * ratio, y + 10.5 * ratio);
+  }
+
+  #draw() {
+    const { context, camera, theme, picture } = this;
+    this.#scheduled = false;
+    context.imageSmoothingEnabled = false;
+    context.fillStyle = this.grid ? theme.beyond : theme.board;
+    context.fillRect(0, 0, camera.width, camera.height);
+    context.fillStyle = theme.board;
+    if (this.grid) context.fillRect(...this.boxOf(this.grid));
+    picture.update(this.board, theme.shades);
+    picture.draw(context, camera);
+    if (this.sparse && camera.zoom) {
+      const dot = Math.round(camera.ratio);
+      for (const [dx, dy] of [
+        [dot, 0],
+        [0, dot],
+        [dot, dot],
+      ])
+        picture.draw(context, camera, dx, dy);
+    }
+    this.#drawGrid();
+    for (const layer of this.layers) layer(this);
+  }
+
+  #gridWidth() {
+    const { cellSize, ratio } = this.camera;
+    return cellSize >= GRID_FROM * ratio ? Math.max(Math.floor(ratio), 1) : 0;
+  }
+
+  #drawGrid() {
+    const { context, camera } = this;
+    const thickness = this.#gridWidth();
+    if (!thickness) return;
+    const [left, top, width, height] = this.boxOf(this.grid ?? camera.visible());
+    const [right, bottom] = [
+      Math.min(left + width, camera.width),
+      Math.min(top + height, camera.height),
+    ];
+    const [firstX, firstY] = camera.pointOf(camera.cellAt(Math.max(left, 0), Math.max(top, 0)));
+    context.fillStyle = this.theme.grid;
+    for (let x = firstX; x <= right; x += camera.cellSize)
+      context.fillRect(x, top, thickness, bottom - top);
+    for (let y = firstY; y <= bottom; y += camera.cellSize)
+      context.fillRect(left, y, right - left, thickness);
+  }
+
+  #followSize() {
+    const resize = () => {
+      const box = this.canvas.getBoundingClientRect();
+      const [width, height] = [box.width, box.height].map((side) =>
+        Math.max(Math.round(side * devicePixelRatio), 1),
+      );
+      Object.assign(this.canvas, { width, height });
+      this.camera.resize(width, height, devicePixelRatio);
+      this.#draw(); // resizing has just blanked the canvas
+    };
+    const watchRatio = () => {
+      resize();
+      const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      query.addEventListener("change", watchRatio, { once: true });
+    };
+    watchRatio();
+    new ResizeObserver(resize).observe(this.canvas);
+  }
+}

@@ -1,0 +1,74 @@
+/** @import {Cell} from "../core/geometry.js" */
+/** @import {App} from "../main.js" */
+/** @import {Drag} from "./gestures.js" */
+/** @import {Tools} from "./tools.js" */
+import { holds, middleOf, nearestIn } from "../core/geometry.js";
+import { Value } from "../core/value.js";
+import { byId } from "../ui/dom.js";
+
+const SMALLEST_CELL = 8;
+
+/** A cursor that the keyboard moves, and presses the active tool with. */
+export class Caret {
+  cell = new Value(/** @type {Cell | null} */ (null));
+  /** @type {Drag | null} */
+  #drag = null;
+  #app;
+  #tools;
+
+  /**
+   * @param {Pick<App, "session" | "stage" | "camera">} app
+   * @param {Tools} tools
+   */
+  constructor(app, tools) {
+    this.#app = app;
+    this.#tools = tools;
+    this.cell.onChange(() => this.#report());
+    app.stage.layers.add((stage) => {
+      const cell = this.cell.get();
+      if (cell) stage.outline({ ...cell, width: 1n, height: 1n }, { margin: 1 });
+    });
+    addEventListener("keyup", ({ key }) => key === "Shift" && this.#release());
+    addEventListener("blur", () => this.#release());
+  }
+
+  toggle() {
+    const { camera, session, stage } = this.#app;
+    const shortfall = (SMALLEST_CELL * camera.ratio) / camera.cellSize;
+    if (!this.cell.get() && shortfall > 1) camera.zoomBy(shortfall);
+    this.cell.set(this.cell.get() ? null : nearestIn(session.world, middleOf(camera.clear())));
+    stage.canvas.focus();
+  }
+
+  /** @type {(dx: bigint, dy: bigint, dragging: boolean) => void} */
+  move(dx, dy, dragging) {
+    const { camera, session } = this.#app;
+    const from = this.cell.get();
+    if (!from) return;
+    const to = nearestIn(session.world, { x: from.x + dx, y: from.y + dy });
+    if (dragging) this.#drag ??= this.#tools.press(from, false);
+    this.#drag?.move(to);
+    if (!holds(camera.clear(), to))
+      camera.pan(-Number(dx) * camera.cellSize, -Number(dy) * camera.cellSize);
+    this.cell.set(to);
+  }
+
+  click() {
+    const cell = this.cell.get();
+    if (cell) this.#tools.press(cell, false)?.finish();
+    this.#report();
+  }
+
+  #release() {
+    this.#drag?.finish();
+    this.#drag = null;
+  }
+
+  #report() {
+    const cell = this.cell.get();
+    const state = cell && (this.#tools.pen.isAlive(cell) ? "alive" : "dead");
+    byId("spoken").textContent = cell ? `${cell.x}, ${cell.y}: ${state}` : "";
+    this.#tools.pointer.set(cell);
+    this.#app.stage.redraw();
+  }
+}

@@ -1,0 +1,71 @@
+/** @import {Cell} from "../core/geometry.js" */
+/** @import {App} from "../main.js" */
+/** @import {Drag} from "./gestures.js" */
+import { holds } from "../core/geometry.js";
+import { Ink, Stroke } from "../core/ink.js";
+import { toast } from "../ui/toast.js";
+
+/** Draws or erases, as a stroke's first cell decides. A stroke is one command, and one undo. */
+export class Pen {
+  ink = new Ink();
+  /** @type {Stroke | null} */
+  stroke = null;
+  #app;
+
+  /** @param {Pick<App, "session" | "stage" | "camera" | "board">} app */
+  constructor(app) {
+    const { session, stage } = app;
+    this.#app = app;
+    session.on("connected", () => this.ink.restart());
+    session.frame.onChange((frame) => this.ink.dryUpTo(frame?.revision ?? 0));
+    stage.layers.add(() => {
+      for (const stroke of this.ink.strokes) stage.drawStroke(stroke, stage.theme.ink);
+    });
+  }
+
+  /** @param {Cell} cell */
+  isAlive(cell) {
+    return this.ink.at(cell) ?? this.#app.board.isAlive(cell);
+  }
+
+  /** @type {(cell: Cell) => Drag | null} */
+  press(cell) {
+    const { session, camera } = this.#app;
+    if (camera.zoom) {
+      toast("Zoom in to draw.");
+      return null;
+    }
+    if (session.isWelcome) session.keep(true).catch(() => {});
+    const { world } = session;
+    const hasRoom = () => (this.stroke?.cells.size ?? 0) < session.setup.maxCells;
+    const stroke = new Stroke(cell, !this.isAlive(cell), (next) => hasRoom() && holds(world, next));
+    this.stroke = stroke;
+    this.ink.strokes.add(stroke);
+    return {
+      move: (next) => {
+        if (!camera.zoom) stroke.extendTo(next);
+      },
+      finish: () => this.#send(stroke),
+      cancel: () => {
+        this.stroke = null;
+        this.ink.strokes.delete(stroke);
+      },
+    };
+  }
+
+  /** @param {Stroke} stroke */
+  async #send(stroke) {
+    const { session, stage } = this.#app;
+    const cells = Array.from(stroke.cells.values(), ({ x, y }) => [x, y].map(compact));
+    this.stroke = null;
+    const answer = cells.length
+      ? await session.send({ type: "set", cells, alive: stroke.alive })
+      : {};
+    stroke.revision = answer.revision ?? 0;
+    this.ink.dryUpTo(session.revision);
+    stage.redraw();
+  }
+}
+
+/** @type {(number: bigint) => number | string} */
+const compact = (number) => (Number.isSafeInteger(Number(number)) ? Number(number) : `${number}`);

@@ -1,0 +1,63 @@
+/** @import {Cell} from "../core/geometry.js" */
+/** @import {App} from "../main.js" */
+/** @import {Drag} from "./gestures.js" */
+import { Value } from "../core/value.js";
+import { Caret } from "./caret.js";
+import { listenForGestures } from "./gestures.js";
+import { Ghost } from "./ghost.js";
+import { Pen } from "./pen.js";
+import { Selection } from "./selection.js";
+
+/** Decides which tool a press goes to. */
+export class Tools {
+  /** "draw", "pan" or "select" */
+  mode;
+  pointer = new Value(/** @type {Cell | null} */ (null));
+  /** @type {((cell: Cell) => void) | null} takes the next tap instead of the tool */
+  picker = null;
+
+  /** @param {Pick<App, "session" | "stage" | "camera" | "board">} app */
+  constructor(app) {
+    this.mode = new Value(app.session.setup.canEdit ? "draw" : "pan");
+    this.pen = new Pen(app);
+    this.selection = new Selection(app);
+    this.ghost = new Ghost(app);
+    this.caret = new Caret(app, this);
+    this.mode.watch((mode) => {
+      app.stage.canvas.dataset.tool = mode;
+      if (mode !== "select") this.selection.rect.set(null);
+    });
+    listenForGestures(app.stage, {
+      press: (cell, event) => this.press(cell, event.pointerType === "touch"),
+      hover: (cell) => this.pointer.set(cell),
+    });
+    app.stage.canvas.addEventListener("pointermove", (event) => {
+      const cell = this.pointer.get();
+      if (cell && this.ghost.load.get() && !event.buttons) this.ghost.moveTo(cell);
+    });
+  }
+
+  /** The ghost if there is one, else the selection if there is one: what keys and buttons act on. */
+  get held() {
+    if (this.ghost.load.get()) return this.ghost;
+    return this.selection.rect.get() ? this.selection : null;
+  }
+
+  /** @type {(cell: Cell, byTouch: boolean) => Drag | null} */
+  press(cell, byTouch) {
+    if (this.picker) {
+      this.picker(cell);
+      this.picker = null;
+      return null;
+    }
+    if (this.ghost.load.get()) return this.ghost.press(cell, byTouch);
+    if (this.mode.get() === "select") return this.selection.press(cell);
+    return this.mode.get() === "draw" ? this.pen.press(cell) : null;
+  }
+
+  letGo() {
+    if (this.ghost.load.get()) this.ghost.load.set(null);
+    else if (this.selection.rect.get()) this.selection.rect.set(null);
+    else this.caret.cell.set(null);
+  }
+}

@@ -1,0 +1,113 @@
+/** Everything that a button or a key can do, by name. Buttons name theirs in `data-action`. */
+/** @import {App} from "../main.js" */
+import { areaOf, around, middleOf, min } from "../core/geometry.js";
+import { RATES, stopFor } from "../core/numbers.js";
+import { byId } from "./dom.js";
+import { closeDialogs, openPanel, show } from "./panels.js";
+import { toast } from "./toast.js";
+
+/** @typedef {Record<string, () => unknown>} Actions */
+
+const LARGEST_FILL = 4096n;
+
+/**
+ * @param {App} app
+ * @returns {Actions} only those that this visitor may use
+ */
+export function createActions(app) {
+  const actions = { ...viewing(app), ...(app.session.setup.canEdit ? editing(app) : {}) };
+  addEventListener("click", ({ target }) => {
+    const button = target instanceof Element ? target.closest("[data-action]") : null;
+    if (!(button instanceof HTMLElement)) return;
+    if (button.closest("#menu-panel")) closeDialogs();
+    actions[button.dataset.action ?? ""]?.();
+  });
+  const speed = byId("speed", HTMLInputElement);
+  speed.addEventListener("input", () => setSpeed(app, speed.valueAsNumber));
+  return actions;
+}
+
+/** @type {(app: App) => Actions} */
+function viewing(app) {
+  const { session, camera, tools, viewport, transfer, company } = app;
+  const panels = ["share", "people", "boards", "export", "identify", "look"];
+  return {
+    ...Object.fromEntries(panels.map((name) => [name, () => openPanel(app, name)])),
+    identifyPointed: () => openPanel(app, "identify", tools.held ? null : tools.pointer.get()),
+    menu: () => show("menu"),
+    keys: () => openPanel(app, "keys"),
+    fit: () => viewport.fit({ byHand: true }),
+    autoFit: () => viewport.autoFit.set(!viewport.autoFit.get()),
+    zoomIn: () => camera.zoomBy(2),
+    zoomOut: () => camera.zoomBy(0.5),
+    pan: () => tools.mode.set("pan"),
+    select: () => tools.mode.set("select"),
+    selectAll: () => {
+      tools.mode.set("select");
+      tools.selection.rect.set(session.frame.get()?.bounds ?? null);
+    },
+    letGo: () => tools.letGo(),
+    copy: () => transfer.copy(),
+    unfollow: () => company.following.set(null),
+    fork: async () => location.assign((await session.call("fork", { method: "POST" })).url),
+  };
+}
+
+/** @type {(app: App) => Actions} */
+function editing(app) {
+  const { session, tools, transfer, density, presenting } = app;
+  const { selection } = tools;
+  const status = () => session.status.get();
+  const simple = ["pause", "step", "clear", "undo", "redo"];
+  const panels = ["library", "world", "open", "timeline"];
+  return {
+    ...Object.fromEntries(simple.map((type) => [type, () => session.send({ type })])),
+    ...Object.fromEntries(panels.map((name) => [name, () => openPanel(app, name)])),
+    play: () =>
+      session.send({ type: byId("play-label").textContent === "Play" ? "play" : "pause" }),
+    back: () => session.send({ type: "step", generations: -1 }),
+    restart: () => session.send({ type: "goto", generation: status().start }),
+    faster: () => setSpeed(app, stopFor(status().rate) + 1),
+    slower: () => setSpeed(app, stopFor(status().rate) - 1),
+    random: () => session.send({ type: "random", density: density.get(), area: fillArea(app) }),
+    draw: () => tools.mode.set("draw"),
+    caret: () => tools.caret.toggle(),
+    turnRight: () => tools.held?.turn(1, false),
+    turnLeft: () => tools.held?.turn(3, false),
+    flipAcross: () => tools.held?.turn(0, true),
+    flipDown: () => tools.held?.turn(2, true),
+    erase: () => selection.edit("erase"),
+    eraseOutside: () => selection.edit("erase", { outside: true }),
+    fill: () => selection.edit("fill", { density: density.get() }),
+    cut: async () => {
+      const rect = selection.rect.get();
+      await transfer.copy();
+      if (rect) session.send({ type: "erase", area: areaOf(rect) });
+    },
+    paste: async () => (await transfer.paste()) || openPanel(app, "open"),
+    place: () => tools.ghost.place(),
+    openGhost: () => transfer.openGhost(),
+    present: async () => {
+      await session.keep();
+      closeDialogs();
+      presenting.set(!presenting.get());
+    },
+  };
+}
+
+/** @type {(app: App, stop: number) => void} */
+function setSpeed({ session }, stop) {
+  if (stop >= 0 && stop < RATES.length) session.send({ type: "speed", rate: RATES[stop] });
+}
+
+/**
+ * What is in view, as far as the limit allows; or null for the whole of a bounded board.
+ * @param {App} app
+ */
+function fillArea({ camera, stage }) {
+  if (stage.grid) return null;
+  const view = camera.visible();
+  const [width, height] = [min(view.width, LARGEST_FILL), min(view.height, LARGEST_FILL)];
+  if (width < view.width || height < view.height) toast("Random fills at most 4,096 cells a side.");
+  return areaOf(around(middleOf(view), width, height));
+}

@@ -1,0 +1,176 @@
+/** @import {Cell} from "../core/geometry.js" */
+/** @import {App} from "../main.js" */
+import { areaOf } from "../core/geometry.js";
+import { Stroke } from "../core/ink.js";
+import { Value } from "../core/value.js";
+import { toast } from "./toast.js";
+
+/** @typedef {{who: number, name: string, edits: boolean, camera: string[] | null}} Person */
+
+// Okabe and Ito's palette, which people with any common colour blindness can tell apart.
+const COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#999999"];
+/** @type {(who: number) => string} */
+export const colourOf = (who) => COLOURS[who % COLOURS.length];
+
+const REPORT_EVERY = 60;
+const MOST_POINTS = 64;
+const CURSOR_LINGERS = 5000;
+const LONGEST_LEAP = 4096n;
+/** @type {Record<string, string>} */
+const EVENTS = {
+  clear: "cleared the board",
+  random: "filled the board at random",
+  load: "loaded a pattern",
+  rule: "changed the rule or the world",
+  rewind: "rewound the board",
+};
+
+/** The other people here: their cursors and strokes, whose view we follow, and what they did. */
+export class Company {
+  roster = new Value({ people: /** @type {Person[]} */ ([]), count: 1 });
+  following = new Value(/** @type {number | null} */ (null));
+  /** @type {Map<number, {cell: Cell, stroke: Stroke | null, seen: number}>} */
+  #cursors = new Map();
+  /** @type {Map<number, string[]>} */
+  #cameras = new Map();
+  /** @type {string[][]} */
+  #trail = [];
+  #cameraMoved = true;
+  #calls = 0;
+  #timer = 0;
+  #fadeTimer = 0;
+  #app;
+
+  /** @param {Pick<App, "session" | "stage" | "camera" | "tools" | "viewport" | "name">} app */
+  constructor(app) {
+    const { session, stage, camera, tools, name } = app;
+    this.#app = app;
+    const sayHello = () =>
+      session.socket.send({ type: "hello", name: name.get(), author: session.author });
+    name.onChange(sayHello);
+    session.on("connected", () => {
+      this.#calls = 0;
+      this.#cursors.clear();
+      sayHello();
+    });
+    session.on("people", (message) => this.#takeRoster(message));
+    session.on("pointers", ({ pointers }) => pointers.forEach(this.#takePointer, this));
+    session.on("event", (message) => this.#announce(message));
+    stage.layers.add(() => this.#draw());
+    this.following.onChange((who) => this.#lookWith(who));
+
+    camera.moved.onChange(({ byHand }) => {
+      if (byHand) this.following.set(null);
+      this.#cameraMoved = true;
+      this.#reportSoon();
+    });
+    tools.pointer.onChange((cell) => {
+      if (cell) this.#trail = [...this.#trail, [`${cell.x}`, `${cell.y}`]].slice(-MOST_POINTS);
+      this.#reportSoon();
+    });
+    stage.canvas.addEventListener("pointerdown", () => {
+      this.#trail = this.#trail.slice(-1);
+    });
+    stage.canvas.addEventListener("pointerup", () => this.#reportSoon());
+  }
+
+  /** @param {number | null} who */
+  nameOf(who) {
+    return this.roster.get().people.find((person) => person.who === who)?.name ?? "Someone";
+  }
+
+  /** Asks everyone to follow this view, including those who come later. */
+  lead(on = true) {
+    this.following.set(null);
+    this.#cameraMoved = true;
+    this.#report();
+    this.#app.session.socket.send({ type: "lead", on });
+  }
+
+  #reportSoon() {
+    if (this.roster.get().count > 1) this.#timer ||= setTimeout(() => this.#report(), REPORT_EVERY);
+  }
+
+  #report() {
+    const { session, camera, tools } = this.#app;
+    const view = this.#cameraMoved && !this.following.get() ? areaOf(camera.clear()) : null;
+    const ink = tools.pen.stroke?.alive ?? null;
+    const trail = ink === null ? this.#trail.slice(-1) : this.#trail;
+    if (session.setup.canEdit) session.socket.send({ type: "point", trail, ink, camera: view });
+    [this.#trail, this.#cameraMoved, this.#timer] = [[], false, 0];
+  }
+
+  /** @param {{people: Person[], count: number, leader: number | null, calls: number}} roster */
+  #takeRoster({ people, count, leader, calls }) {
+    const grew = count > this.roster.get().count;
+    this.roster.set({ people, count });
+    for (const { who, camera } of people) if (camera) this.#cameras.set(who, camera);
+    for (const who of this.#cameras.keys()) {
+      if (people.some((person) => person.who === who)) continue;
+      this.#cameras.delete(who);
+      this.#cursors.delete(who);
+      if (who === this.following.get()) this.following.set(null);
+    }
+    if (calls !== this.#calls && leader && leader !== this.#app.session.who)
+      this.following.set(leader);
+    this.#calls = calls;
+    this.#cameraMoved ||= grew;
+    if (grew) this.#reportSoon();
+    this.#app.stage.redraw();
+  }
+
+  /** @param {{who: number, trail: string[][], ink: boolean | null, camera: string[] | null}} pointer */
+  #takePointer({ who, trail, ink, camera }) {
+    const { session, stage } = this.#app;
+    if (who === session.who) return;
+    if (camera) this.#cameras.set(who, camera);
+    if (camera && who === this.following.get()) this.#lookWith(who);
+    const known = this.#cursors.get(who);
+    let [cell, stroke] = [known?.cell, known?.stroke?.alive === ink ? known.stroke : null];
+    for (const [x, y] of trail) {
+      cell = { x: BigInt(x), y: BigInt(y) };
+      if (ink === null) continue;
+      if (stroke && isNear(stroke.last, cell) && stroke.cells.size < 20_000) stroke.extendTo(cell);
+      else stroke = new Stroke(cell, ink);
+    }
+    if (cell) this.#cursors.set(who, { cell, stroke, seen: performance.now() });
+    stage.redraw();
+    clearTimeout(this.#fadeTimer);
+    this.#fadeTimer = setTimeout(() => stage.redraw(), CURSOR_LINGERS + 50);
+  }
+
+  /** @param {number | null} who */
+  #lookWith(who) {
+    const area = who && this.#cameras.get(who);
+    if (!area) return;
+    this.#app.viewport.autoFit.set(false);
+    this.#app.camera.copy(area);
+  }
+
+  /** @param {{event: string, who: number | null, name: string, left: string}} message */
+  #announce({ event, who, name, left }) {
+    const { session } = this.#app;
+    if (who === session.who || session.isUploading) return;
+    const command = event === "rewind" ? { type: "goto", generation: left } : { type: "undo" };
+    const undo = { label: "Undo", run: () => session.send(command) };
+    toast(`${name} ${EVENTS[event]}`, session.setup.canEdit ? undo : undefined);
+  }
+
+  #draw() {
+    const { stage, camera } = this.#app;
+    const { context } = stage;
+    for (const [who, { cell, stroke, seen }] of this.#cursors) {
+      if (performance.now() - seen > CURSOR_LINGERS) continue;
+      if (stroke) stage.drawStroke(stroke, colourOf(who));
+      const [x, y] = camera.pointOf(cell).map((at) => at + camera.cellSize / 2);
+      context.fillStyle = colourOf(who);
+      context.beginPath();
+      context.arc(x, y, 4 * camera.ratio, 0, 2 * Math.PI);
+      context.fill();
+      stage.label(this.nameOf(who), x + 7 * camera.ratio, y + 7 * camera.ratio, colourOf(who));
+    }
+  }
+}
+
+/** @type {(a: Cell, b: Cell) => boolean} */
+const isNear = (a, b) => (a.x - b.x) ** 2n + (a.y - b.y) ** 2n < LONGEST_LEAP ** 2n;

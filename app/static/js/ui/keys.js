@@ -1,0 +1,95 @@
+/** @import {App} from "../main.js" */
+/** @import {Actions} from "./actions.js" */
+
+/**
+ * Keys, their action, and its description for the sheet. They are Golly's where it has them.
+ * @type {[string[], string, string][]}
+ */
+export const SHORTCUTS = [
+  [["Enter"], "play", "Play or pause"],
+  [["Space"], "step", "Step"],
+  [["B"], "back", "Step back"],
+  [["R"], "restart", "Return to the start"],
+  [["G"], "timeline", "Timeline, and go to a generation"],
+  [["+", "="], "faster", "Faster"],
+  [["-", "_"], "slower", "Slower"],
+  [["]"], "zoomIn", "Zoom in"],
+  [["["], "zoomOut", "Zoom out"],
+  [["F"], "fit", "Fit"],
+  [["T"], "autoFit", "Keep fitting as it grows"],
+  [["D", "F2"], "draw", "Draw"],
+  [["H"], "pan", "Pan"],
+  [["S", "F4"], "select", "Select"],
+  [["C"], "caret", "Keyboard cursor on or off"],
+  [["Ctrl Z", "Z"], "undo", "Undo"],
+  [["Ctrl Shift Z", "Shift Z", "Ctrl Y"], "redo", "Redo"],
+  [["Ctrl A", "A"], "selectAll", "Select all"],
+  [["Escape", "K"], "letGo", "Deselect, or cancel a paste"],
+  [["Ctrl C"], "copy", "Copy as RLE"],
+  [["Ctrl X"], "cut", "Cut"],
+  [["V"], "paste", "Paste (Ctrl V too)"],
+  [["Delete", "Backspace"], "erase", "Erase the selection"],
+  [["Shift Delete"], "eraseOutside", "Erase outside it"],
+  [["Ctrl 5", "5"], "fill", "Fill it at random"],
+  [[">"], "turnRight", "Rotate clockwise"],
+  [["<"], "turnLeft", "Rotate anticlockwise"],
+  [["X"], "flipAcross", "Flip left to right"],
+  [["Y"], "flipDown", "Flip top to bottom"],
+  [["W"], "identifyPointed", "What is under the pointer?"],
+  [["L"], "library", "Patterns"],
+  [["Ctrl O"], "open", "Open a file"],
+  [["Ctrl S"], "export", "Download"],
+  [["?"], "keys", "This list"],
+];
+
+/** @type {Record<string, [bigint, bigint]>} */
+const ARROWS = {
+  ArrowLeft: [-1n, 0n],
+  ArrowRight: [1n, 0n],
+  ArrowUp: [0n, -1n],
+  ArrowDown: [0n, 1n],
+};
+const PAN_STEP = 60;
+
+/** @param {KeyboardEvent} event */
+function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  const isSymbol = key.length === 1 && key.toLowerCase() === key.toUpperCase();
+  const base = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+  // Some keyboards need AltGr or Option to type a bracket.
+  if (altKey) return isSymbol ? base : "";
+  return `${ctrlKey || metaKey ? "Ctrl " : ""}${shiftKey && !isSymbol ? "Shift " : ""}${base}`;
+}
+
+/** @type {(event: KeyboardEvent, name: string) => boolean} */
+function belongsToFocus({ target, key }, name) {
+  if (!(target instanceof Element)) return false;
+  if (target.closest("dialog, textarea, select, input:not([type=range])")) return true;
+  if (target.closest("input")) return key in ARROWS;
+  if (name === "Ctrl C") return Boolean(getSelection()?.toString());
+  return ["Enter", "Space"].includes(name) && Boolean(target.closest("button, a, summary"));
+}
+
+/** @type {(app: App, actions: Actions) => void} */
+export function listenForKeys({ camera, tools, session }, actions) {
+  const { caret, ghost } = tools;
+
+  /** @type {(dx: bigint, dy: bigint, shift: boolean) => void} */
+  function arrow(dx, dy, shift) {
+    const far = shift ? 10n : 1n;
+    if (caret.cell.get() && (shift || !tools.held)) caret.move(dx, dy, shift);
+    else if (tools.held && session.setup.canEdit) tools.held.nudge(dx * far, dy * far);
+    else camera.pan(-Number(dx) * PAN_STEP * camera.ratio, -Number(dy) * PAN_STEP * camera.ratio);
+  }
+
+  addEventListener("keydown", (event) => {
+    const name = nameOf(event);
+    if (!name || belongsToFocus(event, name)) return;
+    const action = actions[SHORTCUTS.find(([keys]) => keys.includes(name))?.[1] ?? ""];
+    if (event.key in ARROWS) arrow(...ARROWS[event.key], event.shiftKey);
+    else if (name === "Enter" && ghost.load.get()) ghost.place();
+    else if (name === "Space" && caret.cell.get()) caret.click();
+    else if (action) action();
+    else return;
+    event.preventDefault();
+  });
+}

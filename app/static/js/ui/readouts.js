@@ -1,0 +1,136 @@
+/** Everything on the page that only shows state: counters, banners, and which controls apply. */
+/** @import {App} from "../main.js" */
+import { parseRule } from "../core/geometry.js";
+import { describeRate, grouped, RATES, stopFor } from "../core/numbers.js";
+import { all, batched, byId, element, sentence } from "./dom.js";
+
+const BRIEF = 400; // a jump or an outage shorter than this is not worth a banner
+
+/** @param {App} app */
+export function showState(app) {
+  showCounters(app);
+  showClock(app);
+  showTools(app);
+  showConnection(app);
+  showCompany(app);
+}
+
+/**
+ * Groups of digits are spaced by style, so the text is still a plain number.
+ * @type {(id: string, number: bigint) => void}
+ */
+function showNumber(id, number) {
+  const counter = byId(id);
+  if (counter.textContent === String(number)) return;
+  counter.replaceChildren(
+    ...grouped(number)
+      .split(",")
+      .map((digits) => element("span", {}, digits)),
+  );
+}
+
+/** @param {App} app */
+function showCounters({ session, tools }) {
+  session.frame.onChange((frame) => {
+    if (!frame) return;
+    showNumber("generation", frame.generation);
+    showNumber("population", frame.population);
+  });
+  session.status.onChange(({ title, rule }) => {
+    const { name, suffix, grid } = parseRule(rule);
+    const size = grid && `${grid.width}×${grid.height} ${suffix[0] === "T" ? "torus" : "walled"}`;
+    byId("world-summary").textContent = `${name} · ${size ?? "infinite"}`;
+    byId("title").textContent = title || "Lifecast";
+    document.title = title ? `${title} · Lifecast` : "Lifecast";
+  });
+  tools.pointer.onChange((cell) => {
+    byId("coordinates").textContent = cell ? `x ${grouped(cell.x)}   y ${grouped(cell.y)}` : "";
+  });
+  session.link.watch(() => {
+    byId("hint").hidden = !session.isWelcome;
+  });
+}
+
+/** @param {App} app */
+function showClock({ session }) {
+  const speed = byId("speed", HTMLInputElement);
+  let timer = 0;
+  speed.max = String(RATES.length - 1);
+  session.status.watch(({ playing, rate, jump }) => {
+    if (!speed.matches(":active")) speed.value = String(stopFor(rate));
+    speed.ariaValueText = describeRate(rate);
+    byId("speed-value").textContent = describeRate(rate);
+    showRunning(playing);
+    clearTimeout(timer);
+    byId("jump").hidden = true;
+    if (jump === null) return;
+    timer = setTimeout(() => {
+      byId("jump-text").textContent = `Going to ${grouped(BigInt(jump))}`;
+      byId("jump").hidden = false;
+      showRunning(true);
+    }, BRIEF);
+  });
+  session.frame.onChange((frame) => {
+    const { jump, start } = session.status.get();
+    if (!frame || jump === null) return;
+    const [done, whole] = [frame.generation, BigInt(jump)].map((at) => Number(at - BigInt(start)));
+    byId("jump-progress", HTMLProgressElement).value = Math.min(done / (whole || 1), 1);
+  });
+}
+
+/** @param {boolean} running */
+function showRunning(running) {
+  byId("play-label").textContent = running ? "Pause" : "Play";
+  byId("play-icon").setAttribute("href", running ? "#icon-pause" : "#icon-play");
+}
+
+/** @type {(action: string, on: boolean) => void} */
+function showPressed(action, on) {
+  for (const button of all(`[data-action="${action}"]`)) button.ariaPressed = String(on);
+}
+
+/** @param {App} app */
+function showTools({ tools, viewport }) {
+  tools.mode.watch((mode) => {
+    for (const name of ["draw", "pan", "select"]) showPressed(name, name === mode);
+  });
+  viewport.autoFit.watch((on) => showPressed("autoFit", on));
+  const showBars = () => {
+    byId("ghost-bar").hidden = tools.held !== tools.ghost;
+    byId("selection-bar").hidden = tools.held !== tools.selection;
+  };
+  tools.ghost.load.onChange(showBars);
+  tools.selection.rect.onChange(showBars);
+}
+
+/** @param {App} app */
+function showConnection({ session }) {
+  function update() {
+    const { name, reason } = session.socket.state.get();
+    const unsaved = "Changes are not being saved: the server's storage has failed. Still trying…";
+    const text = {
+      open: session.status.get().saving ? "" : unsaved,
+      connecting: "",
+      retrying: reason ?? "Connection lost. Reconnecting… What you draw will be kept.",
+      ended: reason ?? "",
+    }[name];
+    byId("connection").textContent = text && sentence(text);
+    document.body.dataset.connection = name;
+  }
+  const updateSoon = batched(BRIEF, update);
+  session.socket.state.onChange(({ name }) => (name === "retrying" ? updateSoon() : update()));
+  session.status.onChange(update);
+}
+
+/** @param {App} app */
+function showCompany({ company }) {
+  company.roster.watch(({ count }) => {
+    byId("people-button").hidden = count < 2;
+    byId("people-count").textContent = `${count} here`;
+    byId("projector-count").textContent = count > 1 ? `${count - 1} joined` : "Scan to watch";
+  });
+  company.following.watch((who) => {
+    byId("following").hidden = who === null;
+    byId("following-text").textContent = `Following ${company.nameOf(who)}`;
+  });
+}

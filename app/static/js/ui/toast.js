@@ -1,0 +1,27 @@
+import { all, byId, element, sentence } from "./dom.js";
+
+const SHORTEST = 3500;
+const PER_CHARACTER = 50;
+let timer = 0;
+
+/**
+ * Shows a short message in place of the last one.
+ * @param {string} text
+ * @param {{label: string, run: () => void}} [action]
+ */
+export function toast(text, action) {
+  const box = byId("toast");
+  const hide = () => box.replaceChildren();
+  // An open dialog covers, and silences, everything outside itself.
+  (all("dialog[open]").at(-1) ?? byId("dock")).prepend(box);
+  box.replaceChildren(element("span", {}, sentence(text)));
+  if (action) {
+    const onclick = () => {
+      hide();
+      action.run();
+    };
+    box.append(element("button", { type: "button", onclick }, action.label));
+  }
+  clearTimeout(timer);
+  timer = setTimeout(hide, SHORTEST * (action ? 2 : 1) + PER_CHARACTER * text.length);
+}
