@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test lint bench fuzz test-image
+
+# make run ARGS="--host 0.0.0.0"
+run: .venv/run
+	@$(BIN)/lifecast serve $(ARGS)
+
+test: .venv/dev
+	-@command -v npm >/dev/null && $(MAKE) --no-print-directory node_modules
+	@$(BIN)/python -m tests.support.prepare
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npx biome check --error-on-warnings .
+	npx tsc
+
+# make bench ARGS="torus plane"
+bench: .venv/bench
+	$(BIN)/python -m bench $(ARGS)
+
+fuzz: .venv/dev
+	$(BIN)/python -m tests.fuzz_readers $(ARGS)
+
+test-image: .venv/dev
+	$(BIN)/pytest tests/image/check_image.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/run: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/run
+
+.venv/bench: .venv/dev
+	$(INSTALL) --editable '.[bench]'
+	@touch $@
+
+node_modules: package.json
+	npm install
+	@touch $@

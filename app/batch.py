@@ -1,0 +1,119 @@
+"""`lifecast run` and `lifecast identify`: the engine on files, with no server."""
+
+import json
+import math
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+import click
+from tqdm import tqdm
+
+import engine
+from app.config import MAX_GIF_FRAMES, MAX_GIF_SIDE, MEGABYTE
+from app.errors import RefusalError
+from app.pictures import animation
+from engine import LifeError, Pattern
+from engine.analysis.identify import name_of
+from engine.formats import extension_of, writer_for
+from engine.pictures import thumbnail
+from engine.quadtree.arena import memory_allowance
+from engine.universe import open_universe, require_generation
+
+_PICTURE_SIDE = 1024
+# Shown only on a terminal, and only once a job has proved slow.
+_progress_bar = partial(tqdm, disable=None, delay=0.5, leave=False)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    generations: int
+    rule: str | None
+    output: str | None
+    frames: int | None
+    memory: int
+    threads: int | None
+
+
+def run(file: str, options: RunOptions, as_json: bool) -> None:
+    memory_allowance.set(lambda: options.memory * MEGABYTE)
+    encode = _encoder(options) if options.output else None
+    pattern = _read(file)
+    pattern = pattern.with_rule(options.rule) if options.rule else pattern
+    pattern, seconds = _advance(pattern, options.generations, options.threads or _cores())
+    if encode and options.output:
+        Path(options.output).write_bytes(encode(pattern))
+    rule, bounds = str(pattern.rule), pattern.bounds
+    if as_json:
+        counts = {"generation": pattern.generation, "population": pattern.population}
+        click.echo(json.dumps({**counts, "rule": rule, "bounds": bounds, "seconds": seconds}))
+    else:
+        size = f" in {bounds.width:,}×{bounds.height:,}" if bounds else ""
+        click.echo(f"Generation {pattern.generation:,}: {pattern.population:,} cells{size}, {rule}")
+
+
+def identify(file: str, seconds: float, as_json: bool) -> None:
+    pattern = _read(file)
+    facts = engine.identify(pattern, seconds).as_dict()
+    if as_json:
+        click.echo(json.dumps(facts))
+        return
+    census = facts.pop("census", {})
+    for name, value in facts.items():
+        click.echo(f"{name.replace('_', ' ')}: {value}")
+    for code, count in census.items():
+        click.echo(f"{count:>7,} {name_of(code, pattern) or code}")
+
+
+def _read(file: str) -> Pattern:
+    pattern = engine.read(sys.stdin.buffer if file == "-" else file)
+    for notice in pattern.notices:
+        click.echo(notice, err=True)
+    return pattern
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _advance(pattern: Pattern, generations: int, threads: int) -> tuple[Pattern, float]:
+    target = require_generation(pattern.generation + generations)
+    universe = open_universe(pattern, threads)
+    with _progress_bar(total=generations, unit=" generations", unit_scale=True) as bar:
+        started = perf_counter()
+        try:
+            while universe.generation < target:
+                universe.advance_to(target, 0.1)
+                bar.update(universe.generation - pattern.generation - bar.n)
+        except LifeError as error:
+            raise RefusalError(f"stopped at generation {universe.generation:,}: {error}") from None
+        seconds = perf_counter() - started
+    return replace(pattern, cells=universe.view().cells(), generation=target), seconds
+
+
+def _encoder(options: RunOptions) -> Callable[[Pattern], bytes]:
+    """Chosen before the run, so that a mistake in OUT does not waste a long one."""
+    output = Path(options.output or "")
+    if not output.parent.is_dir():
+        raise RefusalError(f"the folder {output.parent} does not exist")
+    if (options.frames or 0) > MAX_GIF_FRAMES:
+        raise RefusalError(f"a GIF may have at most {MAX_GIF_FRAMES} frames")
+
+    def film(pattern: Pattern) -> bytes:
+        with _progress_bar(total=1.0, bar_format="{l_bar}{bar}") as bar:
+            size = MAX_GIF_SIDE, MAX_GIF_SIDE
+            return animation(
+                pattern, None, size, options.frames, math.inf, lambda done: bar.update(done - bar.n)
+            )
+
+    match extension_of(output).lower():
+        case "png":
+            return lambda pattern: thumbnail(pattern.cells, _PICTURE_SIDE, _PICTURE_SIDE)
+        case "gif":
+            return film
+        case extension:
+            return writer_for(extension)

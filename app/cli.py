@@ -1,0 +1,96 @@
+"""The `lifecast` command. Each subcommand imports what it needs, so that help is instant."""
+
+import logging
+import os
+import sys
+
+import click
+
+from app.config import Settings
+from app.errors import RefusalError
+
+
+@click.group(invoke_without_command=True)
+@click.version_option(package_name="lifecast")
+@click.pass_context
+def lifecast(context: click.Context) -> None:
+    """Conway's Game of Life at a link. With no command, serves the app."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@lifecast.command()
+@click.option("--host", help="Address to listen on; 0.0.0.0 lets others in.  [default: 127.0.0.1]")
+@click.option("--port", type=int, help="[default: PORT, or 8000]")
+@click.option("--data", metavar="DIR", help="Where sessions are kept.  [default: your data folder]")
+@click.option("--patterns", metavar="DIR", multiple=True, help="A folder to add to the library.")
+def serve(host: str | None, port: int | None, data: str | None, patterns: tuple[str, ...]) -> None:
+    """Serve the app and print its URL."""
+    from app import server
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
+    logging.getLogger("app").setLevel(logging.INFO)
+    folders = os.pathsep.join(patterns or ()) or None
+    server.serve(Settings.from_environment(host=host, port=port, data=data, patterns=folders))
+
+
+@lifecast.command()
+@click.argument("file")
+@click.option("-g", "--generations", type=click.IntRange(0), default=0, help="How far to advance.")
+@click.option("--rule", help="Use this rule and grid instead of the file's.")
+@click.option("-o", "--output", metavar="OUT", help="A .rle, .mc, .cells, .lif, .png or .gif file.")
+@click.option("--frames", type=click.IntRange(1), help="Generations in a GIF.  [default: a period]")
+@click.option("--memory", type=click.IntRange(1), default=2048, metavar="MB", show_default=True)
+@click.option("--threads", type=click.IntRange(1), help="For large grids.  [default: every core]")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def run(file: str, as_json: bool, **options: int | str | None) -> None:
+    """Advance the pattern in FILE (- for standard input)."""
+    from app import batch
+
+    batch.run(file, batch.RunOptions(**options), as_json)  # type: ignore[arg-type]
+
+
+@lifecast.command()
+@click.argument("file")
+@click.option("--seconds", type=click.FloatRange(0), default=20, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def identify(file: str, seconds: float, as_json: bool) -> None:
+    """Say what the pattern in FILE (- for standard input) is."""
+    from app import batch
+
+    batch.identify(file, seconds, as_json)
+
+
+@lifecast.command("copy-store")
+@click.option("--data", metavar="DIR", help="The folder that holds the SQLite store.")
+def copy_store(data: str | None) -> None:
+    """Copy the SQLite store's sessions into the PostgreSQL at DATABASE_URL."""
+    from app.storage.database import Database, StorageError
+
+    settings = Settings.from_environment(data=data)
+    if not settings.database_url:
+        raise RefusalError("set DATABASE_URL to the PostgreSQL database to copy into")
+    if not settings.sqlite_file.is_file():
+        raise RefusalError(f"there is no store at {settings.sqlite_file}")
+    try:
+        source = Database(f"sqlite:///{settings.sqlite_file}")
+        click.echo(f"Copied {source.copy_into(Database(settings.database_url)):,} sessions.")
+    except StorageError as error:
+        raise RefusalError(f"copying stopped, and can be run again: {error.cause}") from None
+
+
+def main() -> None:
+    """Turns every refusal into one line on standard error."""
+    logging.basicConfig(format="%(message)s")
+    if sys.stderr.isatty() or sys.argv[1:2] in ([], ["serve"]):
+        logging.getLogger("engine").setLevel(logging.INFO)
+    try:
+        lifecast(standalone_mode=False)
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        sys.exit(f"lifecast: {error.format_message()}")
+    except OSError as error:
+        sys.exit(f"lifecast: {error.filename or 'error'}: {error.strerror or error}")
+    except (RefusalError, ValueError) as error:
+        sys.exit(f"lifecast: {error}")

@@ -1,0 +1,23 @@
+"""Thin Flask adapters over the sessions: pages, the HTTP API and the WebSocket."""
+
+import sys
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from app.config import Settings
+from app.web import api, assets, exports, guards, library, operations, pages, socket
+from app.web.services import Services
+
+
+def build(settings: Settings) -> Flask:
+    # A busy Python thread otherwise keeps the interpreter from frames for 5 ms at a time.
+    sys.setswitchinterval(0.0002)
+    flask = Flask("app", static_folder=None)
+    flask.extensions["lifecast"] = Services(settings)
+    if hops := settings.trusted_proxies:
+        trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
+        flask.wsgi_app = trusting  # type: ignore[method-assign]
+    for module in (guards, assets, pages, api, exports, library, operations, socket):
+        flask.register_blueprint(module.routes)
+    return flask

@@ -1,0 +1,122 @@
+"""What every request passes through: origin and rate checks, security headers, and errors."""
+
+import ipaddress
+import logging
+from contextlib import ExitStack
+from time import perf_counter
+
+from flask import Blueprint, Response, g, make_response, render_template, request
+from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
+from werkzeug.exceptions import HTTPException
+
+from app.errors import DamagedError, ForbiddenError, RefusalError, TooOftenError
+from app.storage.database import StorageError
+from app.web.services import services
+from engine.errors import LifeError
+
+logger = logging.getLogger(__name__)
+routes = Blueprint("guards", __name__)
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+)
+_HEADERS = {
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+}
+_UNMETERED = ("assets.asset", "operations.health")
+
+
+def visitor() -> str:
+    """The address that limits apply to. One IPv6 subscriber has a whole /64."""
+    address = request.remote_addr or ""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or int(parsed) >> 64)
+
+
+def count_new_session() -> None:
+    _count(RateLimitItemPerHour(services().settings.new_sessions_per_hour), "new boards an hour")
+
+
+def _count(limit: RateLimitItem, what: str) -> None:
+    if not services().rates.hit(limit, visitor()):
+        raise TooOftenError(f"one address may make {limit.amount:,} {what}: wait a little")
+
+
+def is_socket() -> bool:
+    return request.blueprint == "socket"
+
+
+@routes.before_app_request
+def admit() -> None:
+    g.started, g.held = perf_counter(), ExitStack()
+    if is_socket() or request.method not in ("GET", "HEAD", "OPTIONS"):
+        _refuse_foreign_origin()
+    if request.endpoint not in _UNMETERED:
+        _count(RateLimitItemPerMinute(services().settings.requests_per_minute), "requests a minute")
+        if not is_socket():
+            g.held.enter_context(services().requests.borrow())
+
+
+def _refuse_foreign_origin() -> None:
+    # Browsers vouch for our own pages with this header, which scripts cannot set. They need it,
+    # since a page that sends no referrer may send `Origin: null`.
+    if request.headers.get("Sec-Fetch-Site") == "same-origin":
+        return
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
+        raise ForbiddenError("requests from other sites are refused")
+
+
+@routes.teardown_app_request
+def release(_error: BaseException | None) -> None:
+    g.get("held", ExitStack()).close()
+
+
+@routes.after_app_request
+def finish(response: Response) -> Response:
+    framing = "" if request.endpoint == "pages.embed" else "; frame-ancestors 'none'"
+    response.headers.update({"Content-Security-Policy": _POLICY + framing, **_HEADERS})
+    response.headers.setdefault("Cache-Control", "no-store")
+    if framing:
+        response.headers["X-Frame-Options"] = "DENY"
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
+    if request.view_args and "identifier" in request.view_args:
+        response.headers["X-Robots-Tag"] = "noindex"
+    if not is_socket():
+        timer = services().metrics.requests.labels(_route(), response.status_code)
+        timer.observe(perf_counter() - g.started)
+    return response
+
+
+def _route() -> str:
+    """The route's pattern. The path itself holds a secret, and is never logged."""
+    return request.url_rule.rule if request.url_rule else "unknown"
+
+
+@routes.app_errorhandler(Exception)
+def refuse(error: Exception) -> Response:
+    details: dict[str, int] = {}
+    if isinstance(error, RefusalError):
+        status, message, details = error.status, str(error), error.details
+        if isinstance(error, StorageError | DamagedError):
+            logger.error("%s failed: %s", _route(), getattr(error, "cause", error))
+    elif isinstance(error, LifeError):
+        status, message = 400, str(error)
+    elif isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description or error.name
+    else:
+        logger.error("%s failed", _route(), exc_info=error)
+        status, message = 500, "something went wrong on the server"
+    if request.blueprint == "pages" or (status == 404 and not request.path.startswith("/api/")):
+        return make_response(
+            render_template("problem.html", status=status, message=message), status
+        )
+    return make_response({"error": message, **details}, status)

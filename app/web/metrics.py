@@ -1,0 +1,25 @@
+"""Prometheus metrics. None carries a session's ID or a visitor's address."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from app.sessions.hub import Hub
+
+
+class Metrics:
+    def __init__(self, hub: Hub) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.commands = Counter(
+            "lifecast_commands", "Commands received", ["type"], registry=registry
+        )
+        self.requests = Histogram(
+            "lifecast_request_seconds", "HTTP requests", ["route", "status"], registry=registry
+        )
+        gauges = {
+            "sessions": ("Sessions in memory", lambda: len(hub.sessions())),
+            "viewers": ("Open pages", lambda: sum(len(s.presence.viewers) for s in hub.sessions())),
+            "board_bytes": ("Memory held by boards", lambda: sum(s.memory for s in hub.sessions())),
+            "stored_bytes": ("Size of all stored sessions", lambda: hub.stored_bytes),
+        }
+        for name, (description, measure) in gauges.items():
+            Gauge(f"lifecast_{name}", description, registry=registry).set_function(measure)
