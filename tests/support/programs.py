@@ -21,3 +21,8 @@ def program(*names):
     ]
     found = (shutil.which(name, path=os.pathsep.join(folders)) for name in names)
     return next(filter(None, found), None) or missing(names[0])
+
+
+def system_chromium():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)

@@ -1,0 +1,36 @@
+# Any Debian 12 image with Python 3.11 and its venv module will do.
+ARG BASE=python:3.11.13-slim-bookworm
+
+FROM ${BASE} AS build
+COPY constraints.txt pyproject.toml README.md LICENSE /source/
+COPY app /source/app
+COPY engine /source/engine
+RUN python3 -m venv /opt/lifecast \
+ && /opt/lifecast/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres]"
+
+FROM build AS patterns
+WORKDIR /golly
+COPY deploy/keep_runnable.py .
+RUN apt-get update \
+ && apt-get download "golly=3.3-*" \
+ && dpkg-deb --extract golly_*.deb . \
+ && /opt/lifecast/bin/python keep_runnable.py usr/share/golly/Patterns
+
+FROM ${BASE}
+COPY --from=build /opt/lifecast /opt/lifecast
+COPY --from=patterns /golly/usr/share/golly/Patterns /usr/share/golly/Patterns
+COPY --from=patterns /golly/usr/share/doc/golly/copyright /usr/share/golly/copyright
+RUN install --directory --owner 10001 --group 10001 /data
+# Kernels are compiled on first start, for the CPU that runs them, and kept in the volume.
+ENV PATH=/opt/lifecast/bin:$PATH \
+    LIFECAST_HOST=0.0.0.0 \
+    LIFECAST_DATA=/data \
+    LIFECAST_CACHE=/data/cache \
+    MALLOC_ARENA_MAX=2 \
+    PORT=8000
+USER 10001:10001
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=15s --timeout=5s --start-period=180s \
+  CMD ["python", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"PORT\"]}/healthz')"]
+CMD ["lifecast", "serve"]

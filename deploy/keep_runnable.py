@@ -1,0 +1,12 @@
+"""Delete from a folder every file that Lifecast cannot run. The Dockerfile uses this."""
+
+import sys
+from pathlib import Path
+
+import engine
+
+for path in filter(Path.is_file, list(Path(sys.argv[1]).rglob("*"))):
+    try:
+        engine.read(path)
+    except engine.LifeError:
+        path.unlink()

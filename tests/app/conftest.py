@@ -1,0 +1,51 @@
+import pytest
+
+from app import Settings, create_app
+from app.library import shelves
+from tests.support.server import Site
+
+
+class InProcess(Site):
+    """The same calls as to a real server, answered by Flask's test client."""
+
+    def __init__(self, settings):
+        self.flask = create_app(settings)
+        self.client = self.flask.test_client()
+        self.hub = self.flask.extensions["lifecast"].hub
+
+    def request(self, path, body=None, method=None, headers=()):
+        content = {"json": body} if isinstance(body, dict) else {"data": body}
+        method = method or ("GET" if body is None else "POST")
+        response = self.flask.test_client().open(
+            path, method=method, headers=dict(headers), **content
+        )
+        return response.status_code, response.json if response.is_json else response.data
+
+    def close(self):
+        self.flask.extensions["lifecast"].close()
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    monkeypatch.setattr(shelves, "GOLLY_FOLDERS", ())
+    started = []
+
+    def start_with(**settings):
+        started.append(InProcess(Settings(data=str(tmp_path), **settings)))
+        return started[-1]
+
+    yield start_with
+    for site in started:
+        site.close()
+
+
+@pytest.fixture
+def site(start):
+    return start()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/lifecast.db"
+    return request.getfixturevalue("postgresql").new_database()

@@ -1,0 +1,89 @@
+import json
+import os
+import pty
+import signal
+import socket
+import subprocess
+import termios
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+import engine
+from app.cli import lifecast
+from tests.support.patterns import points_of, soup
+from tests.support.reference import GLIDER, run
+from tests.support.server import LIFECAST, clean_environment
+
+GLIDER_RLE = "bo$2bo$3o!"
+
+
+def invoke(*arguments, given=GLIDER_RLE):
+    result = CliRunner().invoke(lifecast, list(map(str, arguments)), given, catch_exceptions=False)
+    return result.stdout
+
+
+def test_run_reports_and_writes(tmp_path):
+    report = json.loads(invoke("run", "-", "-g", 8, "-o", tmp_path / "out.mc.gz", "--json"))
+    assert report.pop("seconds") >= 0
+    assert report == {"generation": 8, "population": 5, "rule": "B3/S23", "bounds": [2, 2, 3, 3]}
+    assert points_of(engine.read(tmp_path / "out.mc.gz")) == run(GLIDER, 8)
+
+
+def test_run_takes_another_rule():
+    report = json.loads(invoke("run", "-", "-g", 2, "--rule", "s/b:t64", "--json"))
+    assert (report["rule"], report["bounds"]) == ("B/S:T64,64", None)
+
+
+@pytest.mark.parametrize(("name", "frames"), [("out.png", 1), ("out.gif", 2)])
+def test_run_writes_pictures(tmp_path, name, frames):
+    invoke("run", "-", "-o", tmp_path / name, given="3o!")
+    assert getattr(Image.open(tmp_path / name), "n_frames", 1) == frames
+
+
+def test_identify_reports():
+    assert json.loads(invoke("identify", "-", "--json"))["apgcode"] == "xq4_153"
+    assert "8 block" in invoke("identify", "-", given="b2o$2o$bo!")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "absent.rle"], "absent.rle: No such file"),
+        (["run", "-", "--rule", "WireWorld"], "WireWorld"),
+        (["run", "-", "-g", "-1"], "generations"),
+        (["run", "-", "-o", "out.doc"], "unknown format"),
+        (["serve", "--data", os.devnull], os.devnull),
+        (["serve", "--patterns", "absent"], "absent does not exist"),
+        (["serve"], "Address already in use"),
+        (["copy-store"], "DATABASE_URL"),
+    ],
+)
+def test_a_refusal_is_one_line(tmp_path, arguments, cause):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        environment = clean_environment(PORT=taken.getsockname()[1], LIFECAST_DATA=tmp_path)
+        result = subprocess.run(
+            [*LIFECAST, *arguments],
+            input=GLIDER_RLE,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, result.stdout, cause in line) == (1, "", True), line
+
+
+def test_a_long_run_shows_progress_and_obeys_ctrl_c(tmp_path):
+    engine.write(soup(512, 512, "Life:T512,512"), tmp_path / "soup.rle")
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [*LIFECAST, "run", tmp_path / "soup.rle", "-g", str(10**8)]
+    with subprocess.Popen(command, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        while b"generations/s" not in shown:
+            shown += os.read(screen, 1024)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+    os.close(screen)

@@ -1,0 +1,56 @@
+from itertools import product
+
+import pytest
+
+import engine
+from app.library import gates
+from app.library.catalogue import CLASSICS, welcome
+from app.library.shelves import Library
+from tests.support.golly import COLLECTION
+from tests.support.programs import missing
+
+
+def test_there_are_fifty_classics_in_seven_families():
+    assert len(CLASSICS) >= 50
+    assert len({classic.family for classic in CLASSICS.values()}) == 7
+
+
+@pytest.mark.parametrize("name", CLASSICS)
+def test_a_classic_does_what_it_claims(name):
+    classic = CLASSICS[name]
+    seconds = 8 if classic.facts == {"kind": "growing"} else 120
+    found = engine.identify(classic.pattern(), seconds).as_dict()
+    assert {fact: found.get(fact) for fact in classic.facts} == classic.facts
+
+
+@pytest.mark.parametrize(("name", "truth"), [("not", lambda a: not a), ("and", min), ("or", max)])
+def test_a_gate_follows_its_truth_table(name, truth):
+    guns, probe = gates.layout(name)
+    for inputs in product([0, 1], repeat=len(guns)):
+        settled = engine.advance(gates.build(name, "".join(map(str, inputs))), 600)
+        outputs = {bool(engine.advance(settled, n).cells.cropped(probe)) for n in range(30)}
+        assert outputs == {bool(truth(*inputs))}, inputs
+        assert engine.advance(settled, 30).cells == settled.cells, "no glider may escape"
+
+
+def test_the_welcome_board_stays_alive_and_in_view():
+    later = engine.advance(welcome(), 300)
+    assert engine.identify(later).period == 30
+    assert welcome().bounds.grown(4).contains(later.bounds)
+
+
+def test_a_folder_lists_only_what_can_be_run(tmp_path):
+    (tmp_path / "my-glider.rle").write_text("#O Someone\nbo$2bo$3o!")
+    (tmp_path / "wires.rle").write_text("x = 1, y = 1, rule = WireWorld\nA!")
+    library, family = Library(str(tmp_path)), f"folder/{tmp_path.name}"
+    assert library.pattern(f"{family}/my-glider.rle").population == 5
+    [listed] = [entry for entry in library.index()["patterns"] if entry["family"] == family]
+    assert (listed["name"], listed["discoverer"]) == ("my glider", "Someone")
+    assert library.thumbnail(listed["id"]).startswith(b"\x89PNG")
+
+
+def test_an_installed_golly_is_offered_with_its_credit():
+    assert COLLECTION.is_dir() or missing("Golly's pattern collection")
+    library = Library("")
+    assert library.pattern("golly/Life/Signal-Circuitry/Turing-Machine-3-state.rle").population
+    assert "Trevorrow" in library.index()["credits"]["golly"]

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import PHONE
+from tests.support.programs import missing
+from tests.support.server import ROOT
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+PANELS = [
+    *["What is this?", "Timeline", "Rule and board size", "Colours and density", "Open or paste"],
+    *["Download", "Your boards", "People", "Keyboard"],
+]
+
+
+def test_the_tour_runs_on_its_own_board_and_its_gates_answer_to_their_switches(visit, server):
+    session = server.create(b"3o!")
+    home = visit(session["url"])
+    home.press("More")
+    with home.page.context.expect_page() as opened:
+        home.page.get_by_role("link", name="Take the tour").click()
+    tour = visit(opened.value.url)
+    tour.expect_counter("population", 8)
+    tour.press("Next", "Step")
+    tour.expect_counter("generation", 1)
+    tour.press(*["Next"] * 6)
+    expect(tour.page.get_by_role("heading", name="AND")).to_be_visible()
+    for letter, output in [("A", "0"), ("B", "1")]:
+        tour.page.get_by_label(f"Input {letter}").check()
+        tour.until(lambda: int(tour.page.inner_text("#generation")) < 300)
+        tour.until(lambda: int(tour.page.inner_text("#generation")) > 400)
+        assert tour.page.inner_text("#gate-output") == output
+    tour.press("Next", "Next", "Next")
+    expect(tour.page.get_by_text("Martin Gardner")).to_be_visible()
+    assert server.state(session) == session
+
+
+def serious_findings(person):
+    person.page.evaluate(AXE.read_text())
+    violations = person.page.evaluate("axe.run().then((results) => results.violations)")
+    serious = [found for found in violations if found["impact"] in ("serious", "critical")]
+    return [(found["id"], [node["target"] for node in found["nodes"]]) for found in serious]
+
+
+@pytest.mark.parametrize("look", [{"color_scheme": "dark"}, {"color_scheme": "light", **PHONE}])
+def test_axe_finds_nothing_serious(visit, server, look):
+    assert AXE.is_file() or missing("axe-core (npm install)")
+    assert serious_findings(visit(f"{server.url}/learn", **look)) == []
+    person = visit(server.url, reduced_motion="reduce", **look)
+    assert serious_findings(person) == []
+    for route in [["Share"], ["Patterns"], *(["More", panel] for panel in PANELS)]:
+        person.open(*route)
+        assert serious_findings(person) == [], route
+        person.press("Close")
+    person.page.keyboard.press("a")
+    assert serious_findings(person) == []

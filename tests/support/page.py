@@ -1,0 +1,115 @@
+"""A person at the page, who can point at cells and see what the canvas shows."""
+
+from playwright.sync_api import expect
+
+from tests.support.server import eventually
+
+PHONE = {
+    "viewport": {"width": 390, "height": 780},
+    "device_scale_factor": 3,
+    "has_touch": True,
+    "is_mobile": True,
+}
+_APP = "(await import(document.querySelector('script[type=module]').src)).app"
+_PLACE = f"""async ([x, y]) => {{
+    const {{camera}} = {_APP};
+    return camera.pointOf({{x: BigInt(x), y: BigInt(y)}}).map((at) => (at + camera.cellSize / 2) / camera.ratio);
+}}"""
+_COLOURS = f"""async (cells) => {{
+    const {{camera, stage}} = {_APP};
+    await new Promise(requestAnimationFrame);
+    const {{data, width}} = stage.context.getImageData(0, 0, camera.width, camera.height);
+    return cells.map(([x, y]) => {{
+        const middle = camera.pointOf({{x: BigInt(x), y: BigInt(y)}}).map((at) => Math.floor(at + camera.cellSize / 2));
+        const start = 4 * (middle[1] * width + middle[0]);
+        return [...data.subarray(start, start + 3)];
+    }});
+}}"""
+
+
+class Person:
+    def __init__(self, browser, url, prepare=lambda page: None, **options):
+        defaults = {"viewport": {"width": 1000, "height": 700}, "color_scheme": "dark"}
+        self.page = browser.new_context(**defaults | options).new_page()
+        self.page.set_default_timeout(15_000)
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack))
+        self.page.on("console", self._note_console)
+        prepare(self.page)
+        self.page.goto(url)
+        self.wait_for_board()
+
+    def _note_console(self, message):
+        if "Content Security Policy" in message.text or "Invalid frame header" in message.text:
+            self.problems.append(message.text)
+
+    def wait_for_board(self):
+        self.until(lambda: self.app("app.session.revision > 0"))
+
+    def app(self, expression):
+        return self.page.evaluate(f"async () => {{ const app = {_APP}; return {expression}; }}")
+
+    def until(self, check):
+        return eventually(lambda: self.page.wait_for_timeout(1) or check())
+
+    @property
+    def session(self):
+        self.page.wait_for_url("**/s/*")
+        return {"id": self.page.url.split("/s/")[1].split("#")[0]}
+
+    def button(self, name):
+        within = self.page.locator("dialog[open]")
+        return (within if within.count() else self.page).get_by_role(
+            "button", name=name, exact=True
+        )
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).first.click()
+
+    def open(self, *names):
+        """Presses buttons that end in a panel other than the menu, and waits for it."""
+        self.press(*names)
+        self.page.locator("dialog[open]:not(#menu-panel), .card:visible").first.wait_for()
+
+    def expect_counter(self, name, value):
+        expect(self.page.locator(f"#{name}")).to_have_text(str(value))
+
+    def place(self, cell):
+        return self.page.evaluate(_PLACE, list(map(str, cell)))
+
+    def click(self, cell):
+        self.page.mouse.click(*self.place(cell))
+
+    def drag(self, *cells, release=True):
+        self.page.mouse.move(*self.place(cells[0]))
+        self.page.mouse.down()
+        for cell in cells[1:]:
+            self.page.mouse.move(*self.place(cell))
+        if release:
+            self.page.mouse.up()
+
+    def touch(self, *moments):
+        """Each moment lists where every finger is, in CSS pixels."""
+        device = self.page.context.new_cdp_session(self.page)
+        kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
+        for kind, fingers in zip(kinds, [*moments, []], strict=True):
+            points = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(fingers)]
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def colours(self, cells):
+        return self.page.evaluate(_COLOURS, [list(map(str, cell)) for cell in cells])
+
+    def lit(self, around=(0, 0), reach=9):
+        """The cells near a point that are bright on the dark theme's canvas."""
+        span = range(-reach, reach + 1)
+        cells = [(around[0] + x, around[1] + y) for x in span for y in span]
+        return {
+            cell for cell, rgb in zip(cells, self.colours(cells), strict=True) if sum(rgb) > 350
+        }
+
+    def expect_lit(self, cells, **where):
+        try:
+            self.until(lambda: self.lit(**where) == cells)
+        except AssertionError:
+            assert self.lit(**where) == cells
