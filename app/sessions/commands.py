@@ -52,7 +52,7 @@ class Set(Base):
 class Step(Base):
     """Pause, and move by some generations. A negative number steps back."""
 
-    generations: Integer = Integer(1)
+    generations: Integer = msgspec.field(default_factory=lambda: Integer(1))
 
 
 class Goto(Base):

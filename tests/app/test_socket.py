@@ -169,7 +169,8 @@ def test_compression_is_not_negotiated(server):
     headers = [
         f"GET /socket HTTP/1.1\r\nHost: 127.0.0.1:{server.port}",
         "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13",
-        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Extensions: permessage-deflate",
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
+        "Sec-WebSocket-Extensions: permessage-deflate",
     ]
     with socket.create_connection(("127.0.0.1", server.port)) as raw:
         raw.sendall("\r\n".join([*headers, "\r\n"]).encode())

@@ -251,5 +251,5 @@ def test_a_great_machine_is_one_click_away_and_runs_for_a_friend(visit, server, 
     person.page.get_by_label("Search patterns").fill(search)
     person.page.locator("#shelf .tile").first.click()
     friend.until(lambda: int(friend.page.inner_text("#generation")) > 50)
-    pixels = "app.stage.context.getImageData(0, 0, 1000, 700).data.filter((v, i) => i % 4 == 0 && v > 200)"
-    assert friend.app(f"{pixels}.length") > 10
+    pixels = "app.stage.context.getImageData(0, 0, 1000, 700).data"
+    assert friend.app(f"{pixels}.filter((value, at) => at % 4 == 0 && value > 200).length") > 10

@@ -19,7 +19,7 @@ def test_the_tour_runs_on_its_own_board_and_its_gates_answer_to_their_switches(v
     with home.page.context.expect_page() as opened:
         home.page.get_by_role("link", name="Take the tour").click()
     tour = visit(opened.value.url)
-    tour.expect_counter("population", 8)
+    tour.expect_counter("population", 9)
     tour.press("Next", "Step")
     tour.expect_counter("generation", 1)
     tour.press(*["Next"] * 6)

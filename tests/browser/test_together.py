@@ -25,7 +25,8 @@ def test_simultaneous_strokes_converge_and_a_watcher_changes_nothing(visit, serv
     expect(first.page.locator("#people-count")).to_have_text("3 here")
     first.drag((-6, 0), (6, 0), release=False)
     second.drag((0, -6), (0, 6), release=False)
-    watcher.until(lambda: {(-3, 0), (0, -3)} <= watcher.lit())
+    [background] = watcher.colours([(5, -5)])
+    watcher.until(lambda: background not in watcher.colours([(-3, 0), (0, -3)]))
     assert server.cells(session) == set(), "those were strokes in progress"
     first.page.mouse.up()
     second.page.mouse.up()

@@ -13,14 +13,16 @@ PHONE = {
 _APP = "(await import(document.querySelector('script[type=module]').src)).app"
 _PLACE = f"""async ([x, y]) => {{
     const {{camera}} = {_APP};
-    return camera.pointOf({{x: BigInt(x), y: BigInt(y)}}).map((at) => (at + camera.cellSize / 2) / camera.ratio);
+    const corner = camera.pointOf({{x: BigInt(x), y: BigInt(y)}});
+    return corner.map((at) => (at + camera.cellSize / 2) / camera.ratio);
 }}"""
 _COLOURS = f"""async (cells) => {{
     const {{camera, stage}} = {_APP};
     await new Promise(requestAnimationFrame);
     const {{data, width}} = stage.context.getImageData(0, 0, camera.width, camera.height);
     return cells.map(([x, y]) => {{
-        const middle = camera.pointOf({{x: BigInt(x), y: BigInt(y)}}).map((at) => Math.floor(at + camera.cellSize / 2));
+        const corner = camera.pointOf({{x: BigInt(x), y: BigInt(y)}});
+        const middle = corner.map((at) => Math.floor(at + camera.cellSize / 2));
         const start = 4 * (middle[1] * width + middle[0]);
         return [...data.subarray(start, start + 3)];
     }});

@@ -72,6 +72,8 @@ export function listenForGestures(stage, tools) {
     });
   }
   canvas.addEventListener("pointerleave", () => tools.hover(null));
+  // Chromium otherwise starts an unseen fling after a quick stroke, which swallows the next tap.
+  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   canvas.addEventListener(

@@ -1,0 +1,1 @@
+"""Benchmarks. `python -m bench --help` lists them; docs/performance.md has the results."""

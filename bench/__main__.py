@@ -1,0 +1,57 @@
+"""Runs benchmarks and prints their tables, or writes them into docs/performance.md."""
+
+import re
+from pathlib import Path
+
+import click
+
+from bench import engines, files, load, page, sessions
+from bench.plot import plot
+
+SUITES = {
+    suite.__name__: suite
+    for suite in (
+        engines.plane,
+        engines.torus,
+        engines.rules,
+        files.files,
+        files.identifying,
+        sessions.startup,
+        sessions.playing,
+        sessions.top_speed,
+        sessions.history,
+        page.page,
+        load.audience,
+        load.capacity,
+        load.fairness,
+        load.failover,
+        load.soak,
+    )
+}
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(SUITES)))
+@click.option("--write", is_flag=True, help="Replace these suites' tables in docs/performance.md.")
+def main(names: tuple[str, ...], write: bool) -> None:
+    """Run the named suites, or all but the 15-minute soak."""
+    for name in names or [name for name in SUITES if name != "soak"]:
+        lines = [str(SUITES[name].__doc__), "", "| Measure | Result | Target |", "| --- | --- | --- |"]
+        click.echo("\n".join(["", *lines]))
+        for what, result, target, met in SUITES[name]():
+            lines.append(f"| {what} | {result} | {target}{'' if met else ', **missed**'} |")
+            click.echo(lines[-1])
+        if write:
+            _replace_table(name, "\n".join(lines))
+    if write and engines.races:
+        plot(engines.races, DOCS / "performance.png")
+
+
+def _replace_table(name: str, table: str) -> None:
+    path, start, end = DOCS / "performance.md", f"<!-- {name} -->", "<!-- end -->"
+    block = re.compile(f"{start}.*?{end}", re.DOTALL)
+    path.write_text(block.sub(lambda _: f"{start}\n{table}\n{end}", path.read_text()))
+
+
+main()

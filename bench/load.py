@@ -1,0 +1,161 @@
+"""Many viewers, many sessions, and failures. All of it is on loopback, and ends by itself."""
+
+import random
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import engine
+from bench.common import (
+    CORES,
+    Row,
+    at_least,
+    cpu_seconds,
+    figure,
+    megabytes,
+    p99_ms,
+    pinned,
+    serving,
+    soup,
+    timed,
+    under,
+    worker_of,
+)
+from bench.crowd import Crowd, Member, delays
+from tests.support.server import Server
+from tests.support.services import PostgreSQL, nginx
+from tests.support.viewer import Viewer
+
+LAPTOP = [0, 0, 4, 3]
+SOAK_MINUTES = 15
+
+
+def _draw_together(crowd: Crowd, drawers: list[Member], seconds: int) -> dict[Member, list[int]]:
+    """Each person moves their pointer all the time, and finishes two strokes a second."""
+    strokes: dict[Member, list[int]] = {drawer: [] for drawer in drawers}
+    chance = random.Random(1)
+    for beat in range(seconds * 16):
+        for index, drawer in enumerate(drawers):
+            x, y = chance.randrange(200), chance.randrange(150)
+            drawer.say("point", trail=[[str(x + n), str(y)] for n in range(3)], ink=True)
+            if (beat + index) % 8 == 0:
+                strokes[drawer].append(drawer.ask("set", cells=[[x + n, y] for n in range(20)]))
+            crowd.run(1 / 16 / len(drawers))
+    return strokes
+
+
+def audience() -> Iterator[Row]:
+    """300 watchers, in nine different windows, and 10 people drawing, on one core."""
+    with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
+        session = server.create(engine.encode(soup(256, 256)))
+        drawers = [crowd.join(session["id"], LAPTOP) for _ in range(10)]
+        watchers = [crowd.join(session["watch_id"], [n % 3 - 1, n // 3 % 3 - 1, 4, 3]) for n in range(300)]
+        for number, drawer in enumerate(drawers):
+            drawer.say("hello", author=str(number))
+        crowd.answer(drawers[0], "play")
+        for company in ("", ", with a stalled viewer and a lagging one"):
+            if company:
+                crowd.stall(crowd.join(session["watch_id"], [-8, -8, 20, 20]))
+                lagging = crowd.join(session["watch_id"], LAPTOP, lag=0.3)
+            crowd.run(1)
+            started, used = perf_counter(), cpu_seconds(server)
+            strokes = _draw_together(crowd, drawers, 10)
+            ended, used = perf_counter(), cpu_seconds(server) - used
+            crowd.run(1)
+            slowest = min(watcher.rate(started, ended) for watcher in watchers)
+            detail = f" on {figure(used / (ended - started))} of a core"
+            yield at_least(f"Slowest watcher{company}", round(slowest), 30, " fps", detail)
+            waits = [w for who, sent in strokes.items() for seer in watchers for w in delays(who, sent, seer)]
+            yield under(f"Stroke to others' frames, p99{company}", p99_ms(waits), 50, " ms")
+        behind = max(wait for who, sent in strokes.items() for wait in delays(who, sent, lagging))
+        yield under("The viewer with 300 ms of lag, behind live at worst", behind, 1, " s")
+
+
+def capacity() -> Iterator[Row]:
+    """200 playing sessions of 256² soup with a viewer each; the viewers share the two cores."""
+    with serving() as server, Crowd(server.port) as crowd:
+        content = engine.encode(soup(256, 256))
+        members = [crowd.join(server.create(content)["id"], LAPTOP) for _ in range(200)]
+        for member in members:
+            member.say("play")
+        crowd.run(5)
+        checks: list[float] = []
+        done = threading.Event()
+
+        def check_health() -> None:
+            while not done.wait(0.1):
+                checks.append(timed(server.is_healthy))
+
+        checker, used = threading.Thread(target=check_health), cpu_seconds(server)
+        checker.start()
+        span = crowd.run(20)
+        done.set()
+        checker.join()
+        detail = f" on {figure((cpu_seconds(server) - used) / 20)} cores"
+        yield at_least("Slowest viewer", round(min(one.rate(*span) for one in members)), 30, " fps", detail)
+        yield under("Memory", megabytes(server), 1024, " MB")
+        yield under("/healthz, p99", p99_ms(checks), 100, " ms")
+
+
+def fairness() -> Iterator[Row]:
+    """An ordinary session beside four at top speed and four jumping to 2^60 on chaos."""
+    with serving() as server, Crowd(server.port) as crowd:
+        for rule in ("B3/S23:T2048,2048", "B34/S34") * 2:
+            content = engine.encode(soup(1024, 1024, rule))
+            racer, jumper = (crowd.join(server.create(content)["id"], LAPTOP) for _ in range(2))
+            racer.say("speed", rate=None)
+            racer.say("play")
+            jumper.say("goto", generation=2**60)
+        ordinary = crowd.join(server.create(engine.encode(soup(256, 256)))["id"], LAPTOP)
+        crowd.answer(ordinary, "play")
+        rate = ordinary.rate(*crowd.run(20))
+        yield at_least("The ordinary session", round(rate), 30, " fps", f", with {figure(megabytes(server))} MB in all")
+
+
+def failover() -> Iterator[Row]:
+    """From losing a session's instance to a viewer's next acknowledged edit, through nginx."""
+    for name, blow in (("killed", signal.SIGKILL), ("frozen", signal.SIGSTOP)):
+        with tempfile.TemporaryDirectory() as folder, PostgreSQL() as database:
+            settings = {"DATABASE_URL": database.new_database(), "LIFECAST_METRICS": 1}
+            with (
+                Server(folder, **settings) as first,
+                Server(folder, **settings) as second,
+                nginx(Path(folder), [first, second]) as site,
+            ):
+                session = site.create(engine.encode(soup(256, 256)))
+                viewer = Viewer(site, session["id"])
+                viewer.ask("play")
+                owner = first if b"lifecast_sessions 1.0" in first.request("/metrics")[1] else second
+                started = perf_counter()
+                owner.signal(blow)
+                viewer.closing()
+                with Viewer(site, session["id"]) as again:
+                    again.ask("set", cells=[[0, 0]])
+                    yield under(f"The owner is {name}", perf_counter() - started, 10, " s")
+
+
+def soak() -> Iterator[Row]:
+    """15 minutes of 40 people, ten of whom leave and are replaced each second."""
+    chance, content = random.Random(1), engine.encode(soup(128, 128))
+    with serving(LIFECAST_IDLE_SECONDS=10, LIFECAST_NEW_SESSIONS_PER_HOUR=10_000) as server, Crowd(server.port) as crowd:
+        sessions, samples = [server.create(content)], []
+        ends = perf_counter() + 60 * SOAK_MINUTES
+        while perf_counter() < ends:
+            sessions = [*sessions[-19:], server.create(content)]
+            for _ in range(10):
+                member = crowd.join(chance.choice(sessions)["id"], LAPTOP)
+                member.ask("set", cells=[[chance.randrange(128), n] for n in range(9)])
+                member.ask(chance.choice(["play", "play", "play", "undo", "random", "step"]))
+                if len(crowd.members) > 40:
+                    crowd.leave(chance.choice(crowd.members))
+                crowd.run(0.1)
+            counts = [len(list((worker_of(server) / kind).iterdir())) for kind in ("task", "fd")]
+            samples.append((megabytes(server), *counts))
+    fifth = len(samples) // 5
+    for index, name in enumerate(("Megabytes", "Threads", "Descriptors")):
+        early, late = (median(one[index] for one in part) for part in (samples[fifth : 2 * fifth], samples[-fifth:]))
+        yield under(f"{name}, last fifth against second", late / early, 1.1, "×", f" ({figure(late)} against {figure(early)})")

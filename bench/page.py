@@ -1,0 +1,85 @@
+"""The page in headless Chromium, which draws without a GPU and shares the server's cores."""
+
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+import engine
+from bench.common import Row, at_least, figure, serving, soup, under
+from tests.support.page import PHONE, Person
+from tests.support.programs import system_chromium
+
+FULL_HD = {"viewport": {"width": 1920, "height": 1080}}
+
+_NOTE_FIRST_CELLS = """
+const draw = CanvasRenderingContext2D.prototype.putImageData;
+CanvasRenderingContext2D.prototype.putImageData = function (...values) {
+  window.firstCells ??= performance.now();
+  draw.apply(this, values);
+};"""
+_BYTES_BEFORE_CELLS = """() => performance.getEntries()
+  .filter((entry) => entry.transferSize && entry.startTime < window.firstCells)
+  .reduce((sum, entry) => sum + entry.transferSize, 0)"""
+# Paints and frames from the server, a second, over five seconds of circling or of standing still.
+_MEASURE = """await new Promise((done) => {
+  let [paints, frames] = [0, 0];
+  const start = performance.now();
+  app.stage.layers.add(() => paints++);
+  app.session.frame.onChange(() => frames++);
+  requestAnimationFrame(function tick(now) {
+    if (PANS) app.camera.pan(6 * Math.cos((now - start) / 400), 6 * Math.sin((now - start) / 400));
+    if (now - start < 5000) requestAnimationFrame(tick);
+    else done([paints / 5, frames / 5]);
+  });
+})"""
+_OPEN_LIBRARY = """() => new Promise((done) => {
+  const start = performance.now();
+  document.querySelector("[data-action=library]").click();
+  requestAnimationFrame(function check() {
+    if (document.querySelector("#shelf img")?.naturalWidth) done(performance.now() - start);
+    else requestAnimationFrame(check);
+  });
+})"""
+
+
+def _watch_soup(browser: Any, server: Any, size: int, pans: bool, slowdown: int, **options: Any) -> list[float]:
+    session = server.create(engine.encode(soup(1920, 1080)))
+    server.command(session, "speed", rate=60)
+    person = Person(browser, session["url"], **options)
+    person.app(f"app.camera.zoomBy({size} * app.camera.ratio / app.camera.cellSize)")
+    person.app(f"app.camera.frame({{x: 900n, y: 500n, width: 1n, height: 1n}}, {{largest: {size}}})")
+    device = person.page.context.new_cdp_session(person.page)
+    device.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    person.press("Play")
+    person.page.wait_for_timeout(500)
+    rates = person.app(_MEASURE.replace("PANS", str(pans).lower()))
+    person.page.context.close()
+    return rates
+
+
+def page() -> Iterator[Row]:
+    """Loading, and drawing a 1920×1080-cell soup that plays at 60 generations a second."""
+    with serving() as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=system_chromium())
+        visits = []
+        for _ in range(5):
+            person = Person(browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS))
+            person.page.wait_for_timeout(300)
+            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS, _OPEN_LIBRARY)
+            visits.append([person.page.evaluate(script) for script in scripts])
+            person.page.context.close()
+        first_cells, size, library = map(median, zip(*visits, strict=True))
+        yield under("First cells, with an empty cache", first_cells, 500, " ms")
+        yield under("On the wire before them", size / 1000, 150, " KB")
+        yield under("Open the library, with Golly's collection", library, 200, " ms")
+        cases = [
+            ("1920×1080 at 4 px a cell", 4, False, 1, FULL_HD, 60),
+            ("The same while panning", 4, True, 1, FULL_HD, 60),
+            ("Panning at 1 px a cell, the whole soup in view", 1, True, 1, FULL_HD, 60),
+            ("Panning on a phone at 4 px a cell, CPU slowed 4×", 4, True, 4, PHONE, 30),
+        ]
+        for what, cell, pans, slowdown, options, target in cases:
+            paints, frames = _watch_soup(browser, server, cell, pans, slowdown, **options)
+            yield at_least(what, round(paints), target, " fps", f", from {figure(frames)} frames a second")

@@ -1,0 +1,50 @@
+"""Golly's bgolly and lifelib, timed on the same files as we are, loading excluded."""
+
+import math
+import subprocess
+import sys
+from pathlib import Path
+from time import perf_counter
+
+_LIFELIB = """
+import sys, time, lifelib
+tree = lifelib.load_rules("b3s23").lifetree(memory=4000, n_layers=1)
+pattern = tree.load(sys.argv[1])
+started = time.perf_counter()
+result = pattern[int(sys.argv[2])]
+print(time.perf_counter() - started, result.population)
+"""
+
+
+def _run_bgolly(path: Path, algorithm: str, generation: int, timeout: float, quiet: bool) -> tuple[float, str]:
+    command = ["bgolly", "-M", "4000", "-a", algorithm, "-m", str(generation), *["-q", "-q"] * quiet]
+    started = perf_counter()
+    output = subprocess.run([*command, path], capture_output=True, text=True, timeout=timeout, check=True)
+    return perf_counter() - started, output.stdout
+
+
+def bgolly(path: Path, algorithm: str, generation: int, timeout: float = 600) -> float:
+    """Seconds beyond those of a run of no generations; infinite if it passes the timeout."""
+    loading = min(_run_bgolly(path, algorithm, 0, 600, quiet=True)[0] for _ in range(2))
+    try:
+        times = [_run_bgolly(path, algorithm, generation, loading + timeout, quiet=True)[0]]
+        while len(times) < 3 and sum(times) < 3:
+            times.append(_run_bgolly(path, algorithm, generation, 600, quiet=True)[0])
+    except subprocess.TimeoutExpired:
+        return math.inf
+    return min(times) - loading
+
+
+def bgolly_population(path: Path, algorithm: str, generation: int) -> int:
+    output = _run_bgolly(path, algorithm, generation, 600, quiet=False)[1]
+    return int(output.split()[-1].replace(",", ""))
+
+
+def lifelib(path: Path, generations: int) -> tuple[float, int]:
+    """The best time of up to three runs, and the population. The first use compiles it with g++."""
+    runs: list[tuple[float, int]] = []
+    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 3:
+        command = [sys.executable, "-c", _LIFELIB, str(path), str(generations)]
+        seconds, population = subprocess.check_output(command, text=True).split()[-2:]
+        runs.append((float(seconds), int(population)))
+    return min(runs)

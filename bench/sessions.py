@@ -1,0 +1,170 @@
+"""One session at a time, through the real server on loopback."""
+
+import random
+import threading
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from time import perf_counter, sleep
+from typing import Any
+
+import engine
+from bench.common import (
+    COLLECTION,
+    CORES,
+    Row,
+    advancing,
+    at_least,
+    cpu_seconds,
+    figure,
+    megabytes,
+    p99_ms,
+    pinned,
+    serving,
+    soup,
+    timed,
+    under,
+)
+from bench.crowd import Crowd, Member, delays
+
+FULL_HD_AT_4_PX = [0, 0, 9, 6]
+WHOLE_SOUP = [0, 0, 16, 16]
+
+
+def _play(crowd: Crowd, server: Any, content: bytes, tiles: list[int], rate: int | None, zoom: int = 0) -> Member:
+    member = crowd.join(server.create(content)["id"], tiles, zoom)
+    crowd.answer(member, "speed", rate=rate)
+    crowd.answer(member, "play")
+    return member
+
+
+def _generation_rate(member: Member, since: float) -> float:
+    first, last = next(frame for frame in member.frames if frame.at >= since), member.frames[-1]
+    return (last.generation - first.generation) / (last.at - first.at)
+
+
+def _longest_gap_ms(member: Member, since: float) -> float:
+    return 1000 * max(b.at - a.at for a, b in pairwise(member.frames) if a.at >= since)
+
+
+def startup() -> Iterator[Row]:
+    """Starting, idling and stopping, with the kernels cached."""
+    with serving() as server:
+        server.stop()
+        yield under("Ready to serve", timed(server.start), 3, " s")
+        server.request("/api/library/none/preview")
+        yield under("Memory when ready", megabytes(server), 300, " MB")
+        with Crowd(server.port) as crowd:
+            before = megabytes(server)
+            members = [crowd.join(server.create(b"bo$2bo$3o!")["id"], [-1, -1, 2, 2]) for _ in range(100)]
+            for member in members:
+                crowd.answer(member, "step", generations=100)
+            yield under("An idle small session with its viewer", (megabytes(server) - before) / 100, 2, " MB")
+            used = cpu_seconds(server)
+            crowd.run(5)
+            yield Row("CPU with 100 paused sessions open", f"{figure((cpu_seconds(server) - used) * 20)}% of a core")
+            for member in members:
+                member.say("play")
+            crowd.run(1)
+            yield under("SIGTERM with those 100 playing", timed(server.stop), 5, " s")
+
+
+def playing() -> Iterator[Row]:
+    """Frames, generations and answers, as one viewer gets them."""
+    plane = engine.encode(soup(1024, 1024))
+    with serving() as server, Crowd(server.port) as crowd:
+        member = _play(crowd, server, plane, WHOLE_SOUP, 60)
+        span = crowd.run(8)
+        detail = f", {figure(_generation_rate(member, span[0]))} generations a second"
+        yield at_least("1024² soup, all in view", round(member.rate(*span)), 60, " fps", detail)
+        yield under("Its longest wait for a frame, saves included", _longest_gap_ms(member, span[0]), 33, " ms")
+
+        upload = threading.Thread(target=server.create, args=[engine.encode(soup(3660, 3660))])
+        upload.start()
+        span = crowd.run(20, lambda: not upload.is_alive())
+        yield under("The same while someone uploads 10 MB of RLE", _longest_gap_ms(member, span[0]), 100, " ms")
+
+        member.say("view", zoom=0, tiles=FULL_HD_AT_4_PX)
+        for state in ("playing", "paused"):
+            numbers = []
+            for x in range(300):
+                numbers.append(member.ask("set", cells=[[x, -50]]))
+                crowd.run(0.023)
+            crowd.answer(member, "pause")
+            yield under(f"Command to frame, {state}, p99", p99_ms(delays(member, numbers, member)), 20, " ms")
+        crowd.leave(member)
+
+        machine = next(COLLECTION.rglob("Turing-Machine-3-state.rle")).read_bytes()
+        member = _play(crowd, server, machine, [-9, -2, 31, 18], 60 * 2**8, zoom=1)
+        yield at_least("The Turing machine in 1920×1080, 2^8 a step", member.rate(*crowd.run(5)), 30, " fps")
+        crowd.leave(member)
+
+        member = _play(crowd, server, engine.encode(soup(512, 512)), [1, 1, 4, 3], 60)
+        crowd.run(4)
+        largest = max(frame.size for frame in member.frames if frame.generation >= 100)
+        yield under("Largest frame of soup, 1280×720 at 8 px, from generation 100", largest / 1000, 4, " KB")
+        crowd.leave(member)
+
+        endless = {
+            "a chaotic plane": soup(512, 512, "B34/S34"),
+            "a 16,384² torus": soup(2048, 2048, "B3/S23:T16384,16384"),
+        }
+        for name, pattern in endless.items():
+            member, waits = crowd.join(server.create(engine.encode(pattern))["id"], WHOLE_SOUP), []
+            for attempt in range(20):
+                member.ask("goto", generation=2**60)
+                crowd.run(0.1 + attempt * 0.04)
+                waits.append(crowd.answer(member, "pause"))
+            yield under(f"Pause during a jump on {name}, worst of 20", 1000 * max(waits), 100, " ms")
+            crowd.leave(member)
+
+
+def top_speed() -> Iterator[Row]:
+    """A session at top speed on one core, streaming and saving, against the bare engine."""
+    for side in (1024, 4096):
+        pattern = soup(side, side, f"B3/S23:T{side},{side}")
+        generations = 2**36 // side**2
+        with pinned(CORES[:1]):
+            bare = generations / advancing(pattern, generations)[0]
+        with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
+            member = _play(crowd, server, engine.encode(pattern), FULL_HD_AT_4_PX, None)
+            crowd.run(1)
+            span = crowd.run(6)
+            share = 100 * _generation_rate(member, span[0]) / bare
+            yield at_least(f"{side}² torus", share, 80, "%", f" at {figure(member.rate(*span))} fps")
+
+
+def history() -> Iterator[Row]:
+    """Moving through a 1024² soup's past, and editing it, over HTTP."""
+    with serving(LIFECAST_IDLE_SECONDS=1) as server:
+
+        def reopening(session: dict[str, Any]) -> float:
+            sleep(3.5)
+            return 1000 * timed(lambda: server.state(session))
+
+        def command_ms(session: dict[str, Any], kind: str, **fields: object) -> float:
+            started = perf_counter()
+            server.command(session, kind, **fields)
+            return 1000 * (perf_counter() - started)
+
+        for name, rule in (("plane", "B3/S23"), ("torus", "B3/S23:T1024,1024")):
+            session = server.create(engine.encode(soup(1024, 1024, rule)))
+            server.command(session, "goto", generation=10_000)
+            back = [command_ms(session, "step", generations=-1) for _ in range(50)]
+            yield under(f"Step back from 10,000 on the {name}, worst of 50", max(back), 50, " ms")
+            yield under("Reopen it from disk", reopening(session), 500, " ms")
+            seeks = [command_ms(session, "goto", generation=at) for at in random.Random(1).sample(range(10_000), 50)]
+            yield under("Seek within 10,000 generations, worst of 50", max(seeks), 500, " ms")
+
+        opening = []
+        for edits in (1000, 10_000):
+            session = server.create(engine.encode(soup(1024, 1024)))
+            for edit in range(edits):
+                server.command(session, "set", cells=[[edit % 1000, -9 - edit // 1000]])
+            opening.append(median(reopening(session) for _ in range(5)))
+        detail = f" ({figure(opening[1])} ms against {figure(opening[0])} ms)"
+        yield under("Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail)
+
+        session = server.create(engine.encode(soup(1415, 1415)))
+        turning = command_ms(session, "move", area=[0, 0, 1415, 1415], x=3, y=5, turns=1)
+        yield under("Rotate a selection of a million live cells", turning, 1000, " ms")
