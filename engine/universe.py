@@ -57,8 +57,8 @@ class Universe(Protocol):
 
 
 def open_universe(pattern: Pattern, threads: int = 1) -> Universe:
-    rule = pattern.rule
-    universe: Universe = Board(rule, rule.grid, threads) if rule.grid else Plane(rule)
+    rule, grid = pattern.rule, pattern.rule.grid
+    universe: Universe = Board(rule, grid.rect, grid.wraps, threads) if grid else Plane(rule)
     universe.restore(pattern.cells, pattern.generation)
     return universe
 

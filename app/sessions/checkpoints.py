@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import cache
 from time import perf_counter
+from typing import TypeAlias
 
 import msgspec
 
@@ -13,6 +13,9 @@ from engine.pattern import Pattern
 from engine.quadtree.cells import Cells
 from engine.rule import Rule
 from engine.universe import Universe, View
+
+# Runs its first argument on another thread, then its second with the result, or None, on ours.
+Aside: TypeAlias = Callable[[Callable[[], bytes], Callable[[bytes | None], None]], None]
 
 MAX_STORED = 32
 MAX_STORED_BYTES = 64 * MEGABYTE
@@ -42,14 +45,14 @@ def views_to_keep(rule: Rule, wanted: int) -> int:
 
 
 class Checkpoints:
-    def __init__(self, records: Records, stored: list[Moment]) -> None:
+    def __init__(self, records: Records, stored: list[Moment], aside: Aside) -> None:
         self.stored = stored
         self._records = records
         self._recent: deque[tuple[Moment, Rule, int, View]] = deque()
         self._recent_effort = self._stored_effort = 0.0
         self._edits = 0
         self._stored_at = perf_counter()
-        self._last_size, self._last_cost = 1, 0.0
+        self._aside, self._encoding, self._last_cost = aside, False, 0.0
 
     def moments(self) -> list[Moment]:
         return [*(moment for moment, *_ in self._recent), *self.stored]
@@ -60,7 +63,6 @@ class Checkpoints:
                 return Pattern(view.cells(), rule, generation)
         data = self._records.get(wanted.record)
         name, generation, cells = parsed(data, tuple[str, int, bytes], msgspec.msgpack)
-        self._last_size = max(self._last_size, len(cells))
         return Pattern(Cells.from_bytes(cells), Rule.parse(name), generation)
 
     def discard(self, moment: Moment) -> None:
@@ -92,24 +94,28 @@ class Checkpoints:
             or self._edits >= _STORED_EDITS
             or perf_counter() - self._stored_at > _STORED_INTERVAL
         )
-        if due and now not in self.stored:
-            self._store(now, universe)
-            while len(self.stored) > min(MAX_STORED, max(2, MAX_STORED_BYTES // self._last_size)):
-                self.discard(self._least_useful(now, in_line))
+        if due and not self._encoding and now not in self.stored:
+            self._store(now, universe, in_line)
 
-    def _store(self, now: Moment, universe: Universe) -> None:
+    def _store(self, now: Moment, universe: Universe, in_line: Callable[[Moment], bool]) -> None:
+        """Encoding a large board is slow, so neither frames nor acknowledgements wait for it."""
         rule, generation, view = str(universe.rule), universe.generation, universe.view()
+        started = perf_counter()
 
-        @cache
         def encode() -> bytes:
-            started = perf_counter()
-            data = msgspec.msgpack.encode((rule, generation, view.cells().to_bytes()))
-            self._last_size, self._last_cost = len(data), perf_counter() - started
-            return data
+            return msgspec.msgpack.encode((rule, generation, view.cells().to_bytes()))
 
-        self._records.put(now.record, encode)
-        self.stored.append(now)
-        self._stored_effort, self._edits, self._stored_at = 0, 0, perf_counter()
+        def keep(data: bytes | None) -> None:
+            self._encoding, self._last_cost = False, perf_counter() - started
+            if data:
+                self._records.put(now.record, data)
+                self.stored.append(now)
+                most = min(MAX_STORED, max(2, MAX_STORED_BYTES // len(data)))
+                while len(self.stored) > most:
+                    self.discard(self._least_useful(now, in_line))
+
+        self._encoding, self._stored_effort, self._edits, self._stored_at = True, 0, 0, started
+        self._aside(encode, keep)
 
     def _least_useful(self, now: Moment, in_line: Callable[[Moment], bool]) -> Moment:
         """One from another line, else the one whose loss leaves the smallest gap for its age."""

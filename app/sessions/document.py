@@ -5,10 +5,10 @@ import msgspec
 from app.config import MAX_TITLE
 from app.errors import DamagedError
 from app.sessions.authors import ANONYMOUS, Authors
-from app.sessions.checkpoints import Checkpoints, Moment
+from app.sessions.checkpoints import Aside, Checkpoints, Moment
 from app.sessions.graph import Graph
 from app.sessions.log import Log
-from app.sessions.records import Records, parsed, settled
+from app.sessions.records import Records, parsed
 from app.sessions.resolve import start_of
 from app.sessions.timeline import Timeline
 from engine.pattern import Pattern
@@ -42,7 +42,7 @@ class Notes(msgspec.Struct, frozen=True):
 
 
 class Document:
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: Records, aside: Aside) -> None:
         data = records.get("head")
         if parsed(data, Versioned).format > FORMAT:
             raise DamagedError("this session was saved by a newer Lifecast: upgrade to open it")
@@ -51,7 +51,7 @@ class Document:
         self.authors = Authors(records)
         log, checkpoints = (
             Log(records, self.head.entries),
-            Checkpoints(records, self.head.checkpoints),
+            Checkpoints(records, self.head.checkpoints, aside),
         )
         self.timeline = Timeline(log, checkpoints, Graph(self.head.graph), self.head.tick)
         self._notes: tuple[int, Notes] | None = None
@@ -99,4 +99,4 @@ def new_records(pattern: Pattern, head: Head) -> Records:
 
 
 def contents(records: Records) -> dict[str, bytes]:
-    return {name: settled(change) or b"" for name, change in records.unsaved.items()}
+    return {name: data for name, data in records.unsaved.items() if data is not None}

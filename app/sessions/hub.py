@@ -42,7 +42,7 @@ class Hub:
         self._lock = threading.Lock()
         self._relinking = threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
-        self._pool = ThreadPoolExecutor(4, "saver")
+        self._pools = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(2, "encoder")
         self._closed = False
 
     def sessions(self) -> list[Session]:
@@ -84,7 +84,7 @@ class Hub:
             records = Records(partial(self.database.read, key))
             write = partial(self.database.write, key, row.epoch)
             home = Home(
-                records, self._pool, write, row.size, self._allowed_size, self._allowed_memory
+                records, *self._pools, write, row.size, self._allowed_size, self._allowed_memory
             )
             session = Session(home)
             session.opened.result()
@@ -97,7 +97,7 @@ class Hub:
         self._require_space()
         records = new_records(pattern, head)
         session = Session(
-            Home(records, self._pool, None, 0, lambda: _SCRATCH_BYTES, self._allowed_memory)
+            Home(records, *self._pools, None, 0, lambda: _SCRATCH_BYTES, self._allowed_memory)
         )
         session.opened.result()
         with self._lock:
@@ -147,7 +147,8 @@ class Hub:
             session.close()
         for session in sessions:
             session.thread.join(max(deadline - monotonic(), 0))
-        self._pool.shutdown(wait=False)
+        for pool in self._pools:
+            pool.shutdown(wait=False)
         self.database.close()
 
     def _enforce_link(self, slot: _Slot, edit_digest: str) -> None:

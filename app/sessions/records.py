@@ -7,12 +7,7 @@ import msgspec
 
 from app.errors import DamagedError
 
-# A callable is worked out when it is saved, off the session's thread. None deletes.
-Change: TypeAlias = bytes | Callable[[], bytes] | None
-
-
-def settled(change: Change) -> bytes | None:
-    return change() if callable(change) else change
+Change: TypeAlias = bytes | None  # None deletes
 
 
 class Records:
@@ -29,7 +24,7 @@ class Records:
     def get_many(self, names: Collection[str]) -> dict[str, bytes]:
         stored = [name for name in names if name not in self.unsaved]
         found = self._fetch(stored) if stored and self._fetch else {}
-        changed = {name: settled(self.unsaved[name]) for name in names if name in self.unsaved}
+        changed = {name: self.unsaved[name] for name in names if name in self.unsaved}
         return found | {name: data for name, data in changed.items() if data is not None}
 
     def get(self, name: str) -> bytes | None:
@@ -42,7 +37,7 @@ class Records:
 
     @property
     def unsaved_bytes(self) -> int:
-        return sum(len(change) for change in self.unsaved.values() if isinstance(change, bytes))
+        return sum(len(change) for change in self.unsaved.values() if change)
 
 
 def parsed(data: bytes | None, kind: Any, codec: Any = msgspec.json) -> Any:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TypeAlias
 
 from app.errors import RefusalError, UnavailableError
-from app.sessions.records import Change, Records, settled
+from app.sessions.records import Change, Records
 from app.storage.database import LostError, StorageError
 
 logger = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class Saver:
     def _write_batch(self, changes: dict[str, Change], waiters: list[Waiter]) -> None:
         outcome: int | Exception
         try:
-            outcome = self._write({name: settled(change) for name, change in changes.items()})
+            outcome = self._write(changes)
         except Exception as error:
             outcome = error
         self._post(lambda: self._finish(changes, waiters, outcome))

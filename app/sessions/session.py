@@ -44,7 +44,8 @@ class Home:
     """Where a session is kept, and what it may take."""
 
     records: Records
-    pool: Executor
+    writers: Executor
+    encoders: Executor
     write: Write | None  # None for a board that is never stored
     size: int
     allowed_size: Callable[[], int]
@@ -66,7 +67,7 @@ class Session:
         self._status: dict[str, object] = {}
         self._rest_due = math.inf
         self._saver = home.write and Saver(
-            home.records, home.write, home.size, home.pool, self.post
+            home.records, home.write, home.size, home.writers, self.post
         )
         self.thread = threading.Thread(target=self._live, name="session", daemon=True)
         self.thread.start()
@@ -164,7 +165,7 @@ class Session:
     def _live(self) -> None:
         memory_allowance.set(lambda: self._home.allowed_memory(self.memory))
         try:
-            self._player = Player(Document(self._home.records), self._announce, self._require_room)
+            self._player = Player(Document(self._home.records, self._aside), self._announce, self._require_room)
             self._screen = Screen(self._player.timeline)
             self._last_seen = self._player.head.tick, self._player.head.playing
             self.opened.set_result(None)
@@ -258,6 +259,16 @@ class Session:
             self._tell_everyone(
                 {"type": "event", "event": event, "who": who, "name": name, "left": left}
             )
+
+    def _aside(self, work: Callable[[], bytes], then: Callable[[bytes | None], None]) -> None:
+        def finish(future: Future[bytes]) -> None:
+            then(None if future.exception() else future.result())
+            if self._saver:
+                self._saver.save_eventually()
+
+        with suppress(RuntimeError):  # the pool has shut down, and so are we about to
+            future = self._home.encoders.submit(work)
+            future.add_done_callback(lambda done: self.post(lambda: finish(done)))
 
     def _require_room(self) -> None:
         used = (self._saver.size if self._saver else 0) + self._home.records.unsaved_bytes

@@ -1,5 +1,6 @@
 """Thin Flask adapters over the sessions: pages, the HTTP API and the WebSocket."""
 
+import gc
 import sys
 
 from flask import Flask
@@ -20,4 +21,5 @@ def build(settings: Settings) -> Flask:
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     for module in (guards, assets, pages, api, exports, library, operations, socket):
         flask.register_blueprint(module.routes)
+    gc.freeze()  # or every full collection would pause frames to walk numba's objects
     return flask

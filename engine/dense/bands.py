@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engine.bitmap import BITMAP, Bitmap
 from engine.geometry import Grid
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import next_rows
+from engine.kernels.generation import Strip, next_rows
 from engine.kernels.logic import CIRCUIT, CONWAY, LOGIC, TOTALISTIC, Logic
 from engine.kernels.simd import aligned_zeros, load, save
 
@@ -76,16 +76,20 @@ def _clear_row(buffer: Bitmap, row: int) -> None:
 
 
 @inline
+def _strip(buffer: Bitmap, at: int) -> Strip:
+    middle, rows = load(buffer, at, 64), buffer.shape[1]
+    west = middle << 1 | load(buffer, at - rows, 64) >> 63
+    east = middle >> 1 | load(buffer, at + rows, 64) << 63
+    return west, middle, east
+
+
+@inline
 def _sweep(kind: int, logic: Logic, parity: int, source: Bitmap, target: Bitmap) -> None:
+    """One flat loop down every column. What lies above a column's top only reaches its margin."""
     rows = source.shape[1]
-    nothing = load(source, 0, 64) & 0
-    upper = nothing, nothing, nothing
     for at in range(rows, source.size - rows, 64):
-        middle = load(source, at, 64)
-        west = middle << 1 | load(source, at - rows, 64) >> 63
-        east = middle >> 1 | load(source, at + rows, 64) << 63
-        save(target, at, next_rows(kind, logic, parity, upper, (west, middle, east)))
-        upper = west, middle, east
+        upper, strip = _strip(source, max(at - 64, rows)), _strip(source, at)
+        save(target, at, next_rows(kind, logic, parity, upper, strip))
 
 
 @kernel(void(BAND, LOGIC, int64, int64, BITMAP, BITMAP, int64, int64))

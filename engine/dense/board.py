@@ -20,17 +20,22 @@ _LONGEST_PASS = 0.03
 _BITMAPS_AT_WORST = 6  # the two boards, and the views that people hold
 
 
+def fits_in_memory(rect: Rect) -> bool:
+    return rect.area // 8 * _BITMAPS_AT_WORST <= memory_allowance.get()()
+
+
 class Board:
-    def __init__(self, rule: Rule, grid: Grid, threads: int = 1) -> None:
-        if grid.rect.area // 8 * _BITMAPS_AT_WORST > memory_allowance.get()():
+    def __init__(self, rule: Rule, rect: Rect, wraps: bool, threads: int = 1) -> None:
+        if not fits_in_memory(rect):
             raise out_of_memory()
         self.rule = rule
         self.generation = 0
-        self._rect = grid.rect
-        self._now, self._next = blank(grid.width, grid.height), blank(grid.width, grid.height)
+        self._rect = rect
+        self._now, self._next = blank(rect.width, rect.height), blank(rect.width, rect.height)
         self._depth = 4
         self._view: BoardView | None = None
         threads = max(1, min(threads, self._rect.area // _CELLS_PER_THREAD))
+        grid = Grid(rect.width, rect.height, wraps)
         self._scratch = [(new_band(grid), logic_of(rule)) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
 
@@ -38,7 +43,7 @@ class Board:
     def memory(self) -> int:
         return _BITMAPS_AT_WORST * self._now.nbytes
 
-    def restore(self, cells: Cells, generation: int) -> None:
+    def restore(self, cells: "Cells | BoardView", generation: int) -> None:
         self._now = cells.bitmap(self._rect)
         self.generation, self._view = generation, None
 
@@ -110,6 +115,9 @@ class BoardView:
             half = rect.coarsened(1)
             self._zooms.append((halve(cut(bitmap, rect, Rect(*(2 * n for n in half)))), half))
         return cut(*self._zooms[zoom], cells_of(tiles))
+
+    def bitmap(self, rect: Rect) -> Bitmap:
+        return cut(*self._zooms[0], rect)
 
     def cells(self) -> Cells:
         tiles = self._zooms[0][1].coarsened(TILE_LEVEL)

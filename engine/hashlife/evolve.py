@@ -31,6 +31,7 @@ from engine.quadtree.nodes import (
     Store,
     child,
     children,
+    expect_join,
     join,
     make_branch,
     make_leaf,
@@ -68,10 +69,25 @@ def _run(kind: int, logic: Logic, parity: int, generations: int, rows: Rows) -> 
 
 
 @inline
+def _conway_twice(logic: Logic, rows: Rows) -> Rows:
+    return _run(CONWAY, logic, 0, 1, _run(CONWAY, logic, 0, 1, rows))
+
+
+@inline
+def _conway_eight_times(logic: Logic, rows: Rows) -> Rows:
+    """Written out, so that LLVM can drop the rows that the tile's edge has already spoiled."""
+    rows = _conway_twice(logic, _conway_twice(logic, rows))
+    return _conway_twice(logic, _conway_twice(logic, rows))
+
+
+@inline
 def _evolve_tile(store: Store, stepper: Stepper, tile: int, step: int, parity: int) -> int:
     nw, ne, sw, se = children(store, tile)
     rows, logic = tile_rows(store, nw, ne, sw, se), stepper.logic
     generations = 1 << min(step, TILE_LEVEL - 2)
+    if logic.kind == CONWAY and generations == 16:
+        rows = _conway_eight_times(logic, _conway_eight_times(logic, rows)) >> 16
+        return make_leaf(store, resize(pick(rows, rows, 32, 32), 32))
     if logic.kind == CONWAY:
         rows = _run(CONWAY, logic, 0, generations, rows)
     elif logic.kind == TOTALISTIC:
@@ -119,6 +135,10 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
         raise OutOfFuelError
     parts: Any = stepper.parts[level]
     below, full = level - 1, step >= level - 2
+    if full:
+        for index in range(9):
+            nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
+            expect_join(store, below, nw, ne, sw, se)
     # A full step spends half its time in the nine and half in the four; a short one only the four.
     for row in range(3):
         for column in range(3):

@@ -10,18 +10,28 @@ from typing import Any, TypeAlias
 
 from engine.kernels.compiler import inline
 from engine.kernels.logic import CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC, Logic
-from engine.kernels.simd import load, pick, save
+from engine.kernels.simd import gate, load, pick, save
 
 Rows: TypeAlias = Any
 Strip: TypeAlias = tuple[Rows, Rows, Rows]  # west, middle, east
 
 
+@gate
+def _odd(a: Rows, b: Rows, c: Rows) -> Rows:
+    return a ^ b ^ c
+
+
+@gate
+def _majority(a: Rows, b: Rows, c: Rows) -> Rows:
+    return (a & b) | (c & (a ^ b))
+
+
 @inline
 def _full_adder(a: Rows, b: Rows, c: Rows) -> tuple[Rows, Rows]:
-    return a ^ b ^ c, (a & b) | (c & (a | b))
+    return _odd(a, b, c), _majority(a, b, c)
 
 
-@inline
+@gate
 def _choose(selector: Rows, if_clear: Rows, if_set: Rows) -> Rows:
     return (selector & if_set) | ((selector ^ -1) & if_clear)
 
@@ -44,14 +54,22 @@ def _block_total(upper: Strip, strip: Strip) -> tuple[Rows, Rows, Rows, Rows]:
     return ones, carry, twos, fours
 
 
+@gate
+def _one_pair(carry: Rows, twos: Rows, fours: Rows) -> Rows:
+    return (carry ^ twos) & (fours ^ -1)
+
+
+@gate
+def _two_pairs(carry: Rows, twos: Rows, fours: Rows) -> Rows:
+    return (carry ^ twos ^ -1) & (carry ^ fours)
+
+
 @inline
 def _conway(upper: Strip, strip: Strip) -> Rows:
     """A cell lives if its block holds three, or holds four and the cell is one of them."""
     ones, carry, twos, fours = _block_total(upper, strip)
     alive = pick(upper[1], strip[1], 63, 64)
-    one_pair = (carry ^ twos) & (fours ^ -1)
-    two_pairs = (carry ^ twos ^ -1) & (carry ^ fours)
-    return _choose(ones, two_pairs & alive, one_pair)
+    return _choose(ones, _two_pairs(carry, twos, fours) & alive, _one_pair(carry, twos, fours))
 
 
 @inline
@@ -86,11 +104,11 @@ def _circuit(upper: Strip, strip: Strip, gates: Any, wires: Any) -> Rows:
     _connect(wires, 0, upper[0], strip[0])
     _connect(wires, 1, upper[1], strip[1])
     _connect(wires, 2, upper[2], strip[2])
-    for gate in range(len(gates)):
-        selector = load(wires, 64 * gates[gate, 0], 64)
-        if_dead = load(wires, 64 * gates[gate, 1], 64)
-        if_alive = load(wires, 64 * gates[gate, 2], 64)
-        save(wires, 64 * (FIRST_GATE_WIRE + gate), _choose(selector, if_dead, if_alive))
+    for index in range(len(gates)):
+        selector = load(wires, 64 * gates[index, 0], 64)
+        if_dead = load(wires, 64 * gates[index, 1], 64)
+        if_alive = load(wires, 64 * gates[index, 2], 64)
+        save(wires, 64 * (FIRST_GATE_WIRE + index), _choose(selector, if_dead, if_alive))
     return load(wires, 64 * (FIRST_GATE_WIRE + len(gates) - 1), 64)
 
 

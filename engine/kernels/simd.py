@@ -6,14 +6,18 @@ and NEON. Loads and stores address a contiguous array as if it were flat, and ch
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
+
+from engine.kernels.compiler import F, inline
 
 _CACHE_LINE = 64
 
@@ -143,6 +147,36 @@ def resize(_typing: Any, vector: Any, bits: Any) -> Any:
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     prototype = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), values)
+
+
+def gate(function: F) -> F:
+    """Compile a bitwise function of three vectors; the last two may be plain integers.
+
+    AVX-512 does any such function in one instruction, given its truth table, but LLVM seldom
+    finds that instruction by itself.
+    """
+    features = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
+    if "+avx512f" not in (get_host_cpu_features() if features is None else features):
+        return inline(function)
+    truth_table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
+
+    def define(_typing: Any, vector: Any, second: Any, third: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            inputs = zip(values, signature.args, strict=True)
+            wholes = [_as_vector(context, builder, value, kind, vector) for value, kind in inputs]
+            pieces = []
+            for lane in range(0, vector.lanes, 8):
+                parts = [_shuffle(builder, whole, whole, range(lane, lane + 8)) for whole in wholes]
+                name = "llvm.x86.avx512.pternlog.q.512"
+                pieces.append(_call(builder, name, parts[0].type, *parts, truth_table))
+            while len(pieces) > 1:
+                pairs = zip(pieces[::2], pieces[1::2], strict=True)
+                pieces = [_shuffle(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
+            return pieces[0]
+
+        return vector(vector, second, third), emit
+
+    return cast(F, _operation(define))
 
 
 def _reduction(instruction: str) -> Callable[..., Any]:

@@ -1,10 +1,11 @@
 """A node store that grows on demand, up to a memory limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import LimitError
 from engine.limits import DEFAULT_MEMORY
@@ -27,6 +28,8 @@ memory_allowance: ContextVar[Callable[[], int]] = ContextVar(
 )
 
 _SMALLEST = 64, 512
+_QUADRUPLE_FROM = 2**22
+_BYTES_AT_ONCE = 2**19
 
 
 def _size(leaves: int, branches: int) -> int:
@@ -43,8 +46,8 @@ def out_of_memory() -> LimitError:
 
 
 class Arena:
-    def __init__(self, leaves: int = _SMALLEST[0], branches: int = _SMALLEST[1]) -> None:
-        self.store = new_store(leaves, branches)
+    def __init__(self) -> None:
+        self.store = new_store(*_SMALLEST)
 
     def run(self, operation: Callable[..., T], *arguments: Any) -> T:
         """Call a kernel that makes nodes, as often as it takes to give it enough room."""
@@ -65,23 +68,48 @@ class Arena:
         return [self.run(copy, root) for root in roots]
 
     def grow(self) -> bool:
-        """Enlarge whichever arrays are over half full, if the allowance lets us."""
+        growth = self.growth()
+        for _ in growth or ():
+            pass
+        return growth is not None
+
+    def growth(self) -> Iterator[None] | None:
+        """Enlarges whichever arrays are over half full, a little for each item taken.
+
+        None if the allowance does not let us. Drop it unfinished if the store is added to.
+        """
         old, allowed = self.store, memory_allowance.get()()
         capacities, used = (len(old.leaves), len(old.branches)), old.used.tolist()
-        for factor, crowded in ((4, 0.5), (2, 0.5), (2, 1)):
+        for factor, crowded in ((4 if memory_of(old) > _QUADRUPLE_FROM else 2, 0.5), (2, 0.5), (2, 1)):
             leaves, branches = (
                 capacity * (factor if count >= crowded * capacity else 1)
                 for capacity, count in zip(capacities, used, strict=True)
             )
             if memory_of(old) < _size(leaves, branches) <= allowed:
-                break
-        else:
-            return False
-        new = new_store(leaves, branches)
-        new.leaves[: used[0]] = old.leaves[: used[0]]
-        new.branches[: used[1]] = old.branches[: used[1]]
-        new.used[:] = used
-        rehash(old.leaf_slots, new.leaf_slots)
-        rehash(old.branch_slots, new.branch_slots)
+                return self._move_into(new_store(leaves, branches))
+        return None
+
+    def recycle(self) -> None:
+        """Start again, empty, at the same size. The old nodes stay readable by whoever has them."""
+        old = self.store
+        old.leaf_slots[:] = old.branch_slots[:] = 0
+        new = new_store(len(old.leaves), len(old.branches))
+        self.store = new._replace(leaf_slots=old.leaf_slots, branch_slots=old.branch_slots)
+
+    def _move_into(self, new: Store) -> Iterator[None]:
+        old = self.store
+        leaves, branches = new.used[:] = old.used
+        for source, target in ((old.leaves[:leaves], new.leaves), (old.branches[:branches], new.branches)):
+            for part in _parts(source):
+                target[part] = source[part]
+                yield
+        for slots, larger in ((old.leaf_slots, new.leaf_slots), (old.branch_slots, new.branch_slots)):
+            for part in _parts(slots):
+                rehash(slots[part], larger)
+                yield
         self.store = new
-        return True
+
+
+def _parts(array: NDArray[Any]) -> list[slice]:
+    rows = _BYTES_AT_ONCE // array[:1].nbytes
+    return [slice(start, min(start + rows, len(array))) for start in range(0, len(array), rows)]

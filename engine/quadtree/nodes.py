@@ -23,6 +23,7 @@ from engine.kernels.simd import (
     load,
     or_lanes,
     pick,
+    prefetch,
     resize,
     save,
 )
@@ -132,6 +133,13 @@ def join(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
     row[NW], row[NE], row[SW], row[SE] = nw, ne, sw, se
     row[LEVEL], row[RESULT], row[SHORT_STEP] = level, UNKNOWN, UNKNOWN
     return node
+
+
+@inline
+def expect_join(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> None:
+    """Start fetching the slot that `join` will need, so that several cache misses overlap."""
+    slots = store.branch_slots
+    prefetch(slots, home_slot(slots, branch_digest(level, nw, ne, sw, se)))
 
 
 @inline

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ import engine
 from engine.bitmap import unpack
 from engine.errors import LimitError
 from engine.geometry import Rect
+from engine.hashlife.handover import Handover
 from engine.quadtree.arena import memory_allowance
 from engine.universe import open_universe
 from tests.support import reference
@@ -83,6 +86,17 @@ def test_a_board_of_many_bands_and_two_threads_matches_plain_numpy(kind):
 )
 def test_methuselahs_reach_their_published_populations(seed, age, population):
     assert engine.advance(pattern_of(seed), age).population == population
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S"])
+def test_young_chaos_that_the_plane_hands_to_the_dense_kernel_matches_bgolly(rule, monkeypatch):
+    bursts, work = [], Handover.work
+    monkeypatch.setattr(Handover, "work", lambda *args: bursts.append(1) or work(*args))
+    start = soup(810, 830, rule)
+    start = replace(start, cells=start.cells.moved(-1001, 77))
+    expected = engine.parse(bgolly(engine.encode(start), 555))
+    assert engine.advance(start, 555).cells == expected.cells
+    assert bursts
 
 
 def test_a_glider_is_exact_at_the_last_generation():

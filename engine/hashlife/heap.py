@@ -1,0 +1,93 @@
+"""The plane's memory: its present tree, the views lent out of it, and when to grow or collect."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+from weakref import WeakValueDictionary
+
+from engine.errors import LimitError
+from engine.quadtree.arena import Arena, memory_of
+from engine.quadtree.cells import Cells
+from engine.quadtree.nodes import Store
+
+# A full store grows if it lasted fewer steps than this, or if the engine was this busy filling it.
+_FEW_STEPS, _BUSY_SHARE = 12, 0.6
+_SMALL_STORE = 2**20
+
+
+class Heap:
+    def __init__(self) -> None:
+        self.root = 0
+        self._arena = Arena()
+        self._lent: WeakValueDictionary[int, Cells] = WeakValueDictionary()
+        self._growth: Iterator[None] | None = None
+        self._start_filling()
+
+    @property
+    def store(self) -> Store:
+        return self._arena.store
+
+    def view(self) -> Cells:
+        """The present tree, at no cost: it shares the heap's nodes."""
+        if (cells := self._lent.get(self.root)) is None:
+            cells = self._lent[self.root] = Cells(self.store, self.root)
+        return cells
+
+    def edit(self, make_root: Callable[[Arena], int]) -> None:
+        """Replace the tree. The store grows if it must, and is collected if it cannot."""
+        self._growth, store = None, self.store
+        if max(store.used[0] / len(store.leaves), store.used[1] / len(store.branches)) > 0.9:
+            self.collect()
+        try:
+            self.root = make_root(self._arena)
+        except LimitError:
+            self.collect()
+            self.root = make_root(self._arena)
+        finally:
+            self._repoint_views()
+
+    def note_work(self, seconds: float, steps: int) -> None:
+        self._busy += seconds
+        self._steps += steps
+
+    def begin_growth(self, must: bool) -> bool:
+        """Says whether it has begun. It is then done in parts, by `keep_growing`."""
+        busy = self._busy > _BUSY_SHARE * (perf_counter() - self._filling_since)
+        if must or busy or self._steps < _FEW_STEPS:
+            self._growth = self._arena.growth()
+        return self._growth is not None
+
+    def keep_growing(self) -> bool:
+        """Does a little of any growth under way, and says whether there was any."""
+        if self._growth is None:
+            return False
+        if next(self._growth, "done"):
+            self._growth = None
+            self._repoint_views()
+            self._start_filling()
+        return True
+
+    def collect(self, shrink: bool = False) -> None:
+        """Keep only the present tree. Views move to a store of their own."""
+        self._growth, aside, lent = None, Arena(), dict(self._lent.items())
+        root, *roots = aside.adopt(self.store, self.root, *lent)
+        for cells, moved in zip(lent.values(), roots, strict=True):
+            cells.tree = aside.store, moved
+        self._lent.clear()
+        if shrink:
+            self._arena = Arena()
+        else:
+            self._arena.recycle()
+        [self.root] = self._arena.adopt(aside.store, root)
+        self._start_filling()
+
+    def shrink(self) -> None:
+        if memory_of(self.store) > _SMALL_STORE:
+            self.collect(shrink=True)
+
+    def _start_filling(self) -> None:
+        self._filling_since, self._busy, self._steps = perf_counter(), 0.0, 0
+
+    def _repoint_views(self) -> None:
+        """Growth keeps nodes' numbers, and views must not keep the smaller store in memory."""
+        for root, cells in self._lent.items():
+            cells.tree = self.store, root
