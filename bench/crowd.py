@@ -6,6 +6,7 @@ import socket
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ class Member:
         self.asked: dict[int, float] = {}
         self.answers: dict[int, tuple[float, int]] = {}  # when, and the revision
         self.lag, self.delayed = lag, deque[tuple[float, bytes]]()
-        self._buffer, self._unacknowledged, self._acknowledged_at = b"", 0, 0.0
+        self._buffer, self._unacknowledged, self._oldest = b"", 0, inf
         self.say("view", zoom=zoom, tiles=tiles)
 
     def say(self, kind: str, **fields: Any) -> None:
@@ -61,14 +62,18 @@ class Member:
             at = end
         self._buffer = buffer[at:]
 
+    def acknowledge(self, now: float) -> None:
+        if self._unacknowledged >= _ACKNOWLEDGE_EVERY or now > self._oldest + _ACKNOWLEDGE_WITHIN:
+            self._unacknowledged, self._oldest = 0, inf
+            self._send(_TEXT, b'{"type":"seen","frames":%d}' % len(self.frames))
+
     def _handle(self, opcode: int, message: bytes, now: float) -> None:
         if opcode == _BINARY:
             fields = message[2:100].split(b'"')
             self.frames.append(Frame(now, int(fields[2][1:-1]), int(fields[5]), len(message)))
             self._unacknowledged += 1 if len(message) < _LARGE_FRAME else _ACKNOWLEDGE_EVERY
-            if self._unacknowledged >= _ACKNOWLEDGE_EVERY or now > self._acknowledged_at + _ACKNOWLEDGE_WITHIN:
-                self._unacknowledged, self._acknowledged_at = 0, now
-                self._send(_TEXT, b'{"type":"seen","frames":%d}' % len(self.frames))
+            self._oldest = min(self._oldest, now)
+            self.acknowledge(now)
         elif opcode == _PING:
             self._send(_PONG, message)
         elif message.startswith((b'{"type":"ack"', b'{"type":"error"')):
@@ -88,6 +93,7 @@ class Crowd:
     def __init__(self, port: int) -> None:
         self._port, self._selector = port, selectors.DefaultSelector()
         self.members: list[Member] = []
+        self._swept = 0.0
         self._lagging: list[Member] = []
 
     def join(self, identifier: str, tiles: list[int], zoom: int = 0, lag: float = 0) -> Member:
@@ -122,6 +128,10 @@ class Crowd:
             for member in self._lagging:
                 while member.delayed and member.delayed[0][0] <= now:
                     member.take(member.delayed.popleft()[1], now)
+            if now > self._swept + _ACKNOWLEDGE_WITHIN:
+                self._swept = now
+                for member in self.members:
+                    member.acknowledge(now)
             if now >= started + seconds or until():
                 return started, now
 

@@ -1,7 +1,7 @@
 """Turns the timeline's present into the states that viewers are sent, as often as is worthwhile."""
 
 import math
-from time import monotonic
+from time import monotonic, thread_time
 
 from app.sessions.checkpoints import Moment, views_to_keep
 from app.sessions.timeline import Timeline
@@ -11,6 +11,7 @@ from app.stream.frames import AGE_STEPS, State
 # Rest between rounds of frames: at least so many seconds, and so many times the last round's cost.
 _PROMPT_REST = 0.002, 1
 _WORKING_REST = 1 / 40, 12
+_LONGEST_REST = 0.5
 
 
 class Screen:
@@ -35,10 +36,10 @@ class Screen:
         if not (self.wanted or self._is_stale()):
             return math.inf
         seconds, factor = _WORKING_REST if working and not self._prompt else _PROMPT_REST
-        return self._ended + max(seconds, factor * self._cost)
+        return self._ended + min(max(seconds, factor * self._cost), _LONGEST_REST)
 
     def show(self, viewers: list[Viewer]) -> None:
-        started = monotonic()
+        started, spent = monotonic(), thread_time()
         self.wanted = self._prompt = False
         if self._is_stale():
             self._state = self._capture()
@@ -47,7 +48,7 @@ class Screen:
             viewer.feed.offer(self._state, started)
         self._state.forget_frames()
         self._ended = monotonic()
-        self._cost = self._ended - started
+        self._cost = thread_time() - spent
 
     def _is_stale(self) -> bool:
         return self._shown != (self._timeline.now, self._timeline.scene)

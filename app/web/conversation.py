@@ -21,12 +21,12 @@ from app.stream.frames import Window
 from app.web import inputs
 from app.web.guards import count_new_session
 from app.web.services import services
-from app.web.wire import SocketLink
+from app.web.wire import Wire
 from engine import LifeError, Pattern
 from engine.geometry import Rect
 
 MAX_UNANSWERED = 64
-_OTHER_MESSAGES_PER_SECOND = 300
+_SHORT_MESSAGE = 4096
 
 
 class Throttle:
@@ -44,16 +44,14 @@ class Throttle:
 
 
 class Conversation:
-    def __init__(self, link: SocketLink, viewer: Viewer, session: Session, scratch: bool) -> None:
+    def __init__(self, link: Wire, viewer: Viewer, session: Session, scratch: bool) -> None:
         self._link, self._viewer, self._session, self._scratch = link, viewer, session, scratch
-        self._messages = Throttle(
-            services().settings.commands_per_second + _OTHER_MESSAGES_PER_SECOND
-        )
         self._commands = Throttle(services().settings.commands_per_second)
         self._unanswered = threading.Semaphore(MAX_UNANSWERED)
 
     def hold(self) -> None:
         self._session.join(self._viewer)
+        self._link.listen(self._glance)
         try:
             while (text := self._link.receive()) is not None:
                 try:
@@ -62,10 +60,18 @@ class Conversation:
                     self._handle(commands.decode(messages.INCOMING, text))
                 except (RefusalError, LifeError) as error:
                     self._refuse(_id_in(text), error)
-                if pause := self._messages.pause_needed():
-                    time.sleep(pause)
         finally:
             self._session.leave(self._viewer)
+
+    def _glance(self, text: bytes | str) -> bool:
+        """Deal with the frequent, simple messages without waking this conversation's thread."""
+        if len(text) <= _SHORT_MESSAGE:
+            with suppress(RefusalError):
+                message = commands.decode(messages.INCOMING, text)
+                if isinstance(message, messages.Seen | messages.View | messages.Point):
+                    self._handle(message)
+                    return True
+        return False
 
     def _handle(self, message: messages.Incoming) -> None:
         viewer, session = self._viewer, self._session

@@ -16,6 +16,7 @@ from app.sessions.hub import Hub
 from app.sessions.janitor import Janitor
 from app.storage.database import Database
 from app.web.metrics import Metrics
+from app.web.wire import Switchboard
 from engine.quadtree.arena import memory_allowance
 
 _QUEUE_SECONDS = 20
@@ -55,6 +56,7 @@ class Services:
         self.metrics = Metrics(self.hub)
         self.rates = FixedWindowRateLimiter(MemoryStorage())
         self.progress: dict[str, float] = {}
+        self.switchboard = Switchboard()
         self._janitor = Janitor(self.hub)
 
         full, busy = (

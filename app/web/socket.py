@@ -14,7 +14,7 @@ from app.sessions.viewer import Farewell, Viewer
 from app.web.conversation import Conversation
 from app.web.guards import visitor
 from app.web.services import services
-from app.web.wire import SERVER_OPTIONS, SocketLink, install_wire
+from app.web.wire import NoReader, Wire
 from engine import Pattern
 
 routes = Blueprint("socket", __name__)
@@ -26,12 +26,13 @@ _FAREWELLS = {NotFoundError: Farewell.UNKNOWN, DamagedError: Farewell.DAMAGED}
 
 @routes.record_once
 def configure(state: BlueprintSetupState) -> None:
-    state.app.config["SOCK_SERVER_OPTIONS"] = SERVER_OPTIONS
+    state.app.config["SOCK_SERVER_OPTIONS"] = {"thread_class": NoReader}
 
 
 @routes.before_request
 def prepare() -> None:
-    install_wire(request.environ)
+    # Deflate would compress every frame again for each viewer.
+    request.environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
 
 
 @contextmanager
@@ -41,15 +42,16 @@ def _admitted() -> Iterator[None]:
 
 
 @contextmanager
-def _connection(websocket: Any) -> Iterator[SocketLink]:
+def _connection(websocket: Any) -> Iterator[Wire]:
     """Refusals go in the closing frame, since a page cannot read a failed handshake."""
-    link = SocketLink(websocket)
+    link = Wire(websocket.sock, websocket.ws, services().switchboard)
     try:
         yield link
     except RefusalError as error:
         link.close(_FAREWELLS.get(type(error), Farewell.TRY_LATER), str(error))
     finally:
         link.finish()
+        websocket.connected = False
 
 
 @_sock.route("/s/<identifier>/socket", bp=routes)

@@ -1,147 +1,236 @@
-"""Everything that touches a WebSocket's real socket.
+"""Everything that touches a WebSocket's real socket, once flask-sock has shaken hands.
 
-simple-websocket writes from several threads without a lock, blocks for ever on a stalled reader,
-and queues incoming messages without limit. So it is handed a `Wire` in place of the socket.
+Left to itself, simple-websocket reads each socket on a thread of its own, queues without limit,
+writes without a lock, and blocks for ever on a stalled peer. With hundreds of viewers its threads
+also spend their time fighting for the interpreter. So one `Switchboard` thread reads every socket,
+and a `Wire` takes writes from any thread without blocking.
 """
 
+import logging
 import selectors
 import socket
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
+from time import monotonic
 from typing import Any
 
-from simple_websocket import ConnectionClosed
+from wsproto import WSConnection, events
 from wsproto.utilities import LocalProtocolError
 
 from app.config import MAX_COMMAND_BYTES
 
-# Unlike epoll, poll takes no second file descriptor. Windows has only select.
-_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+logger = logging.getLogger(__name__)
 
-SERVER_OPTIONS = {
-    "ping_interval": 25,
-    # Above the limit on commands, so that one a little too large gets an answer, not a hang-up.
-    "max_message_size": 2 * MAX_COMMAND_BYTES,
-    "receive_bytes": 16_384,
-    "selector_class": _Selector,
-}
 MAX_BACKLOG = 32 * 2**20
-_STALL_SECONDS = 30
-_MAX_QUEUED_MESSAGES = 4
+# Above the limit on commands, so that one a little too large gets an answer, not a hang-up.
+MAX_MESSAGE = 2 * MAX_COMMAND_BYTES
+_MAX_QUEUED, _MAX_PER_SECOND = 4, 1000
+_PING_AFTER, _DEAD_AFTER = 20, 50
+_SWEEP_SECONDS = 1
 _MAX_REASON_BYTES = 120
+_TOO_BIG = 1009
+
+
+class NoReader:
+    """Given to simple-websocket as its thread class, so that it starts no reader."""
+
+    name = ""
+
+    def __init__(self, target: object) -> None: ...
+
+    def start(self) -> None: ...
 
 
 class Wire:
-    """A socket whose writes never block and never interleave."""
+    """One WebSocket. It is a `Link`: any thread may send on it or close it."""
 
-    def __init__(self, real: socket.socket) -> None:
+    def __init__(self, real: socket.socket, protocol: WSConnection, board: "Switchboard") -> None:
         real.setblocking(False)
         with suppress(OSError):  # werkzeug's server does not set it
             real.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.is_congested: Callable[[], bool] = lambda: False
-        self._real = real
+        self.socket = real
+        self._glance: Callable[[bytes | str], bool] = lambda _: False
+        self._protocol, self._board = protocol, board
         self._lock = threading.Lock()
         self._backlog = bytearray()
-        self._broken = False
-
-    def fileno(self) -> int:
-        return self._real.fileno()
-
-    def recv(self, size: int) -> bytes:
-        """Leaves data in the network, where it holds the sender back, while we are behind."""
-        while self.is_congested() and not self._broken:
-            time.sleep(0.002)
-        return self._real.recv(size)
-
-    def sendall(self, data: bytes) -> None:
-        with self._lock:
-            if self._backlog:
-                self._backlog += data
-                if len(self._backlog) > MAX_BACKLOG:
-                    self._break()
-            elif (sent := self._send(data)) < len(data):
-                self._backlog += data[sent:]
-                threading.Thread(target=self._drain, name="drain", daemon=True).start()
-
-    def close(self) -> None:
-        """The library's reader calls this. The socket is the HTTP server's to close."""
-
-    def hang_up(self) -> None:
-        with self._lock:
-            self._break()
-
-    def _send(self, data: bytes | bytearray) -> int:
-        if self._broken:
-            return len(data)
-        try:
-            return self._real.send(data)
-        except BlockingIOError:
-            return 0
-        except OSError:
-            self._break()
-            return len(data)
-
-    def _drain(self) -> None:
-        """A slow reader gets a thread of its own, for only as long as it is behind."""
-        with suppress(OSError, ValueError), _Selector() as selector:
-            selector.register(self._real, selectors.EVENT_WRITE)
-            while selector.select(_STALL_SECONDS):
-                with self._lock:
-                    del self._backlog[: self._send(self._backlog)]
-                    if not self._backlog:
-                        return
-        self.hang_up()
-
-    def _break(self) -> None:
-        if not self._broken:
-            self._broken = True
-            with suppress(OSError):
-                self._real.shutdown(socket.SHUT_RDWR)
-        self._backlog = bytearray()
-
-
-def install_wire(environ: dict[str, Any]) -> None:
-    """Call before the handshake."""
-    # Deflate would compress every frame again for each viewer.
-    environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
-    for name in ("gunicorn.socket", "werkzeug.socket"):
-        if name in environ:
-            environ[name] = Wire(environ[name])
-
-
-class SocketLink:
-    """A `Link` over an accepted WebSocket."""
-
-    def __init__(self, websocket: Any) -> None:
-        self._websocket, self._wire = websocket, websocket.sock
-        self._wire.is_congested = lambda: len(websocket.input_buffer) > _MAX_QUEUED_MESSAGES
-        self._lock = threading.Lock()
-        self._closed = False
-
-    def receive(self) -> bytes | str | None:
-        """The next message, or None once either side has closed."""
-        with suppress(ConnectionClosed):
-            message = self._websocket.receive()
-            return None if self._closed else message
-        return None
+        self._inbox: SimpleQueue[bytes | str | None] = SimpleQueue()
+        self._parts: list[Any] = []
+        self._size = self._this_second = 0
+        self._heard_at = monotonic()
+        self._closed = self._broken = False
+        self._peer_done, self.released = threading.Event(), threading.Event()
 
     def send(self, message: bytes | str) -> None:
-        with self._lock, suppress(ConnectionClosed, LocalProtocolError):
-            self._websocket.send(message)
+        self._emit(events.Message(message))
 
     def close(self, code: int, reason: str) -> None:
         short = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
-        with self._lock, suppress(ConnectionClosed, LocalProtocolError):
-            self._closed = True
-            self._websocket.close(code, short)
-        self._websocket.event.set()
+        self._emit(events.CloseConnection(code, short))
+        self._closed = True
+        self._inbox.put(None)
+
+    def listen(self, glance: Callable[[bytes | str], bool]) -> None:
+        """Start reading. `glance` sees each message first, on the switchboard's thread, so it must
+        be quick. It says whether it has dealt with the message; if not, `receive` gets it."""
+        self._glance = glance
+        self._board.review(self)
+
+    def receive(self) -> bytes | str | None:
+        """The next message, or None once either side has closed."""
+        message = self._inbox.get()
+        if self._inbox.qsize() == _MAX_QUEUED - 1:
+            self._board.review(self)
+        return None if self._closed else message
 
     def finish(self) -> None:
         """Wait for the peer's closing frame, then end the stream before HTTP can write to it."""
         self.close(1000, "")
-        self._wire.is_congested = lambda: False
-        self._websocket.thread.join(1)
-        self._wire.hang_up()
-        self._websocket.thread.join(1)
+        self._board.review(self)
+        self._peer_done.wait(1)
+        self.hang_up()
+        self.released.wait()
+
+    def hang_up(self) -> None:
+        self._broken = True
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
+        self._inbox.put(None)
+        self._peer_done.set()
+        self._board.review(self)
+
+    def _emit(self, event: events.Event) -> None:
+        with self._lock:
+            try:
+                data = self._protocol.send(event)
+            except LocalProtocolError:
+                return  # closed already
+            if self._backlog:
+                self._backlog += data
+            elif (sent := self._write(data)) < len(data):
+                self._backlog += data[sent:]
+                self._board.review(self)
+            if len(self._backlog) > MAX_BACKLOG:
+                self._backlog.clear()
+                self.hang_up()
+
+    def _write(self, data: bytes | bytearray) -> int:
+        try:
+            return len(data) if self._broken else self.socket.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self.hang_up()
+            return len(data)
+
+    # The rest is for the switchboard's thread.
+
+    def interests(self) -> int | None:
+        """What to wait for, or None when done. Not reading is what holds a hasty sender back."""
+        if self._broken:
+            return None
+        has_room = self._inbox.qsize() < _MAX_QUEUED and self._this_second < _MAX_PER_SECOND
+        reading = selectors.EVENT_READ if has_room or self._closed else 0
+        return reading | (selectors.EVENT_WRITE if self._backlog else 0)
+
+    def flush(self) -> None:
+        with self._lock:
+            del self._backlog[: self._write(self._backlog)]
+
+    def read(self) -> None:
+        try:
+            data = self.socket.recv(65_536 if self._parts else 4096)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if not data:
+            self.hang_up()
+            return
+        self._heard_at = monotonic()
+        self._protocol.receive_data(data)
+        for event in self._protocol.events():
+            self._this_second += 1
+            if isinstance(event, events.Message) and not self._closed:
+                self._gather(event)
+            elif isinstance(event, events.Ping):
+                self._emit(event.response())
+            elif isinstance(event, events.CloseConnection):
+                self._emit(event.response())
+                self.hang_up()
+
+    def sweep(self, now: float) -> None:
+        self._this_second, silence = 0, now - self._heard_at
+        if silence > _DEAD_AFTER:
+            self.hang_up()
+        elif _PING_AFTER < silence <= _PING_AFTER + 2 * _SWEEP_SECONDS:
+            self._emit(events.Ping())
+
+    def _gather(self, part: events.Message[Any]) -> None:
+        self._parts.append(part.data)
+        self._size += len(part.data) or 1
+        if self._size > MAX_MESSAGE:
+            self._parts.clear()
+            self.close(_TOO_BIG, "the message is too large: the limit is 4 MB")
+        elif part.message_finished:
+            message = ("" if isinstance(part.data, str) else b"").join(self._parts)
+            self._parts, self._size = [], 0
+            if not self._glance(message):
+                self._inbox.put(message)
+
+
+class Switchboard:
+    def __init__(self) -> None:
+        self._selector = selectors.DefaultSelector()
+        self._wires: dict[Wire, int] = {}  # and what each is registered for
+        self._to_review: SimpleQueue[Wire] = SimpleQueue()
+        self._bell, self._ear = socket.socketpair()
+        self._bell.setblocking(False)
+        self._selector.register(self._ear, selectors.EVENT_READ)
+        threading.Thread(target=self._run, name="switchboard", daemon=True).start()
+
+    def review(self, wire: Wire) -> None:
+        """What a wire is waiting for may have changed."""
+        self._to_review.put(wire)
+        with suppress(BlockingIOError):  # it has been rung often enough
+            self._bell.send(b".")
+
+    def _run(self) -> None:
+        swept = monotonic()
+        while True:
+            for key, ready in self._selector.select(_SWEEP_SECONDS if self._wires else None):
+                if key.data:
+                    self._serve(key.data, ready)
+                else:
+                    self._ear.recv(4096)
+            while not self._to_review.empty():
+                self._update(self._to_review.get())
+            if (now := monotonic()) - swept >= _SWEEP_SECONDS:
+                swept = now
+                for wire in list(self._wires):
+                    wire.sweep(now)
+                    self._update(wire)
+
+    def _serve(self, wire: Wire, ready: int) -> None:
+        try:
+            if ready & selectors.EVENT_WRITE:
+                wire.flush()
+            if ready & selectors.EVENT_READ:
+                wire.read()
+        except Exception:
+            logger.exception("A socket failed")
+            wire.hang_up()
+        self._update(wire)
+
+    def _update(self, wire: Wire) -> None:
+        had, wants = self._wires.get(wire), wire.interests()
+        if had and had != wants:
+            self._selector.unregister(wire.socket)
+        if wants and had != wants:
+            self._selector.register(wire.socket, wants, wire)
+        if wants is None:
+            self._wires.pop(wire, None)
+            wire.released.set()  # only now may the socket be closed and its number used again
+        else:
+            self._wires[wire] = wants

@@ -5,9 +5,10 @@ import time
 
 import pytest
 import simple_websocket
+from wsproto.connection import Connection, ConnectionType
 
 import engine
-from app.web.wire import MAX_BACKLOG, Wire
+from app.web.wire import MAX_BACKLOG, MAX_MESSAGE, Switchboard, Wire
 from tests.support import reference
 from tests.support.patterns import points_of, soup
 from tests.support.reference import GLIDER, picture
@@ -182,19 +183,38 @@ def test_compression_is_not_negotiated(server):
 def test_writes_to_a_stalled_reader_neither_block_nor_interleave():
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        wire, size = Wire(ours), 300_000
-        writers = [
-            threading.Thread(target=wire.sendall, args=[bytes([n]) * size]) for n in range(8)
-        ]
+        wire = Wire(ours, Connection(ConnectionType.SERVER), Switchboard())
+        sent = [bytes([n]) * 300_000 for n in range(8)]
+        writers = [threading.Thread(target=wire.send, args=[message]) for message in sent]
         for writer in writers:
             writer.start()
         for writer in writers:
             writer.join()
-        reader = theirs.makefile("rb")
-        assert sorted(reader.read(size) for _ in writers) == [bytes([n]) * size for n in range(8)]
+        reader, header = theirs.makefile("rb"), 10
+        assert sorted(reader.read(header + len(message))[header:] for message in sent) == sent
         for _ in range(3):
-            wire.sendall(bytes(MAX_BACKLOG // 2))
+            wire.send(bytes(MAX_BACKLOG // 2))
         assert len(reader.read()) < MAX_BACKLOG, "a reader that is too far behind is hung up on"
+        wire.finish()
+
+
+def test_a_silent_peer_is_pinged_and_then_dropped():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        wire = Wire(ours, Connection(ConnectionType.SERVER), Switchboard())
+        wire.sweep(time.monotonic() + 21)
+        assert theirs.recv(9) == b"\x89\x00"
+        wire.sweep(time.monotonic() + 51)
+        assert (wire.receive(), theirs.recv(9)) == (None, b"")
+        wire.finish()
+
+
+def test_an_enormous_message_closes_only_its_own_socket(server):
+    session = server.create()
+    with Viewer(server, session["id"]) as bystander, Viewer(server, session["id"]) as sender:
+        sender.socket.send(" " * (MAX_MESSAGE + 1))
+        assert sender.closing() == (1009, "the message is too large: the limit is 4 MB")
+        assert bystander.ask("step")["type"] == "ack"
 
 
 def test_the_server_that_windows_uses_streams_too(tmp_path):
