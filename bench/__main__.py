@@ -37,7 +37,12 @@ DOCS = Path(__file__).parent.parent / "docs"
 def main(names: tuple[str, ...], write: bool) -> None:
     """Run the named suites, or all but the 15-minute soak."""
     for name in names or [name for name in SUITES if name != "soak"]:
-        lines = [str(SUITES[name].__doc__), "", "| Measure | Result | Target |", "| --- | --- | --- |"]
+        lines = [
+            str(SUITES[name].__doc__),
+            "",
+            "| Measure | Result | Target |",
+            "| --- | --- | --- |",
+        ]
         click.echo("\n".join(["", *lines]))
         for what, result, target, met in SUITES[name]():
             lines.append(f"| {what} | {result} | {target}{'' if met else ', **missed**'} |")

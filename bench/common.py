@@ -53,9 +53,9 @@ def timed(action: Callable[[], object]) -> float:
 
 
 def advancing(pattern: Pattern, generations: int, threads: int = 1) -> tuple[float, int]:
-    """The best time of three fresh runs, and the population reached."""
-    times = []
-    for _ in range(3):
+    """The best time of up to five fresh runs, and the population reached."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
         universe = open_universe(pattern, threads)
         started = perf_counter()
         universe.advance_to(pattern.generation + generations)

@@ -35,27 +35,50 @@ def files() -> Iterator[Row]:
     for text in texts:
         (seconds, peak), size = _cost(text), len(text) / 1e6
         what, detail = f"Read {figure(size)} MB of soup", f", {figure(peak)} MB"
-        yield under(what, seconds, 1, " s", detail) if 9 < size < 11 else Row(what, f"{figure(seconds)} s{detail}")
+        yield (
+            under(what, seconds, 1, " s", detail)
+            if 9 < size < 11
+            else Row(what, f"{figure(seconds)} s{detail}")
+        )
     gaps = np.random.default_rng(1).integers(64, 999, (1400, 1450))
     sparse = "$\n".join("".join(f"{gap}bo" for gap in row) for row in gaps.tolist()).encode() + b"!"
     seconds, peak = _cost(sparse)
-    yield under(f"Read {figure(len(sparse) / 1e6)} MB of scattered cells", seconds, 1, " s", f", {figure(peak)} MB")
+    yield under(
+        f"Read {figure(len(sparse) / 1e6)} MB of scattered cells",
+        seconds,
+        1,
+        " s",
+        f", {figure(peak)} MB",
+    )
     refusals = {
         "an absurd run count": b"x = 1, y = 1\n99999999999o!",
         "a gzip that unpacks to 400 MB": gzip.compress(bytes(10 * MAX_TEXT_BYTES), 1),
         "a cut-off gzip": gzip.compress(texts[2], 1)[:-100],
         "a cut-off RLE with Windows line ends": texts[2][:-100_000].replace(b"\n", b"\r\n"),
-        "a long macrocell with a missing node": b"[M2]\n*$\n" + b"4 1 0 0 1\n" * 3_900_000 + b"4 0 0 0 9999999",
+        "a long macrocell with a missing node": b"[M2]\n*$\n"
+        + b"4 1 0 0 1\n" * 3_900_000
+        + b"4 0 0 0 9999999",
     }
     for what, content in refusals.items():
         seconds, peak = _cost(content)
-        yield Row(f"Refuse {what}", f"{figure(seconds)} s, {figure(peak)} MB", "< 2 s, 200 MB", seconds < 2 and peak < 200)
+        yield Row(
+            f"Refuse {what}",
+            f"{figure(seconds)} s, {figure(peak)} MB",
+            "< 2 s, 200 MB",
+            seconds < 2 and peak < 200,
+        )
 
 
 def identifying() -> Iterator[Row]:
     """Identify, in the engine."""
-    small = [one for one in CLASSICS.values() if one.family in ("still-lifes", "oscillators", "spaceships")]
+    small = [
+        one
+        for one in CLASSICS.values()
+        if one.family in ("still-lifes", "oscillators", "spaceships")
+    ]
     seconds, name = max((timed(partial(engine.identify, one.pattern())), one.name) for one in small)
     what = f"Slowest of the {len(small)} still lifes, oscillators and spaceships"
     yield under(what, 1000 * seconds, 100, " ms", f" ({name})")
-    yield under("The acorn's census", timed(partial(engine.identify, CLASSICS["acorn"].pattern())), 2, " s")
+    yield under(
+        "The acorn's census", timed(partial(engine.identify, CLASSICS["acorn"].pattern())), 2, " s"
+    )

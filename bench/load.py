@@ -10,6 +10,7 @@ from statistics import median
 from time import perf_counter
 
 import engine
+from app.library.catalogue import welcome
 from bench.common import (
     CORES,
     Row,
@@ -53,7 +54,9 @@ def audience() -> Iterator[Row]:
     with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
         session = server.create(engine.encode(soup(256, 256)))
         drawers = [crowd.join(session["id"], LAPTOP) for _ in range(10)]
-        watchers = [crowd.join(session["watch_id"], [n % 3 - 1, n // 3 % 3 - 1, 4, 3]) for n in range(300)]
+        watchers = [
+            crowd.join(session["watch_id"], [n % 3 - 1, n // 3 % 3 - 1, 4, 3]) for n in range(300)
+        ]
         for number, drawer in enumerate(drawers):
             drawer.say("hello", author=str(number))
         crowd.answer(drawers[0], "play")
@@ -69,20 +72,23 @@ def audience() -> Iterator[Row]:
             slowest = min(watcher.rate(started, ended) for watcher in watchers)
             detail = f" on {figure(used / (ended - started))} of a core"
             yield at_least(f"Slowest watcher{company}", round(slowest), 30, " fps", detail)
-            waits = [w for who, sent in strokes.items() for seer in watchers for w in delays(who, sent, seer)]
+            waits = [
+                w
+                for who, sent in strokes.items()
+                for seer in watchers
+                for w in delays(who, sent, seer)
+            ]
             yield under(f"Stroke to others' frames, p99{company}", p99_ms(waits), 50, " ms")
         behind = max(wait for who, sent in strokes.items() for wait in delays(who, sent, lagging))
         yield under("The viewer with 300 ms of lag, behind live at worst", behind, 1, " s")
 
 
-def capacity() -> Iterator[Row]:
-    """200 playing sessions of 256² soup with a viewer each; the viewers share the two cores."""
+def _fill_server(sessions: int, name: str, content: bytes) -> Iterator[Row]:
     with serving() as server, Crowd(server.port) as crowd:
-        content = engine.encode(soup(256, 256))
-        members = [crowd.join(server.create(content)["id"], LAPTOP) for _ in range(200)]
+        members = [crowd.join(server.create(content)["id"], LAPTOP) for _ in range(sessions)]
         for member in members:
             member.say("play")
-        crowd.run(5)
+        crowd.run(3)
         checks: list[float] = []
         done = threading.Event()
 
@@ -92,13 +98,23 @@ def capacity() -> Iterator[Row]:
 
         checker, used = threading.Thread(target=check_health), cpu_seconds(server)
         checker.start()
-        span = crowd.run(20)
+        span = crowd.run(10)
         done.set()
         checker.join()
-        detail = f" on {figure((cpu_seconds(server) - used) / 20)} cores"
-        yield at_least("Slowest viewer", round(min(one.rate(*span) for one in members)), 30, " fps", detail)
+        slowest = round(min(member.rate(*span) for member in members))
+        detail = f" on {figure((cpu_seconds(server) - used) / 10)} cores"
+        yield at_least(
+            f"{sessions} sessions of {name}: slowest viewer", slowest, 30, " fps", detail
+        )
         yield under("Memory", megabytes(server), 1024, " MB")
         yield under("/healthz, p99", p99_ms(checks), 100, " ms")
+
+
+def capacity() -> Iterator[Row]:
+    """Playing sessions with a viewer each. The viewers share the server's two cores."""
+    yield from _fill_server(200, "the welcome board", engine.encode(welcome()))
+    for sessions in (200, 80):
+        yield from _fill_server(sessions, "256² soup", engine.encode(soup(256, 256)))
 
 
 def fairness() -> Iterator[Row]:
@@ -113,7 +129,13 @@ def fairness() -> Iterator[Row]:
         ordinary = crowd.join(server.create(engine.encode(soup(256, 256)))["id"], LAPTOP)
         crowd.answer(ordinary, "play")
         rate = ordinary.rate(*crowd.run(20))
-        yield at_least("The ordinary session", round(rate), 30, " fps", f", with {figure(megabytes(server))} MB in all")
+        yield at_least(
+            "The ordinary session",
+            round(rate),
+            30,
+            " fps",
+            f", with {figure(megabytes(server))} MB in all",
+        )
 
 
 def failover() -> Iterator[Row]:
@@ -129,7 +151,9 @@ def failover() -> Iterator[Row]:
                 session = site.create(engine.encode(soup(256, 256)))
                 viewer = Viewer(site, session["id"])
                 viewer.ask("play")
-                owner = first if b"lifecast_sessions 1.0" in first.request("/metrics")[1] else second
+                owner = (
+                    first if b"lifecast_sessions 1.0" in first.request("/metrics")[1] else second
+                )
                 started = perf_counter()
                 owner.signal(blow)
                 viewer.closing()
@@ -141,7 +165,10 @@ def failover() -> Iterator[Row]:
 def soak() -> Iterator[Row]:
     """15 minutes of 40 people, ten of whom leave and are replaced each second."""
     chance, content = random.Random(1), engine.encode(soup(128, 128))
-    with serving(LIFECAST_IDLE_SECONDS=10, LIFECAST_NEW_SESSIONS_PER_HOUR=10_000) as server, Crowd(server.port) as crowd:
+    with (
+        serving(LIFECAST_IDLE_SECONDS=10, LIFECAST_NEW_SESSIONS_PER_HOUR=10_000) as server,
+        Crowd(server.port) as crowd,
+    ):
         sessions, samples = [server.create(content)], []
         ends = perf_counter() + 60 * SOAK_MINUTES
         while perf_counter() < ends:
@@ -157,5 +184,14 @@ def soak() -> Iterator[Row]:
             samples.append((megabytes(server), *counts))
     fifth = len(samples) // 5
     for index, name in enumerate(("Megabytes", "Threads", "Descriptors")):
-        early, late = (median(one[index] for one in part) for part in (samples[fifth : 2 * fifth], samples[-fifth:]))
-        yield under(f"{name}, last fifth against second", late / early, 1.1, "×", f" ({figure(late)} against {figure(early)})")
+        early, late = (
+            median(one[index] for one in part)
+            for part in (samples[fifth : 2 * fifth], samples[-fifth:])
+        )
+        yield under(
+            f"{name}, last fifth against second",
+            late / early,
+            1.1,
+            "×",
+            f" ({figure(late)} against {figure(early)})",
+        )

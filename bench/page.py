@@ -44,12 +44,16 @@ _OPEN_LIBRARY = """() => new Promise((done) => {
 })"""
 
 
-def _watch_soup(browser: Any, server: Any, size: int, pans: bool, slowdown: int, **options: Any) -> list[float]:
+def _watch_soup(
+    browser: Any, server: Any, size: int, pans: bool, slowdown: int, **options: Any
+) -> list[float]:
     session = server.create(engine.encode(soup(1920, 1080)))
     server.command(session, "speed", rate=60)
     person = Person(browser, session["url"], **options)
     person.app(f"app.camera.zoomBy({size} * app.camera.ratio / app.camera.cellSize)")
-    person.app(f"app.camera.frame({{x: 900n, y: 500n, width: 1n, height: 1n}}, {{largest: {size}}})")
+    person.app(
+        f"app.camera.frame({{x: 900n, y: 500n, width: 1n, height: 1n}}, {{largest: {size}}})"
+    )
     device = person.page.context.new_cdp_session(person.page)
     device.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     person.press("Play")
@@ -65,7 +69,9 @@ def page() -> Iterator[Row]:
         browser = playwright.chromium.launch(executable_path=system_chromium())
         visits = []
         for _ in range(5):
-            person = Person(browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS))
+            person = Person(
+                browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS)
+            )
             person.page.wait_for_timeout(300)
             scripts = ("window.firstCells", _BYTES_BEFORE_CELLS, _OPEN_LIBRARY)
             visits.append([person.page.evaluate(script) for script in scripts])
@@ -82,4 +88,6 @@ def page() -> Iterator[Row]:
         ]
         for what, cell, pans, slowdown, options, target in cases:
             paints, frames = _watch_soup(browser, server, cell, pans, slowdown, **options)
-            yield at_least(what, round(paints), target, " fps", f", from {figure(frames)} frames a second")
+            yield at_least(
+                what, round(paints), target, " fps", f", from {figure(frames)} frames a second"
+            )

@@ -16,10 +16,23 @@ print(time.perf_counter() - started, result.population)
 """
 
 
-def _run_bgolly(path: Path, algorithm: str, generation: int, timeout: float, quiet: bool) -> tuple[float, str]:
-    command = ["bgolly", "-M", "4000", "-a", algorithm, "-m", str(generation), *["-q", "-q"] * quiet]
+def _run_bgolly(
+    path: Path, algorithm: str, generation: int, timeout: float, quiet: bool
+) -> tuple[float, str]:
+    command = [
+        "bgolly",
+        "-M",
+        "4000",
+        "-a",
+        algorithm,
+        "-m",
+        str(generation),
+        *["-q", "-q"] * quiet,
+    ]
     started = perf_counter()
-    output = subprocess.run([*command, path], capture_output=True, text=True, timeout=timeout, check=True)
+    output = subprocess.run(
+        [*command, path], capture_output=True, text=True, timeout=timeout, check=True
+    )
     return perf_counter() - started, output.stdout
 
 
@@ -28,23 +41,20 @@ def bgolly(path: Path, algorithm: str, generation: int, timeout: float = 600) ->
     loading = min(_run_bgolly(path, algorithm, 0, 600, quiet=True)[0] for _ in range(2))
     try:
         times = [_run_bgolly(path, algorithm, generation, loading + timeout, quiet=True)[0]]
-        while len(times) < 3 and sum(times) < 3:
+        while len(times) < 3 and sum(times) < 1:
             times.append(_run_bgolly(path, algorithm, generation, 600, quiet=True)[0])
     except subprocess.TimeoutExpired:
         return math.inf
     return min(times) - loading
 
 
-def bgolly_population(path: Path, algorithm: str, generation: int) -> int:
-    output = _run_bgolly(path, algorithm, generation, 600, quiet=False)[1]
-    return int(output.split()[-1].replace(",", ""))
-
-
 def lifelib(path: Path, generations: int) -> tuple[float, int]:
     """The best time of up to three runs, and the population. The first use compiles it with g++."""
     runs: list[tuple[float, int]] = []
-    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 3:
+    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 1:
         command = [sys.executable, "-c", _LIFELIB, str(path), str(generations)]
-        seconds, population = subprocess.check_output(command, text=True).split()[-2:]
+        seconds, population = subprocess.check_output(
+            command, text=True, stderr=subprocess.DEVNULL
+        ).split()[-2:]
         runs.append((float(seconds), int(population)))
     return min(runs)

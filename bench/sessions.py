@@ -31,7 +31,9 @@ FULL_HD_AT_4_PX = [0, 0, 9, 6]
 WHOLE_SOUP = [0, 0, 16, 16]
 
 
-def _play(crowd: Crowd, server: Any, content: bytes, tiles: list[int], rate: int | None, zoom: int = 0) -> Member:
+def _play(
+    crowd: Crowd, server: Any, content: bytes, tiles: list[int], rate: int | None, zoom: int = 0
+) -> Member:
     member = crowd.join(server.create(content)["id"], tiles, zoom)
     crowd.answer(member, "speed", rate=rate)
     crowd.answer(member, "play")
@@ -56,13 +58,23 @@ def startup() -> Iterator[Row]:
         yield under("Memory when ready", megabytes(server), 300, " MB")
         with Crowd(server.port) as crowd:
             before = megabytes(server)
-            members = [crowd.join(server.create(b"bo$2bo$3o!")["id"], [-1, -1, 2, 2]) for _ in range(100)]
+            members = [
+                crowd.join(server.create(b"bo$2bo$3o!")["id"], [-1, -1, 2, 2]) for _ in range(100)
+            ]
             for member in members:
                 crowd.answer(member, "step", generations=100)
-            yield under("An idle small session with its viewer", (megabytes(server) - before) / 100, 2, " MB")
+            yield under(
+                "An idle small session with its viewer",
+                (megabytes(server) - before) / 100,
+                2,
+                " MB",
+            )
             used = cpu_seconds(server)
             crowd.run(5)
-            yield Row("CPU with 100 paused sessions open", f"{figure((cpu_seconds(server) - used) * 20)}% of a core")
+            yield Row(
+                "CPU with 100 paused sessions open",
+                f"{figure((cpu_seconds(server) - used) * 20)}% of a core",
+            )
             for member in members:
                 member.say("play")
             crowd.run(1)
@@ -77,12 +89,22 @@ def playing() -> Iterator[Row]:
         span = crowd.run(8)
         detail = f", {figure(_generation_rate(member, span[0]))} generations a second"
         yield at_least("1024² soup, all in view", round(member.rate(*span)), 60, " fps", detail)
-        yield under("Its longest wait for a frame, saves included", _longest_gap_ms(member, span[0]), 33, " ms")
+        yield under(
+            "Its longest wait for a frame, saves included",
+            _longest_gap_ms(member, span[0]),
+            33,
+            " ms",
+        )
 
         upload = threading.Thread(target=server.create, args=[engine.encode(soup(3660, 3660))])
         upload.start()
         span = crowd.run(20, lambda: not upload.is_alive())
-        yield under("The same while someone uploads 10 MB of RLE", _longest_gap_ms(member, span[0]), 100, " ms")
+        yield under(
+            "The same while someone uploads 10 MB of RLE",
+            _longest_gap_ms(member, span[0]),
+            100,
+            " ms",
+        )
 
         member.say("view", zoom=0, tiles=FULL_HD_AT_4_PX)
         for state in ("playing", "paused"):
@@ -91,18 +113,27 @@ def playing() -> Iterator[Row]:
                 numbers.append(member.ask("set", cells=[[x, -50]]))
                 crowd.run(0.023)
             crowd.answer(member, "pause")
-            yield under(f"Command to frame, {state}, p99", p99_ms(delays(member, numbers, member)), 20, " ms")
+            yield under(
+                f"Command to frame, {state}, p99",
+                p99_ms(delays(member, numbers, member)),
+                20,
+                " ms",
+            )
         crowd.leave(member)
 
         machine = next(COLLECTION.rglob("Turing-Machine-3-state.rle")).read_bytes()
         member = _play(crowd, server, machine, [-9, -2, 31, 18], 60 * 2**8, zoom=1)
-        yield at_least("The Turing machine in 1920×1080, 2^8 a step", member.rate(*crowd.run(5)), 30, " fps")
+        yield at_least(
+            "The Turing machine in 1920×1080, 2^8 a step", member.rate(*crowd.run(5)), 30, " fps"
+        )
         crowd.leave(member)
 
         member = _play(crowd, server, engine.encode(soup(512, 512)), [1, 1, 4, 3], 60)
         crowd.run(4)
         largest = max(frame.size for frame in member.frames if frame.generation >= 100)
-        yield under("Largest frame of soup, 1280×720 at 8 px, from generation 100", largest / 1000, 4, " KB")
+        yield under(
+            "Largest frame of soup, 1280×720 at 8 px, from generation 100", largest / 1000, 4, " KB"
+        )
         crowd.leave(member)
 
         endless = {
@@ -115,7 +146,9 @@ def playing() -> Iterator[Row]:
                 member.ask("goto", generation=2**60)
                 crowd.run(0.1 + attempt * 0.04)
                 waits.append(crowd.answer(member, "pause"))
-            yield under(f"Pause during a jump on {name}, worst of 20", 1000 * max(waits), 100, " ms")
+            yield under(
+                f"Pause during a jump on {name}, worst of 20", 1000 * max(waits), 100, " ms"
+            )
             crowd.leave(member)
 
 
@@ -131,7 +164,9 @@ def top_speed() -> Iterator[Row]:
             crowd.run(1)
             span = crowd.run(6)
             share = 100 * _generation_rate(member, span[0]) / bare
-            yield at_least(f"{side}² torus", share, 80, "%", f" at {figure(member.rate(*span))} fps")
+            yield at_least(
+                f"{side}² torus", share, 80, "%", f" at {figure(member.rate(*span))} fps"
+            )
 
 
 def history() -> Iterator[Row]:
@@ -153,7 +188,10 @@ def history() -> Iterator[Row]:
             back = [command_ms(session, "step", generations=-1) for _ in range(50)]
             yield under(f"Step back from 10,000 on the {name}, worst of 50", max(back), 50, " ms")
             yield under("Reopen it from disk", reopening(session), 500, " ms")
-            seeks = [command_ms(session, "goto", generation=at) for at in random.Random(1).sample(range(10_000), 50)]
+            seeks = [
+                command_ms(session, "goto", generation=at)
+                for at in random.Random(1).sample(range(10_000), 50)
+            ]
             yield under("Seek within 10,000 generations, worst of 50", max(seeks), 500, " ms")
 
         opening = []
@@ -163,7 +201,9 @@ def history() -> Iterator[Row]:
                 server.command(session, "set", cells=[[edit % 1000, -9 - edit // 1000]])
             opening.append(median(reopening(session) for _ in range(5)))
         detail = f" ({figure(opening[1])} ms against {figure(opening[0])} ms)"
-        yield under("Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail)
+        yield under(
+            "Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail
+        )
 
         session = server.create(engine.encode(soup(1415, 1415)))
         turning = command_ms(session, "move", area=[0, 0, 1415, 1415], x=3, y=5, turns=1)

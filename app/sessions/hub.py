@@ -14,6 +14,7 @@ from app.sessions.document import FORMAT, Head, contents, new_records
 from app.sessions.links import Access
 from app.sessions.records import Records
 from app.sessions.session import Home, Session
+from app.sessions.ticker import Ticker
 from app.sessions.viewer import Farewell
 from app.storage.database import Database, Row, StorageError
 from engine.pattern import Pattern
@@ -43,6 +44,7 @@ class Hub:
         self._relinking = threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
         self._pools = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(2, "encoder")
+        self._ticker = Ticker()
         self._closed = False
 
     def sessions(self) -> list[Session]:
@@ -84,7 +86,13 @@ class Hub:
             records = Records(partial(self.database.read, key))
             write = partial(self.database.write, key, row.epoch)
             home = Home(
-                records, *self._pools, write, row.size, self._allowed_size, self._allowed_memory
+                records,
+                *self._pools,
+                self._ticker,
+                write,
+                row.size,
+                self._allowed_size,
+                self._allowed_memory,
             )
             session = Session(home)
             session.opened.result()
@@ -97,7 +105,15 @@ class Hub:
         self._require_space()
         records = new_records(pattern, head)
         session = Session(
-            Home(records, *self._pools, None, 0, lambda: _SCRATCH_BYTES, self._allowed_memory)
+            Home(
+                records,
+                *self._pools,
+                self._ticker,
+                None,
+                0,
+                lambda: _SCRATCH_BYTES,
+                self._allowed_memory,
+            )
         )
         session.opened.result()
         with self._lock:
@@ -147,6 +163,7 @@ class Hub:
             session.close()
         for session in sessions:
             session.thread.join(max(deadline - monotonic(), 0))
+        self._ticker.stop()
         for pool in self._pools:
             pool.shutdown(wait=False)
         self.database.close()

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from queue import Empty, SimpleQueue
-from time import monotonic
+from time import monotonic, thread_time
 from typing import NamedTuple, TypeVar
 
 from app.errors import DamagedError, RefusalError, TooLargeError, UnavailableError
@@ -20,6 +21,7 @@ from app.sessions.records import Records
 from app.sessions.saver import Saver, Waiter, Write
 from app.sessions.screen import Screen
 from app.sessions.status import Summary, page_status, summary
+from app.sessions.ticker import Ticker
 from app.sessions.viewer import Farewell, Viewer, as_text
 from engine.errors import LifeError
 from engine.pattern import Pattern
@@ -29,6 +31,7 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 _REST_AFTER = 10
+_SHORT_TURN = 0.001
 _RESTARTING = UnavailableError("the session is restarting: try again")
 
 
@@ -46,6 +49,7 @@ class Home:
     records: Records
     writers: Executor
     encoders: Executor
+    ticker: Ticker
     write: Write | None  # None for a board that is never stored
     size: int
     allowed_size: Callable[[], int]
@@ -66,6 +70,7 @@ class Session:
         self._readers: list[Callable[[], None]] = []
         self._status: dict[str, object] = {}
         self._rest_due = math.inf
+        self._turn_cost = 0.0
         self._saver = home.write and Saver(
             home.records, home.write, home.size, home.writers, self.post
         )
@@ -163,13 +168,20 @@ class Session:
             waiter(None)
 
     def _live(self) -> None:
-        memory_allowance.set(lambda: self._home.allowed_memory(self.memory))
+        memory_allowance.set(self._allowed_memory)
         try:
-            self._player = Player(Document(self._home.records, self._aside), self._announce, self._require_room)
+            self._player = Player(
+                Document(self._home.records, self._aside), self._announce, self._require_room
+            )
             self._screen = Screen(self._player.timeline)
             self._last_seen = self._player.head.tick, self._player.head.playing
             self.opened.set_result(None)
             while not self._ending:
+                due = self._next_due()
+                if self._is_coasting():
+                    task, due = self._lend_to_ticker(due), 0
+                    task()
+                self._take_inbox(due)
                 self._turn()
         except RefusalError as error:
             self._ending = error
@@ -180,9 +192,41 @@ class Session:
             self._ending, self._saver = DamagedError("this session has failed"), None
         self._finish(self._ending)
 
+    def _is_coasting(self) -> bool:
+        """Whether all there is to do is play, and that has lately been cheap."""
+        player = self._player
+        playing = player.head.playing and self.presence.viewers and not player.waiting
+        return bool(playing) and not player.is_working and self._turn_cost < _SHORT_TURN
+
+    def _lend_to_ticker(self, due: float) -> Callable[[], None]:
+        """Let the ticker take our turns until the inbox has a task, and return that."""
+        loan, taking = [True], threading.Lock()
+
+        def turn() -> float | None:
+            with taking:
+                if not loan:
+                    return None
+                try:
+                    memory_allowance.set(self._allowed_memory)
+                    self._turn()
+                    if self._is_coasting() and not self._ending:
+                        return self._next_due()
+                    self.post(lambda: None)
+                except Exception as error:
+                    self.post(partial(_raise, error))
+                return None
+
+        self._home.ticker.schedule(due, turn)
+        task = self._inbox.get()
+        with taking:
+            loan.clear()
+        return task
+
+    def _allowed_memory(self) -> int:
+        return self._home.allowed_memory(self.memory)
+
     def _turn(self) -> None:
-        player, saver = self._player, self._saver
-        self._take_inbox(self._next_due())
+        player, saver, spent = self._player, self._saver, thread_time()
         viewers = self.presence.viewers
         player.work(watched=bool(viewers))
         now = monotonic()
@@ -201,6 +245,7 @@ class Session:
             saver.start()
         if saver and saver.lost:
             self._ending = _RESTARTING
+        self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
 
     def _next_due(self) -> float:
         saving = self._saver.next_due if self._saver else math.inf
@@ -303,3 +348,7 @@ class Session:
             saver.start()
         while saver.is_busy:
             self._take_inbox(math.inf)
+
+
+def _raise(error: Exception) -> None:
+    raise error

@@ -16,8 +16,9 @@ from engine.bitmap import TILE_LEVEL
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.generation import Rows, next_rows
 from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
-from engine.kernels.simd import aligned_zeros, load, pick, resize, save
+from engine.kernels.simd import aligned_zeros, load, or_lanes, pick, resize, save
 from engine.quadtree.nodes import (
+    LEVEL,
     NE,
     NW,
     RESULT,
@@ -36,7 +37,8 @@ from engine.quadtree.nodes import (
     make_branch,
     make_leaf,
     ninth,
-    tile_rows,
+    tile_of,
+    widen,
 )
 from engine.rule import LIFE, Rule
 
@@ -50,11 +52,13 @@ class Stepper(NamedTuple):
     fuel: NDArray[np.int64]  # how many more nodes may be evolved before Python gets a turn
     parts: NDArray[np.int64]  # the nine and the four, for each level in progress
     tile: NDArray[np.uint64]
+    centres: NDArray[np.uint32]
 
 
 def new_stepper(rule: Rule) -> Stepper:
     parts = np.zeros((ROOT_LEVEL + 2, 13), np.int64)
-    return Stepper(logic_of(rule), np.zeros(1, np.int64), parts, aligned_zeros((64,), np.uint64))
+    tile, centres = aligned_zeros((64,), np.uint64), aligned_zeros((9, 32), np.uint32)
+    return Stepper(logic_of(rule), np.zeros(1, np.int64), parts, tile, centres)
 
 
 STEPPER = numba.typeof(new_stepper(LIFE))
@@ -81,10 +85,8 @@ def _conway_eight_times(logic: Logic, rows: Rows) -> Rows:
 
 
 @inline
-def _evolve_tile(store: Store, stepper: Stepper, tile: int, step: int, parity: int) -> int:
-    nw, ne, sw, se = children(store, tile)
-    rows, logic = tile_rows(store, nw, ne, sw, se), stepper.logic
-    generations = 1 << min(step, TILE_LEVEL - 2)
+def _evolve_tile(store: Store, stepper: Stepper, rows: Rows, step: int, parity: int) -> int:
+    logic, generations = stepper.logic, 1 << min(step, TILE_LEVEL - 2)
     if logic.kind == CONWAY and generations == 16:
         rows = _conway_eight_times(logic, _conway_eight_times(logic, rows)) >> 16
         return make_leaf(store, resize(pick(rows, rows, 32, 32), 32))
@@ -101,13 +103,23 @@ def _evolve_tile(store: Store, stepper: Stepper, tile: int, step: int, parity: i
 @inline
 def _centre(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
     """The central half, as it is now, of the node of this level with these quadrants."""
-    if not nw | ne | sw | se:
-        return 0
-    if level == TILE_LEVEL:
-        rows = tile_rows(store, nw, ne, sw, se) >> 16
-        return make_leaf(store, resize(pick(rows, rows, 16, 32), 32))
     nw, ne = child(store, nw, SE), child(store, ne, SW)
     return join(store, level - 1, nw, ne, child(store, sw, NE), child(store, se, NW))
+
+
+@inline
+def _evolve_briefly(store: Store, stepper: Stepper, node: int, step: int, parity: int) -> int:
+    """A short step of 2×2 tiles, which is quicker to run again than to look up in pieces."""
+    for index in range(9):
+        nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
+        rows = tile_of(store.leaves, nw, ne, sw, se) >> 16
+        save(stepper.centres, 32 * index, resize(pick(rows, rows, 16, 32), 32))
+    leaves: Any = stepper.parts[TILE_LEVEL]
+    for quadrant in range(4):
+        corner = 3 * (quadrant >> 1) + (quadrant & 1)
+        rows = tile_of(stepper.centres, corner, corner + 1, corner + 3, corner + 4)
+        leaves[quadrant] = _evolve_tile(store, stepper, rows, step, parity) if or_lanes(rows) else 0
+    return join(store, TILE_LEVEL, leaves[NW], leaves[NE], leaves[SW], leaves[SE])
 
 
 @inline
@@ -135,6 +147,8 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
         raise OutOfFuelError
     parts: Any = stepper.parts[level]
     below, full = level - 1, step >= level - 2
+    if below == TILE_LEVEL and not full:
+        return _evolve_briefly(store, stepper, node, step, parity)
     if full:
         for index in range(9):
             nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
@@ -162,7 +176,9 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
         result = _recall(store, part, below, step, parity)
         if result == UNKNOWN:
             if below == TILE_LEVEL:
-                result = _evolve_tile(store, stepper, part, step, parity)
+                nw, ne, sw, se = children(store, part)
+                rows = tile_of(store.leaves, nw, ne, sw, se)
+                result = _evolve_tile(store, stepper, rows, step, parity)
             else:
                 result = _evolve(store, stepper, part, below, step, parity)
             _remember(store, part, below, step, parity, result)
@@ -170,13 +186,29 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
     return join(store, below, parts[9], parts[10], parts[11], parts[12])
 
 
+@inline
+def _hug_the_centre(store: Store, nw: int, ne: int, sw: int, se: int) -> bool:
+    """Whether these quadrants are empty but for the corners at which they meet."""
+    elsewhere = 0
+    for corner in range(4):
+        elsewhere |= child(store, nw, corner) * (corner != SE) | child(store, ne, corner) * (
+            corner != SW
+        )
+        elsewhere |= child(store, sw, corner) * (corner != NE) | child(store, se, corner) * (
+            corner != NW
+        )
+    return elsewhere == 0
+
+
 @kernel(int64(STORE, STEPPER, int64, int64, int64))
 def evolve_root(store: Store, stepper: Stepper, root: int, step: int, parity: int) -> int:
     """The whole plane after 2**step generations. Only a single generation may start when odd."""
     nw, ne, sw, se = children(store, root)
-    nw = make_branch(store, ROOT_LEVEL, 0, 0, 0, nw)
-    ne = make_branch(store, ROOT_LEVEL, 0, 0, ne, 0)
-    sw = make_branch(store, ROOT_LEVEL, 0, sw, 0, 0)
-    se = make_branch(store, ROOT_LEVEL, se, 0, 0, 0)
-    framed = make_branch(store, ROOT_LEVEL + 1, nw, ne, sw, se)
-    return _evolve(store, stepper, framed, ROOT_LEVEL + 1, step, parity)
+    level = int64(store.branches[root, LEVEL])
+    while level > TILE_LEVEL + 1 and _hug_the_centre(store, nw, ne, sw, se):
+        nw, ne = child(store, nw, SE), child(store, ne, SW)
+        sw, se, level = child(store, sw, NE), child(store, se, NW), level - 1
+    # Twice the side gives the pattern room to grow, and the result is half of twice that.
+    top = min(max(level, step + 1) + 2, ROOT_LEVEL + 1)
+    root = widen(store, make_branch(store, level, nw, ne, sw, se), top)
+    return _evolve(store, stepper, root, top, step, parity)

@@ -10,7 +10,7 @@ from engine.quadtree.cells import Cells
 from engine.quadtree.nodes import Store
 
 # A full store grows if it lasted fewer steps than this, or if the engine was this busy filling it.
-_FEW_STEPS, _BUSY_SHARE = 12, 0.6
+_FEW_STEPS, _BUSY_SHARE = 20, 0.6
 _SMALL_STORE = 2**20
 
 
@@ -69,7 +69,7 @@ class Heap:
     def collect(self, shrink: bool = False) -> None:
         """Keep only the present tree. Views move to a store of their own."""
         self._growth, aside, lent = None, Arena(), dict(self._lent.items())
-        root, *roots = aside.adopt(self.store, self.root, *lent)
+        root, *roots = aside.copy(self.store, self.root, *lent)
         for cells, moved in zip(lent.values(), roots, strict=True):
             cells.tree = aside.store, moved
         self._lent.clear()
@@ -77,7 +77,7 @@ class Heap:
             self._arena = Arena()
         else:
             self._arena.recycle()
-        [self.root] = self._arena.adopt(aside.store, root)
+        [self.root] = self._arena.copy(aside.store, root)
         self._start_filling()
 
     def shrink(self) -> None:

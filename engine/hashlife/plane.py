@@ -1,4 +1,4 @@
-"""The infinite universe. Its job is to choose HashLife's steps: powers of two, given as exponents."""
+"""The infinite universe. It chooses HashLife's steps: powers of two, given as exponents."""
 
 import math
 from time import perf_counter
@@ -10,7 +10,7 @@ from engine.hashlife.heap import Heap
 from engine.quadtree.arena import Arena, memory_of, out_of_memory
 from engine.quadtree.cells import NOTHING, Cells, require_on_plane
 from engine.quadtree.edit import paint
-from engine.quadtree.nodes import ROOT_LEVEL, StoreFullError
+from engine.quadtree.nodes import ROOT_LEVEL, StoreFullError, widen
 from engine.rule import Rule
 
 _FUEL = 1000  # a millisecond or two of work
@@ -36,8 +36,8 @@ class Plane:
 
     def paint(self, cells: Cells, alive: bool) -> None:
         def painted(arena: Arena) -> int:
-            [brush] = arena.adopt(*cells.tree)
-            return arena.run(paint, self._heap.root, brush, ROOT_LEVEL, alive)
+            root = arena.run(widen, self._heap.root, ROOT_LEVEL)
+            return arena.run(paint, root, arena.adopt(*cells.tree), ROOT_LEVEL, alive)
 
         self._heap.edit(painted)
         self._start_afresh()
@@ -70,7 +70,7 @@ class Plane:
         if store is self._heap.store:
             self._heap.root = root
         else:
-            self._heap.edit(lambda arena: arena.adopt(store, root)[0])
+            self._heap.edit(lambda arena: arena.copy(store, root)[0])
         self.generation = generation
 
     def _start_afresh(self) -> None:

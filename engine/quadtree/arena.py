@@ -16,8 +16,10 @@ from engine.quadtree.nodes import (
     Store,
     StoreFullError,
     copy_tree,
+    level_of,
     new_store,
     rehash,
+    widen,
 )
 
 T = TypeVar("T")
@@ -58,12 +60,15 @@ class Arena:
                 if not self.grow():
                     raise out_of_memory() from None
 
-    def adopt(self, source: Store, *roots: int) -> list[int]:
-        """Copy trees in from another store."""
+    def adopt(self, source: Store, root: int) -> int:
+        """Copy a tree in from another store, widened for editing."""
+        return self.run(widen, *self.copy(source, root), ROOT_LEVEL)
+
+    def copy(self, source: Store, *roots: int) -> list[int]:
         copies = np.zeros((2, source.used.max()), np.uint32)
 
         def copy(target: Store, root: int) -> int:
-            return copy_tree(source, target, copies, root, ROOT_LEVEL)
+            return copy_tree(source, target, copies, root, level_of(source, root))
 
         return [self.run(copy, root) for root in roots]
 
@@ -80,7 +85,11 @@ class Arena:
         """
         old, allowed = self.store, memory_allowance.get()()
         capacities, used = (len(old.leaves), len(old.branches)), old.used.tolist()
-        for factor, crowded in ((4 if memory_of(old) > _QUADRUPLE_FROM else 2, 0.5), (2, 0.5), (2, 1)):
+        for factor, crowded in (
+            (4 if memory_of(old) > _QUADRUPLE_FROM else 2, 0.5),
+            (2, 0.5),
+            (2, 1),
+        ):
             leaves, branches = (
                 capacity * (factor if count >= crowded * capacity else 1)
                 for capacity, count in zip(capacities, used, strict=True)
@@ -99,11 +108,17 @@ class Arena:
     def _move_into(self, new: Store) -> Iterator[None]:
         old = self.store
         leaves, branches = new.used[:] = old.used
-        for source, target in ((old.leaves[:leaves], new.leaves), (old.branches[:branches], new.branches)):
+        for source, target in (
+            (old.leaves[:leaves], new.leaves),
+            (old.branches[:branches], new.branches),
+        ):
             for part in _parts(source):
                 target[part] = source[part]
                 yield
-        for slots, larger in ((old.leaf_slots, new.leaf_slots), (old.branch_slots, new.branch_slots)):
+        for slots, larger in (
+            (old.leaf_slots, new.leaf_slots),
+            (old.branch_slots, new.branch_slots),
+        ):
             for part in _parts(slots):
                 rehash(slots[part], larger)
                 yield

@@ -17,7 +17,7 @@ from engine.limits import MAX_ARRAY_CELLS, MAX_WORDS
 from engine.quadtree.arena import Arena
 from engine.quadtree.edit import crop, paint, shift
 from engine.quadtree.measure import summarise
-from engine.quadtree.nodes import LEVEL, ROOT_LEVEL, Store
+from engine.quadtree.nodes import LEVEL, ROOT_LEVEL, Store, level_of
 from engine.quadtree.render import render
 from engine.quadtree.words import BITS, ROOT_CORNER, Words, X, Y, build, list_words
 
@@ -76,8 +76,9 @@ class Cells:
     @cached_property
     def _summary(self) -> list[int]:
         store, root = self.tree
-        summarise(store, root, ROOT_LEVEL)
-        return list(store.summaries[root].tolist())
+        level = level_of(store, root)
+        summarise(store, root, level)
+        return [*store.summaries[root].tolist(), -(2 ** (level - 1))]
 
     @property
     def population(self) -> int:
@@ -86,9 +87,9 @@ class Cells:
 
     @cached_property
     def bounds(self) -> Rect | None:
-        *_, left, top, right, bottom = self._summary
+        *_, left, top, right, bottom, corner = self._summary
         width, height = right - left + 1, bottom - top + 1
-        return Rect(left + ROOT_CORNER, top + ROOT_CORNER, width, height) if self else None
+        return Rect(left + corner, top + corner, width, height) if self else None
 
     def window(self, zoom: int, tiles: Rect) -> Bitmap:
         bitmap = blank(64 * tiles.width, 64 * tiles.height)
@@ -131,13 +132,15 @@ class Cells:
     def compact(self) -> Cells:
         """The same cells in a store of their own that holds nothing else."""
         arena, root = self._workspace()
+        if level_of(*self.tree) < ROOT_LEVEL:  # widening has left the narrow root behind
+            return Cells(arena.store, root).compact()
         leaves, branches = arena.store.used
         kept = _frozen(arena.store.leaves[:leaves].copy(), arena.store.branches[:branches].copy())
         return Cells(kept, root)
 
     def painted(self, brush: Cells, alive: bool) -> Cells:
         arena, root = self._workspace()
-        root = arena.run(paint, root, *arena.adopt(*brush.tree), ROOT_LEVEL, alive)
+        root = arena.run(paint, root, arena.adopt(*brush.tree), ROOT_LEVEL, alive)
         return Cells(arena.store, root)
 
     def cropped(self, rect: Rect) -> Cells:
@@ -196,10 +199,13 @@ class Cells:
 
     def _workspace(self) -> tuple[Arena, int]:
         arena = Arena()
-        return arena, arena.adopt(*self.tree)[0]
+        return arena, arena.adopt(*self.tree)
 
     def _list_words(self, words: Words) -> int:
-        return list_words(*self.tree, ROOT_LEVEL, ROOT_CORNER, ROOT_CORNER, words, 0, MAX_WORDS)
+        store, root = self.tree
+        if level_of(store, root) < ROOT_LEVEL:
+            store, root = self.compact().tree
+        return list_words(store, root, ROOT_LEVEL, ROOT_CORNER, ROOT_CORNER, words, 0, MAX_WORDS)
 
     def _canonical(self) -> bytes:
         """Copying visits nodes in one fixed order, so equal trees give equal bytes."""
@@ -211,7 +217,7 @@ class Cells:
 def union(parts: Iterable[Cells]) -> Cells:
     arena, root = Arena(), 0
     for part in parts:
-        root = arena.run(paint, root, *arena.adopt(*part.tree), ROOT_LEVEL, True)
+        root = arena.run(paint, root, arena.adopt(*part.tree), ROOT_LEVEL, True)
     return Cells(arena.store, root)
 
 

@@ -22,7 +22,7 @@ from engine.quadtree.nodes import (
     make_branch,
     make_leaf,
     ninth,
-    tile_rows,
+    tile_of,
 )
 
 _UNION, _DIFFERENCE, _CROP = 1, 2, 3
@@ -64,7 +64,7 @@ def shift(
     What it remembers does not mention the offset, so a store can serve only one shift.
     """
     if level == LEAF_LEVEL:
-        save(scratch, 0, tile_rows(store, nw, ne, sw, se) >> (x & 31))
+        save(scratch, 0, tile_of(store.leaves, nw, ne, sw, se) >> (x & 31))
         return make_leaf(store, resize(load(scratch, y & 31, 32), 32))
     block = make_branch(store, level + 1, nw, ne, sw, se)
     if store.branches[block, RESULT] == UNKNOWN:

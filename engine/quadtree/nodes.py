@@ -1,8 +1,9 @@
 """The node store: every distinct square of cells is one row of a numpy array.
 
 A node of level L is a square of side 2**L. Leaves (level 5) are 32 rows of 32 bits. Branches
-(level 6 and up) name their four quadrants. Node 0 is the empty square at every level. Every root
-has level 64, so that it spans exactly the int64 coordinates and never has to grow.
+(level 6 and up) name their four quadrants. Node 0 is the empty square at every level. A root is
+centred on the origin. At level 64 it spans exactly the int64 coordinates, and edits widen it to
+that, so that any two trees line up.
 
 Nodes are only ever appended. A kernel that runs out of rows raises `StoreFullError`, and its
 caller makes room and tries again.
@@ -176,10 +177,10 @@ def leaf_rows(store: Store, leaf: int) -> Any:
 
 
 @inline
-def tile_rows(store: Store, nw: int, ne: int, sw: int, se: int) -> Any:
+def tile_of(leaves: NDArray[np.uint32], nw: int, ne: int, sw: int, se: int) -> Any:
     """Four leaves as one vector of 64 rows."""
-    west = pick(leaf_rows(store, nw), leaf_rows(store, sw), 0, 64)
-    east = pick(leaf_rows(store, ne), leaf_rows(store, se), 0, 64)
+    west = pick(load(leaves, 32 * nw, 32), load(leaves, 32 * sw, 32), 0, 64)
+    east = pick(load(leaves, 32 * ne, 32), load(leaves, 32 * se, 32), 0, 64)
     return resize(west, 64) | resize(east, 64) << 32
 
 
@@ -187,6 +188,20 @@ def tile_rows(store: Store, nw: int, ne: int, sw: int, se: int) -> Any:
 def make_branch(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
     """`join` as a plain call, for code that is not hot."""
     return join(store, level, nw, ne, sw, se)
+
+
+@kernel(int64(STORE, int64, int64))
+def widen(store: Store, root: int, level: int) -> int:
+    """The same cells around the origin, in a root of at least this level."""
+    nw, ne, sw, se = children(store, root)
+    for inner in range(store.branches[root, LEVEL], level):
+        nw, ne = make_branch(store, inner, 0, 0, 0, nw), make_branch(store, inner, 0, 0, ne, 0)
+        sw, se = make_branch(store, inner, 0, sw, 0, 0), make_branch(store, inner, se, 0, 0, 0)
+    return make_branch(store, max(level, store.branches[root, LEVEL]), nw, ne, sw, se)
+
+
+def level_of(store: Store, root: int) -> int:
+    return int(store.branches[root, LEVEL]) or ROOT_LEVEL
 
 
 @kernel(void(uint64[::1], uint64[::1]))

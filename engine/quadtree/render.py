@@ -5,9 +5,18 @@ from typing import Any
 from numba import int64, uint32, uint64, void
 
 from engine.bitmap import BITMAP, TILE_LEVEL, Bitmap, halve_word
-from engine.kernels.compiler import kernel
+from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import save
-from engine.quadtree.nodes import LEAF_LEVEL, ROOT_LEVEL, STORE, Store, child, children, tile_rows
+from engine.quadtree.nodes import (
+    LEAF_LEVEL,
+    LEVEL,
+    ROOT_LEVEL,
+    STORE,
+    Store,
+    child,
+    children,
+    tile_of,
+)
 
 MAX_ZOOM = ROOT_LEVEL - 1 - TILE_LEVEL
 
@@ -35,19 +44,34 @@ def _draw(
                 tile[top + row] |= bits << left
 
 
+@inline
+def _draw_in_corner(store: Store, root: int, zoom: int, x: int, y: int, tile: Any) -> None:
+    """From far away a quadrant of the root is smaller than the tile at (x, y), each -1 or 0."""
+    node, level = child(store, root, 2 * (y + 1) + x + 1), int64(store.branches[root, LEVEL]) - 1
+    inset = 64 - (1 << max(level - zoom, 0))
+    if level > zoom:
+        _draw(store.leaves, store.branches, node, level, zoom, -x * inset, -y * inset, tile)
+    else:
+        tile[-y * inset] = uint64(node != 0) << -x * inset
+
+
 @kernel(void(STORE, int64, int64, int64, int64, BITMAP))
 def render(store: Store, root: int, zoom: int, left: int, top: int, bitmap: Bitmap) -> None:
     """Draw into a blank bitmap the tiles from (left, top), counted in tiles."""
-    depth = ROOT_LEVEL - TILE_LEVEL - zoom
-    for column in range(len(bitmap)):
+    depth = int64(store.branches[root, LEVEL]) - TILE_LEVEL - zoom
+    for column in range(len(bitmap) if root else 0):
         for row in range(bitmap.shape[1] // 64):
-            x, y = left + column + (1 << depth - 1), top + row + (1 << depth - 1)
+            x, y, tile = left + column, top + row, bitmap[column, 64 * row : 64 * row + 64]
+            if depth < 1:
+                if -1 <= x <= 0 and -1 <= y <= 0:
+                    _draw_in_corner(store, root, zoom, x, y, tile)
+                continue
+            x, y = x + (1 << depth - 1), y + (1 << depth - 1)
             node = 0 if (x | y) >> depth else root
             for bit in range(depth - 1, -1, -1):
                 node = child(store, node, (y >> bit & 1) << 1 | x >> bit & 1)
-            tile = bitmap[column, 64 * row : 64 * row + 64]
             if node and zoom:
                 _draw(store.leaves, store.branches, node, TILE_LEVEL + zoom, zoom, 0, 0, tile)
             elif node:
                 nw, ne, sw, se = children(store, node)
-                save(tile, 0, tile_rows(store, nw, ne, sw, se))
+                save(tile, 0, tile_of(store.leaves, nw, ne, sw, se))

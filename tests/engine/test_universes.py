@@ -168,6 +168,15 @@ def test_a_window_lights_every_pixel_that_holds_a_cell(points, zoom, rule):
     assert lit == {(x >> zoom, y >> zoom) for x, y in points}
 
 
+@pytest.mark.parametrize("zoom", [0, 1, 2, 3, 5, 6, 7, 8, 9, 30, 57])
+def test_a_window_after_a_step_when_the_root_is_no_larger_than_it_needs_to_be(zoom):
+    universe = open_universe(pattern_of(R_PENTOMINO))
+    universe.advance_to(150)
+    ys, xs = np.nonzero(unpack(universe.view().window(zoom, Rect(-2, -2, 4, 4)), 256))
+    lit = set(zip((xs - 128).tolist(), (ys - 128).tolist(), strict=True))
+    assert lit == {(x >> zoom, y >> zoom) for x, y in reference.run(R_PENTOMINO, 150)}
+
+
 def test_arrays_go_in_and_come_out():
     blinker = engine.Pattern.from_array([[1, 1, 1]], origin=(10**12, -5))
     turned = engine.advance(blinker)

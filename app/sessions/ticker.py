@@ -1,0 +1,44 @@
+import heapq
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from queue import Empty, SimpleQueue
+from time import monotonic
+
+# A turn says when it wants the next one, if it does.
+Turn = Callable[[], float | None]
+
+
+class Ticker:
+    """One thread that takes the short, regular turns of many playing sessions.
+
+    Waking a thread for each frame, and passing the interpreter between hundreds of them, costs
+    several times what the frames do.
+    """
+
+    def __init__(self) -> None:
+        self._requests: SimpleQueue[tuple[float, Turn] | None] = SimpleQueue()
+        threading.Thread(target=self._run, name="ticker", daemon=True).start()
+
+    def schedule(self, due: float, turn: Turn) -> None:
+        self._requests.put((due, turn))
+
+    def stop(self) -> None:
+        self._requests.put(None)
+
+    def _run(self) -> None:
+        agenda: list[tuple[float, int, Turn]] = []
+        order = count()
+        while True:
+            wait = agenda[0][0] - monotonic() if agenda else None
+            if wait is None or wait > 0 or not self._requests.empty():
+                with suppress(Empty):
+                    request = self._requests.get(timeout=wait and max(wait, 0))
+                    if request is None:
+                        return
+                    heapq.heappush(agenda, (request[0], next(order), request[1]))
+                continue
+            turn = heapq.heappop(agenda)[2]
+            if (due := turn()) is not None:
+                heapq.heappush(agenda, (due, next(order), turn))

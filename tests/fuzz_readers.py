@@ -1,0 +1,46 @@
+"""Feed the readers mangled files for some minutes (`make fuzz`). Only LifeError may escape."""
+
+import gzip
+import random
+import sys
+import time
+from pathlib import Path
+
+import engine
+
+PIECES = [
+    *[b"9" * 19, b"4611686018427387904", b"-", b"$", b"!", b"\n", b"#", b"#P ", b"#R ", b"#G "],
+    *[b"[M2]\n", b"x = 0, y = 0", b":T", b":P3,", b"LifeHistory", b"64 0 0 0 1\n", b"1 1 0 1 0\n"],
+    *[b"#CXRLE Pos=", b"Gen=", b"[code]", b"```", b"\xff", "²٣".encode(), b"!Rule: ", b"yz", b">"],
+]
+
+
+def mangled(samples, chance):
+    data = bytearray(chance.choice(samples))
+    for _ in range(chance.randint(1, 4)):
+        at, other = chance.randint(0, len(data)), chance.choice(samples)
+        splice = other[chance.randrange(len(other)) :][: chance.randint(1, 40)]
+        insertion = chance.choice([b"", chance.randbytes(1), chance.choice(PIECES), splice])
+        data[at : at + chance.choice([0, 0, 1, 5, 1000])] = insertion
+    return gzip.compress(data) if chance.random() < 0.02 else bytes(data)
+
+
+def main(minutes):
+    cases = sorted((Path(__file__).parent / "engine/pattern-cases").iterdir())
+    samples = [path.read_bytes() for path in cases if path.suffix != ".json"]
+    chance, ends, tried, read = random.Random(), time.monotonic() + 60 * minutes, 0, 0
+    while time.monotonic() < ends:
+        data, tried = mangled(samples, chance), tried + 1
+        try:
+            pattern = engine.parse(data)
+            assert pattern.rule.world.contains(pattern.bounds)
+            read += 1
+        except engine.LifeError:
+            pass
+        except Exception as error:
+            error.add_note(repr(data))
+            raise
+    print(f"{tried:,} inputs: {read:,} read and the rest refused")
+
+
+main(float(sys.argv[1]) if sys.argv[1:] else 10)
