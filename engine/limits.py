@@ -9,5 +9,6 @@ MAX_HEADER_BYTES = 1_000_000
 # Files that list cells are held as 64-cell row fragments on their way in and out.
 MAX_WORDS = 2**24
 MAX_ARRAY_CELLS = 2**30
+MAX_POINTS = 2**26
 
 DEFAULT_MEMORY = 2**31

@@ -184,3 +184,4 @@ def rect_of(area: tuple[int, ...]) -> Rect:
 
 
 COMMANDS = decoder_for(Command)
+WITH_PATTERNS = decoder_for(Load | Paste)

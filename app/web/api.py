@@ -10,7 +10,7 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.config import MAX_COMMAND_BYTES, MAX_TITLE
-from app.errors import TooLargeError
+from app.errors import RefusalError, TooLargeError
 from app.sessions import commands
 from app.sessions.authors import author_of
 from app.sessions.document import FORMAT, Head
@@ -84,9 +84,13 @@ def command(identifier: str) -> ResponseReturnValue:
     access = services().hub.find(identifier)
     access.require_editor()
     text = inputs.body()
-    if len(text) > MAX_COMMAND_BYTES and b'"pattern"' not in text:
-        raise TooLargeError("the command is too large: the limit is 4 MB, unless it has a pattern")
-    given = commands.decode(commands.COMMANDS, text)
+    if len(text) <= MAX_COMMAND_BYTES:
+        given = commands.decode(commands.COMMANDS, text)
+    else:
+        try:
+            given = commands.decode(commands.WITH_PATTERNS, text)
+        except RefusalError as error:
+            raise TooLargeError(f"only `load` and `paste` may be over 4 MB ({error})") from None
     return _apply(access, given, inputs.pattern_in(given))
 
 

@@ -63,7 +63,10 @@ class Wire:
         self._peer_done, self.released = threading.Event(), threading.Event()
 
     def send(self, message: bytes | str) -> None:
-        self._emit(events.Message(message))
+        if isinstance(message, str):
+            self._emit(events.TextMessage(message))
+        else:
+            self._emit(events.BytesMessage(message))
 
     def close(self, code: int, reason: str) -> None:
         short = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from engine.analysis.history import Cycle, History, OutOfTimeError
 from engine.analysis.names import NAMES
-from engine.analysis.objects import Separator, Thing, apgcode_of, predict
+from engine.analysis.objects import MAX_CELLS, Separator, Thing, apgcode_of, predict
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
@@ -85,7 +85,7 @@ def _repeating(history: History, separator: Separator, cycle: Cycle) -> Identity
     with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
         code = apgcode_of(history, cycle)
         identity = replace(identity, apgcode=code, name=name_of(code, history.pattern))
-        things = None if identity.name else separator.separate(0, period)
+        things = None if identity.name else separator.separate(0, period, period)
         if things and len(things) > 1:
             identity = _with_census(identity, things, 0)
     return identity
@@ -116,6 +116,8 @@ def _machine_period(history: History, age: int, population_period: int) -> int |
     A gun stays at home and a puffer leads the way, so those are the places to look. Debris and
     gliders repeat there too, but more quickly.
     """
+    if history.populations[age] > MAX_CELLS:
+        return None
     home, bounds = history.pattern.bounds, history.at(age).bounds
     assert home and bounds
     reach = max(bounds.width, bounds.height) // 4
@@ -145,7 +147,8 @@ def _keeps_growing(history: History) -> bool:
 
 
 def _settled(history: History, separator: Separator, age: int, period: int) -> Identity | None:
-    things = separator.separate(age, period)
+    # A population can repeat sooner than its cells do.
+    things = separator.separate(age, period, longest=max(16 * period, 32))
     if history.pattern.rule.grid:
         return _settled_on_grid(history, things, age)
     if not things:

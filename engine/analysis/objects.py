@@ -16,6 +16,7 @@ from engine.quadtree.cells import NOTHING, Cells
 Points: TypeAlias = NDArray[np.int64]
 
 MAX_CELLS = 200_000
+_MAX_CELL_GENERATIONS = 2_000_000
 _LARGEST_CODE = 256  # cells a side
 _LONGEST_PERIOD = 1024
 # Pieces that cannot live alone are merged with neighbours up to this far away.
@@ -89,11 +90,11 @@ class Separator:
         self._history = history
         self._known: dict[tuple[bytes, int], Species | None] = {}
 
-    def separate(self, age: int, period: int) -> list[Thing] | None:
-        """The objects at an age, if together they account for the whole of the next period."""
-        if self._history.at(age).population > MAX_CELLS:
+    def separate(self, age: int, period: int, longest: int) -> list[Thing] | None:
+        """The objects at an age, of periods up to `longest`, if they explain the next period."""
+        span, population = math.lcm(period, 2), self._history.at(age).population
+        if population > MAX_CELLS or population * span > _MAX_CELL_GENERATIONS:
             return None
-        span = math.lcm(period, 2)
         points = self._history.at(age).points()
         future = [_as_set(self._history.at(age + later).points()) for later in range(1, span + 1)]
         things: list[Thing] = []
@@ -105,7 +106,7 @@ class Separator:
             for chosen in (pending.copy(), np.isin(labels, labels[pending])):
                 chosen &= np.isin(labels, labels[pending])
                 for group in _groups(labels, chosen):
-                    thing = self._study(points[group], age, span)
+                    thing = self._study(points[group], age, min(longest, _LONGEST_PERIOD))
                     if thing and _fits(thing, future):
                         pending[group], owner[group] = False, len(things)
                         things.append(thing)
@@ -113,16 +114,15 @@ class Separator:
                 return [things[index] for index in np.unique(owner)]
         return None
 
-    def _study(self, points: Points, age: int, span: int) -> Thing | None:
+    def _study(self, points: Points, age: int, longest: int) -> Thing | None:
         corner, whole = points.min(axis=0), self._history.pattern
         shape = points - corner
-        key = shape.tobytes(), span
+        key = shape.tobytes(), longest
         if key not in self._known:
             cells, generation = Cells.from_points(shape), whole.generation + age
             alone = Pattern(cells, whole.rule.on(None), generation % 2)
             history = History(alone, self._history.deadline)
-            # A population can repeat sooner than its cells do.
-            history.extend(min(max(8 * span, 32), _LONGEST_PERIOD))
+            history.extend(longest)
             self._known[key] = history.cycle and _species(history, history.cycle)
         species = self._known[key]
         return Thing(species, corner) if species else None

@@ -19,6 +19,9 @@ _STEPS_BEFORE_TRYING_LARGER = 32
 
 
 class Plane:
+    generation: int
+    _handover: Handover
+
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self._stepper = new_stepper(rule)

@@ -155,7 +155,7 @@ def gate(function: F) -> F:
     AVX-512 does any such function in one instruction, given its truth table, but LLVM seldom
     finds that instruction by itself.
     """
-    features = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
+    features = numba.config.CPU_FEATURES
     if "+avx512f" not in (get_host_cpu_features() if features is None else features):
         return inline(function)
     truth_table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.bitmap import TILE_LEVEL, Bitmap, blank, cells_of, cut, pack, unpack
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
-from engine.limits import MAX_ARRAY_CELLS, MAX_WORDS
+from engine.limits import MAX_ARRAY_CELLS, MAX_POINTS, MAX_WORDS
 from engine.quadtree.arena import Arena
 from engine.quadtree.edit import crop, paint, shift
 from engine.quadtree.measure import summarise
@@ -124,6 +124,8 @@ class Cells:
 
     def points(self) -> NDArray[np.int64]:
         """One row (x, y) for each live cell, in reading order."""
+        if self.population > MAX_POINTS:
+            raise LimitError(f"{self.population:,} cells are too many to list as points")
         words = self.words()
         octets = words[:, BITS].copy().view(np.uint8)
         word, bit = np.divmod(np.flatnonzero(np.unpackbits(octets, bitorder="little")), 64)

@@ -88,6 +88,11 @@ def test_the_largest_stroke_lands_whole(site):
     assert site.command(site.create(), "set", cells=cells)["population"] == len(cells)
 
 
+def test_a_command_with_a_pattern_may_be_larger_than_others(site):
+    pattern = "o!".ljust(5_000_000)
+    assert site.command(site.create(), "paste", pattern=pattern, x=0, y=0)["population"] == 1
+
+
 def test_a_command_sent_again_is_applied_once_even_after_a_restart(start):
     first = start()
     session = first.create(GLIDER_RLE)

@@ -1,3 +1,5 @@
+import html
+import re
 from itertools import product
 
 import pytest
@@ -8,6 +10,7 @@ from app.library.catalogue import CLASSICS, welcome
 from app.library.shelves import Library
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
+from tests.support.server import ROOT
 
 
 def test_there_are_fifty_classics_in_seven_families():
@@ -37,6 +40,14 @@ def test_the_welcome_board_stays_alive_and_in_view():
     later = engine.advance(welcome(), 300)
     assert engine.identify(later).period == 30
     assert welcome().bounds.grown(4).contains(later.bounds)
+
+
+def test_the_tours_families_do_what_its_words_say():
+    tour = html.unescape((ROOT / "app/templates/parts/tour.html").read_text())
+    *_, staying, travelling = map(engine.parse, re.findall('data-pattern="([^"]*)"', tour))
+    assert set(engine.identify(staying).census) == {"xs4_33", "xs6_696", "xp2_7", "xp2_7e"}
+    assert engine.identify(staying).kind == "oscillator"
+    assert engine.advance(travelling, 96).cells == travelling.cells, "they never collide"
 
 
 def test_a_folder_lists_only_what_can_be_run(tmp_path):

@@ -175,6 +175,8 @@ def test_a_huge_pattern_is_pointed_to_macrocell(extension):
     huge = engine.parse("\n".join(["[M2]", "$.**$.**$", *doublings]))
     with pytest.raises(engine.LifeError, match="macrocell"):
         engine.encode(huge, extension)
+    with pytest.raises(engine.LifeError, match="too many"):
+        huge.to_points()
     assert engine.parse(engine.encode(huge, "mc")) == huge
 
 

@@ -91,3 +91,10 @@ export function parseRule(text) {
   const grid = suffix ? around({ x: 0n, y: 0n }, BigInt(width), BigInt(height)) : null;
   return { name, suffix, grid };
 }
+
+/** @param {Rect} rect */
+export function* cellsIn({ x, y, width, height }) {
+  for (let row = y; row < y + height; row++) {
+    for (let column = x; column < x + width; column++) yield { x: column, y: row };
+  }
+}

@@ -70,6 +70,7 @@ export function setUp({ session, stage, camera, tools, viewport }) {
   /** @type {(identity: Identity, code: string) => Promise<void>} */
   async function showOnBoard({ places, settles_at, generation }, code) {
     const rects = places[code].map(rectFrom);
+    byId("settle").hidden = true;
     if (session.setup.canEdit)
       await session.send({ type: "goto", generation: `${settles_at ?? generation}` });
     viewport.measureControls();
@@ -106,7 +107,10 @@ export function setUp({ session, stage, camera, tools, viewport }) {
     }
     const settle = byId("settle");
     settle.hidden = !(wholeBoard && settles_at && settles_at > generation);
-    settle.onclick = () => session.send({ type: "play", until: `${settles_at}` });
+    settle.onclick = () => {
+      settle.hidden = true;
+      session.send({ type: "play", until: `${settles_at}` });
+    };
   }
 
   return ask;

@@ -2,12 +2,12 @@
 /** @import {Rect} from "../core/geometry.js" */
 /** @import {App} from "../main.js" */
 /** @import {Stage} from "../render/stage.js" */
-import { rectFrom } from "../core/geometry.js";
+import { cellsIn, rectFrom } from "../core/geometry.js";
 import { requestJson } from "../net/http.js";
 import { all, byId } from "../ui/dom.js";
+import { drawCounts } from "./neighbours.js";
 
 const SMALLEST_COUNTED_CELL = 16;
-const AROUND = [-1n, 0n, 1n].flatMap((dx) => [-1n, 0n, 1n].map((dy) => [dx, dy]));
 
 /** @param {App} app */
 export function setUp(app) {
@@ -84,51 +84,8 @@ export function setUp(app) {
   return () => goTo(0);
 }
 
-/** @param {Rect} rect */
-function* cellsIn({ x, y, width, height }) {
-  for (let row = y; row < y + height; row++) {
-    for (let column = x; column < x + width; column++) yield { x: column, y: row };
-  }
-}
-
 /** @type {(stage: Stage, above: Rect, text: string, on: boolean) => void} */
 function caption(stage, above, text, on) {
   const [x, y] = stage.camera.pointOf(above);
   stage.label(text, x, y - 24 * stage.camera.ratio, on ? "#ffc45c" : "#b8bec9");
-}
-
-/**
- * Writes each cell's number of neighbours, and rings those about to be born or to die.
- * @param {App} app
- */
-function drawCounts({ stage, camera, tools }) {
-  const { context, theme } = stage;
-  const size = camera.cellSize;
-  const alive = new Set();
-  const counts = new Map();
-  for (const cell of cellsIn(camera.visible(size))) {
-    if (!tools.pen.isAlive(cell)) continue;
-    alive.add(`${cell.x},${cell.y}`);
-    for (const [dx, dy] of AROUND) {
-      const key = `${cell.x + dx},${cell.y + dy}`;
-      counts.set(key, (counts.get(key) ?? 0) + (dx || dy ? 1 : 0));
-    }
-  }
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: size / 12 });
-  context.font = `600 ${size * 0.42}px ${theme.font}`;
-  for (const [key, count] of counts) {
-    const [x, y] = key.split(",").map(BigInt);
-    const [left, top] = camera.pointOf({ x, y }).map((at) => at + size / 2);
-    const isAlive = alive.has(key);
-    const changes = isAlive ? count < 2 || count > 3 : count === 3;
-    context.fillStyle = isAlive ? theme.board : changes ? theme.born : `${theme.text}90`;
-    context.fillText(String(count), left, top + size / 40);
-    if (!changes) continue;
-    context.strokeStyle = isAlive ? theme.dying : theme.born;
-    context.setLineDash(isAlive ? [size / 7, size / 11] : []);
-    context.beginPath();
-    context.arc(left, top, size * 0.36, 0, 2 * Math.PI);
-    context.stroke();
-  }
-  context.setLineDash([]);
 }

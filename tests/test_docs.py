@@ -1,0 +1,39 @@
+"""The manual's examples run, and its tables keep up with the code."""
+
+import re
+import subprocess
+import sys
+from typing import get_args
+
+import pytest
+
+from app.config import Settings, variable_for
+from app.sessions.commands import Command
+from tests.support.server import ROOT, clean_environment
+
+SHELLS = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("api.md", "sh"), ("api.md", "python"), ("python.md", "python")]
+)
+def test_an_example_runs(server, tmp_path, name, language):
+    [code] = re.findall(f"```{language}\n(.*?)```", page(name), re.DOTALL)
+    environment = clean_environment(LIFECAST=server.url, PYTHONPATH=ROOT)
+    subprocess.run([*SHELLS[language], code], env=environment, cwd=tmp_path, check=True)
+
+
+def test_every_setting_is_listed_with_its_default():
+    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| ([^|,]+?)[ ,]", page("settings.md")))
+    for name in Settings.__struct_fields__:
+        default, listed = getattr(Settings(), name), rows[variable_for(name)]
+        assert isinstance(default, str) or listed == str(default).lower(), name
+
+
+def test_every_command_is_listed():
+    for command in get_args(Command):
+        assert f"`{command.__name__.lower()}`" in page("api.md")
