@@ -90,7 +90,7 @@ class Checkpoints:
             while len(self._recent) > views_to_keep(universe.rule, 4):
                 self._recent.popleft()
         due = (
-            self._stored_effort > max(_STORED_EFFORT, 10 * self._last_cost)
+            self._stored_effort > max(_STORED_EFFORT, 20 * self._last_cost)
             or self._edits >= _STORED_EDITS
             or perf_counter() - self._stored_at > _STORED_INTERVAL
         )

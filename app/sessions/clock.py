@@ -6,6 +6,8 @@ FRAME_RATE = 60
 _LONGEST_STRIDE = MAX_RATE // FRAME_RATE
 # At top speed, strides double while they are quicker than the first and halve past the second.
 _QUICK, _SLOW = 0.04, 1.0
+# Strides that are this late, or less, keep the beat. After longer, nobody wants them hurried.
+_CATCH_UP = 0.2
 
 
 class Clock:
@@ -21,8 +23,7 @@ class Clock:
 
     def finish_stride(self, started: float, now: float) -> None:
         interval = self.stride / self.rate if self.rate else 1 / FRAME_RATE
-        # Keep the beat after a late stride, but never hurry to make up for several.
-        self.due = (self.due if started - self.due < interval else started) + interval
+        self.due = (self.due if started - self.due < _CATCH_UP else started) + interval
         if self.rate is None and now - started < _QUICK:
             self.stride = min(2 * self.stride, _LONGEST_STRIDE)
         elif self.rate is None and now - started > _SLOW:

@@ -5,6 +5,7 @@ import { PLANE, parseRule } from "../core/geometry.js";
 import { Value } from "../core/value.js";
 import { Refusal, request, requestJson } from "./http.js";
 import { Outbox } from "./outbox.js";
+import { Pacer } from "./pacer.js";
 import { Socket } from "./socket.js";
 
 /**
@@ -54,6 +55,10 @@ export class Session {
   #listeners = new Map();
   /** @type {{pause: boolean, done: Promise<void>, settle: (error?: string) => void} | null} */
   #keeping = null;
+  #pacer = new Pacer((frame) => {
+    this.revision = frame.revision;
+    this.frame.set(frame);
+  });
   #frames = 0;
   #acknowledgeTimer = 0;
 
@@ -221,10 +226,11 @@ export class Session {
 
   /** @param {string | ArrayBuffer} data */
   #receive(data) {
-    if (typeof data === "string") return this.#emit(JSON.parse(data));
-    const frame = decodeFrame(data);
-    this.revision = frame.revision;
-    this.frame.set(frame);
+    if (typeof data === "string") {
+      this.#pacer.flush();
+      return this.#emit(JSON.parse(data));
+    }
+    this.#pacer.add(decodeFrame(data));
     if (++this.#frames % ACKNOWLEDGE_EVERY === 0 || data.byteLength > 30_000) this.#acknowledge();
     else this.#acknowledgeTimer ||= setTimeout(() => this.#acknowledge(), ACKNOWLEDGE_WITHIN);
   }

@@ -24,8 +24,9 @@ export function setUp(app) {
     const { pattern, library, gate: name, rate, view, run } = steps[current].dataset;
     gate = (await layouts).gates[name ?? ""];
     const used = switches.slice(0, Object.keys(gate?.inputs ?? {}).length);
-    /** @type {HTMLElement} */ for (const box of switches)
-      box.parentElement.hidden = !used.includes(box);
+    for (const label of all("#switches label")) {
+      label.hidden = !used.some((box) => label.contains(box));
+    }
     byId("switches").hidden = !gate;
     const setting = used.map((box) => Number(box.checked)).join("");
     const source = pattern ? { pattern } : { library: library ?? `gates/${name}/${setting}` };
