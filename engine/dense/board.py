@@ -35,8 +35,8 @@ class Board:
         self._depth = 4
         self._view: BoardView | None = None
         threads = max(1, min(threads, self._rect.area // _CELLS_PER_THREAD))
-        grid = Grid(rect.width, rect.height, wraps)
-        self._scratch = [(new_band(grid), logic_of(rule)) for _ in range(threads)]
+        share = Grid(rect.width, math.ceil(rect.height / threads), wraps)
+        self._scratch = [(new_band(share), logic_of(rule)) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
 
     @property

@@ -2,7 +2,7 @@
 
 A node of level L determines its central half for 2**(L-2) generations: its *full* step. That
 future is put together from nine overlapping nodes one level down, then four more. A 64×64 tile
-is the base case, and is simply run in registers.
+is the base case, and is simply run.
 """
 
 from typing import Any, NamedTuple
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from engine.bitmap import TILE_LEVEL
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import Rows, next_rows
+from engine.kernels.generation import step_column
 from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
-from engine.kernels.simd import aligned_zeros, load, or_lanes, pick, resize, save
+from engine.kernels.simd import LANES, aligned_zeros, load, or_lanes, pick, resize, save, transpose
 from engine.quadtree.nodes import (
     LEVEL,
     NE,
@@ -42,6 +42,8 @@ from engine.quadtree.nodes import (
 )
 from engine.rule import LIFE, Rule
 
+_RUN_LENGTH = 64 // LANES  # of a folded tile
+
 
 class OutOfFuelError(Exception):
     """The step is unfinished. Its results so far are remembered, so a retry carries on."""
@@ -65,39 +67,23 @@ STEPPER = numba.typeof(new_stepper(LIFE))
 
 
 @inline
-def _run(kind: int, logic: Logic, parity: int, generations: int, rows: Rows) -> Rows:
+def _run(kind: int, stepper: Stepper, parity: int, generations: int) -> None:
     for done in range(generations):
-        strip = rows << 1, rows, rows >> 1
-        rows = next_rows(kind, logic, parity + done & 1, strip, strip)
-    return rows
+        step_column(kind, stepper.logic, parity + done & 1, stepper.tile, 0, 64, 0, 0)
 
 
 @inline
-def _conway_twice(logic: Logic, rows: Rows) -> Rows:
-    return _run(CONWAY, logic, 0, 1, _run(CONWAY, logic, 0, 1, rows))
-
-
-@inline
-def _conway_eight_times(logic: Logic, rows: Rows) -> Rows:
-    """Written out, so that LLVM can drop the rows that the tile's edge has already spoiled."""
-    rows = _conway_twice(logic, _conway_twice(logic, rows))
-    return _conway_twice(logic, _conway_twice(logic, rows))
-
-
-@inline
-def _evolve_tile(store: Store, stepper: Stepper, rows: Rows, step: int, parity: int) -> int:
-    logic, generations = stepper.logic, 1 << min(step, TILE_LEVEL - 2)
-    if logic.kind == CONWAY and generations == 16:
-        rows = _conway_eight_times(logic, _conway_eight_times(logic, rows)) >> 16
-        return make_leaf(store, resize(pick(rows, rows, 32, 32), 32))
-    if logic.kind == CONWAY:
-        rows = _run(CONWAY, logic, 0, generations, rows)
-    elif logic.kind == TOTALISTIC:
-        rows = _run(TOTALISTIC, logic, parity, generations, rows)
+def _evolve_tile(store: Store, stepper: Stepper, rows: Any, step: int, parity: int) -> int:
+    generations, tile = 1 << min(step, TILE_LEVEL - 2), stepper.tile
+    save(tile, 0, transpose(rows, LANES))
+    if stepper.logic.kind == CONWAY:
+        _run(CONWAY, stepper, parity, generations)
+    elif stepper.logic.kind == TOTALISTIC:
+        _run(TOTALISTIC, stepper, parity, generations)
     else:
-        rows = _run(CIRCUIT, logic, parity, generations, rows)
-    save(stepper.tile, 0, rows >> 16)
-    return make_leaf(store, resize(load(stepper.tile, 16 + generations, 32), 32))
+        _run(CIRCUIT, stepper, parity, generations)
+    save(tile, 0, transpose(load(tile, 0, 64), _RUN_LENGTH) >> 16)
+    return make_leaf(store, resize(load(tile, 16 + generations, 32), 32))
 
 
 @inline

@@ -1,109 +1,130 @@
-"""One generation for 64 rows of 64 cells at once, with bitwise adders. Both universes use it.
+"""One generation for a column of words, with bitwise adders. Both universes use it.
 
-A *strip* is three vectors of 64 words: the rows themselves, and the same rows shifted so that
-each bit holds its cell's west or east neighbour. Given a strip and the one above it,
-`next_rows` returns 64 rows that start one row higher than the strip does. Callers let their
-cells slide down one lane a generation, which spares them from ever looking ahead.
+A column is *folded*: its rows are cut into LANES equal runs, laid side by side. One vector thus
+holds a row of each run, and the rows below those are simply the next vector. Each generation's
+cells come out one row lower than they went in, which spares the loop from ever looking ahead.
 """
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from engine.kernels.compiler import inline
 from engine.kernels.logic import CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC, Logic
-from engine.kernels.simd import gate, load, pick, save
+from engine.kernels.simd import LANES, gate, load, pick, save
 
-Rows: TypeAlias = Any
-Strip: TypeAlias = tuple[Rows, Rows, Rows]  # west, middle, east
+Bits: TypeAlias = Any  # a vector, with a bit for each cell
+_LAST_LANE = LANES - 1
+
+
+class Row(NamedTuple):
+    """Cells, those beside them, and two-bit counts of the pair beside and of all three."""
+
+    west: Bits
+    cells: Bits
+    east: Bits
+    pair_low: Bits
+    pair_high: Bits
+    low: Bits
+    high: Bits
 
 
 @gate
-def _odd(a: Rows, b: Rows, c: Rows) -> Rows:
+def _odd(a: Bits, b: Bits, c: Bits) -> Bits:
     return a ^ b ^ c
 
 
 @gate
-def _majority(a: Rows, b: Rows, c: Rows) -> Rows:
+def _majority(a: Bits, b: Bits, c: Bits) -> Bits:
     return (a & b) | (c & (a ^ b))
 
 
 @inline
-def _full_adder(a: Rows, b: Rows, c: Rows) -> tuple[Rows, Rows]:
+def _full_adder(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:
     return _odd(a, b, c), _majority(a, b, c)
 
 
 @gate
-def _choose(selector: Rows, if_clear: Rows, if_set: Rows) -> Rows:
-    return (selector & if_set) | ((selector ^ -1) & if_clear)
+def _choose(selector: Bits, if_clear: Bits, if_set: Bits) -> Bits:
+    return (selector & (if_clear ^ if_set)) ^ if_clear
 
 
 @inline
-def _three_high(upper: Rows, rows: Rows) -> tuple[Rows, Rows, Rows]:
-    """What lies north of, in, and south of each row that is being computed."""
-    return pick(upper, rows, 62, 64), pick(upper, rows, 63, 64), rows
+def _counted(west: Bits, cells: Bits, east: Bits) -> Row:
+    low, high = _full_adder(west, east, cells)
+    return Row(west, cells, east, west ^ east, west & east, low, high)
 
 
 @inline
-def _block_total(upper: Strip, strip: Strip) -> tuple[Rows, Rows, Rows, Rows]:
-    """Count the 3×3 block, centre included, as ones + 2·carry + 2·twos + 4·fours."""
-    upper_low, upper_high = _full_adder(upper[0], upper[1], upper[2])
-    low, high = _full_adder(strip[0], strip[1], strip[2])
-    north, middle, south = _three_high(upper_low, low)
-    ones, carry = _full_adder(north, middle, south)
-    north, middle, south = _three_high(upper_high, high)
-    twos, fours = _full_adder(north, middle, south)
+def _row(words: Any, at: int, beside: int) -> Row:
+    cells = load(words, at, LANES)
+    west, east = cells << 1, cells >> 1
+    if beside:
+        west = west | load(words, at - beside, LANES) >> 63
+        east = east | load(words, at + beside, LANES) << 63
+    return _counted(west, cells, east)
+
+
+@inline
+def _across_fold(row: Row) -> Row:
+    """What ends one run lies above the start of the next. The first run gets rubbish."""
+    west = pick(row.west, row.west, _LAST_LANE, LANES)
+    east = pick(row.east, row.east, _LAST_LANE, LANES)
+    return _counted(west, pick(row.cells, row.cells, _LAST_LANE, LANES), east)
+
+
+@inline
+def _neighbours(north: Row, row: Row, south: Row) -> tuple[Bits, Bits, Bits, Bits]:
+    """Their number, as ones + 2·carry + 2·twos + 4·fours."""
+    ones, carry = _full_adder(north.low, row.pair_low, south.low)
+    twos, fours = _full_adder(north.high, row.pair_high, south.high)
     return ones, carry, twos, fours
 
 
 @gate
-def _one_pair(carry: Rows, twos: Rows, fours: Rows) -> Rows:
+def _two_or_three(carry: Bits, twos: Bits, fours: Bits) -> Bits:
     return (carry ^ twos) & (fours ^ -1)
 
 
 @gate
-def _two_pairs(carry: Rows, twos: Rows, fours: Rows) -> Rows:
-    return (carry ^ twos ^ -1) & (carry ^ fours)
+def _lives(two_or_three: Bits, ones: Bits, alive: Bits) -> Bits:
+    return two_or_three & (ones | alive)
 
 
 @inline
-def _conway(upper: Strip, strip: Strip) -> Rows:
-    """A cell lives if its block holds three, or holds four and the cell is one of them."""
-    ones, carry, twos, fours = _block_total(upper, strip)
-    alive = pick(upper[1], strip[1], 63, 64)
-    return _choose(ones, _two_pairs(carry, twos, fours) & alive, _one_pair(carry, twos, fours))
+def _conway(north: Row, row: Row, south: Row) -> Bits:
+    ones, carry, twos, fours = _neighbours(north, row, south)
+    return _lives(_two_or_three(carry, twos, fours), ones, row.cells)
 
 
 @inline
-def _outcome(outcomes: Any, even_total: int, ones: Rows, alive: Rows) -> Rows:
-    even = _choose(alive, outcomes[even_total, 0], outcomes[even_total, 1])
-    odd = _choose(alive, outcomes[even_total + 1, 0], outcomes[even_total + 1, 1])
-    return _choose(ones, even, odd)
+def _outcome(outcomes: Any, even: int, ones: Bits, alive: Bits) -> Bits:
+    born, survives = outcomes
+    if_even = _choose(alive, born[even], survives[even])
+    return _choose(ones, if_even, _choose(alive, born[even + 1], survives[even + 1]))
 
 
 @inline
-def _totalistic(upper: Strip, strip: Strip, outcomes: Any) -> Rows:
-    ones, carry, twos, fours = _block_total(upper, strip)
-    alive = pick(upper[1], strip[1], 63, 64)
-    zero, two = _outcome(outcomes, 0, ones, alive), _outcome(outcomes, 2, ones, alive)
-    four, six = _outcome(outcomes, 4, ones, alive), _outcome(outcomes, 6, ones, alive)
-    eight = _outcome(outcomes, 8, ones, alive)
+def _totalistic(north: Row, row: Row, south: Row, outcomes: Any) -> Bits:
+    ones, carry, twos, fours = _neighbours(north, row, south)
+    zero, two = _outcome(outcomes, 0, ones, row.cells), _outcome(outcomes, 2, ones, row.cells)
+    four, six = _outcome(outcomes, 4, ones, row.cells), _outcome(outcomes, 6, ones, row.cells)
+    eight = _choose(row.cells, outcomes[0][8], outcomes[1][8])
     one_pair = _choose(fours, two, six)
     no_pair, two_pairs = _choose(fours, zero, four), _choose(fours, four, eight)
     return _choose(carry ^ twos, _choose(carry, no_pair, two_pairs), one_pair)
 
 
 @inline
-def _connect(wires: Any, column: int, upper: Rows, rows: Rows) -> None:
-    north, middle, south = _three_high(upper, rows)
-    save(wires, 64 * (FIRST_CELL_WIRE + column), north)
-    save(wires, 64 * (FIRST_CELL_WIRE + column + 3), middle)
-    save(wires, 64 * (FIRST_CELL_WIRE + column + 6), south)
+def _connect(wires: Any, first_wire: int, lane: int, row: Row) -> None:
+    save(wires, 64 * first_wire + lane, row.west)
+    save(wires, 64 * (first_wire + 1) + lane, row.cells)
+    save(wires, 64 * (first_wire + 2) + lane, row.east)
 
 
 @inline
-def _circuit(upper: Strip, strip: Strip, gates: Any, wires: Any) -> Rows:
-    _connect(wires, 0, upper[0], strip[0])
-    _connect(wires, 1, upper[1], strip[1])
-    _connect(wires, 2, upper[2], strip[2])
+def _circuit(gates: Any, wires: Any) -> Bits:
+    """Wires are 64 words wide, so that looking up a gate is a small part of its cost."""
     for index in range(len(gates)):
         selector = load(wires, 64 * gates[index, 0], 64)
         if_dead = load(wires, 64 * gates[index, 1], 64)
@@ -113,10 +134,30 @@ def _circuit(upper: Strip, strip: Strip, gates: Any, wires: Any) -> Rows:
 
 
 @inline
-def next_rows(kind: int, logic: Logic, parity: int, upper: Strip, strip: Strip) -> Rows:
-    """Pass `kind` as a constant, outside the hot loop, and only that branch is compiled in."""
-    if kind == CONWAY:
-        return _conway(upper, strip)
-    if kind == TOTALISTIC:
-        return _totalistic(upper, strip, logic.program[parity])
-    return _circuit(upper, strip, logic.program[parity], logic.wires)
+def step_column(
+    kind: int, logic: Logic, parity: int, words: Any, start: int, rows: int, beside: int, to: int
+) -> None:
+    """Advance the folded column at `words[start]` into `words[to]`, which may be any that it reads.
+
+    `rows` is a multiple of 64. The columns on either side are `beside` words away; 0 means dead.
+    Pass `kind` as a constant, and only that branch is compiled in.
+    """
+    program = logic.program[parity]
+    if kind == TOTALISTIC:  # as tuples, they are read once and not for every row
+        outcomes = to_fixed_tuple(program[0], 9), to_fixed_tuple(program[1], 9)
+    north = _across_fold(_row(words, start + rows - 2 * LANES, beside))
+    row = _across_fold(_row(words, start + rows - LANES, beside))
+    for block in range(0, rows, 64):
+        for lane in range(0, 64, LANES):
+            south = _row(words, start + block + lane, beside)
+            if kind == CONWAY:
+                save(words, to + block + lane, _conway(north, row, south))
+            elif kind == TOTALISTIC:
+                save(words, to + block + lane, _totalistic(north, row, south, outcomes))
+            else:
+                _connect(logic.wires, FIRST_CELL_WIRE, lane, north)
+                _connect(logic.wires, FIRST_CELL_WIRE + 3, lane, row)
+                _connect(logic.wires, FIRST_CELL_WIRE + 6, lane, south)
+            north, row = row, south
+        if kind != CONWAY and kind != TOTALISTIC:
+            save(words, to + block, _circuit(program, logic.wires))

@@ -20,7 +20,7 @@ DEAD_WIRE, LIVE_WIRE, FIRST_CELL_WIRE, FIRST_GATE_WIRE = 0, 1, 2, 11
 class Logic(NamedTuple):
     """`program[0]` makes odd generations from even ones, and `program[1]` the reverse.
 
-    TOTALISTIC: program[parity, live cells in the block, centre] is -1 for alive, or 0.
+    TOTALISTIC: program[parity, centre, live neighbours] is -1 for alive, or 0.
     CIRCUIT: program[parity, gate] is the wires (selector, if dead, if alive) of a multiplexer.
     """
 
@@ -31,7 +31,7 @@ class Logic(NamedTuple):
 
 def logic_of(rule: Rule) -> Logic:
     tables = _without_b0(rule.table)
-    totals = [_by_total(table) for table in tables]
+    totals = [_by_count(table) for table in tables]
     if None not in totals:
         kind = CONWAY if tables == (LIFE.table, LIFE.table) else TOTALISTIC
         return Logic(kind, np.array(totals, np.int64), np.zeros(0, np.uint64))
@@ -55,13 +55,14 @@ def _without_b0(table: bytes) -> tuple[bytes, bytes]:
     return (negative[::-1], negative[::-1]) if stays_alive else (negative, table[::-1])
 
 
-def _by_total(table: bytes) -> list[list[int]] | None:
-    """The outcome for each total and centre, unless the arrangement matters too."""
+def _by_count(table: bytes) -> list[list[int]] | None:
+    """The outcome for each count of neighbours and centre, unless the arrangement matters too."""
     outcomes: dict[tuple[int, bool], int] = {}
     for block, alive in enumerate(table):
-        if outcomes.setdefault((block.bit_count(), bool(block & CENTRE)), alive) != alive:
+        case = (block & ~CENTRE).bit_count(), bool(block & CENTRE)
+        if outcomes.setdefault(case, alive) != alive:
             return None
-    return [[-outcomes.get((total, centre), 0) for centre in (False, True)] for total in range(10)]
+    return [[-outcomes[count, centre] for count in range(9)] for centre in (False, True)]
 
 
 def _multiplexers(table: bytes) -> list[tuple[int, int, int]]:

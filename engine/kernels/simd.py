@@ -20,6 +20,10 @@ from numpy.typing import NDArray
 from engine.kernels.compiler import F, inline
 
 _CACHE_LINE = 64
+_FEATURES = numba.config.CPU_FEATURES
+_HAS_AVX512 = "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES)
+# How many words a hot loop should take at once. Any more, and it runs out of registers.
+LANES = 8 if _HAS_AVX512 else 4
 
 
 class Vector(types.Type):
@@ -133,6 +137,17 @@ def pick(_typing: Any, first: Any, second: Any, start: Any, lanes: Any) -> Any:
 
 
 @_operation
+def transpose(_typing: Any, vector: Any, rows: Any) -> Any:
+    """Take a vector as a matrix of so many rows, and read it out by columns."""
+    order = np.arange(vector.lanes).reshape(rows.literal_value, -1).T.ravel().tolist()
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _shuffle(builder, values[0], values[0], order)
+
+    return vector(vector, rows), emit
+
+
+@_operation
 def resize(_typing: Any, vector: Any, bits: Any) -> Any:
     """Widen each lane with zeros, or narrow it to its low bits."""
     resized = Vector(vector.lanes, bits.literal_value)
@@ -155,8 +170,7 @@ def gate(function: F) -> F:
     AVX-512 does any such function in one instruction, given its truth table, but LLVM seldom
     finds that instruction by itself.
     """
-    features = numba.config.CPU_FEATURES
-    if "+avx512f" not in (get_host_cpu_features() if features is None else features):
+    if not _HAS_AVX512:
         return inline(function)
     truth_table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
 

@@ -71,13 +71,13 @@ def test_a_bounded_board_matches_bgolly(kind, width, height):
 def test_a_board_of_many_bands_and_two_threads_matches_plain_numpy(kind):
     start = soup(16383, 1100, f"B3/S23:{kind}16383,1100")
     expected = start.to_array().astype(np.uint8)
-    for _ in range(29):
+    for _ in range(61):
         padded = np.pad(expected, 1, "wrap" if kind == "T" else "constant")
         rows = padded[:-2] + padded[1:-1] + padded[2:]
         total = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
         expected = ((total == 3) | (total == 4) & (expected == 1)).astype(np.uint8)
     universe = open_universe(start, threads=2)
-    universe.advance_to(29)
+    universe.advance_to(61)
     assert np.array_equal(universe.view().cells().to_array(start.rule.world), expected)
 
 
