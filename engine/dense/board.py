@@ -2,7 +2,6 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from time import perf_counter
 
 import numpy as np
@@ -11,12 +10,12 @@ from engine.bitmap import TILE_LEVEL, Bitmap, blank, cells_of, cut, halve
 from engine.dense.bands import DEPTH, advance_rows, new_band
 from engine.geometry import Grid, Rect
 from engine.kernels.logic import logic_of
+from engine.lazy import lazy
 from engine.quadtree.arena import memory_allowance, out_of_memory
 from engine.quadtree.cells import Cells
 from engine.rule import Rule
 
 _CELLS_PER_THREAD = 2**23  # below this, handing work over costs more than it saves
-_LONGEST_PASS = 0.03
 _BITMAPS_AT_WORST = 6  # the two boards, and the views that people hold
 
 
@@ -25,15 +24,19 @@ def fits_in_memory(rect: Rect) -> bool:
 
 
 class Board:
+    """It advances in *passes* of up to DEPTH generations, which can stop between any two bands."""
+
     def __init__(self, rule: Rule, rect: Rect, wraps: bool, threads: int = 1) -> None:
         if not fits_in_memory(rect):
             raise out_of_memory()
         self.rule = rule
         self.generation = 0
         self._rect = rect
-        self._now, self._next = blank(rect.width, rect.height), blank(rect.width, rect.height)
-        self._depth = 4
+        self._now = blank(rect.width, rect.height)
+        self._next: Bitmap | None = None
         self._view: BoardView | None = None
+        self._pass_depth = self._rows_done = 0
+        self._seconds_a_band = 1.0  # until one has been timed
         threads = max(1, min(threads, self._rect.area // _CELLS_PER_THREAD))
         share = Grid(rect.width, math.ceil(rect.height / threads), wraps)
         self._scratch = [(new_band(share), logic_of(rule)) for _ in range(threads)]
@@ -44,49 +47,56 @@ class Board:
         return _BITMAPS_AT_WORST * self._now.nbytes
 
     def restore(self, cells: "Cells | BoardView", generation: int) -> None:
-        self._now = cells.bitmap(self._rect)
-        self.generation, self._view = generation, None
+        self._replace(cells.bitmap(self._rect))
+        self.generation = generation
 
     def paint(self, cells: Cells, alive: bool) -> None:
         mask = cells.bitmap(self._rect)
-        self._now = self._now | mask if alive else self._now & ~mask
-        self._view = None
+        self._replace(self._now | mask if alive else self._now & ~mask)
 
     def advance_to(self, generation: int, seconds: float = math.inf) -> None:
-        now = perf_counter()
-        deadline = now + seconds
+        deadline = perf_counter() + seconds
         while self.generation < generation:
-            self._advance(min(self._depth, generation - self.generation))
-            before, now = now, perf_counter()
-            # Slow rules on large boards take shallower passes, so that they can be interrupted.
-            too_slow = now - before > _LONGEST_PASS
-            self._depth = max(1, self._depth // 2) if too_slow else min(DEPTH, self._depth * 2)
-            if now >= deadline:
+            depth = min(DEPTH, generation - self.generation)
+            if depth != self._pass_depth:
+                self._pass_depth, self._rows_done = depth, 0
+            self._continue_pass(deadline)
+            if perf_counter() >= deadline:
                 break
 
     def view(self) -> "BoardView":
-        self._view = self._view or BoardView(self._now.copy(), self._rect)
+        """At no cost: a bitmap that has been lent out is never written to again."""
+        self._view = self._view or BoardView(self._now, self._rect)
         return self._view
 
     def rest(self) -> None:
-        """A board remembers nothing that it could give up."""
+        self._next, self._rows_done = None, 0
 
-    def _advance(self, generations: int) -> None:
-        shares, height = len(self._scratch), self._rect.height
+    def _replace(self, bitmap: Bitmap) -> None:
+        self._now, self._view, self._rows_done = bitmap, None, 0
+
+    def _continue_pass(self, deadline: float) -> None:
+        """Each thread takes as many bands as there should be time for, and at least one."""
+        started, depth, height = perf_counter(), self._pass_depth, self._rect.height
+        result = self._next = np.empty_like(self._now) if self._next is None else self._next
+        threads, band_rows = len(self._scratch), self._scratch[0][0].columns.shape[1] - 2 * depth
+        bands_left = math.ceil((height - self._rows_done) / threads / band_rows)
+        bands = max(1, int(min(bands_left, (deadline - started) / self._seconds_a_band)))
 
         def advance_share(share: int) -> None:
-            band, logic = self._scratch[share]
-            first, end = height * share // shares, height * (share + 1) // shares
-            parity = self.generation & 1
-            advance_rows(band, logic, parity, generations, self._now, self._next, first, end)
+            first = self._rows_done + share * bands * band_rows
+            rows = first, min(first + bands * band_rows, height)
+            advance_rows(
+                *self._scratch[share], self.generation & 1, depth, self._now, result, *rows
+            )
 
-        if self._pool:
-            list(self._pool.map(advance_share, range(shares)))
-        else:
-            advance_share(0)
-        self._now, self._next = self._next, self._now
-        self.generation += generations
-        self._view = None
+        list((self._pool.map if self._pool else map)(advance_share, range(threads)))
+        self._seconds_a_band = (perf_counter() - started) / bands
+        self._rows_done += threads * bands * band_rows
+        if self._rows_done >= height:
+            self._next = None if self._view else self._now
+            self._replace(result)
+            self.generation += depth
 
 
 class BoardView:
@@ -95,11 +105,11 @@ class BoardView:
     def __init__(self, bitmap: Bitmap, rect: Rect) -> None:
         self._zooms = [(bitmap, rect)]
 
-    @cached_property
+    @lazy
     def population(self) -> int:
         return int(np.bitwise_count(self._zooms[0][0]).sum())
 
-    @cached_property
+    @lazy
     def bounds(self) -> Rect | None:
         bitmap, rect = self._zooms[0]
         rows = np.flatnonzero(np.bitwise_or.reduce(bitmap, axis=0))

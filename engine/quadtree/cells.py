@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.bitmap import TILE_LEVEL, Bitmap, blank, cells_of, cut, pack, unpack
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
+from engine.lazy import lazy
 from engine.limits import MAX_ARRAY_CELLS, MAX_POINTS, MAX_WORDS
 from engine.quadtree.arena import Arena
 from engine.quadtree.edit import crop, paint, shift
@@ -73,23 +73,23 @@ class Cells:
         """A stored format: see docs/storage.md before changing it."""
         return zlib.compress(self._canonical(), 1)
 
-    @cached_property
-    def _summary(self) -> list[int]:
+    @lazy
+    def _summary(self) -> tuple[int, Rect | None]:
         store, root = self.tree
         level = level_of(store, root)
         summarise(store, root, level)
-        return [*store.summaries[root].tolist(), -(2 ** (level - 1))]
+        low, high, left, top, right, bottom = store.summaries[root].tolist()
+        half = 1 << level - 1
+        bounds = Rect(left - half, top - half, right - left + 1, bottom - top + 1)
+        return high << 64 | low, bounds if root else None
 
     @property
     def population(self) -> int:
-        low, high, *_ = self._summary
-        return high << 64 | low
+        return self._summary[0]
 
-    @cached_property
+    @property
     def bounds(self) -> Rect | None:
-        *_, left, top, right, bottom, corner = self._summary
-        width, height = right - left + 1, bottom - top + 1
-        return Rect(left + corner, top + corner, width, height) if self else None
+        return self._summary[1]
 
     def window(self, zoom: int, tiles: Rect) -> Bitmap:
         bitmap = blank(64 * tiles.width, 64 * tiles.height)

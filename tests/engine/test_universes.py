@@ -156,6 +156,21 @@ def test_an_interrupted_jump_is_on_a_whole_generation_and_carries_on(rule):
     assert universe.view().cells() == engine.advance(start, 3001).cells
 
 
+def test_a_board_that_stops_between_bands_can_be_viewed_edited_and_sent_elsewhere():
+    start = soup(16384, 1000, "Life:T16384,1000")
+    universe = open_universe(start)
+    first_view = universe.view()
+    universe.advance_to(40, seconds=0)
+    assert universe.generation == 0
+    universe.paint(start.cells.moved(1, 0), alive=False)
+    edited = replace(start, cells=universe.view().cells())
+    universe.advance_to(40, seconds=0)
+    universe.advance_to(5)
+    universe.advance_to(70)
+    assert universe.view().cells() == engine.advance(edited, 70).cells
+    assert first_view.cells() == start.cells
+
+
 @given(
     st.sets(st.tuples(st.integers(-150, 150), st.integers(-99, 99)), max_size=40),
     st.integers(0, 9) | st.just(57),
