@@ -1,6 +1,6 @@
 """Saved boards that spare a replay. They are only ever a shortcut: the log alone is enough."""
 
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Callable
 from time import perf_counter
 from typing import TypeAlias
@@ -40,7 +40,7 @@ class Moment(msgspec.Struct, array_like=True, frozen=True):
 
 
 def views_to_keep(rule: Rule, wanted: int) -> int:
-    """A view of a bounded board is a whole copy, so the largest boards keep just one."""
+    """A view of a bounded board holds a whole bitmap, so the largest boards keep just one."""
     return 1 if rule.grid and rule.world.area > _LARGE_BOARD else wanted
 
 
@@ -48,19 +48,20 @@ class Checkpoints:
     def __init__(self, records: Records, stored: list[Moment], aside: Aside) -> None:
         self.stored = stored
         self._records = records
-        self._recent: deque[tuple[Moment, Rule, int, View]] = deque()
+        self._recent: OrderedDict[Moment, tuple[Rule, int, View]] = OrderedDict()
         self._recent_effort = self._stored_effort = 0.0
         self._edits = 0
         self._stored_at = perf_counter()
         self._aside, self._encoding, self._last_cost = aside, False, 0.0
 
     def moments(self) -> list[Moment]:
-        return [*(moment for moment, *_ in self._recent), *self.stored]
+        return [*self._recent, *self.stored]
 
     def load(self, wanted: Moment) -> Pattern:
-        for moment, rule, generation, view in self._recent:
-            if moment == wanted:
-                return Pattern(view.cells(), rule, generation)
+        if wanted in self._recent:
+            self._recent.move_to_end(wanted)  # a step back is usually followed by another
+            rule, generation, view = self._recent[wanted]
+            return Pattern(view.cells(), rule, generation)
         data = self._records.get(wanted.record)
         name, generation, cells = parsed(data, tuple[str, int, bytes], msgspec.msgpack)
         return Pattern(Cells.from_bytes(cells), Rule.parse(name), generation)
@@ -86,9 +87,9 @@ class Checkpoints:
         self._edits += edits
         if self._recent_effort > _RECENT_EFFORT:
             self._recent_effort = 0
-            self._recent.append((now, universe.rule, universe.generation, universe.view()))
+            self._recent[now] = universe.rule, universe.generation, universe.view()
             while len(self._recent) > views_to_keep(universe.rule, 4):
-                self._recent.popleft()
+                self._recent.popitem(last=False)
         due = (
             self._stored_effort > max(_STORED_EFFORT, 20 * self._last_cost)
             or self._edits >= _STORED_EDITS
