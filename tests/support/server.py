@@ -1,6 +1,7 @@
 """The real server as a process on loopback, and plain HTTP calls to it."""
 
 import contextlib
+import http.client
 import json
 import os
 import signal
@@ -52,7 +53,7 @@ class Site:
             return response.status, json.loads(content) if is_json else content
 
     def is_healthy(self):
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, http.client.HTTPException):
             return self.request("/healthz", timeout=2)[0] == 200
         return False
 

@@ -24,11 +24,19 @@ def decode(frame):
     return header, records
 
 
+class Client(simple_websocket.Client):
+    def handshake(self):
+        """A byte at a time: the library overlooks a frame that arrives with the handshake."""
+        usual, self.receive_bytes = self.receive_bytes, 1
+        super().handshake()
+        self.receive_bytes = usual
+
+
 class Viewer:
     def __init__(self, site, identifier=None, tiles=(-1, -1, 2, 2), headers=None):
         path = f"/s/{identifier}/socket" if identifier else "/socket"
         url = site.url.replace("http", "ws") + path
-        self.socket = simple_websocket.Client.connect(url, headers=headers)
+        self.socket = Client.connect(url, headers=headers)
         self.acknowledges = True
         self.raw, self.frames, self.messages, self.tiles = [], [], [], {}
         with contextlib.suppress(simple_websocket.ConnectionClosed):
