@@ -16,7 +16,7 @@ _HANDSHAKE = (
 )
 _TEXT, _BINARY, _PING, _PONG = 1, 2, 9, 10
 # As the page does.
-_ACKNOWLEDGE_EVERY, _ACKNOWLEDGE_WITHIN, _LARGE_FRAME = 8, 0.2, 30_000
+_ACKNOWLEDGE_BYTES, _ACKNOWLEDGE_EVERY, _ACKNOWLEDGE_WITHIN = 60_000, 16, 0.4
 
 
 class Frame(NamedTuple):
@@ -38,7 +38,7 @@ class Member:
         self.asked: dict[int, float] = {}
         self.answers: dict[int, tuple[float, int]] = {}  # when, and the revision
         self.lag, self.delayed = lag, deque[tuple[float, bytes]]()
-        self._buffer, self._unacknowledged, self._oldest = b"", 0, inf
+        self._buffer, self._owed, self._oldest = b"", 0.0, inf
         self.say("view", zoom=zoom, tiles=tiles)
 
     def say(self, kind: str, **fields: Any) -> None:
@@ -63,15 +63,15 @@ class Member:
         self._buffer = buffer[at:]
 
     def acknowledge(self, now: float) -> None:
-        if self._unacknowledged >= _ACKNOWLEDGE_EVERY or now > self._oldest + _ACKNOWLEDGE_WITHIN:
-            self._unacknowledged, self._oldest = 0, inf
+        if self._owed >= 1 or now > self._oldest + _ACKNOWLEDGE_WITHIN:
+            self._owed, self._oldest = 0, inf
             self._send(_TEXT, b'{"type":"seen","frames":%d}' % len(self.frames))
 
     def _handle(self, opcode: int, message: bytes, now: float) -> None:
         if opcode == _BINARY:
             fields = message[2:100].split(b'"')
             self.frames.append(Frame(now, int(fields[2][1:-1]), int(fields[5]), len(message)))
-            self._unacknowledged += 1 if len(message) < _LARGE_FRAME else _ACKNOWLEDGE_EVERY
+            self._owed += max(len(message) / _ACKNOWLEDGE_BYTES, 1 / _ACKNOWLEDGE_EVERY)
             self._oldest = min(self._oldest, now)
             self.acknowledge(now)
         elif opcode == _PING:

@@ -39,6 +39,7 @@ class Log:
         # The present run's entries, and for each a number that identifies the line up to it.
         self.line: list[int] = []
         self.lineages: list[int] = []
+        self.first_tick = self.tick_of_generation_0 = 0  # of the present run
         self._fold()
 
     def at(self, position: int) -> Entry:
@@ -57,6 +58,7 @@ class Log:
         self.entries.append(entry)
         self.line.append(index)
         self.lineages.append(entry.nonce + sum(self.lineages[-1:]))
+        self._note_start()
         self._records.put(f"edit/{index}", msgspec.msgpack.encode(edit))
         self._store_page(index)
         return index
@@ -96,6 +98,12 @@ class Log:
                     break
         self.line = line[::-1]
         self.lineages = list(accumulate([self.entries[index].nonce for index in self.line]))
+        if self.line:
+            self._note_start()
+
+    def _note_start(self) -> None:
+        start = self.at(0)
+        self.first_tick, self.tick_of_generation_0 = start.tick, start.tick - (start.starts_at or 0)
 
     def _store_page(self, index: int) -> None:
         page = index // _PAGE

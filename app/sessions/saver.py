@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from time import monotonic
@@ -16,7 +17,8 @@ logger = logging.getLogger(__name__)
 Write: TypeAlias = Callable[[Mapping[str, bytes | None]], int]
 Waiter: TypeAlias = Callable[[RefusalError | None], None]
 
-_RUNNING_INTERVAL = 2.0
+# A crash may lose 5 s of play. The spread keeps a class that starts together from saving together.
+_RUNNING_INTERVAL = 2.0, 4.0
 _RETRY_INTERVAL = 1.0
 
 
@@ -47,7 +49,8 @@ class Saver:
         return not self.is_busy and self._due == math.inf
 
     def save_eventually(self) -> None:
-        self._due = min(self._due, monotonic() + _RUNNING_INTERVAL)
+        if self._due == math.inf:
+            self._due = monotonic() + random.uniform(*_RUNNING_INTERVAL)
 
     def save_then(self, waiter: Waiter) -> None:
         """Calls back once all that has happened so far is stored, or has failed to be."""

@@ -14,15 +14,15 @@ from typing import NamedTuple, TypeVar
 
 from app.errors import DamagedError, RefusalError, TooLargeError, UnavailableError
 from app.sessions.document import Document
-from app.sessions.log import SHARED_KINDS
+from app.sessions.herald import Herald
 from app.sessions.player import Player, Request
 from app.sessions.presence import Presence
 from app.sessions.records import Records
 from app.sessions.saver import Saver, Waiter, Write
 from app.sessions.screen import Screen
-from app.sessions.status import Summary, page_status, summary
+from app.sessions.status import Summary, summary
 from app.sessions.ticker import Ticker
-from app.sessions.viewer import Farewell, Viewer, as_text
+from app.sessions.viewer import Farewell, Viewer
 from engine.errors import LifeError
 from engine.pattern import Pattern
 from engine.quadtree.arena import memory_allowance
@@ -68,7 +68,7 @@ class Session:
         self._ending: RefusalError | None = None
         self._ended = False
         self._readers: list[Callable[[], None]] = []
-        self._status: dict[str, object] = {}
+        self._herald = Herald(self.presence)
         self._rest_due = math.inf
         self._turn_cost = 0.0
         self._saver = home.write and Saver(
@@ -140,9 +140,7 @@ class Session:
                 viewer.link.close(Farewell.RESTARTING, str(self._ending))
                 return
             self.presence.join(viewer)
-            viewer.tell({"type": "welcome", "who": viewer.number, "edits": viewer.can_edit})
-            if self._status:
-                viewer.tell(self._status)
+            self._herald.greet(viewer)
             self._screen.wanted = True
 
         self.post(admit)
@@ -168,18 +166,18 @@ class Session:
             waiter(None)
 
     def _live(self) -> None:
-        memory_allowance.set(self._allowed_memory)
+        memory_allowance.set(lambda: self._home.allowed_memory(self.memory))
         try:
-            self._player = Player(
-                Document(self._home.records, self._aside), self._announce, self._require_room
-            )
+            document = Document(self._home.records, self._aside)
+            self._player = Player(document, self._herald.announce, self._require_room)
             self._screen = Screen(self._player.timeline)
             self._last_seen = self._player.head.tick, self._player.head.playing
             self.opened.set_result(None)
             while not self._ending:
                 due = self._next_due()
                 if self._is_coasting():
-                    task, due = self._lend_to_ticker(due), 0
+                    with self._home.ticker.standing_in(due, self._coast):
+                        task, due = self._inbox.get(), 0
                     task()
                 self._take_inbox(due)
                 self._turn()
@@ -192,60 +190,48 @@ class Session:
             self._ending, self._saver = DamagedError("this session has failed"), None
         self._finish(self._ending)
 
+    def _turn(self) -> None:
+        player, saver, spent = self._player, self._saver, thread_time()
+        player.work(watched=bool(self.presence.viewers))
+        self._herald.tell_status(player, saving=not (saver and saver.failing))
+        while self._readers and not self._is_rebuilding():
+            self._readers.pop(0)()
+        self._publish()
+        if saver and saver.lost:
+            self._ending = _RESTARTING
+        self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
+
     def _is_coasting(self) -> bool:
         """Whether all there is to do is play, and that has lately been cheap."""
         player = self._player
         playing = player.head.playing and self.presence.viewers and not player.waiting
         return bool(playing) and not player.is_working and self._turn_cost < _SHORT_TURN
 
-    def _lend_to_ticker(self, due: float) -> Callable[[], None]:
-        """Let the ticker take our turns until the inbox has a task, and return that."""
-        loan, taking = [True], threading.Lock()
+    def _coast(self) -> float | None:
+        """A turn on the ticker's thread, while ours waits for its inbox."""
+        try:
+            started = monotonic()
+            self._player.work(watched=True)
+            self._publish()
+            self._turn_cost += (monotonic() - started - self._turn_cost) / 8
+            if self._is_coasting():
+                return self._next_due()
+            self.post(lambda: None)
+        except Exception as error:
+            self.post(partial(_raise, error))
+        return None
 
-        def turn() -> float | None:
-            with taking:
-                if not loan:
-                    return None
-                try:
-                    memory_allowance.set(self._allowed_memory)
-                    self._turn()
-                    if self._is_coasting() and not self._ending:
-                        return self._next_due()
-                    self.post(lambda: None)
-                except Exception as error:
-                    self.post(partial(_raise, error))
-                return None
-
-        self._home.ticker.schedule(due, turn)
-        task = self._inbox.get()
-        with taking:
-            loan.clear()
-        return task
-
-    def _allowed_memory(self) -> int:
-        return self._home.allowed_memory(self.memory)
-
-    def _turn(self) -> None:
-        player, saver, spent = self._player, self._saver, thread_time()
-        viewers = self.presence.viewers
-        player.work(watched=bool(viewers))
-        now = monotonic()
-        self._tell_status()
-        if not self._is_rebuilding():
-            while self._readers:
-                self._readers.pop(0)()
+    def _publish(self) -> None:
+        """Send and store whatever is due."""
+        player, saver, now = self._player, self._saver, monotonic()
         if now >= self._screen_due():
-            self._screen.show(viewers)
+            self._screen.show(self.presence.viewers)
         if now >= self.presence.next_due:
-            for message in self.presence.news(now):
-                self._tell_everyone(message)
+            self._herald.tell_presence(now)
         self._note_progress(now)
         if saver and now >= saver.next_due:
             player.document.store_head(player.resting_tick)
             saver.start()
-        if saver and saver.lost:
-            self._ending = _RESTARTING
-        self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
 
     def _next_due(self) -> float:
         saving = self._saver.next_due if self._saver else math.inf
@@ -283,27 +269,6 @@ class Session:
             player.timeline.checkpoints.forget_recent()
             universe.rest()
         self.memory = universe.memory
-
-    def _tell_status(self) -> None:
-        status = page_status(self._player, saving=not (self._saver and self._saver.failing))
-        if status != self._status:
-            self._status = status
-            self._tell_everyone(status)
-
-    def _tell_everyone(self, message: dict[str, object]) -> None:
-        text = as_text(message)
-        for viewer in self.presence.viewers:
-            viewer.link.send(text)
-
-    def _announce(self, request: Request | None, event: str) -> None:
-        if request is None:
-            self._tell_everyone({"type": "notice", "text": event})
-        elif event in SHARED_KINDS or event == "rewind":
-            who, name = request.who, request.name
-            left = str(request.left_generation)
-            self._tell_everyone(
-                {"type": "event", "event": event, "who": who, "name": name, "left": left}
-            )
 
     def _aside(self, work: Callable[[], bytes], then: Callable[[bytes | None], None]) -> None:
         def finish(future: Future[bytes]) -> None:

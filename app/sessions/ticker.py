@@ -1,12 +1,13 @@
 import heapq
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from itertools import count
 from queue import Empty, SimpleQueue
 from time import monotonic
 
-# A turn says when it wants the next one, if it does.
+# A turn says when it wants the next one, if it does. It must not raise.
 Turn = Callable[[], float | None]
 
 
@@ -21,8 +22,21 @@ class Ticker:
         self._requests: SimpleQueue[tuple[float, Turn] | None] = SimpleQueue()
         threading.Thread(target=self._run, name="ticker", daemon=True).start()
 
-    def schedule(self, due: float, turn: Turn) -> None:
-        self._requests.put((due, turn))
+    @contextmanager
+    def standing_in(self, due: float, turn: Turn) -> Iterator[None]:
+        """Take the calling thread's turns, in its context, while it is inside and never after."""
+        context, taking, is_inside = copy_context(), threading.Lock(), True
+
+        def take_turn() -> float | None:
+            with taking:
+                return context.run(turn) if is_inside else None
+
+        self._requests.put((due, take_turn))
+        try:
+            yield
+        finally:
+            with taking:
+                is_inside = False
 
     def stop(self) -> None:
         self._requests.put(None)

@@ -13,19 +13,16 @@ from engine.universe import Universe
 
 logger = logging.getLogger(__name__)
 
+_NOWHERE = Moment(0, 0, 0)  # in no line
+
 
 class Timeline:
     def __init__(self, log: Log, checkpoints: Checkpoints, graph: Graph, tick: int) -> None:
         self.log, self.checkpoints, self.graph = log, checkpoints, graph
         self.scene = 0  # counts the times that the board has changed other than by going forward
         self.universe: Universe
-        self._now: Moment | None = None
+        self.now = _NOWHERE
         self.head_for(tick)
-
-    @property
-    def now(self) -> Moment:
-        assert self._now
-        return self._now
 
     @property
     def tick(self) -> int:
@@ -33,7 +30,7 @@ class Timeline:
 
     @property
     def first_tick(self) -> int:
-        return self.log.at(0).tick
+        return self.log.first_tick
 
     @property
     def last_tick(self) -> int:
@@ -42,16 +39,16 @@ class Timeline:
         return max(self.tick, self.log.at(-1).tick, sampled)
 
     def tick_of(self, generation: int) -> int:
-        return generation - (self.log.at(0).starts_at or 0) + self.first_tick
+        return generation + self.log.tick_of_generation_0
 
     def generation_of(self, tick: int) -> int:
-        return tick - self.tick_of(0)
+        return tick - self.log.tick_of_generation_0
 
     def within_run(self, tick: int) -> int:
         return min(max(tick, self.first_tick), self.tick_of(MAX_GENERATION))
 
     def is_at(self, tick: int) -> bool:
-        return self.tick == tick and self._next_edit_tick() != tick
+        return self.now.tick == tick and self._next_edit_tick() != tick
 
     def edit(self, edit: Edit, author: str, kind: str) -> int:
         """Apply an edit now, dropping any future. If it fails, nothing has changed."""
@@ -65,14 +62,12 @@ class Timeline:
 
     def head_for(self, tick: int) -> None:
         """Put the board at the latest known moment from which `work` can reach this tick."""
-        known = [self._now, *self.checkpoints.moments()]
-        usable = [
-            moment for moment in known if moment and moment.tick <= tick and self._in_line(moment)
-        ]
+        known = [self.now, *self.checkpoints.moments()]
+        usable = [moment for moment in known if moment.tick <= tick and self._in_line(moment)]
         best = max(usable, key=lambda moment: (moment.tick, moment.applied), default=None)
-        if best and best == self._now:
+        if best == self.now:
             return
-        current = self.universe if self._now else None
+        current = None if self.now is _NOWHERE else self.universe
         if best is None:
             start = self.log.edit(0)
             assert isinstance(start, Start)
@@ -85,7 +80,7 @@ class Timeline:
                 self.checkpoints.discard(best)
                 self.head_for(tick)
                 return
-        self._now = best or Moment(self.first_tick, 1, self.log.lineages[0])
+        self.now = best or Moment(self.first_tick, 1, self.log.lineages[0])
         self.scene += 1
 
     def work(self, tick: int, seconds: float) -> None:
@@ -106,9 +101,9 @@ class Timeline:
                 self._arrive(self.tick_of(self.universe.generation), self.now.applied, started)
 
     def _arrive(self, tick: int, applied: int, started: float, edits: int = 0) -> None:
-        self._now = Moment(tick, applied, self.log.lineages[applied - 1])
+        self.now = Moment(tick, applied, self.log.lineages[applied - 1])
         effort = perf_counter() - started
-        self.checkpoints.consider(self._now, self.universe, effort, edits, self._in_line)
+        self.checkpoints.consider(self.now, self.universe, effort, edits, self._in_line)
 
     def _next_edit_tick(self) -> int | None:
         applied = self.now.applied
@@ -116,6 +111,6 @@ class Timeline:
 
     def _in_line(self, moment: Moment) -> bool:
         applied, lineages = moment.applied, self.log.lineages
-        if applied > len(lineages) or lineages[applied - 1] != moment.lineage:
+        if not 0 < applied <= len(lineages) or lineages[applied - 1] != moment.lineage:
             return False
         return applied == len(lineages) or self.log.at(applied).tick >= moment.tick

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from app.stream.frames import Shot, State, Window
 
 # Enough in flight to keep 60 frames a second up through 300 ms of lag and batched acknowledgements.
-_MAX_FRAMES = 30
+_MAX_FRAMES = 40
 _MAX_BYTES = 512 * 1024
-_MAX_LAG = 0.6
+_MAX_LAG = 0.8
 _DEAD_AFTER = 30
 
 

@@ -1,7 +1,6 @@
 """Frames for one state of a board, each built once however many viewers need it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
@@ -21,8 +20,7 @@ class Window(NamedTuple):
     tiles: Rect
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Shot:
+class Shot(msgspec.Struct, eq=False):
     """What a viewer has, once it has taken in all that it was sent."""
 
     scene: int
@@ -40,7 +38,7 @@ class State:
         self.view, self.generation, self.revision, self.scene = view, generation, revision, scene
         self.past = past  # latest first
         self._shots: dict[Window, Shot] = {}
-        self._frames: dict[tuple[Shot | None, Window], bytes] = {}
+        self._frames: dict[tuple[Shot | None, Shot], bytes] = {}
 
     def frame(self, known: Shot | None, window: Window) -> tuple[bytes, Shot]:
         """The frame that brings a viewer from what it has to this state, and what it then has."""
@@ -50,9 +48,10 @@ class State:
             shot = self._shots[window] = Shot(self.scene, self.revision, window, picture)
         if known and (known.scene != self.scene or known.window.zoom != window.zoom):
             known = None
-        if (known, window) not in self._frames:
-            self._frames[known, window] = self._build(known, shot)
-        return self._frames[known, window], shot
+        frame = self._frames.get((known, shot))
+        if frame is None:
+            frame = self._frames[known, shot] = self._build(known, shot)
+        return frame, shot
 
     def forget_frames(self) -> None:
         """Panning over a paused board would otherwise collect them without end."""

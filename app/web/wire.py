@@ -9,6 +9,7 @@ and a `Wire` takes writes from any thread without blocking.
 import logging
 import selectors
 import socket
+import struct
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ from time import monotonic
 from typing import Any
 
 from wsproto import WSConnection, events
+from wsproto.connection import ConnectionState
 from wsproto.utilities import LocalProtocolError
 
 from app.config import MAX_COMMAND_BYTES
@@ -31,6 +33,7 @@ _PING_AFTER, _DEAD_AFTER = 20, 50
 _SWEEP_SECONDS = 1
 _MAX_REASON_BYTES = 120
 _TOO_BIG = 1009
+_TEXT, _BINARY = 0x81, 0x82  # the first byte of a whole message (RFC 6455, section 5.2)
 
 
 class NoReader:
@@ -63,10 +66,17 @@ class Wire:
         self._peer_done, self.released = threading.Event(), threading.Event()
 
     def send(self, message: bytes | str) -> None:
-        if isinstance(message, str):
-            self._emit(events.TextMessage(message))
+        """Framed here, since wsproto takes longer over that than the board takes to step."""
+        kind, data = (_TEXT, message.encode()) if isinstance(message, str) else (_BINARY, message)
+        if len(data) < 126:
+            header = struct.pack("!BB", kind, len(data))
+        elif len(data) < 2**16:
+            header = struct.pack("!BBH", kind, 126, len(data))
         else:
-            self._emit(events.BytesMessage(message))
+            header = struct.pack("!BBQ", kind, 127, len(data))
+        with self._lock:
+            if self._protocol.state is ConnectionState.OPEN:
+                self._queue(header + data)
 
     def close(self, code: int, reason: str) -> None:
         short = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
@@ -104,19 +114,18 @@ class Wire:
         self._board.review(self)
 
     def _emit(self, event: events.Event) -> None:
-        with self._lock:
-            try:
-                data = self._protocol.send(event)
-            except LocalProtocolError:
-                return  # closed already
-            if self._backlog:
-                self._backlog += data
-            elif (sent := self._write(data)) < len(data):
-                self._backlog += data[sent:]
-                self._board.review(self)
-            if len(self._backlog) > MAX_BACKLOG:
-                self._backlog.clear()
-                self.hang_up()
+        with self._lock, suppress(LocalProtocolError):  # closed already
+            self._queue(self._protocol.send(event))
+
+    def _queue(self, data: bytes) -> None:
+        if self._backlog:
+            self._backlog += data
+        elif (sent := self._write(data)) < len(data):
+            self._backlog += data[sent:]
+            self._board.review(self)
+        if len(self._backlog) > MAX_BACKLOG:
+            self._backlog.clear()
+            self.hang_up()
 
     def _write(self, data: bytes | bytearray) -> int:
         try:

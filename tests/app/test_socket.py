@@ -74,7 +74,7 @@ def test_a_viewer_that_falls_behind_skips_frames_and_slows_nobody(server):
         quick.until(lambda: quick.generation > 100)
         quick.ask("pause")
         slow.until(lambda: not slow.latest("status").get("playing", True) and slow.generation > 0)
-        assert len(slow.frames) <= 30
+        assert len(slow.frames) <= 40
         slow.acknowledges = True
         slow.send("seen", frames=len(slow.frames))
         slow.until(lambda: slow.generation == server.state(session)["generation"])

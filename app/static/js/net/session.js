@@ -32,8 +32,9 @@ const UNKNOWN_STATUS = {
   saving: true,
   source: /** @type {string | null} */ (null),
 };
-const ACKNOWLEDGE_EVERY = 8;
-const ACKNOWLEDGE_WITHIN = 200;
+const ACKNOWLEDGE_BYTES = 60_000;
+const ACKNOWLEDGE_EVERY = 16;
+const ACKNOWLEDGE_WITHIN = 400;
 const LARGEST_SOCKET_PATTERN = 500_000;
 const STOPS_THE_CLOCK = ["set", "pause", "step", "goto", "paste"];
 
@@ -60,6 +61,8 @@ export class Session {
     this.frame.set(frame);
   });
   #frames = 0;
+  /** How much of an acknowledgement the frames since the last one have earned. */
+  #owed = 0;
   #acknowledgeTimer = 0;
 
   /** @type {(setup: Setup, author: string) => Session} */
@@ -231,13 +234,16 @@ export class Session {
       return this.#emit(JSON.parse(data));
     }
     this.#pacer.add(decodeFrame(data));
-    if (++this.#frames % ACKNOWLEDGE_EVERY === 0 || data.byteLength > 30_000) this.#acknowledge();
+    this.#frames++;
+    this.#owed += Math.max(data.byteLength / ACKNOWLEDGE_BYTES, 1 / ACKNOWLEDGE_EVERY);
+    if (this.#owed >= 1) this.#acknowledge();
     else this.#acknowledgeTimer ||= setTimeout(() => this.#acknowledge(), ACKNOWLEDGE_WITHIN);
   }
 
   #acknowledge() {
     clearTimeout(this.#acknowledgeTimer);
     this.#acknowledgeTimer = 0;
+    this.#owed = 0;
     this.socket.send({ type: "seen", frames: this.#frames });
   }
 
