@@ -5,6 +5,10 @@ import json
 import time
 
 import simple_websocket
+from wsproto.utilities import LocalProtocolError
+
+# What a send can raise, by how far the client's reader has got with the server's closing.
+_CLOSED = simple_websocket.ConnectionClosed, LocalProtocolError, OSError
 
 
 def decode(frame):
@@ -39,7 +43,7 @@ class Viewer:
         self.socket = Client.connect(url, headers=headers)
         self.acknowledges = True
         self.raw, self.frames, self.messages, self.tiles = [], [], [], {}
-        with contextlib.suppress(simple_websocket.ConnectionClosed):
+        with contextlib.suppress(*_CLOSED):
             self.send("view", zoom=0, tiles=tiles)
 
     def send(self, kind, **fields):
@@ -90,12 +94,12 @@ class Viewer:
         self.tiles = {at: set() if header["fresh"] else self.tiles.get(at, set()) for at in places}
         self.tiles |= {places[index]: cells for index, ago, cells in records if not ago}
         if self.acknowledges:
-            with contextlib.suppress(simple_websocket.ConnectionClosed):
+            with contextlib.suppress(*_CLOSED):
                 self.send("seen", frames=len(self.frames))
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        with contextlib.suppress(simple_websocket.ConnectionClosed, OSError):
+        with contextlib.suppress(*_CLOSED):
             self.socket.close()
