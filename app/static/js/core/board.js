@@ -6,44 +6,46 @@ import { forEachTile, TILE_BYTES } from "./frame.js";
 export const OLDEST = 7;
 export const SHADES = 16;
 
-/** Indexed by 2·shade + alive. */
-const nextShades = (/** @type {boolean} */ trails) =>
-  Uint8Array.from({ length: 2 * SHADES }, (_, index) => {
-    const shade = index >> 1;
-    if (index & 1) return shade > OLDEST ? 1 : Math.min(shade + 1, OLDEST);
-    return trails && shade ? (Math.max(shade, OLDEST) + 1) % SHADES : 0;
+/**
+ * Tabulates a change of shade for two dots at once. The index is their shades, then their bits.
+ * @param {(shade: number, isAlive: number) => number} next
+ */
+const forPairs = (next) =>
+  Uint8Array.from({ length: 4 * SHADES * SHADES }, (_, index) => {
+    const [left, right] = [(index >> 2) & 15, index >> 6];
+    return next(left, index & 1) | (next(right, (index >> 1) & 1) << 4);
   });
-const AGEING = nextShades(false);
-const FADING = nextShades(true);
+const older = (/** @type {number} */ shade) => (shade > OLDEST ? 1 : Math.min(shade + 1, OLDEST));
+const fainter = (/** @type {number} */ shade) => shade && (Math.max(shade, OLDEST) + 1) % SHADES;
+const AGEING = forPairs((shade, isAlive) => (isAlive ? older(shade) : 0));
+const FADING = forPairs((shade, isAlive) => (isAlive ? older(shade) : fainter(shade)));
 // Within one generation only edits happen: nothing ages, and erased cells leave no trail.
-const EDITING = AGEING.map((_, index) => {
-  const [shade, isAlive] = [index >> 1, index & 1];
+const EDITING = forPairs((shade, isAlive) => {
   const wasAlive = shade > 0 && shade <= OLDEST;
   return Boolean(isAlive) === wasAlive ? shade : isAlive;
 });
 
 export class Tile {
   bits = new Uint8Array(TILE_BYTES);
-  shades = new Uint8Array(8 * TILE_BYTES);
-  /** Whether each group of eight dots has any shade. Most do not, and are skipped. */
-  lit = new Uint8Array(TILE_BYTES);
+  /** For each byte of `bits`, its eight dots' shades, four bits each. */
+  shades = new Int32Array(TILE_BYTES);
   /** How many more generations its shades can go on changing by themselves. */
   restless = 0;
   painted = false;
-  /** `lit` as it was when last painted. */
-  drawn = new Uint8Array(TILE_BYTES);
+  /** `shades` as they were when last painted. */
+  drawn = new Int32Array(TILE_BYTES);
 
   /** @param {Uint8Array} next */
   reshade(next) {
-    const { bits, shades, lit } = this;
+    const { bits, shades } = this;
     for (let byte = 0; byte < TILE_BYTES; byte++) {
-      if (!(bits[byte] | lit[byte])) continue;
-      let any = 0;
-      for (let dot = 8 * byte, rest = bits[byte]; dot < 8 * byte + 8; dot++, rest >>= 1) {
-        shades[dot] = next[2 * shades[dot] + (rest & 1)];
-        any |= shades[dot];
-      }
-      lit[byte] = any;
+      const alive = bits[byte];
+      const was = shades[byte];
+      shades[byte] =
+        next[((was & 255) << 2) | (alive & 3)] |
+        (next[(((was >> 8) & 255) << 2) | ((alive >> 2) & 3)] << 8) |
+        (next[(((was >> 16) & 255) << 2) | ((alive >> 4) & 3)] << 16) |
+        (next[((was >>> 24) << 2) | (alive >> 6)] << 24);
     }
     this.painted = false;
   }
@@ -53,9 +55,10 @@ export class Tile {
    * @type {(past: Uint8Array, ago: number, shade: number) => void}
    */
   seed(past, ago, shade) {
+    const { bits, shades } = this;
     for (let byte = 0; byte < TILE_BYTES; byte++) {
-      for (let rest = past[byte] & this.bits[byte], dot = 8 * byte; rest; rest >>= 1, dot++) {
-        if (rest & 1 && this.shades[dot] === ago) this.shades[dot] = shade;
+      for (let rest = past[byte] & bits[byte], at = 0; rest; rest >>= 1, at += 4) {
+        if (rest & 1 && ((shades[byte] >> at) & 15) === ago) shades[byte] ^= (ago ^ shade) << at;
       }
     }
   }

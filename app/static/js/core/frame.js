@@ -17,6 +17,7 @@ import { rectFrom } from "./geometry.js";
 
 export const TILE_BYTES = 512;
 const text = new TextDecoder();
+const lowestBit = (/** @type {number} */ mask) => 31 - Math.clz32(mask & -mask);
 
 /** @type {(buffer: ArrayBuffer) => Frame} */
 export function decodeFrame(buffer) {
@@ -46,8 +47,8 @@ export function forEachTile(records, visit) {
     bits.fill(0);
     for (let y = 0; y < 64; y++) {
       if (!((records[start + 3 + (y >> 3)] >> (y & 7)) & 1)) continue;
-      for (let mask = records[at++], byte = 8 * y; mask; mask >>= 1, byte++) {
-        if (mask & 1) bits[byte] = records[at++];
+      for (let mask = records[at++]; mask; mask &= mask - 1) {
+        bits[8 * y + lowestBit(mask)] = records[at++];
       }
     }
     visit(records[start] | (records[start + 1] << 8), records[start + 2], bits);

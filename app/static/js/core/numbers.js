@@ -17,8 +17,7 @@ export function describeRate(rate) {
   return `2${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])} a step`;
 }
 
-/** @type {(number: number | bigint) => string} */
-export const grouped = (number) => number.toLocaleString("en");
+export const grouped = new Intl.NumberFormat("en").format;
 
 /**
  * Reads 1,000,000, 1e6, 2^40, or +100 and -100 from the present.

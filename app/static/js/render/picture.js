@@ -60,13 +60,15 @@ export class Picture {
   /** @type {(tile: Tile, corner: number, colours: Uint32Array, onBlank: boolean) => void} */
   #paint(tile, corner, colours, onBlank) {
     const [pixels, stride] = [this.#pixels, this.#image.width];
-    const { shades, lit, drawn } = tile;
+    const { shades, drawn } = tile;
+    if (onBlank) drawn.fill(0);
     for (let byte = 0; byte < TILE_BYTES; byte++) {
-      if (!lit[byte] && (onBlank || !drawn[byte])) continue;
-      const start = corner + (byte >> 3) * stride + 8 * (byte & 7);
-      for (let dot = 0; dot < 8; dot++) pixels[start + dot] = colours[shades[8 * byte + dot]];
+      const eight = shades[byte];
+      if (eight === drawn[byte]) continue;
+      const at = corner + (byte >> 3) * stride + 8 * (byte & 7);
+      for (let dot = 0; dot < 8; dot++) pixels[at + dot] = colours[(eight >> (4 * dot)) & 15];
     }
-    drawn.set(lit);
+    drawn.set(shades);
     tile.painted = true;
   }
 }
