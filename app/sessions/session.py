@@ -193,7 +193,7 @@ class Session:
     def _turn(self) -> None:
         player, saver, spent = self._player, self._saver, thread_time()
         player.work(watched=bool(self.presence.viewers))
-        self._herald.tell_status(player, saving=not (saver and saver.failing))
+        self._tell_status()
         while self._readers and not self._is_rebuilding():
             self._readers.pop(0)()
         self._publish()
@@ -210,8 +210,11 @@ class Session:
     def _coast(self) -> float | None:
         """A turn on the ticker's thread, while ours waits for its inbox."""
         try:
-            started = monotonic()
+            timeline, started = self._player.timeline, monotonic()
+            applied = timeline.now.applied
             self._player.work(watched=True)
+            if timeline.now.applied != applied:  # a replayed edit may have changed the rule
+                self._tell_status()
             self._publish()
             self._turn_cost += (monotonic() - started - self._turn_cost) / 8
             if self._is_coasting():
@@ -220,6 +223,9 @@ class Session:
         except Exception as error:
             self.post(partial(_raise, error))
         return None
+
+    def _tell_status(self) -> None:
+        self._herald.tell_status(self._player, saving=not (self._saver and self._saver.failing))
 
     def _publish(self) -> None:
         """Send and store whatever is due."""

@@ -133,6 +133,17 @@ def test_a_watchers_forged_messages_change_nothing(server):
     assert server.state(session) == session | {"title": "Ours"}
 
 
+def test_playing_through_a_logged_change_of_rule_tells_viewers(server):
+    with Viewer(server, server.create(b"3o!")["id"]) as viewer:
+        viewer.ask("goto", generation=20)
+        viewer.ask("rule", rule="B36/S23")
+        viewer.ask("goto", generation=0)
+        viewer.until(lambda: viewer.latest("status")["rule"] == "B3/S23")
+        viewer.ask("play")
+        viewer.until(lambda: viewer.latest("status")["rule"] == "B36/S23")
+        assert viewer.generation < 40
+
+
 def test_replacing_the_link_closes_editors_sockets_but_not_watchers(server):
     session = server.create()
     with Viewer(server, session["id"]) as leaked, Viewer(server, session["watch_id"]) as watcher:
