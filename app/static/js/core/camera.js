@@ -58,8 +58,8 @@ export class Camera {
   ratio = 1;
   zoom = 0;
   cellSize = 16;
-  /** How much of the top and bottom the controls cover. */
-  covered = { top: 0, bottom: 0 };
+  /** How much of each edge the controls cover. */
+  covered = { left: 0, top: 0, bottom: 0 };
   /** Changes with every move, and says whether the person made it by hand. */
   moved = new Value({ byHand: false });
 
@@ -101,7 +101,8 @@ export class Camera {
 
   /** What is visible and not behind the controls. */
   clear() {
-    return this.#between(0, this.covered.top, this.width, this.height - this.covered.bottom);
+    const { left, top, bottom } = this.covered;
+    return this.#between(left, top, this.width, this.height - bottom);
   }
 
   /** The tiles to ask the server for. */
@@ -134,14 +135,14 @@ export class Camera {
    * @param {Rect} rect
    */
   frame(rect, { fill = 0.9, largest = LARGEST_FITTED_CELL, byHand = false } = {}) {
-    const { top, bottom } = this.covered;
+    const { left, top, bottom } = this.covered;
     const room = Math.max(this.height - top - bottom, this.height / 4);
-    const size = Math.min(this.width / Number(rect.width), room / Number(rect.height));
+    const size = Math.min((this.width - left) / Number(rect.width), room / Number(rect.height));
     this.#setScale(Math.min((fill * size) / this.ratio, largest));
     const middle = middleOf(rect);
     Object.assign(this.#x, { cell: middle.x, fraction: Number(rect.width % 2n) / 2 });
     Object.assign(this.#y, { cell: middle.y, fraction: Number(rect.height % 2n) / 2 });
-    this.#shift(0, (bottom - top) / 2);
+    this.#shift(-left / 2, (bottom - top) / 2);
     this.#announce(byHand);
   }
 

@@ -1,11 +1,11 @@
 /** The guided tour. Its words are in templates/parts/tour.html, one section a step. */
-/** @import {Rect} from "../core/geometry.js" */
+/** @import {Cell} from "../core/geometry.js" */
 /** @import {App} from "../main.js" */
 /** @import {Stage} from "../render/stage.js" */
 import { cellsIn, rectFrom } from "../core/geometry.js";
 import { requestJson } from "../net/http.js";
+import { drawCounts } from "../render/counts.js";
 import { all, byId } from "../ui/dom.js";
-import { drawCounts } from "./neighbours.js";
 
 const SMALLEST_COUNTED_CELL = 16;
 
@@ -65,28 +65,19 @@ export function setUp(app) {
     const output = rectFrom(gate.output);
     const lit = [...cellsIn(output)].some((cell) => app.board.isAlive(cell));
     Object.entries(gate.inputs).forEach(([letter, gun], index) => {
-      caption(
-        stage,
-        rectFrom(gun),
-        `${letter} = ${Number(switches[index].checked)}`,
-        switches[index].checked,
-      );
+      caption(stage, rectFrom(gun), letter, switches[index].checked);
     });
     stage.outline(output, { dashed: true, wash: lit ? 0.2 : 0 });
-    caption(
-      stage,
-      { ...output, x: output.x + output.width + 2n, y: output.y + output.height },
-      `Out = ${Number(lit)}`,
-      lit,
-    );
-    if (byId("gate-output").textContent !== String(Number(lit)))
-      byId("gate-output").textContent = String(Number(lit));
+    caption(stage, { x: output.x + output.width + 2n, y: output.y + output.height }, "Out", lit);
+    const [readout, value] = [byId("gate-output"), String(Number(lit))];
+    if (readout.textContent !== value) readout.textContent = value;
   });
   return () => goTo(0);
 }
 
-/** @type {(stage: Stage, above: Rect, text: string, on: boolean) => void} */
-function caption(stage, above, text, on) {
+/** @type {(stage: Stage, above: Cell, name: string, on: boolean) => void} */
+function caption(stage, above, name, on) {
   const [x, y] = stage.camera.pointOf(above);
+  const text = `${name} = ${Number(on)}`;
   stage.label(text, x, y - 24 * stage.camera.ratio, on ? "#ffc45c" : "#b8bec9");
 }

@@ -4,6 +4,10 @@ const SHORTEST = 3500;
 const PER_CHARACTER = 50;
 let timer = 0;
 
+const hide = () => byId("toast").replaceChildren();
+// Trying again outdates what was said of the last try.
+addEventListener("submit", hide, { capture: true });
+
 /**
  * Shows a short message in place of the last one.
  * @param {string} text
@@ -11,7 +15,6 @@ let timer = 0;
  */
 export function toast(text, action) {
   const box = byId("toast");
-  const hide = () => box.replaceChildren();
   // An open dialog covers, and silences, everything outside itself.
   (all("dialog[open]").at(-1) ?? byId("dock")).prepend(box);
   box.replaceChildren(element("span", {}, sentence(text)));

@@ -2,7 +2,7 @@
 /** @import {App} from "../main.js" */
 import { around, covers, parseRule } from "../core/geometry.js";
 import { Value } from "../core/value.js";
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 
 const EMPTY_BOARD = around({ x: 0n, y: 0n }, 24n, 24n);
 const SPARSE = 5000n;
@@ -67,7 +67,10 @@ export class Viewport {
     const { camera } = this.#app;
     const top = byId("counters").getBoundingClientRect().bottom + 8;
     const bottom = innerHeight - byId("dock").getBoundingClientRect().top + 8;
-    camera.covered = { top: top * camera.ratio, bottom: bottom * camera.ratio };
+    const atSide = all(".card").filter((card) => getComputedStyle(card).position === "fixed");
+    const left = Math.max(0, ...atSide.map((card) => card.getBoundingClientRect().right));
+    const { ratio } = camera;
+    camera.covered = { left: left * ratio, top: top * ratio, bottom: bottom * ratio };
   }
 
   #hasOutgrownView() {
