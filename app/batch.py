@@ -58,9 +58,13 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
 
 def identify(file: str, seconds: float, as_json: bool) -> None:
     pattern = _read(file)
-    facts = engine.identify(pattern, seconds).as_dict()
+    identity = engine.identify(pattern, seconds)
+    facts = identity.as_dict()
     if as_json:
         click.echo(json.dumps(facts))
+        return
+    if identity.kind == "unknown":
+        click.echo(f"not settled after {identity.unsettled_after:,} generations")
         return
     census = facts.pop("census", {})
     for name, value in facts.items():

@@ -1,7 +1,10 @@
 """The board as a file, a picture or a description. The docstrings appear in OpenAPI."""
 
 import io
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
+from time import monotonic
 
 import segno
 from flask import Blueprint, Response, request, url_for
@@ -13,8 +16,9 @@ from app.errors import NotFoundError, RefusalError
 from app.pictures import animation
 from app.web import inputs
 from app.web.services import services
+from app.web.wire import has_hung_up
 from engine import Pattern
-from engine.analysis.identify import name_of
+from engine.analysis.identify import identify_unless, name_of
 from engine.analysis.objects import object_near
 from engine.geometry import PLANE, Rect
 from engine.pictures import draw, png, thumbnail
@@ -99,7 +103,7 @@ def file(identifier: str, extension: str) -> Response:
 
 @routes.get("/identity")
 def identity(identifier: str) -> ResponseReturnValue:
-    """What the board is, or its `area`, or the object `at` x,y."""
+    """What the board is, or its `area`, or the object `at` x,y. Hang up to cancel."""
     with services().job(slow=True):
         pattern = _selected(_board(identifier))
         if point := inputs.integers("at", 2):
@@ -107,11 +111,17 @@ def identity(identifier: str) -> ResponseReturnValue:
             if not cells:
                 raise NotFoundError("there is nothing alive at that spot")
             pattern = replace(pattern, cells=cells, rule=pattern.rule.on(None))
-        found = engine.identify(pattern, services().settings.job_seconds)
+        found = identify_unless(_cancellation(), pattern, services().settings.job_seconds)
     names = {code: name for code in found.census or () if (name := name_of(code, pattern))}
     places = {code: rects[:_MAX_PLACES] for code, rects in found.places.items()}
     context = {"generation": pattern.generation, "bounds": pattern.bounds}
     return found.as_dict() | context | {"names": names, "places": places}
+
+
+def _cancellation() -> Callable[[], bool]:
+    """Asked at every generation, so it looks at the connection only ten times a second."""
+    look = lru_cache(1)(lambda _tenth: has_hung_up(request.environ))
+    return lambda: look(int(monotonic() * 10))
 
 
 @routes.get("/qr.svg")

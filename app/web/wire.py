@@ -1,4 +1,4 @@
-"""Everything that touches a WebSocket's real socket, once flask-sock has shaken hands.
+"""Everything that touches a real socket: above all a WebSocket's, after its handshake.
 
 Left to itself, simple-websocket reads each socket on a thread of its own, queues without limit,
 writes without a lock, and blocks for ever on a stalled peer. With hundreds of viewers its threads
@@ -11,7 +11,7 @@ import selectors
 import socket
 import struct
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from queue import SimpleQueue
 from time import monotonic
@@ -34,6 +34,17 @@ _SWEEP_SECONDS = 1
 _MAX_REASON_BYTES = 120
 _TOO_BIG = 1009
 _TEXT, _BINARY = 0x81, 0x82  # the first byte of a whole message (RFC 6455, section 5.2)
+
+
+def has_hung_up(environ: Mapping[str, Any]) -> bool:
+    """Whether the sender of an HTTP request with no body has stopped waiting for its answer."""
+    real = environ.get("gunicorn.socket") or environ.get("werkzeug.socket")
+    if real is None:
+        return False
+    with selectors.DefaultSelector() as selector, suppress(ConnectionError):
+        selector.register(real, selectors.EVENT_READ)
+        return bool(selector.select(0)) and not real.recv(1, socket.MSG_PEEK)
+    return True
 
 
 class NoReader:

@@ -1,5 +1,6 @@
 """A pattern's generations, one at a time, and the repeats that show in them."""
 
+from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
@@ -15,6 +16,15 @@ class OutOfTimeError(Exception):
     pass
 
 
+class Deadline(NamedTuple):
+    at: float
+    cancelled: Callable[[], bool]
+
+    def check(self) -> None:
+        if monotonic() > self.at or self.cancelled():
+            raise OutOfTimeError
+
+
 class Cycle(NamedTuple):
     period: int
     dx: int
@@ -24,10 +34,11 @@ class Cycle(NamedTuple):
 class History:
     """Generations are counted from the pattern as given."""
 
-    def __init__(self, pattern: Pattern, deadline: float) -> None:
+    def __init__(self, pattern: Pattern, deadline: Deadline) -> None:
         self.pattern, self.deadline = pattern, deadline
         self.populations = [pattern.population]
         self.cycle: Cycle | None = None  # set once the first generation has come round again
+        self.unsettled_after = 0  # as far as has been shown
         self._walker = open_universe(pattern)
         self._seeker: Universe | None = None
         # Under a B0 rule the background flashes, so only even periods are true ones.
@@ -62,13 +73,13 @@ class History:
             promising = recent[-2] - recent[-2 - period] == gain
             if promising and (recent[period:] - recent[:-period] == gain).all():
                 return period, int(gain)
+        self.unsettled_after = len(self.populations) - len(recent)
         return None
 
     def _advance(self, universe: Universe, age: int) -> None:
         generation = self.pattern.generation + age
         while universe.generation < generation:
-            if monotonic() > self.deadline:
-                raise OutOfTimeError
+            self.deadline.check()
             universe.advance_to(generation, 0.01)
 
 

@@ -3,13 +3,14 @@
 import bisect
 import math
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from time import monotonic
 from typing import Any, Literal
 
-from engine.analysis.history import Cycle, History, OutOfTimeError
+from engine.analysis.history import Cycle, Deadline, History, OutOfTimeError
 from engine.analysis.names import NAMES
 from engine.analysis.objects import MAX_CELLS, Separator, Thing, apgcode_of, predict
 from engine.errors import LimitError
@@ -36,6 +37,7 @@ class Identity:
     name: str | None = None
     settles_at: int | None = None
     census: dict[str, int] | None = None
+    unsettled_after: int | None = None  # how many generations an unknown pattern stayed restless
     # Where the census's objects are, when the pattern has just settled.
     places: dict[str, list[Rect]] = field(default_factory=dict, repr=False)
 
@@ -50,12 +52,19 @@ def name_of(apgcode: str | None, pattern: Pattern) -> str | None:
 
 def identify(pattern: Pattern, seconds: float = 20) -> Identity:
     """What the pattern is, as far as can be found in about this long."""
+    return identify_unless(lambda: False, pattern, seconds)
+
+
+def identify_unless(cancelled: Callable[[], bool], pattern: Pattern, seconds: float) -> Identity:
+    history = History(pattern, Deadline(monotonic() + seconds * 0.8, cancelled))
     with suppress(OutOfTimeError, LimitError):
-        return _investigate(History(pattern, monotonic() + seconds * 0.8))
+        return _investigate(history)
+    unknown = Identity("unknown", unsettled_after=history.unsettled_after)
     with suppress(OutOfTimeError, LimitError):
-        if _keeps_growing(History(pattern, monotonic() + seconds * 0.2)):
+        history = History(pattern, Deadline(monotonic() + seconds * 0.2, cancelled))
+        if _keeps_growing(history):
             return Identity("growing")
-    return Identity("unknown")
+    return unknown
 
 
 def _investigate(history: History) -> Identity:

@@ -1,4 +1,4 @@
-"""Common names of the objects that turn up in B3/S23, by apgcode."""
+"""Common names of objects in B3/S23, by apgcode."""
 
 NAMES = {
     "xs4_33": "block",
@@ -31,12 +31,29 @@ NAMES = {
     "xp2_318c": "beacon",
     "xp2_2a54": "clock",
     "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
+    "xp3_s471174sz11744711": "cross",
+    "xp3_4hh186z07": "caterer",
     "xp4_37bkic": "mold",
+    "xp4_gg0g88bbgz11078c9a7066zy033": "pinwheel",
     "xp5_idiidiz01w1": "octagon 2",
+    "xp5_3pmwmp3zx11": "fumarole",
+    "xp6_ccb7w66z066": "unix",
     "xp8_gk2gb3z11": "figure eight",
+    "xp8_4b23021eaz57840c4d2": "Kok's galaxy",
+    "xp14_j9d0d9j": "tumbler",
     "xp15_4r4z4r4": "pentadecathlon",
+    "xp30_32aczw8kqrqk8zzzy033": "queen bee shuttle",
+    "xp46_66w33y133w66zzzx3547x7453zzy033": "twin bees shuttle",
+    "xq3_3u0228mc53bgzof0882d6koq1": "turtle",
+    "xq3_mhqkzarahh0heezdhb5": "dart",
     "xq4_153": "glider",
     "xq4_6frc": "lightweight spaceship",
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
+    "xq4_3518ow8c4624zwgc2e0kt288zw33": "Canada goose",
+    "xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421": "spider",
+    "xq7_3nw17862z6952": "loafer",
+    "xq7_7dfxg88gxfd7zw123u2222u321": "weekender",
+    "xq10_o5995ozes88sezw33": "copperhead",
+    "xq12_fh1i0i1hfzw8sms8zxfjf": "Schick engine",
 }

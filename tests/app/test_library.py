@@ -24,6 +24,8 @@ def test_a_classic_does_what_it_claims(name):
     seconds = 8 if classic.facts == {"kind": "growing"} else 120
     found = engine.identify(classic.pattern(), seconds).as_dict()
     assert {fact: found.get(fact) for fact in classic.facts} == classic.facts
+    if "apgcode" in found and classic.family != "circuits":
+        assert found["name"].casefold() == classic.name.casefold()
 
 
 @pytest.mark.parametrize(("name", "truth"), [("not", lambda a: not a), ("and", min), ("or", max)])

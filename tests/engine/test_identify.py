@@ -1,6 +1,9 @@
+from itertools import count
+
 import pytest
 
 import engine
+from engine.analysis.identify import identify_unless
 from engine.analysis.names import NAMES
 from engine.analysis.objects import object_near
 from tests.support.patterns import cells_of, pattern_of, points_of, soup
@@ -90,6 +93,13 @@ def test_names_belong_to_conways_rule_only():
 
 def test_what_cannot_be_shown_in_time_is_unknown():
     assert engine.identify(soup(500, 500), seconds=0.01).kind == "unknown"
+
+
+def test_an_unknown_pattern_says_how_long_it_stayed_unsettled():
+    checks = count()
+    found = identify_unless(lambda: next(checks) > 600, pattern_of(R_PENTOMINO), seconds=60)
+    assert found.kind == "unknown"
+    assert 300 < found.unsettled_after <= 600
 
 
 def test_the_object_near_a_point():

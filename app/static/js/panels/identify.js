@@ -14,13 +14,14 @@ import { byId, element, sentence } from "../ui/dom.js";
  * @property {string} [apgcode]
  * @property {string} [name]
  * @property {number} [settles_at]
+ * @property {number} [unsettled_after]
  * @property {Record<string, number>} [census]
  * @property {Record<string, string>} names
  * @property {Record<string, number[][]>} places
  */
 
 /** @param {Identity} identity */
-function verdictOf({ kind, period, speed, settles_at = 0, bounds }) {
+function verdictOf({ kind, period, speed, settles_at = 0, unsettled_after, bounds }) {
   if (!bounds) return "Nothing is alive here.";
   /** @type {Record<string, string>} */
   const verdicts = {
@@ -31,14 +32,25 @@ function verdictOf({ kind, period, speed, settles_at = 0, bounds }) {
     settles: `It settles at generation ${grouped(settles_at)}.`,
     dies: `It dies out at generation ${grouped(settles_at)}.`,
   };
-  return verdicts[kind] ?? "No telling yet: it had not settled in the time allowed.";
+  if (unsettled_after) return `Not settled after ${grouped(unsettled_after)} generations.`;
+  return verdicts[kind] ?? "It is too large to work out in the time allowed.";
+}
+
+/**
+ * For an object with no common name, what its apgcode says about it.
+ * @param {string} code
+ */
+function describe(code) {
+  const [, family, number] = /^(xs|xp|xq|ov_p)(\d+)/.exec(code) ?? [];
+  if (family === "xs") return `still life of ${number} cells`;
+  return `${{ xp: "oscillator", xq: "spaceship" }[family] ?? "large object"} of period ${number}`;
 }
 
 /** @param {App} app */
 export function setUp({ session, stage, camera, tools, viewport }) {
   /** @type {Rect[]} */
   let marked = [];
-  let asked = 0;
+  let asking = new AbortController();
   const mark = (/** @type {Rect[]} */ rects) => {
     marked = rects;
     stage.redraw();
@@ -49,7 +61,7 @@ export function setUp({ session, stage, camera, tools, viewport }) {
   session.status.onChange(({ playing }) => playing && mark([]));
   byId("identify-panel").addEventListener("close", () => {
     tools.picker = null;
-    asked++;
+    asking.abort();
     mark([]);
   });
   byId("identify-pick").addEventListener("click", () => {
@@ -80,14 +92,16 @@ export function setUp({ session, stage, camera, tools, viewport }) {
 
   /** @param {Cell | null} [cell] */
   async function ask(cell) {
-    const turn = ++asked;
+    asking.abort();
+    asking = new AbortController();
+    const { signal } = asking;
     const query = cell ? `?at=${cell.x},${cell.y}` : tools.selection.query();
-    say("Running it to find out…");
+    say("Running it to find out… Close this to cancel.");
     try {
-      const identity = await session.call(`identity${query}`);
-      if (turn === asked) report(identity, !query);
+      const identity = await session.call(`identity${query}`, { signal });
+      report(identity, !query);
     } catch (error) {
-      if (turn === asked) say(sentence(/** @type {Error} */ (error).message));
+      if (!signal.aborted) say(sentence(/** @type {Error} */ (error).message));
     }
   }
 
@@ -100,9 +114,9 @@ export function setUp({ session, stage, camera, tools, viewport }) {
     if (bounds && !wholeBoard) mark([rectFrom(bounds)]);
     for (const [code, count] of Object.entries(census).sort((a, b) => b[1] - a[1])) {
       const onclick = () => showOnBoard(identity, code);
-      const label = [element("b", {}, grouped(count)), ` ${names[code] ?? code.slice(0, 30)}`];
+      const label = [element("b", {}, grouped(count)), ` ${names[code] ?? describe(code)}`];
       byId("census").append(
-        element("button", { type: "button", className: "chip", onclick }, ...label),
+        element("button", { type: "button", className: "chip", title: code, onclick }, ...label),
       );
     }
     const settle = byId("settle");
