@@ -1,5 +1,5 @@
 /** @import {App} from "../main.js" */
-import { grouped } from "../core/numbers.js";
+import { grouped, RATES, stopFor } from "../core/numbers.js";
 import { requestJson } from "../net/http.js";
 import { byId, element } from "../ui/dom.js";
 import { closeDialogs } from "../ui/panels.js";
@@ -17,7 +17,7 @@ import { libraryPath } from "../ui/transfer.js";
  */
 
 const AT_ONCE = 24;
-const [GREAT_WIDTH, GREAT_RATE] = [500n, 480];
+const GREAT_WIDTH = 500;
 
 /** @param {string} family */
 function titleOf(family) {
@@ -53,12 +53,12 @@ export function setUp({ session, transfer }) {
     const isPart = !id.includes("/");
     if (isPart && !session.isWelcome) return transfer.offer({ library: id });
     const { error } = await session.send({ type: "load", library: id });
-    // A great machine hardly seems to move at a glider's pace.
-    const isGreat = (session.frame.get()?.bounds?.width ?? 0n) > GREAT_WIDTH;
-    const isSlow = (session.status.get().rate ?? Infinity) < GREAT_RATE;
-    if (!error && isGreat && isSlow) session.send({ type: "speed", rate: GREAT_RATE });
-    if (!error && !matchMedia("(prefers-reduced-motion: reduce)").matches)
-      session.send({ type: "play" });
+    if (error) return;
+    // A great machine hardly seems to move unless light crosses it in a few seconds.
+    const width = Number(session.frame.get()?.bounds?.width ?? 0);
+    const rate = RATES[stopFor(Math.min(Math.max(width / 4, 480), 10_000))];
+    if (width > GREAT_WIDTH && session.status.get().rate) session.send({ type: "speed", rate });
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) session.send({ type: "play" });
   }
 
   /** @param {Entry} entry */
