@@ -2,7 +2,7 @@
 
 A node of level L determines its central half for 2**(L-2) generations: its *full* step. That
 future is put together from nine overlapping nodes one level down, then four more. A 64×64 tile
-is the base case, and is simply run.
+is the base case: see tiles.py.
 """
 
 from typing import Any, NamedTuple
@@ -13,10 +13,9 @@ from numba import int64, uint64
 from numpy.typing import NDArray
 
 from engine.bitmap import TILE_LEVEL
+from engine.hashlife.tiles import TileStepper, future_centre, new_tile_stepper
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import step_column
-from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
-from engine.kernels.simd import LANES, aligned_zeros, load, or_lanes, pick, resize, save, transpose
+from engine.kernels.simd import aligned_zeros, or_lanes, pick, resize, save
 from engine.quadtree.nodes import (
     LEVEL,
     NE,
@@ -42,7 +41,7 @@ from engine.quadtree.nodes import (
 )
 from engine.rule import LIFE, Rule
 
-_RUN_LENGTH = 64 // LANES  # of a folded tile
+_FUEL_FOR_A_TILE = 1, 3, 16  # by the kind of logic; any larger node takes 1
 
 
 class OutOfFuelError(Exception):
@@ -50,40 +49,26 @@ class OutOfFuelError(Exception):
 
 
 class Stepper(NamedTuple):
-    logic: Logic
-    fuel: NDArray[np.int64]  # how many more nodes may be evolved before Python gets a turn
+    tiles: TileStepper
+    fuel: NDArray[np.int64]  # how much more work may be done before Python gets a turn
     parts: NDArray[np.int64]  # the nine and the four, for each level in progress
-    tile: NDArray[np.uint64]
     centres: NDArray[np.uint32]
 
 
 def new_stepper(rule: Rule) -> Stepper:
     parts = np.zeros((ROOT_LEVEL + 2, 13), np.int64)
-    tile, centres = aligned_zeros((64,), np.uint64), aligned_zeros((9, 32), np.uint32)
-    return Stepper(logic_of(rule), np.zeros(1, np.int64), parts, tile, centres)
+    centres = aligned_zeros((9, 32), np.uint32)
+    return Stepper(new_tile_stepper(rule), np.zeros(1, np.int64), parts, centres)
 
 
 STEPPER = numba.typeof(new_stepper(LIFE))
 
 
 @inline
-def _run(kind: int, stepper: Stepper, parity: int, generations: int) -> None:
-    for done in range(generations):
-        step_column(kind, stepper.logic, parity + done & 1, stepper.tile, 0, 64, 0, 0)
-
-
-@inline
 def _evolve_tile(store: Store, stepper: Stepper, rows: Any, step: int, parity: int) -> int:
-    generations, tile = 1 << min(step, TILE_LEVEL - 2), stepper.tile
-    save(tile, 0, transpose(rows, LANES))
-    if stepper.logic.kind == CONWAY:
-        _run(CONWAY, stepper, parity, generations)
-    elif stepper.logic.kind == TOTALISTIC:
-        _run(TOTALISTIC, stepper, parity, generations)
-    else:
-        _run(CIRCUIT, stepper, parity, generations)
-    save(tile, 0, transpose(load(tile, 0, 64), _RUN_LENGTH) >> 16)
-    return make_leaf(store, resize(load(tile, 16 + generations, 32), 32))
+    stepper.fuel[0] -= _FUEL_FOR_A_TILE[stepper.tiles.logic.kind]
+    generations = 1 << min(step, TILE_LEVEL - 2)
+    return make_leaf(store, future_centre(stepper.tiles, rows, parity, generations))
 
 
 @inline
@@ -125,6 +110,37 @@ def _remember(store: Store, node: int, level: int, step: int, parity: int, resul
         row[SHORT_RESULT], row[SHORT_STEP] = result, 2 * step + parity
 
 
+@inline
+def _find_nine(store: Store, node: int, level: int, parts: Any) -> None:
+    """The corners are the node's own quadrants. The other five have to be looked up."""
+    parts[0], parts[2], parts[6], parts[8] = children(store, node)
+    for index in (1, 3, 4, 5, 7):
+        nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
+        expect_join(store, level - 1, nw, ne, sw, se)
+    for index in (1, 3, 4, 5, 7):
+        nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
+        parts[index] = join(store, level - 1, nw, ne, sw, se)
+
+
+@inline
+def _centres_of_nine(store: Store, node: int, level: int, parts: Any) -> None:
+    for row in range(3):
+        for column in range(3):
+            nw, ne, sw, se = ninth(store, node, row, column)
+            parts[3 * row + column] = _centre(store, level - 1, nw, ne, sw, se)
+
+
+@inline
+def _find_four(store: Store, level: int, parts: Any) -> None:
+    """From the centres of the nine."""
+    for at in (0, 1, 3, 4):
+        expect_join(store, level - 1, parts[at], parts[at + 1], parts[at + 3], parts[at + 4])
+    for quadrant in range(4):
+        at = 3 * (quadrant >> 1) + (quadrant & 1)
+        nw, ne, sw, se = parts[at], parts[at + 1], parts[at + 3], parts[at + 4]
+        parts[9 + quadrant] = join(store, level - 1, nw, ne, sw, se)
+
+
 @kernel(int64(STORE, STEPPER, int64, int64, int64, int64))
 def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, parity: int) -> int:
     """The centre of a node after 2**step generations, or after its full step if that is less."""
@@ -133,31 +149,16 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
         raise OutOfFuelError
     parts: Any = stepper.parts[level]
     below, full = level - 1, step >= level - 2
-    if below == TILE_LEVEL and not full:
-        return _evolve_briefly(store, stepper, node, step, parity)
-    if full:
-        for index in range(9):
-            nw, ne, sw, se = ninth(store, node, index // 3, index % 3)
-            expect_join(store, below, nw, ne, sw, se)
     # A full step spends half its time in the nine and half in the four; a short one only the four.
-    for row in range(3):
-        for column in range(3):
-            nw, ne, sw, se = ninth(store, node, row, column)
-            if full:
-                parts[3 * row + column] = join(store, below, nw, ne, sw, se)
-            else:
-                parts[3 * row + column] = _centre(store, below, nw, ne, sw, se)
+    if full:
+        _find_nine(store, node, level, parts)
+    elif below == TILE_LEVEL:
+        return _evolve_briefly(store, stepper, node, step, parity)
+    else:
+        _centres_of_nine(store, node, level, parts)
     for index in range(0 if full else 9, 13):
         if index == 9:
-            for quadrant in range(4):
-                corner = 3 * (quadrant >> 1) + (quadrant & 1)
-                nw, ne, sw, se = (
-                    parts[corner],
-                    parts[corner + 1],
-                    parts[corner + 3],
-                    parts[corner + 4],
-                )
-                parts[9 + quadrant] = join(store, below, nw, ne, sw, se)
+            _find_four(store, level, parts)
         part = parts[index]
         result = _recall(store, part, below, step, parity)
         if result == UNKNOWN:

@@ -13,8 +13,9 @@ from engine.quadtree.edit import paint
 from engine.quadtree.nodes import ROOT_LEVEL, StoreFullError, widen
 from engine.rule import Rule
 
-_FUEL = 1000  # a millisecond or two of work
+_FUEL = 5000  # two or three milliseconds of work
 _FIRST_STEP, _ANY_STEP = 6, 60
+_BOLD_SECONDS = 0.25
 _STEPS_BEFORE_TRYING_LARGER = 32
 
 
@@ -58,6 +59,7 @@ class Plane:
             elif not self._heap.keep_growing():
                 self._try_step(self._next_step(generation - self.generation))
             now = perf_counter()
+            self._worked += now - before
             self._heap.note_work(now - before, self.generation > reached)
             if now >= deadline:
                 break
@@ -78,15 +80,17 @@ class Plane:
 
     def _start_afresh(self) -> None:
         self._start = self._safe_until = self.generation
+        self._worked = 0.0
         self._handover = Handover(self.rule)
         self._largest_step, self._easy_steps, self._just_collected = _ANY_STEP, 0, False
 
     def _next_step(self, remaining: int) -> int:
-        """Steps double as a run goes on, so that an interrupted jump keeps half its work."""
+        """At first any step is tried. Then they double, so that an interruption keeps half."""
         if self._alternates and self.generation % 2:
             return 0
+        wanted = min(remaining.bit_length() - 1, self._largest_step)
         earned = max(_FIRST_STEP, (self.generation - self._start).bit_length() - 1)
-        return min(earned, remaining.bit_length() - 1, self._largest_step)
+        return wanted if self._worked < _BOLD_SECONDS else min(wanted, earned)
 
     def _try_step(self, step: int) -> None:
         parity = self.generation % 2 if self._alternates else 0

@@ -30,7 +30,7 @@ class Logic(NamedTuple):
 
 
 def logic_of(rule: Rule) -> Logic:
-    tables = _without_b0(rule.table)
+    tables = without_b0(rule.table)
     totals = [_by_count(table) for table in tables]
     if None not in totals:
         kind = CONWAY if tables == (LIFE.table, LIFE.table) else TOTALISTIC
@@ -46,7 +46,7 @@ def logic_of(rule: Rule) -> Logic:
     return Logic(CIRCUIT, np.array(circuits, np.int64), wires)
 
 
-def _without_b0(table: bytes) -> tuple[bytes, bytes]:
+def without_b0(table: bytes) -> tuple[bytes, bytes]:
     """Golly's emulation: when the background is alive, store the board's negative."""
     if not table[0]:
         return table, table
