@@ -12,6 +12,7 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         engines.plane,
+        engines.collection,
         engines.torus,
         engines.rules,
         files.files,

@@ -52,10 +52,12 @@ def timed(action: Callable[[], object]) -> float:
     return perf_counter() - started
 
 
-def advancing(pattern: Pattern, generations: int, threads: int = 1) -> tuple[float, int]:
-    """The best time of up to five fresh runs, and the population reached."""
+def advancing(
+    pattern: Pattern, generations: int, threads: int = 1, tries: int = 5
+) -> tuple[float, int]:
+    """The best time of several fresh runs, and the population reached."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < tries and sum(times) < 2:
         universe = open_universe(pattern, threads)
         started = perf_counter()
         universe.advance_to(pattern.generation + generations)
