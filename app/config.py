@@ -44,6 +44,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     max_sessions: Limit = 500
     max_sockets: Limit = 1000
+    total_window_tiles: Limit = 400_000
     max_requests: Limit = 200
     sockets_per_address: Limit = 400
     new_sessions_per_hour: Limit = 2000

@@ -13,7 +13,7 @@ from app.sessions import links
 from app.sessions.document import FORMAT, Head, contents, new_records
 from app.sessions.links import Access
 from app.sessions.records import Records
-from app.sessions.session import Home, Session
+from app.sessions.session import Home, Host, Session
 from app.sessions.ticker import Ticker
 from app.sessions.viewer import Farewell
 from app.storage.database import Database, Row, StorageError
@@ -43,8 +43,8 @@ class Hub:
         self._lock = threading.Lock()
         self._relinking = threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
-        self._pools = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(2, "encoder")
-        self._ticker = Ticker()
+        pools = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(2, "encoder")
+        self._host = Host(*pools, Ticker(), self._allowed_memory)
         self._closed = False
 
     def sessions(self) -> list[Session]:
@@ -85,16 +85,7 @@ class Hub:
             row = self.database.claim(key)
             records = Records(partial(self.database.read, key))
             write = partial(self.database.write, key, row.epoch)
-            home = Home(
-                records,
-                *self._pools,
-                self._ticker,
-                write,
-                row.size,
-                self._allowed_size,
-                self._allowed_memory,
-            )
-            session = Session(home)
+            session = Session(self._host, Home(records, self._allowed_size, write, row.size))
             session.opened.result()
             with self._lock:
                 self._slots[key] = _Slot(session, row)
@@ -103,18 +94,7 @@ class Hub:
     def open_scratch(self, pattern: Pattern, head: Head) -> Session:
         """A board that is never stored. Give it back to `close_scratch`."""
         self._require_space()
-        records = new_records(pattern, head)
-        session = Session(
-            Home(
-                records,
-                *self._pools,
-                self._ticker,
-                None,
-                0,
-                lambda: _SCRATCH_BYTES,
-                self._allowed_memory,
-            )
-        )
+        session = Session(self._host, Home(new_records(pattern, head), lambda: _SCRATCH_BYTES))
         session.opened.result()
         with self._lock:
             self._scratch.add(session)
@@ -163,8 +143,8 @@ class Hub:
             session.close()
         for session in sessions:
             session.thread.join(max(deadline - monotonic(), 0))
-        self._ticker.stop()
-        for pool in self._pools:
+        self._host.ticker.stop()
+        for pool in (self._host.writers, self._host.encoders):
             pool.shutdown(wait=False)
         self.database.close()
 

@@ -43,26 +43,32 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Home:
-    """Where a session is kept, and what it may take."""
+class Host:
+    """What all of a server's sessions share."""
 
-    records: Records
     writers: Executor
     encoders: Executor
     ticker: Ticker
-    write: Write | None  # None for a board that is never stored
-    size: int
-    allowed_size: Callable[[], int]
     allowed_memory: Callable[[int], int]  # given what the session holds now
 
 
+@dataclass(frozen=True)
+class Home:
+    """Where one session is kept."""
+
+    records: Records
+    allowed_size: Callable[[], int]
+    write: Write | None = None  # None for a board that is never stored
+    size: int = 0
+
+
 class Session:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, host: Host, home: Home) -> None:
         self.presence = Presence()
         self.opened: Future[None] = Future()
         self.memory = 0
         self.is_idle = False
-        self._home = home
+        self._host, self._home = host, home
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._gate = threading.Lock()
         self._ending: RefusalError | None = None
@@ -72,7 +78,7 @@ class Session:
         self._rest_due = math.inf
         self._turn_cost = 0.0
         self._saver = home.write and Saver(
-            home.records, home.write, home.size, home.writers, self.post
+            home.records, home.write, home.size, host.writers, self.post
         )
         self.thread = threading.Thread(target=self._live, name="session", daemon=True)
         self.thread.start()
@@ -166,7 +172,7 @@ class Session:
             waiter(None)
 
     def _live(self) -> None:
-        memory_allowance.set(lambda: self._home.allowed_memory(self.memory))
+        memory_allowance.set(lambda: self._host.allowed_memory(self.memory))
         try:
             document = Document(self._home.records, self._aside)
             self._player = Player(document, self._herald.announce, self._require_room)
@@ -176,7 +182,7 @@ class Session:
             while not self._ending:
                 due = self._next_due()
                 if self._is_coasting():
-                    with self._home.ticker.standing_in(due, self._coast):
+                    with self._host.ticker.standing_in(due, self._coast):
                         task, due = self._inbox.get(), 0
                     task()
                 self._take_inbox(due)
@@ -283,7 +289,7 @@ class Session:
                 self._saver.save_eventually()
 
         with suppress(RuntimeError):  # the pool has shut down, and so are we about to
-            future = self._home.encoders.submit(work)
+            future = self._host.encoders.submit(work)
             future.add_done_callback(lambda done: self.post(lambda: finish(done)))
 
     def _require_room(self) -> None:

@@ -12,6 +12,7 @@ from engine.universe import View
 
 # A cell's tint stops changing once it has been alive for this many frames before the present one.
 AGE_STEPS = 6
+_ENOUGH_BYTES = 2**19  # a frame this large gets no more of the past
 _NOTHING = blank(0, 0)
 
 
@@ -60,6 +61,14 @@ class State:
 
     def _build(self, known: Shot | None, shot: Shot) -> bytes:
         tiles, bounds = shot.window.tiles, self.view.bounds
+        base = _NOTHING, 0, 0
+        if known:
+            base = known.picture, tiles.x - known.window.tiles.x, tiles.y - known.window.tiles.y
+        records, seeds = pack(shot.picture, *base), 0
+        if known is None or known.window != shot.window:
+            while seeds < len(self.past) and len(records) < _ENOUGH_BYTES:
+                records += pack(self.past[seeds].window(*shot.window), *base, ago=seeds + 1)
+                seeds += 1
         header = msgspec.json.encode(
             {
                 "revision": self.revision,
@@ -69,14 +78,7 @@ class State:
                 "zoom": shot.window.zoom,
                 "tiles": [str(tiles.x), str(tiles.y), tiles.width, tiles.height],
                 "fresh": known is None,
-                "seeds": len(self.past),
+                "seeds": seeds,
             }
         )
-        base = _NOTHING, 0, 0
-        if known:
-            base = known.picture, tiles.x - known.window.tiles.x, tiles.y - known.window.tiles.y
-        parts = [len(header).to_bytes(2, "little"), header, pack(shot.picture, *base)]
-        if known is None or known.window != shot.window:
-            for ago, view in enumerate(self.past, 1):
-                parts.append(pack(view.window(*shot.window), *base, ago))
-        return b"".join(parts)
+        return len(header).to_bytes(2, "little") + header + records

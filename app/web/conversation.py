@@ -27,6 +27,7 @@ from engine.geometry import Rect
 
 MAX_UNANSWERED = 64
 _SHORT_MESSAGE = 4096
+_FREE_TILES = 64
 
 
 class Throttle:
@@ -47,6 +48,7 @@ class Conversation:
     def __init__(self, link: Wire, viewer: Viewer, session: Session, scratch: bool) -> None:
         self._link, self._viewer, self._session, self._scratch = link, viewer, session, scratch
         self._commands = Throttle(services().settings.commands_per_second)
+        self._window_tiles = services().window_tiles
         self._unanswered = threading.Semaphore(MAX_UNANSWERED)
 
     def hold(self) -> None:
@@ -81,7 +83,9 @@ class Conversation:
                 if viewer.feed.starved:
                     session.refresh()
             case messages.View():
-                viewer.feed.window = Window(message.zoom, Rect(*map(int, message.tiles)))
+                tiles = Rect(*map(int, message.tiles))
+                self._window_tiles.hold(self._link, max(tiles.area - _FREE_TILES, 0))
+                viewer.feed.window = Window(message.zoom, tiles)
                 session.refresh()
             case messages.Hello():
                 viewer.author = author_of(message.author)

@@ -51,6 +51,7 @@ def _connection(websocket: Any) -> Iterator[Wire]:
         link.close(_FAREWELLS.get(type(error), Farewell.TRY_LATER), str(error))
     finally:
         link.finish()
+        services().window_tiles.hold(link, 0)
         websocket.connected = False
 
 

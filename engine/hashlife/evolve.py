@@ -177,13 +177,9 @@ def _evolve(store: Store, stepper: Stepper, node: int, level: int, step: int, pa
 def _hug_the_centre(store: Store, nw: int, ne: int, sw: int, se: int) -> bool:
     """Whether these quadrants are empty but for the corners at which they meet."""
     elsewhere = 0
-    for corner in range(4):
-        elsewhere |= child(store, nw, corner) * (corner != SE) | child(store, ne, corner) * (
-            corner != SW
-        )
-        elsewhere |= child(store, sw, corner) * (corner != NE) | child(store, se, corner) * (
-            corner != NW
-        )
+    for quadrant, inner in ((nw, SE), (ne, SW), (sw, NE), (se, NW)):
+        for corner in range(4):
+            elsewhere |= child(store, quadrant, corner) * (corner != inner)
     return elsewhere == 0
 
 

@@ -128,6 +128,23 @@ def test_at_capacity_newcomers_hear_full_and_the_rest_carry_on(tmp_path, limit):
         eventually(lambda: server.request(f"/api/sessions/{second['id']}")[0] == 200)
 
 
+def test_large_windows_share_a_limit_and_small_ones_are_free(tmp_path):
+    with Server(tmp_path, LIFECAST_TOTAL_WINDOW_TILES=5000) as server:
+        board, huge = server.create(b"3o!")["id"], [-32, -32, 64, 64]
+        with Viewer(server, board) as second:
+            with Viewer(server, board, huge) as first:
+                first.until(lambda: first.cells)
+                second.until(lambda: second.cells)
+                second.send("view", zoom=0, tiles=huge)
+                assert "zoom in" in second.until(lambda: second.latest("error"))["error"]
+
+            def has_huge_window():
+                second.send("view", zoom=0, tiles=huge)
+                return second.frames[-1][0]["tiles"][2:] == [64, 64]
+
+            second.until(has_huge_window)
+
+
 def test_a_class_of_a_hundred_behind_one_address_fits_the_defaults(server):
     session = server.create(b"3o!")
     pupils = [Viewer(server, session["watch_id"]) for _ in range(100)]
