@@ -10,7 +10,7 @@ from app.errors import RefusalError
 _POSTGRESQL = {
     "connect_timeout": 3,
     "tcp_user_timeout": 10_000,
-    # A frozen instance must not keep a session's row locked against its successor.
+    # A frozen instance must not keep its locks.
     "options": "-c idle_in_transaction_session_timeout=3000 -c statement_timeout=30000",
 }
 _POOL: dict[str, Any] = {

@@ -37,6 +37,12 @@ _ACCOUNT = (
     )
     .returning(sessions.c.size)
 )
+# An owner that freezes in the middle of a write keeps the row locked, and no timeout covers every
+# such moment. Its write is about to lose anyway, and has not been acknowledged.
+_END_WRITE_IN_PROGRESS = sql.text(
+    "SELECT pg_terminate_backend(pid) FROM sessions "
+    "JOIN pg_stat_activity ON backend_xid = sessions.xmax WHERE key = :session"
+)
 
 
 class Row(NamedTuple):
@@ -87,6 +93,8 @@ class Database:
         """Become the session's only writer."""
         claim = sessions.update().where(sessions.c.key == key).returning(sessions)
         with self._writing() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execute(_END_WRITE_IN_PROGRESS, {"session": key})
             row = connection.execute(
                 claim.values(epoch=sessions.c.epoch + 1, used_at=_now())
             ).first()

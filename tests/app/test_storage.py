@@ -4,8 +4,11 @@ import json
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+import psycopg
 import pytest
 import sqlalchemy as sql
 from alembic.autogenerate import compare_metadata
@@ -53,6 +56,21 @@ def test_only_the_latest_claim_may_write(database_url):
     size = store.write("key", current.epoch, {"a": b"333", "b": None, "c": b""})
     assert store.read("key", "abc") == {"a": b"333", "c": b""}
     assert [(size,)] == execute(database_url, "SELECT sum(length(data)) FROM records")
+    store.close()
+
+
+def test_a_claim_does_not_wait_for_an_owner_that_froze_in_the_middle_of_a_write(postgresql):
+    url = postgresql.new_database()
+    store, engine = Database(url), connect(url)
+    store.create(Row("key", "digest", "secret"), {"a": b"1"})
+    frozen = engine.raw_connection().driver_connection
+    with ThreadPoolExecutor() as pool, suppress(psycopg.OperationalError), frozen.pipeline():
+        frozen.execute("UPDATE sessions SET size = 99 RETURNING size").fetchall()
+        claiming = pool.submit(store.claim, "key")
+        claimed_in_time = not wait([claiming], timeout=8).not_done
+    frozen.close()
+    assert claimed_in_time
+    assert (claiming.result().epoch, claiming.result().size) == (1, 5)
     store.close()
 
 
