@@ -1,76 +1,86 @@
 """Young chaos never repeats itself, so hashing it is wasted: the dense kernel takes it for a while.
 
-It goes in *bursts*, on a walled board whose margin nothing can cross in the time.
+It goes in *bursts*, on a walled board whose margin nothing can cross in the time. Whatever else is
+on the plane runs beside it on a plane of its own.
 """
 
 from collections.abc import Callable
 from time import perf_counter
+from typing import TYPE_CHECKING
 
-from engine.dense.board import Board, BoardView, fits_in_memory
-from engine.geometry import PLANE
-from engine.limits import MAX_GRID_SIDE
+from engine.dense.board import Board
+from engine.errors import LimitError
+from engine.hashlife.chaos import BURST, Region, find_chaos, is_clear_of, is_crowded
 from engine.quadtree.cells import Cells
-from engine.quadtree.nodes import LEAF_LEVEL, LEAVES
 from engine.rule import Rule
 
-_BURST, _MOST_BURSTS = 256, 16
-# Chaos is crowded, has few equal parts, and changes its population from burst to burst.
-_LEAST_DENSITY, _LEAST_VARIETY, _LEAST_CHANGE = 0.015, 0.4, 0.01
-# Smaller boards are mostly margin. Larger ones take too long to convert to be interrupted.
-_SMALLEST_SIDE, _LARGEST_AREA = 800, 2**25
+if TYPE_CHECKING:
+    from engine.hashlife.plane import Plane
+
+_MOST_BURSTS = 16
+_LEAST_CHANGE = 0.01  # in population from burst to burst, for chaos to count as young
 _REPORT_SECONDS = 0.25
 
 
 class Handover:
     """Once the pattern has failed to qualify, it is not looked at again."""
 
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
+    def __init__(self, rule: Rule, new_plane: Callable[[], "Plane"] | None) -> None:
+        """Without `new_plane`, it is all or nothing."""
+        self._rule, self._new_plane = rule, new_plane
         self._bursts_left = _MOST_BURSTS
-        self._population = 0
+        self._population = self._ends_at = 0
         self._board: Board | None = None
-        self._ends_at = 0
+        self._rest: Plane | None = None
         self._report_due = 0.0
 
     def wants(self, present: Callable[[], Cells], generation: int, target: int) -> bool:
         if self._board and self._board.generation > target:
-            self._board = None
-        if not self._board and self._bursts_left and target - generation >= _BURST:
+            self._board = self._rest = None
+        if not self._board and self._bursts_left and target - generation >= BURST:
             self._report_due = perf_counter() + _REPORT_SECONDS
-            self._begin_burst(present(), generation)
+            self._take(present(), generation)
         return self._board is not None
 
     def work(self, target: int, seconds: float) -> tuple[Cells, int] | None:
         """Now and then, and on arrival, gives back the cells and their generation."""
         assert self._board
-        board = self._board
-        board.advance_to(min(self._ends_at, target), seconds)
-        if board.generation < min(self._ends_at, target):
+        board, rest, stop = self._board, self._rest, min(self._ends_at, target)
+        lagging = rest if rest and board.generation == stop else board
+        try:
+            lagging.advance_to(stop, seconds)
+        except LimitError:  # the whole plane will come to it too, and stop in the right place
+            self._board, self._rest, self._bursts_left = None, None, 0
             return None
-        self._board = None
-        if board.generation < target and self._bursts_left and perf_counter() < self._report_due:
-            self._begin_burst(board.view(), board.generation)
-        return None if self._board else (board.view().cells(), board.generation)
+        if (rest or board).generation < stop:
+            return None
+        view, self._board = board.view(), None
+        has_time = stop < target and self._bursts_left and perf_counter() < self._report_due
+        if has_time and view.bounds and (not rest or is_clear_of(rest.view(), view.bounds)):
+            self._begin_burst(view, stop)
+        if self._board:
+            return None
+        self._rest = None
+        return rest.view().painted(view.cells(), True) if rest else view.cells(), stop
 
-    def _begin_burst(self, view: Cells | BoardView, generation: int) -> None:
-        if not (view.bounds and self._qualifies(view)):
-            self._bursts_left = 0
+    def _take(self, cells: Cells, generation: int) -> None:
+        try:
+            chaos = find_chaos(cells, islands_too=self._new_plane is not None)
+            if self._new_plane and chaos and chaos is not cells:
+                self._rest = self._new_plane()
+                self._rest.restore(cells.painted(chaos.cells(), False), generation)
+        except LimitError:
+            chaos = None
+        self._begin_burst(chaos, generation)
+
+    def _begin_burst(self, chaos: Region | None, generation: int) -> None:
+        if not (chaos and chaos.bounds and is_crowded(chaos) and self._has_changed(chaos)):
+            self._rest, self._bursts_left = None, 0
             return
-        self._board = Board(self._rule, view.bounds.grown(_BURST), wraps=False)
-        self._board.restore(view, generation)
-        self._population, self._ends_at = view.population, generation + _BURST
+        self._board = Board(self._rule, chaos.bounds.grown(BURST), wraps=False)
+        self._board.restore(chaos, generation)
+        self._population, self._ends_at = chaos.population, generation + BURST
         self._bursts_left -= 1
 
-    def _qualifies(self, view: Cells | BoardView) -> bool:
-        assert view.bounds
-        bounds, room = view.bounds, view.bounds.grown(_BURST)
-        if min(bounds[2:]) < _SMALLEST_SIDE or max(room[2:]) > MAX_GRID_SIDE:
-            return False
-        if room.area > _LARGEST_AREA or not (fits_in_memory(room) and PLANE.contains(room)):
-            return False
-        crowded = view.population >= _LEAST_DENSITY * bounds.area
-        changing = abs(view.population - self._population) >= _LEAST_CHANGE * view.population
-        if not (crowded and changing) or self._population:
-            return crowded and changing
-        distinct_leaves = int(view.cells().compact().tree[0].used[LEAVES])
-        return distinct_leaves >= _LEAST_VARIETY * bounds.coarsened(LEAF_LEVEL).area
+    def _has_changed(self, chaos: Region) -> bool:
+        return abs(chaos.population - self._population) >= _LEAST_CHANGE * chaos.population

@@ -1,6 +1,7 @@
 """The infinite universe. It chooses HashLife's steps: powers of two, given as exponents."""
 
 import math
+from functools import partial
 from time import perf_counter
 
 from engine.geometry import PLANE
@@ -23,8 +24,10 @@ class Plane:
     generation: int
     _handover: Handover
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: Rule, islands: int = 3) -> None:
+        """`islands` is how many regions of chaos may be split off from the rest."""
         self.rule = rule
+        self._new_plane = partial(Plane, rule, islands - 1) if islands else None
         self._stepper = new_stepper(rule)
         self._alternates = bool(rule.table[0])
         self._heap = Heap()
@@ -81,7 +84,7 @@ class Plane:
     def _start_afresh(self) -> None:
         self._start = self._safe_until = self.generation
         self._worked = 0.0
-        self._handover = Handover(self.rule)
+        self._handover = Handover(self.rule, self._new_plane)
         self._largest_step, self._easy_steps, self._just_collected = _ANY_STEP, 0, False
 
     def _next_step(self, remaining: int) -> int:

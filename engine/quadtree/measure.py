@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from numba import int64, uint64, void
 
+from engine.geometry import Rect
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import bit_length, count_ones, lowest_one
-from engine.quadtree.nodes import LEAF_LEVEL, STORE, Store, child
+from engine.quadtree.nodes import LEAF_LEVEL, LEVEL, STORE, Store, child, level_of
 
 # A summary's columns: the population in 128 bits, and the outermost live cells within the node.
 COUNT_LOW, COUNT_HIGH, LEFT, TOP, RIGHT, BOTTOM = range(6)
@@ -49,3 +51,16 @@ def summarise(store: Store, node: int, level: int) -> None:
         elif part:
             summarise(store, part, level - 1)
             _include(summary, store.summaries[part], x, y)
+
+
+def heaviest_square(store: Store, root: int, level: int) -> Rect:
+    """Follow the most populous quadrant down to a level. The result is counted in its squares."""
+    node, top = root, level_of(store, root)
+    summarise(store, root, top)
+    x = y = 0
+    for _ in range(top - level):
+        parts = store.branches[node, :LEVEL]
+        quadrant = np.lexsort(store.summaries[parts, :LEFT].T)[-1].item()
+        node, x, y = parts[quadrant], 2 * x + (quadrant & 1), 2 * y + (quadrant >> 1)
+    centre = 1 << top - level - 1
+    return Rect(x - centre, y - centre, 1, 1)

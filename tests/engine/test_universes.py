@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 import engine
 from engine.bitmap import unpack
+from engine.dense.board import Board
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.hashlife.handover import Handover
 from engine.quadtree.arena import memory_allowance
+from engine.quadtree.cells import union
 from engine.universe import open_universe
 from tests.support import reference
 from tests.support.golly import bgolly, macrocell_cells
@@ -97,6 +99,20 @@ def test_young_chaos_that_the_plane_hands_to_the_dense_kernel_matches_bgolly(rul
     expected = engine.parse(bgolly(engine.encode(start), 555))
     assert engine.advance(start, 555).cells == expected.cells
     assert bursts
+
+
+@pytest.mark.parametrize("gap", [1100, 10**12])
+def test_islands_of_chaos_run_apart_and_still_meet_what_comes_at_them(gap, monkeypatch):
+    """Under Seeds everything spreads at the speed of light. Plain HashLife has the answer."""
+    boards, restore = [], Board.restore
+    monkeypatch.setattr(Board, "restore", lambda *args: boards.append(args[0]) or restore(*args))
+    first, second = soup(1024, 900, "B2/S"), soup(810, 830).cells.moved(-5000, 3000)
+    spark = cells_of({(1024 + gap - 512, 400), (1024 + gap - 512, 401)})
+    start = replace(first, cells=union([first.cells, second, spark]))
+    reached = engine.advance(start, 555)
+    assert len({board._rect.x < -3000 for board in boards}) == 2
+    monkeypatch.setattr(Handover, "wants", lambda *_: False)
+    assert reached.cells == engine.advance(start, 555).cells
 
 
 def test_a_glider_is_exact_at_the_last_generation():
