@@ -19,6 +19,12 @@ export const TILE_BYTES = 512;
 const text = new TextDecoder();
 const lowestBit = (/** @type {number} */ mask) => 31 - Math.clz32(mask & -mask);
 
+/** @type {(window: Window) => Rect} */
+export function cellsOf({ zoom, x, y, columns, rows }) {
+  const side = 1n << BigInt(zoom + 6);
+  return { x: x * side, y: y * side, width: BigInt(columns) * side, height: BigInt(rows) * side };
+}
+
 /** @type {(buffer: ArrayBuffer) => Frame} */
 export function decodeFrame(buffer) {
   const length = new DataView(buffer).getUint16(0, true);

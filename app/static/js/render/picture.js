@@ -1,12 +1,18 @@
 /** @import {Board, Tile} from "../core/board.js" */
 /** @import {Window} from "../core/frame.js" */
 /** @import {Camera} from "../core/camera.js" */
-import { TILE_BYTES } from "../core/frame.js";
+import { cellsOf, TILE_BYTES } from "../core/frame.js";
+import { covers } from "../core/geometry.js";
 
-/** The board's window as an image of one pixel a dot, repainted only where tiles have changed. */
+/**
+ * The board's window as an image of one pixel a dot, repainted only where tiles have changed.
+ * It is opaque, which makes it much quicker to draw without a GPU.
+ */
 export class Picture {
   #canvas = document.createElement("canvas");
-  #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+  #context = /** @type {CanvasRenderingContext2D} */ (
+    this.#canvas.getContext("2d", { alpha: false })
+  );
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
   /** @type {Window | null} */
@@ -19,7 +25,10 @@ export class Picture {
     if (!window.columns) return;
     const everything = window !== this.#window || shades !== this.#shades;
     [this.#window, this.#shades] = [window, shades];
-    if (everything) this.#blank(64 * window.columns, 64 * window.rows);
+    if (everything) {
+      this.#makeRoom(64 * window.columns, 64 * window.rows);
+      this.#pixels.fill(shades[0]);
+    }
     let changed = everything;
     tiles.forEach((tile, index) => {
       if (!tile || (tile.painted && !everything)) return;
@@ -33,25 +42,24 @@ export class Picture {
   /** @type {(context: CanvasRenderingContext2D, camera: Camera, dx?: number, dy?: number) => void} */
   draw(context, camera, dx = 0, dy = 0) {
     if (!this.#window) return;
-    const { zoom, x, y, columns, rows } = this.#window;
-    const side = 1n << BigInt(zoom + 6);
-    const size = { width: BigInt(columns) * side, height: BigInt(rows) * side };
-    const [left, top, width, height] = camera.boxOf({ x: x * side, y: y * side, ...size });
-    const [across, down] = [64 * columns, 64 * rows];
+    const [left, top, width, height] = camera.boxOf(cellsOf(this.#window));
+    const [across, down] = [64 * this.#window.columns, 64 * this.#window.rows];
     context.drawImage(this.#canvas, 0, 0, across, down, left + dx, top + dy, width, height);
+  }
+
+  /** @param {Camera} camera */
+  fills(camera) {
+    return this.#window !== null && covers(cellsOf(this.#window), camera.visible());
   }
 
   /**
    * Panning keeps changing a window's size by a tile, so the image shrinks only when far too big.
    * @type {(width: number, height: number) => void}
    */
-  #blank(width, height) {
+  #makeRoom(width, height) {
     const fits = (/** @type {number} */ has, /** @type {number} */ needs) =>
       needs <= has && has <= needs + 64;
-    if (fits(this.#image.width, width) && fits(this.#image.height, height)) {
-      this.#pixels.fill(0);
-      return;
-    }
+    if (fits(this.#image.width, width) && fits(this.#image.height, height)) return;
     Object.assign(this.#canvas, { width, height });
     this.#image = new ImageData(width, height);
     this.#pixels = new Uint32Array(this.#image.data.buffer);

@@ -116,27 +116,45 @@ export class Stage {
     context.fillText(text, x + 6 * ratio, y + 10.5 * ratio);
   }
 
+  /**
+   * Draws the board's cells again, moved, over what is there.
+   * @type {(dx: number, dy: number) => void}
+   */
+  drawCellsAgain(dx, dy) {
+    this.context.globalCompositeOperation = this.theme.cellsOnly;
+    this.picture.draw(this.context, this.camera, dx, dy);
+    this.context.globalCompositeOperation = "source-over";
+  }
+
   #draw() {
     const { context, camera, theme, picture } = this;
     this.#scheduled = false;
-    context.imageSmoothingEnabled = false;
-    context.fillStyle = this.grid ? theme.beyond : theme.board;
-    context.fillRect(0, 0, camera.width, camera.height);
-    context.fillStyle = theme.board;
-    if (this.grid) context.fillRect(...this.boxOf(this.grid));
     picture.update(this.board, theme.shades);
+    context.imageSmoothingEnabled = false;
+    context.fillStyle = theme.board;
+    if (!picture.fills(camera)) context.fillRect(0, 0, camera.width, camera.height);
     picture.draw(context, camera);
     if (this.sparse && camera.zoom) {
       const dot = Math.round(camera.ratio);
-      for (const [dx, dy] of [
-        [dot, 0],
-        [0, dot],
-        [dot, dot],
-      ])
-        picture.draw(context, camera, dx, dy);
+      this.drawCellsAgain(dot, 0);
+      this.drawCellsAgain(0, dot);
+      this.drawCellsAgain(dot, dot);
     }
+    if (this.grid) this.#coverBeyond(this.grid);
     this.#drawGrid();
     for (const layer of this.layers) layer(this);
+  }
+
+  /** @param {Rect} grid */
+  #coverBeyond(grid) {
+    const { context, camera } = this;
+    // Zoomed out, the dots along the edge reach past it.
+    const [left, top, width, height] = this.boxOf(grid, camera.zoom ? 2 * camera.ratio : 0);
+    context.fillStyle = this.theme.beyond;
+    context.beginPath();
+    context.rect(0, 0, camera.width, camera.height);
+    context.rect(left, top, width, height);
+    context.fill("evenodd");
   }
 
   #gridWidth() {

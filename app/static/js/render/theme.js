@@ -5,6 +5,9 @@ import { OLDEST, SHADES } from "../core/board.js";
 /** @type {(hex: string) => number[]} */
 const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
+/** @type {(from: number[], to: number[], part: number) => number[]} */
+const mix = (from, to, part) => from.map((value, index) => value + part * (to[index] - value));
+
 /**
  * The canvas's colours, taken from the style sheet.
  * @param {string} colouring "age", "plain" or "trails"
@@ -12,20 +15,22 @@ const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at
 export function readTheme(colouring) {
   const style = getComputedStyle(document.documentElement);
   const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
-  const [young, grown, old, trail] = ["young", "grown", "old", "trail"].map((name) =>
-    channels(colour(name)),
+  const [board, young, grown, old, trail] = ["board", "young", "grown", "old", "trail"].map(
+    (name) => channels(colour(name)),
   );
   const rgba = new Uint8ClampedArray(4 * SHADES);
-  for (let shade = 1; shade < SHADES; shade++) {
-    const warmth = (shade - 2) / (OLDEST - 2);
-    const tinted = grown.map((value, index) => value + warmth * (old[index] - value));
+  for (let shade = 0; shade < SHADES; shade++) {
+    const tinted = mix(grown, old, (shade - 2) / (OLDEST - 2));
     const alive = colouring === "age" && shade > 1 ? tinted : young;
-    const fading = (130 * (SHADES - shade)) / (SHADES - OLDEST - 1);
-    const trailing = colouring === "trails" ? fading : 0;
-    rgba.set(shade <= OLDEST ? [...alive, 255] : [...trail, trailing], 4 * shade);
+    const fading = mix(board, trail, (SHADES - shade) / (SHADES - OLDEST - 1) / 2);
+    const dead = colouring === "trails" && shade ? fading : board;
+    rgba.set([...(shade && shade <= OLDEST ? alive : dead), 255], 4 * shade);
   }
+  /** @type {GlobalCompositeOperation} Draws a picture's cells, but not its background. */
+  const cellsOnly = board[0] < young[0] ? "lighten" : "darken";
   return {
     shades: new Uint32Array(rgba.buffer),
+    cellsOnly,
     board: colour("board"),
     beyond: colour("beyond"),
     grid: colour("grid"),

@@ -111,7 +111,7 @@ export class Selection {
       context.beginPath();
       context.rect(...stage.boxOf(carried));
       context.clip();
-      stage.picture.draw(context, camera, toX - fromX, toY - fromY);
+      stage.drawCellsAgain(toX - fromX, toY - fromY);
       context.restore();
     }
     stage.outline(carried ?? rect, { wash: 0.12 });

@@ -21,12 +21,14 @@ export function showState(app) {
  */
 function showNumber(id, number) {
   const counter = byId(id);
-  if (counter.textContent === String(number)) return;
-  counter.replaceChildren(
-    ...grouped(number)
-      .split(",")
-      .map((digits) => element("span", {}, digits)),
-  );
+  const groups = grouped(number).split(",");
+  if (groups.length !== counter.childElementCount) {
+    counter.replaceChildren(...groups.map((digits) => element("span", {}, digits)));
+  }
+  groups.forEach((digits, index) => {
+    const text = /** @type {Text} */ (counter.children[index].firstChild);
+    if (text.data !== digits) text.data = digits;
+  });
 }
 
 /** @param {App} app */
