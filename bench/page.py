@@ -12,6 +12,7 @@ from tests.support.page import PHONE, Person
 from tests.support.programs import system_chromium
 
 FULL_HD = {"viewport": {"width": 1920, "height": 1080}}
+PLANE, TORUS = "B3/S23", "B3/S23:T1920,1080"
 
 _NOTE_FIRST_CELLS = """
 const draw = CanvasRenderingContext2D.prototype.putImageData;
@@ -45,15 +46,14 @@ _OPEN_LIBRARY = """() => new Promise((done) => {
 
 
 def _watch_soup(
-    browser: Any, server: Any, size: int, pans: bool, slowdown: int, **options: Any
+    browser: Any, server: Any, rule: str, size: int, pans: bool, slowdown: int, **options: Any
 ) -> list[float]:
-    session = server.create(engine.encode(soup(1920, 1080)))
+    session = server.create(engine.encode(soup(1920, 1080, rule)))
     server.command(session, "speed", rate=60)
     person = Person(browser, session["url"], **options)
     person.app(f"app.camera.zoomBy({size} * app.camera.ratio / app.camera.cellSize)")
-    person.app(
-        f"app.camera.frame({{x: 900n, y: 500n, width: 1n, height: 1n}}, {{largest: {size}}})"
-    )
+    middle = "{x: 0n, y: 0n," if ":" in rule else "{x: 900n, y: 500n,"
+    person.app(f"app.camera.frame({middle} width: 1n, height: 1n}}, {{largest: {size}}})")
     device = person.page.context.new_cdp_session(person.page)
     device.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     person.press("Play")
@@ -81,13 +81,14 @@ def page() -> Iterator[Row]:
         yield under("On the wire before them", size / 1000, 150, " KB")
         yield under("Open the library, with Golly's collection", library, 200, " ms")
         cases = [
-            ("1920×1080 at 4 px a cell", 4, False, 1, FULL_HD, 60),
-            ("The same while panning", 4, True, 1, FULL_HD, 60),
-            ("Panning at 1 px a cell, the whole soup in view", 1, True, 1, FULL_HD, 60),
-            ("Panning on a phone at 4 px a cell, CPU slowed 4×", 4, True, 4, PHONE, 30),
+            ("1920×1080 at 4 px a cell, on a torus", TORUS, 4, False, 1, FULL_HD, 60),
+            ("The same on the plane", PLANE, 4, False, 1, FULL_HD, 60),
+            ("The same while panning", PLANE, 4, True, 1, FULL_HD, 60),
+            ("Panning at 1 px a cell, the whole soup in view", PLANE, 1, True, 1, FULL_HD, 60),
+            ("Panning on a phone at 4 px a cell, CPU slowed 4×", PLANE, 4, True, 4, PHONE, 30),
         ]
-        for what, cell, pans, slowdown, options, target in cases:
-            paints, frames = _watch_soup(browser, server, cell, pans, slowdown, **options)
+        for what, rule, cell, pans, slowdown, options, target in cases:
+            paints, frames = _watch_soup(browser, server, rule, cell, pans, slowdown, **options)
             yield at_least(
                 what, round(paints), target, " fps", f", from {figure(frames)} frames a second"
             )

@@ -199,9 +199,13 @@ def history() -> Iterator[Row]:
         opening = []
         for edits in (1000, 10_000):
             session = server.create(engine.encode(soup(1024, 1024)))
+            times = []
             for edit in range(edits):
                 server.command(session, "set", cells=[[edit % 1000, -9 - edit // 1000]])
-            opening.append(median(reopening(session) for _ in range(5)))
+                # Spread out, since what counts most is how long ago the last checkpoint was.
+                if edits - edit <= 50 and edit % 10 == 9:
+                    times.append(reopening(session))
+            opening.append(median(times))
         detail = f" ({figure(opening[1])} ms against {figure(opening[0])} ms)"
         yield under(
             "Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail
