@@ -117,25 +117,33 @@ def capacity() -> Iterator[Row]:
         yield from _fill_server(sessions, "256² soup", engine.encode(soup(256, 256)))
 
 
-def fairness() -> Iterator[Row]:
-    """An ordinary session beside four at top speed and four jumping to 2^60 on chaos."""
+def _beside(company: str, racing: list[bytes], jumping: list[bytes]) -> Iterator[Row]:
     with serving() as server, Crowd(server.port) as crowd:
-        for rule in ("B3/S23:T2048,2048", "B34/S34") * 2:
-            content = engine.encode(soup(1024, 1024, rule))
-            racer, jumper = (crowd.join(server.create(content)["id"], LAPTOP) for _ in range(2))
+
+        def join(content: bytes) -> Member:
+            return crowd.join(server.create(content)["id"], LAPTOP)
+
+        racers, jumpers = list(map(join, racing)), list(map(join, jumping))
+        for racer in racers:
             racer.say("speed", rate=None)
             racer.say("play")
+        for jumper in jumpers:
             jumper.say("goto", generation=2**60)
-        ordinary = crowd.join(server.create(engine.encode(soup(256, 256)))["id"], LAPTOP)
+        ordinary = join(engine.encode(soup(256, 256)))
         crowd.answer(ordinary, "play")
-        rate = ordinary.rate(*crowd.run(20))
-        yield at_least(
-            "The ordinary session",
-            round(rate),
-            30,
-            " fps",
-            f", with {figure(megabytes(server))} MB in all",
-        )
+        rate = round(ordinary.rate(*crowd.run(20)))
+        detail = f", with {figure(megabytes(server))} MB in all"
+        yield at_least(f"Beside {company}", rate, 30, " fps", detail)
+        waits = [crowd.answer(racer, "set", cells=[[0, 0]]) for racer in racers[:10]]
+        yield Row("Slowest answer to an edit at top speed", f"{figure(1000 * max(waits))} ms")
+
+
+def fairness() -> Iterator[Row]:
+    """An ordinary session, a 256² soup, on a server that others keep busy."""
+    heavy = [engine.encode(soup(1024, 1024, rule)) for rule in ("B3/S23:T2048,2048", "B34/S34")] * 2
+    yield from _beside("four at top speed and four jumping to 2^60 on chaos", heavy, heavy)
+    torus = engine.encode(soup(512, 512, "B3/S23:T512,512"))
+    yield from _beside("100 tori of 512² at top speed", [torus] * 100, [])
 
 
 def failover() -> Iterator[Row]:

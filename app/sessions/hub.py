@@ -1,6 +1,7 @@
 """All of this server's sessions: creating them, opening them on demand, and letting them go."""
 
 import logging
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from app.sessions import links
 from app.sessions.document import FORMAT, Head, contents, new_records
 from app.sessions.links import Access
 from app.sessions.records import Records
+from app.sessions.seats import Seats
 from app.sessions.session import Home, Host, Session
 from app.sessions.ticker import Ticker
 from app.sessions.viewer import Farewell
@@ -25,6 +27,8 @@ _SCRATCH_BYTES = 4 * MEGABYTE
 _SMALLEST_ALLOWANCE = 4 * MEGABYTE
 _EVICTABLE_AFTER = 2
 _CLOSING_SECONDS = 4
+# Sessions that compute at once: enough to fill the cores while some wait for the interpreter.
+_SEATS = min((os.cpu_count() or 1) + 2, 16)
 
 
 @dataclass
@@ -44,7 +48,7 @@ class Hub:
         self._relinking = threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
         pools = ThreadPoolExecutor(4, "writer"), ThreadPoolExecutor(2, "encoder")
-        self._host = Host(*pools, Ticker(), self._allowed_memory)
+        self._host = Host(*pools, Ticker(), Seats(_SEATS), self._allowed_memory)
         self._closed = False
 
     def sessions(self) -> list[Session]:

@@ -5,7 +5,7 @@ import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -20,6 +20,7 @@ from app.sessions.presence import Presence
 from app.sessions.records import Records
 from app.sessions.saver import Saver, Waiter, Write
 from app.sessions.screen import Screen
+from app.sessions.seats import Seats
 from app.sessions.status import Summary, summary
 from app.sessions.ticker import Ticker
 from app.sessions.viewer import Farewell, Viewer
@@ -49,6 +50,7 @@ class Host:
     writers: Executor
     encoders: Executor
     ticker: Ticker
+    seats: Seats
     allowed_memory: Callable[[int], int]  # given what the session holds now
 
 
@@ -186,7 +188,8 @@ class Session:
                         task, due = self._inbox.get(), 0
                     task()
                 self._take_inbox(due)
-                self._turn()
+                with self._host.seats if self._is_toiling() else nullcontext():
+                    self._turn()
         except RefusalError as error:
             self._ending = error
         except LifeError as error:
@@ -213,16 +216,22 @@ class Session:
         playing = player.head.playing and self.presence.viewers and not player.waiting
         return bool(playing) and not player.is_working and self._turn_cost < _SHORT_TURN
 
+    def _is_toiling(self) -> bool:
+        """Whether the next turn is costly computing that no command is waiting on."""
+        player = self._player
+        is_due = player.next_due(watched=bool(self.presence.viewers)) <= monotonic()
+        return is_due and not player.waiting and self._turn_cost >= _SHORT_TURN
+
     def _coast(self) -> float | None:
         """A turn on the ticker's thread, while ours waits for its inbox."""
         try:
-            timeline, started = self._player.timeline, monotonic()
+            timeline, spent = self._player.timeline, thread_time()
             applied = timeline.now.applied
             self._player.work(watched=True)
             if timeline.now.applied != applied:  # a replayed edit may have changed the rule
                 self._tell_status()
             self._publish()
-            self._turn_cost += (monotonic() - started - self._turn_cost) / 8
+            self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
             if self._is_coasting():
                 return self._next_due()
             self.post(lambda: None)
