@@ -5,7 +5,7 @@ import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 _REST_AFTER = 10
 _SHORT_TURN = 0.001
+# Seconds for which a board that could use any amount of CPU lets those with a beat go first.
+_COURTESY = 0.5
 _RESTARTING = UnavailableError("the session is restarting: try again")
 
 
@@ -188,7 +190,7 @@ class Session:
                         task, due = self._inbox.get(), 0
                     task()
                 self._take_inbox(due)
-                with self._host.seats if self._is_toiling() else nullcontext():
+                with self._seat():
                     self._turn()
         except RefusalError as error:
             self._ending = error
@@ -216,11 +218,14 @@ class Session:
         playing = player.head.playing and self.presence.viewers and not player.waiting
         return bool(playing) and not player.is_working and self._turn_cost < _SHORT_TURN
 
-    def _is_toiling(self) -> bool:
-        """Whether the next turn is costly computing that no command is waiting on."""
-        player = self._player
-        is_due = player.next_due(watched=bool(self.presence.viewers)) <= monotonic()
-        return is_due and not player.waiting and self._turn_cost >= _SHORT_TURN
+    def _seat(self) -> AbstractContextManager[None]:
+        """A turn needs one if it is costly computing that no command is waiting on."""
+        player, seats = self._player, self._host.seats
+        if player.waiting or player.next_due(watched=bool(self.presence.viewers)) > monotonic():
+            return nullcontext()
+        if player.is_working:  # whatever its turns cost: on a crowded core they only look cheap
+            return seats.taken(_COURTESY)
+        return seats.taken() if self._turn_cost >= _SHORT_TURN else nullcontext()
 
     def _coast(self) -> float | None:
         """A turn on the ticker's thread, while ours waits for its inbox."""
