@@ -210,7 +210,11 @@ class Session:
         self._publish()
         if saver and saver.lost:
             self._ending = _RESTARTING
-        self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
+        self._note_cost(thread_time() - spent)
+
+    def _note_cost(self, cpu_seconds: float) -> None:
+        """A running average, so that no single turn decides how the next is taken."""
+        self._turn_cost += (cpu_seconds - self._turn_cost) / 8
 
     def _is_coasting(self) -> bool:
         """Whether all there is to do is play, and that has lately been cheap."""
@@ -236,7 +240,7 @@ class Session:
             if timeline.now.applied != applied:  # a replayed edit may have changed the rule
                 self._tell_status()
             self._publish()
-            self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
+            self._note_cost(thread_time() - spent)
             if self._is_coasting():
                 return self._next_due()
             self.post(lambda: None)
