@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ import click
 from tqdm import tqdm
 
 import engine
-from app.config import MAX_GIF_FRAMES, MAX_GIF_SIDE, MEGABYTE
+from app.config import MAX_GIF_FRAMES, MAX_GIF_SIDE, MEGABYTE, usable_cores
 from app.errors import RefusalError
 from app.pictures import animation
 from engine import LifeError, Pattern
@@ -44,7 +43,7 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
     encode = _encoder(options) if options.output else None
     pattern = _read(file)
     pattern = pattern.with_rule(options.rule) if options.rule else pattern
-    pattern, seconds = _advance(pattern, options.generations, options.threads or _cores())
+    pattern, seconds = _advance(pattern, options.generations, options.threads or usable_cores())
     if encode and options.output:
         Path(options.output).write_bytes(encode(pattern))
     rule, bounds = str(pattern.rule), pattern.bounds
@@ -78,10 +77,6 @@ def _read(file: str) -> Pattern:
     for notice in pattern.notices:
         click.echo(notice, err=True)
     return pattern
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _advance(pattern: Pattern, generations: int, threads: int) -> tuple[Pattern, float]:

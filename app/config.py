@@ -88,3 +88,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 def variable_for(setting: str) -> str:
     """Hosting platforms set PORT and DATABASE_URL, so those two go without the prefix."""
     return setting.upper() if setting in ("port", "database_url") else f"LIFECAST_{setting.upper()}"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

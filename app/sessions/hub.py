@@ -1,14 +1,13 @@
 """All of this server's sessions: creating them, opening them on demand, and letting them go."""
 
 import logging
-import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
 
-from app.config import MEGABYTE, Settings
+from app.config import MEGABYTE, Settings, usable_cores
 from app.errors import UnavailableError
 from app.sessions import links
 from app.sessions.document import FORMAT, Head, contents, new_records
@@ -28,7 +27,7 @@ _SMALLEST_ALLOWANCE = 4 * MEGABYTE
 _EVICTABLE_AFTER = 2
 _CLOSING_SECONDS = 4
 # Sessions that compute at once: enough to fill the cores while some wait for the interpreter.
-_SEATS = min((os.cpu_count() or 1) + 2, 16)
+_SEATS = min(usable_cores() + 2, 16)
 
 
 @dataclass
