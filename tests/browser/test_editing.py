@@ -188,6 +188,15 @@ def test_going_to_a_generation_and_scrubbing_back(visit, server):
     person.expect_lit(run(GLIDER, 1) | {(-5, -3), (-4, -3)})
 
 
+def test_the_graph_of_a_board_that_has_not_run_is_level(visit, server):
+    person = visit(server.create(b"x = 3, y = 1\n3o!")["url"])
+    person.open("More", "Timeline")
+    expect(person.page.locator("#graph-end")).to_have_text("0")
+    is_filled = "(area, x) => area.isPointInFill(new DOMPoint(x, 15))"
+    area = person.page.locator("#graph-area")
+    assert [area.evaluate(is_filled, x) for x in (10, 990)] == [True, True]
+
+
 def test_a_long_jump_shows_progress_and_can_be_cancelled(visit, server):
     session = server.create(b"x = 3, y = 3, rule = B3/S23:T500,500\nb2o$2o$bo!")
     person = visit(session["url"])

@@ -29,9 +29,10 @@ export function setUp({ session }) {
     /** @type {[number, number][]} */
     const samples = history.populations;
     const peak = Math.max(1, ...samples.map(([, count]) => Number(count)));
-    const points = samples.map(
-      ([at, count]) => `${xOf(at)},${HEIGHT * (1 - (0.9 * Number(count)) / peak)}`,
-    );
+    const yOf = (/** @type {number} */ count) => HEIGHT * (1 - (0.9 * Number(count)) / peak);
+    const points = samples.map(([at, count]) => `${xOf(at)},${yOf(count)}`);
+    // The last sample holds to the edge, or a board that has not run would seem to die out.
+    points.push(`${WIDTH},${yOf(samples.at(-1)?.[1] ?? 0)}`);
     byId("graph-area").setAttribute("points", `0,${HEIGHT} ${points.join(" ")} ${WIDTH},${HEIGHT}`);
     const marks = history.edits.map((/** @type {number} */ at) => `M${xOf(at)} ${HEIGHT}v-30`);
     byId("graph-edits").setAttribute("d", marks.join(""));
