@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import current_app
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from app.config import MEGABYTE, Settings
 from app.library.shelves import Library
@@ -13,6 +11,7 @@ from app.sessions.hub import Hub
 from app.sessions.janitor import Janitor
 from app.storage.database import Database
 from app.web.metrics import Metrics
+from app.web.rates import Rates
 from app.web.stock import Shares, Stock
 from app.web.wire import Switchboard
 from engine.quadtree.arena import memory_allowance
@@ -26,7 +25,7 @@ class Services:
         self.library = Library(settings.patterns)
         self.hub = Hub(settings, Database(settings.storage_url))
         self.metrics = Metrics(self.hub)
-        self.rates = FixedWindowRateLimiter(MemoryStorage())
+        self.rates = Rates()
         self.progress: dict[str, float] = {}
         self.switchboard = Switchboard()
         self._janitor = Janitor(self.hub)
