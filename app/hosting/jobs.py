@@ -8,7 +8,7 @@ who has had less. A job is held up or stopped only when the engine reports progr
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic, sleep, thread_time
 from typing import TypeVar
 
@@ -129,11 +129,14 @@ class Job(Account):
                 raise _StartAgainError
             self._lanes.add(jobs.memory_lane)
         self._leave(jobs.small_lane, jobs.large_lane)
-        try:
-            with self._waiting():
-                self._claim_when_free(size)
-        finally:
-            self._take_turn(jobs.large_lane)
+        with ExitStack() as unless_we_go_on:
+            try:
+                with self._waiting():
+                    self._claim_when_free(size)
+                unless_we_go_on.callback(self.give_back, size)  # no lease knows of it yet
+            finally:
+                self._take_turn(jobs.large_lane)
+            unless_we_go_on.pop_all()
 
     def _claim_when_free(self, size: int) -> None:
         """Other jobs are sure to give their memory back. Boards get a little while to."""

@@ -7,7 +7,7 @@ import pytest
 import engine
 from app.hosting import jobs as jobs_module
 from app.hosting.jobs import Jobs
-from app.hosting.memory import Budget
+from app.hosting.memory import Account, Budget
 from app.protocol.errors import Code, RefusalError
 from engine.supervisor import Lease, clock, report
 from tests.support.patterns import soup
@@ -102,6 +102,19 @@ def test_jobs_that_each_hold_what_the_others_need_all_finish(crowd):
 
     assert [job.result(20) for job in [crowd.start(grow), crowd.start(grow)]] == ["done"] * 2
     assert len(starts) == 3
+
+
+def test_a_job_that_is_cancelled_just_as_its_memory_comes_gives_it_back(crowd):
+    jobs, board, gone = crowd.jobs, Account(crowd.jobs.budget), threading.Event()
+    board.take(60 * MB, optional=False)
+    job = crowd.start(lambda: Lease(30 * MB).release(), is_abandoned=gone.is_set)
+    eventually(lambda: jobs.budget.is_short)
+    with jobs.large_lane.turn():
+        board.give_back(60 * MB)
+        eventually(lambda: jobs.budget.used == 30 * MB)
+        gone.set()
+        assert job.exception(20).code is Code.INTERRUPTED
+    assert jobs.budget.used == 0
 
 
 def test_every_kind_of_job_shows_progress_and_ends_when_its_caller_hangs_up(tmp_path):
