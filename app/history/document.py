@@ -5,7 +5,7 @@ import msgspec
 from app.history.annotate import change_for, side_effect_of
 from app.history.authors import ANONYMOUS, Authors
 from app.history.checkpoints import Aside, Checkpoints, Moment
-from app.history.edits import Start, encoded
+from app.history.edits import Start
 from app.history.futures import shelve
 from app.history.graph import Graph
 from app.history.log import Log
@@ -144,8 +144,8 @@ class Document:
 
 def begin(records: Records, pattern: Pattern, head: Head) -> Start:
     """Fill the records of a new session, and give its first edit."""
-    start = Start.of(pattern)
-    Log(records, 0).append(0, ANONYMOUS, "start", start, encoded(start))
+    start, log = Start.of(pattern), Log(records, 0)
+    log.append(0, ANONYMOUS, "start", log.prepare(start))
     store(records, 0, notes_of(pattern))
     records.put(HEAD, msgspec.json.encode(head))
     return start

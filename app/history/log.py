@@ -13,11 +13,12 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from heapq import merge
 from itertools import accumulate, takewhile
+from typing import NamedTuple
 
 import msgspec
 
 from app.history import rulebook
-from app.history.edits import Edit, Rerule, Start
+from app.history.edits import Edit, Rerule, Start, encoded
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
 from engine.supervisor import Lease
 
@@ -41,6 +42,12 @@ class Entry(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     @property
     def is_timeless(self) -> bool:
         return self.kind == _ONLY_NOTES
+
+
+class Prepared(NamedTuple):
+    edit: Edit
+    record: bytes
+    rule_files: dict[str, bytes]
 
 
 class Log:
@@ -93,11 +100,17 @@ class Log:
         changes = (at for at, entry in entries if entry.kind == "rule" and entry.tick <= tick)
         return max(changes, default=0)
 
+    def prepare(self, edit: Edit) -> Prepared:
+        """All of appending an edit that can fail."""
+        file = edit.file if isinstance(edit, Start | Rerule) else ""
+        return Prepared(edit, encoded(edit), rulebook.unstored(self._records, file))
+
     def append(
-        self, tick: int, author: str, kind: str, edit: Edit, record: bytes, has_notes: bool = False
+        self, tick: int, author: str, kind: str, prepared: Prepared, has_notes: bool = False
     ) -> None:
-        if isinstance(edit, Start | Rerule):
-            rulebook.keep(self._records, edit.file)
+        edit, record, rule_files = prepared
+        for name, data in rule_files.items():
+            self._records.put(name, data)
         index, starts_at = len(self.entries), edit.generation if isinstance(edit, Start) else None
         entry = Entry(tick, author, kind, secrets.randbits(48), starts_at, has_notes=has_notes)
         while self.line and (starts_at is not None or self.at(-1).tick > tick):

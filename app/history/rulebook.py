@@ -23,9 +23,10 @@ def hash_of(text: str) -> str:
     return text and hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def keep(records: Records, text: str) -> None:
-    if text and not records.sizes([name := f"rule/{hash_of(text)}"]):
-        records.put(name, msgspec.msgpack.encode(text))
+def unstored(records: Records, text: str) -> dict[str, bytes]:
+    """The record for this file, unless the session has it already."""
+    name = f"rule/{hash_of(text)}"
+    return {name: msgspec.msgpack.encode(text)} if text and not records.sizes([name]) else {}
 
 
 def fetch(records: Records, digest: str) -> str:

@@ -4,7 +4,7 @@ import logging
 from time import perf_counter
 
 from app.history.checkpoints import Checkpoints, Moment
-from app.history.edits import Edit, Paint, Rerule, Start, encoded, holding, paint_all, rule_of
+from app.history.edits import Edit, Paint, Rerule, Start, holding, paint_all, rule_of
 from app.history.graph import Graph
 from app.history.log import Log
 from app.protocol.errors import DamagedError
@@ -71,9 +71,9 @@ class Timeline:
     def edit(self, tick: int, edit: Edit, author: str, kind: str, has_notes: bool) -> None:
         """Apply an edit, dropping any future. If this raises, nothing has changed."""
         assert isinstance(edit, Start) or self.is_at(tick), "it would skip part of the log"
-        started, record = perf_counter(), encoded(edit)
+        started, prepared = perf_counter(), self.log.prepare(edit)
         self.universe = edit.apply(self.universe)
-        self.log.append(tick, author, kind, edit, record, has_notes)
+        self.log.append(tick, author, kind, prepared, has_notes)
         self.scene += isinstance(edit, Start)
         self._arrive(tick, len(self.log.line), started, edits=1)
 

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 import engine
 from app.cli import lifecast
+from app.storage.database import Database, StorageError
 from tests.support.patterns import states_of
 from tests.support.tables import DRIFT, DRIFTERS, WESTWARD, table
 
@@ -96,3 +97,22 @@ def test_the_command_line_takes_a_folder_of_rules(tmp_path):
     assert json.loads(ran.stdout)["bounds"] == [9, 0, 2, 1]
     found = json.loads(CliRunner().invoke(lifecast, ["identify", *arguments], DRIFTERS).stdout)
     assert (found["kind"], found["dx"]) == ("spaceship", 1)
+
+
+def test_a_rule_file_that_comes_while_storage_is_down_changes_nothing(site, monkeypatch):
+    def fail(*_):
+        raise StorageError("the database has gone")
+
+    session = site.create(b"3o!")
+    site.command(session, "set", cells=[[9, 9]])
+    before, load = site.cells(session), {"type": "load", "pattern": DRIFTERS + "\n" + DRIFT}
+    with monkeypatch.context() as outage:
+        outage.setattr(Database, "sizes", fail)
+        assert site.request(f"/api/sessions/{session['id']}/commands", load)[0] == 503
+    assert (site.state(session)["rule"], site.cells(session)) == ("B3/S23", before)
+
+
+def test_a_rule_named_in_any_alphabet_can_be_exported(server):
+    session = server.create(f"{DRIFTERS}\n{DRIFT}".replace("Drift", "Дрейф").encode())
+    status, text = file_of(server, session, "pattern.mc")
+    assert (status, engine.parse(text).rule.name) == (200, "Дрейф")

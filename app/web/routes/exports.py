@@ -94,7 +94,8 @@ def file(
         pattern = _selected(board.pattern(), area)
         response = media(write(pattern))
         if found := cautions(pattern, extension):
-            response.headers["Lifecast-Notice"] = " ".join(found)
+            notice = " ".join(found).encode("latin-1", "replace")  # all that a header can hold
+            response.headers["Lifecast-Notice"] = notice.decode("latin-1")
         return response
 
     return as_job(export)
