@@ -63,16 +63,20 @@ def check(brief: Brief, board: Pattern, seconds: float) -> Verdict:
         return Verdict(False, "The board is empty. Draw something first.")
     match brief.task:
         case SeedTask() as task:
-            return _check_seed(task, board, seconds)
+            return _check_seed(task, _live_cells(board), seconds)
         case GliderTask():
-            return _check_stopped(board, seconds)
+            return _check_stopped(_live_cells(board), seconds)
         case task:
             return _check_object(task, board, seconds)
 
 
 def seed_text(board: Pattern) -> str:
-    """The cells alone: a seed is small, but the notes on its board need not be."""
-    return engine.encode(Pattern(board.cells, board.rule)).decode()
+    return engine.encode(replace(_live_cells(board), generation=0)).decode()
+
+
+def _live_cells(board: Pattern) -> Pattern:
+    """Without notes or History's marks, which are no part of an answer and may be of any size."""
+    return Pattern(board.counted, board.rule.unmarked(), board.generation)
 
 
 def _check_object(task: Task, board: Pattern, seconds: float) -> Verdict:
@@ -138,7 +142,7 @@ def _check_seed(task: SeedTask, board: Pattern, seconds: float) -> Verdict:
 
 def _check_stopped(board: Pattern, seconds: float) -> Verdict:
     """The pupil may have let the glider fly a while before drawing."""
-    glider = engine.advance(replace(board_for(GliderTask()), rule=board.rule), board.generation)
+    glider = engine.advance(board_for(GliderTask()), board.generation)
     assert glider.bounds
     if board.cells.cropped(glider.bounds.grown(_CLEARANCE)) != glider.cells:
         problem = "Leave the glider whole, with two empty cells all round it. Undo, or start again."

@@ -329,6 +329,22 @@ def test_a_glider_counts_as_stopped_just_when_the_reference_says_so(site):
     assert "Leave the glider" in check(site, ada)["text"]
 
 
+def test_a_pupil_who_switches_on_history_is_judged_by_the_live_cells(site):
+    teacher = Teacher(site)
+    teacher.hand_out(task={"type": "stop-glider"})
+    ada = teacher.join("Ada")
+    site.command(ada, "goto", generation=4)
+    site.command(ada, "rule", rule="LifeHistory")
+    assert "Nothing stops the glider yet" in check(site, ada)["text"]
+
+    teacher.hand_out(task=SEED)
+    ada = turn_to(site, ada, 3)
+    site.command(ada, "load", pattern="x = 0, y = 0, rule = LifeHistory\n.2A$2A$.A9$5000B!")
+    assert check(site, ada)["score"] == 1103
+    site.request(f"/api/sessions/{ada['id']}/best", b"")
+    assert site.request(f"/api/sessions/{ada['id']}/pattern.rle")[1].endswith(b"\nb2o$2o$bo!\n")
+
+
 def test_the_lesson_takes_45_minutes_and_its_notes_answer_its_tasks(site):
     steps, teacher = site.request("/api/lesson")[1], Teacher(site)
     assert sum(step["minutes"] for step in steps) == 45
