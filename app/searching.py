@@ -69,6 +69,7 @@ class _Interruptions(Supervisor):
 
 def search(options: SearchOptions, as_json: bool) -> None:
     result, soups = _starting_point(options)
+    done_before = result.soups
     interruptions, save_due = _Interruptions(), 0.0
     bar = tqdm(total=soups, initial=result.soups, unit=" soups", disable=as_json or None, delay=0.5)
     try:
@@ -83,7 +84,7 @@ def search(options: SearchOptions, as_json: bool) -> None:
                         save_due = monotonic() + _SECONDS_BETWEEN_SAVES
                     interruptions.report(None)
     finally:
-        if options.resume:
+        if options.resume and result.soups > done_before:
             search_files.save(result, soups, options.resume)
     if options.csv:
         _write_csv(result, options.csv)

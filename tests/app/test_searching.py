@@ -16,6 +16,7 @@ from distributed import Client, LocalCluster
 
 from app.cli import lifecast
 from app.protocol.errors import RefusalError
+from engine import LifeError
 from engine.search import Recipe, SearchResult, search_range, searching
 from tests.support.censuses import CENSUSES
 from tests.support.server import LIFECAST
@@ -87,6 +88,15 @@ def test_a_file_that_is_not_this_search_is_left_alone(tmp_path):
         assert (tmp_path / name).read_bytes() == before
     with pytest.raises(RefusalError, match="does not exist"):
         invoke("--csv", tmp_path / "absent" / "census.csv")
+
+
+def test_a_search_that_is_refused_saves_nothing(tmp_path):
+    invoke("--soups", 1, "--resume", tmp_path / "old")
+    before = (tmp_path / "old").read_bytes()
+    for name in ("old", "new"):
+        with pytest.raises(LifeError, match="10\\^15"):
+            invoke("--soups", 10**16, "--resume", tmp_path / name)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"old": before}
 
 
 def test_every_soup_is_counted_once_when_a_dask_worker_is_killed():
