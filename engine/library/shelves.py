@@ -161,21 +161,22 @@ class Library:
                 return
             relative = path.relative_to(folder)
             name = f"{family}/{relative.as_posix()}"
-            caption = CAPTIONS.get(name)
             try:
-                pattern = read_named(path)
+                self._shelve_file(name, path, family)
             except (LifeError, OSError) as error:
                 level = logging.DEBUG if family == "golly" else logging.INFO
                 logger.log(level, "Left %s out of the library: %s", relative, error)
-                continue
-            entry = Entry(
-                name=pattern.name,
-                family=family,
-                about=caption.words if caption else " ".join(pattern.comments)[:_LONGEST_ABOUT],
-                discoverer=pattern.author or None,
-                facts={"rule": pattern.rule.full_name} if pattern.rule != LIFE else {},
-            )
-            self._shelve(name, entry, partial(read_named, path, caption), pattern)
+
+    def _shelve_file(self, name: str, path: Path, family: str) -> None:
+        pattern, caption = read_named(path), CAPTIONS.get(name)
+        entry = Entry(
+            name=pattern.name,
+            family=family,
+            about=caption.words if caption else " ".join(pattern.comments)[:_LONGEST_ABOUT],
+            discoverer=pattern.author or None,
+            facts={"rule": pattern.rule.full_name} if pattern.rule != LIFE else {},
+        )
+        self._shelve(name, entry, partial(read_named, path, caption), pattern)
 
 
 def unlisted() -> dict[str, Callable[[], Pattern]]:

@@ -1,12 +1,14 @@
 import html
 import re
+from contextlib import closing
 from itertools import product
 
 import pytest
 
 import engine
 from engine.analysis.engines import compass
-from engine.library import gates
+from engine.errors import LimitError
+from engine.library import gates, shelves
 from engine.library.catalogue import CLASSICS, welcome
 from engine.library.shelves import Library
 from tests.support.golly import COLLECTION
@@ -63,6 +65,19 @@ def test_a_folder_lists_only_what_can_be_run(tmp_path):
     [listed] = [entry for entry in library.index().patterns if entry.family == family]
     assert (listed.name, listed.discoverer) == ("my glider", "Someone")
     assert library.thumbnail(listed.id).startswith(b"\x89PNG")
+
+
+def test_a_file_that_cannot_be_drawn_keeps_no_other_out(tmp_path, monkeypatch):
+    def draw(cells, *_):
+        if cells.population == 777:
+            raise LimitError("too large to draw")
+        return b""
+
+    monkeypatch.setattr(shelves, "thumbnail", draw)
+    (tmp_path / "first.rle").write_text("777o!")
+    (tmp_path / "second.rle").write_text("3o!")
+    with closing(Library(str(tmp_path))) as library:
+        assert library.pattern(f"folder/{tmp_path.name}/second.rle").population == 3
 
 
 def test_an_installed_golly_is_offered_with_its_credit():
