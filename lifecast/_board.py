@@ -45,6 +45,10 @@ class _Links(msgspec.Struct):
     owner_id: str | None = None
 
 
+class _Marks(msgspec.Struct):
+    full_rule: str | None = None  # given only under History or Super
+
+
 class Board:
     """The board at a link. Whatever is done to it appears live in open pages.
 
@@ -113,7 +117,8 @@ class Board:
         try:
             self._request("DELETE")
         except BoardError as error:
-            if error.code != "not_found":  # as when the first answer was lost
+            # An owner finds nothing if the first answer was lost. Other links may be stale.
+            if not (error.code == "not_found" and self._links.owner_id):
                 raise
 
     def set(
@@ -171,7 +176,7 @@ class Board:
     ) -> State:
         """Add a pattern's cells with their top left at (x, y), or else where that is now."""
         piece = lookup.pattern(pattern)
-        left, top, *_ = piece.cells.bounds or (0, 0)
+        left, top = self._corner_of(piece) if None in (x, y) else (0, 0)
         place = {"x": left if x is None else x, "y": top if y is None else y}
         how = {"turns": turns % 4, "flip": flip, "generations": generations, "mode": mode}
         return self._command("paste", pattern=_file_of(piece).decode(), **place, **how)
@@ -280,6 +285,12 @@ class Board:
         self._connection = connection
         self._state_in(answer)
         return self
+
+    def _corner_of(self, piece: Pattern) -> tuple[int, int]:
+        """Of what would be pasted. A board with no marks takes only the live cells."""
+        loses_marks = piece.rule.marks and not self._decoded(self._request("GET"), _Marks).full_rule
+        x, y, *_ = (piece.bounds if loses_marks else piece.cells.bounds) or (0, 0)
+        return x, y
 
     def _command(self, kind: str, **fields: object) -> State:
         given = {name: value for name, value in fields.items() if value is not None}

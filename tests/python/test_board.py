@@ -112,6 +112,22 @@ def test_links_and_refusals(server):
     assert copy.step(9).generation == 10
 
 
+def test_a_link_that_has_been_replaced_does_not_seem_to_delete_its_board(server):
+    board = Board.create(server.url)
+    editor = Board(board.url)
+    server.request(f"/api/sessions/{board.url.split('/')[-1]}/relink", b"")
+    with pytest.raises(BoardError, match="no board"):
+        editor.delete()
+
+
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory"])
+def test_a_pattern_with_marks_is_pasted_where_it_lies(server, rule):
+    marked = pattern("x = 0, y = 0, rule = LifeHistory\nB2$3.2A$3.2A!")
+    board = Board.create(server.url, Pattern().with_rule(rule))
+    board.paste(marked)
+    assert board.pattern().bounds == marked.bounds
+
+
 @pytest.mark.parametrize("lost", ["up", "down"])
 def test_a_command_is_applied_once_whichever_way_the_network_fails(server, network, lost):
     board = Board.create(network.url, "glider", timeout=0.3)
