@@ -35,9 +35,10 @@ def serve(settings: Settings) -> None:
         Database(settings.storage_url).close()
     except StorageError as error:
         raise RefusalError(f"cannot open the database: {error.cause}") from None
-    for folder in filter(None, settings.patterns.split(os.pathsep)):
-        if not Path(folder).is_dir():
-            raise RefusalError(f"the patterns folder {folder} does not exist")
+    for kind, folders in {"patterns": settings.patterns, "rules": settings.rules}.items():
+        for folder in filter(None, folders.split(os.pathsep)):
+            if not Path(folder).is_dir():
+                raise RefusalError(f"the {kind} folder {folder} does not exist")
     listener = _listen(settings.host, settings.port)
     (_run_werkzeug if sys.platform == "win32" else _run_gunicorn)(settings, listener)
 

@@ -88,6 +88,12 @@ def test_a_refusal_is_one_line(tmp_path, arguments, cause):
     assert (result.returncode, result.stdout, cause in line) == (1, "", True), line
 
 
+def test_a_missing_folder_of_rules_is_refused(tmp_path):
+    environment = clean_environment(PORT=0, LIFECAST_DATA=tmp_path, LIFECAST_RULES="absent")
+    result = subprocess.run(LIFECAST, env=environment, capture_output=True, text=True, timeout=20)
+    assert result.stderr == "lifecast: the rules folder absent does not exist\n"
+
+
 def test_a_long_run_shows_progress_and_obeys_ctrl_c(tmp_path):
     engine.write(soup(512, 512, "Life:T512,512"), tmp_path / "soup.rle")
     screen, terminal = pty.openpty()
