@@ -1,10 +1,9 @@
-"""The `lifecast` command. Each subcommand imports what it needs, so that help is instant."""
+"""The subcommands and their options. Each imports what it needs, so that help is instant."""
 
 import logging
 import os
 import signal
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
 
@@ -65,12 +64,12 @@ def serve(patterns: Folders, rules: Folders, **flags: str | int | None) -> None:
 @click.option("--threads", type=click.IntRange(1), help="For large grids.  [default: every core]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @_rules_option
-def run(file: str, as_json: bool, rules: Folders, **options: int | str | None) -> None:
+def run_command(file: str, as_json: bool, rules: Folders, **options: int | str | None) -> None:
     """Advance the pattern in FILE (- for standard input)."""
     _load_engine(rules)
-    from app import batch
+    from app.cli.run import RunOptions, run
 
-    batch.run(file, batch.RunOptions(**options), as_json)  # type: ignore[arg-type]
+    run(file, RunOptions(**options), as_json)  # type: ignore[arg-type]
 
 
 @lifecast.command()
@@ -78,12 +77,12 @@ def run(file: str, as_json: bool, rules: Folders, **options: int | str | None) -
 @click.option("--seconds", type=click.FloatRange(0), default=20, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @_rules_option
-def identify(file: str, seconds: float, as_json: bool, rules: Folders) -> None:
+def identify_command(file: str, seconds: float, as_json: bool, rules: Folders) -> None:
     """Say what the pattern in FILE (- for standard input) is."""
     _load_engine(rules)
-    from app import batch
+    from app.cli.identify import identify
 
-    batch.identify(file, seconds, as_json)
+    identify(file, seconds, as_json)
 
 
 @lifecast.command()
@@ -97,12 +96,12 @@ def identify(file: str, seconds: float, as_json: bool, rules: Folders) -> None:
 @click.option("--csv", type=_file, help="Write the census here too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @_rules_option
-def search(as_json: bool, rules: Folders, **options: int | str | Path | None) -> None:
+def search_command(as_json: bool, rules: Folders, **options: int | str | Path | None) -> None:
     """Run random soups, and count the objects that they leave."""
     _load_engine(rules)
-    from app import searching
+    from app.cli.search import SearchOptions, search
 
-    searching.search(searching.SearchOptions(**options), as_json)  # type: ignore[arg-type]
+    search(SearchOptions(**options), as_json)  # type: ignore[arg-type]
 
 
 @lifecast.command()
@@ -110,12 +109,14 @@ def search(as_json: bool, rules: Folders, **options: int | str | Path | None) ->
 @click.option("--set", "settings", metavar="NAME=1", multiple=True, help="Inputs are otherwise 0.")
 @click.option("-o", "--output", metavar="OUT", help="Ends in .rle .mc .cells .lif or .csv")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def circuit(formula: str, settings: tuple[str, ...], output: str | None, as_json: bool) -> None:
+def circuit_command(
+    formula: str, settings: tuple[str, ...], output: str | None, as_json: bool
+) -> None:
     """Compile a FORMULA such as "(a xor b) and not c" (- for standard input) into a pattern."""
     _load_engine()
-    from app import compiling
+    from app.cli.circuit import circuit
 
-    compiling.circuit(sys.stdin.read() if formula == "-" else formula, settings, output, as_json)
+    circuit(sys.stdin.read() if formula == "-" else formula, settings, output, as_json)
 
 
 @lifecast.command("compile")
@@ -159,7 +160,6 @@ def _load_engine(rules: Folders = ()) -> None:
     try:
         shown = click.get_current_context().with_resource
         shown(progress.following(shown(progress.display())))  # some rules compile more later
-        import_module("app.batch")
         from engine.boards import looking_in
 
         shown(looking_in(_joined(rules)))

@@ -1,8 +1,7 @@
-"""`lifecast run` and `lifecast identify`: the engine on files, with no server."""
+"""`lifecast run`: advancing the pattern in a file, with no server."""
 
 import json
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,12 +11,11 @@ from typing import NoReturn
 import click
 from tqdm import tqdm
 
-import engine
+from app.cli.reading import read_pattern
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
-from engine import Identity, LifeError, Pattern
-from engine.analysis import name_of
+from engine import LifeError, Pattern
 from engine.boards import cautions, extension_of, open_universe, require_generation, writer_for
 from engine.pictures import MAX_GIF_FRAMES, animation, still
 from engine.supervisor import Supervisor, largest, supervised
@@ -50,7 +48,7 @@ class _ShowingProgress(Supervisor):
 def run(file: str, options: RunOptions, as_json: bool) -> None:
     encode = _encoder(options) if options.output else None
     with supervised(Supervisor(options.memory * MEGABYTE)):
-        pattern = _read(file)
+        pattern = read_pattern(file)
         pattern = pattern.with_rule(options.rule) if options.rule else pattern
         pattern, seconds = _advance(pattern, options.generations, options.threads or usable_cores())
         if encode and options.output:
@@ -70,43 +68,6 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
         size = f" in {bounds.width:,}×{bounds.height:,}" if bounds else ""
         count = f"{pattern.population:,} cells{size}"
         click.echo(f"Generation {pattern.generation:,}: {count}, {pattern.rule.full_name}")
-
-
-def identify(file: str, seconds: float, as_json: bool) -> None:
-    pattern = _read(file)
-    identity = engine.identify(pattern, seconds)
-    if as_json:
-        click.echo(json.dumps(identity.as_dict()))
-        return
-    if identity.kind == "unknown":
-        click.echo(f"not settled after {identity.unsettled_after:,} generations")
-        return
-    for line in _in_words(identity, pattern):
-        click.echo(line)
-
-
-def _in_words(identity: Identity, pattern: Pattern) -> Iterator[str]:
-    for name, value in (identity.as_dict() | (identity.links or {})).items():
-        if not isinstance(value, dict | list):
-            yield f"{name.replace('_', ' ')}: {value}"
-    for code, count in (identity.census or {}).items():
-        yield f"{count:>7,} {name_of(code, pattern) or code}"
-    if identity.emits:
-        yield "emits, each period:"
-        for one in identity.emits:
-            fate = f"flying {one['direction']}" if one["direction"] else "left lying"
-            yield f"{one['count']:>7,} {one.get('name', one['apgcode'])}, {fate}"
-    if chart := identity.period_map:
-        legend = ", ".join(f"{letter} = {period}" for letter, period in chart["periods"].items())
-        yield f"each cell's period: {legend}"
-        yield from (f"  {row}" for row in chart["rows"])
-
-
-def _read(file: str) -> Pattern:
-    pattern = engine.read(sys.stdin.buffer if file == "-" else file)
-    for notice in pattern.notices:
-        click.echo(notice, err=True)
-    return pattern
 
 
 def _advance(pattern: Pattern, generations: int, threads: int) -> tuple[Pattern, float]:

@@ -2,22 +2,18 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 
 import click
 
 import engine
 from app.protocol.errors import RefusalError
-from engine.boards import cautions, extension_of
 from engine.circuits import compile_circuit
 
 
 def circuit(formula: str, settings: Iterable[str], output: str | None, as_json: bool) -> None:
     made = compile_circuit(formula.removeprefix("\ufeff"), dict(map(_setting, settings)))
     if output:
-        engine.write(made.pattern, Path(output))
-        for caution in cautions(made.pattern, extension_of(output)):
-            click.echo(caution, err=True)
+        engine.write(made.pattern, output)
     if as_json:
         fields = "settles_at", "period", "inputs", "outputs", "gates"
         click.echo(json.dumps({field: getattr(made, field) for field in fields}))

@@ -14,7 +14,7 @@ from time import monotonic
 import click
 from tqdm import tqdm
 
-from app import search_files
+from app.cli import saved_search
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
 from engine import Pattern
@@ -80,12 +80,12 @@ def search(options: SearchOptions, as_json: bool) -> None:
                     bar.set_postfix_str(f"{len(result.census):,} kinds", refresh=False)
                     bar.update(result.soups - bar.n)
                     if options.resume and monotonic() > save_due:
-                        search_files.save(result, soups, options.resume)
+                        saved_search.save(result, soups, options.resume)
                         save_due = monotonic() + _SECONDS_BETWEEN_SAVES
                     interruptions.report(None)
     finally:
         if options.resume and result.soups > done_before:
-            search_files.save(result, soups, options.resume)
+            saved_search.save(result, soups, options.resume)
     if options.csv:
         _write_csv(result, options.csv)
     click.echo(json.dumps(result.as_dict()) if as_json else "\n".join(_table(result)))
@@ -106,7 +106,7 @@ def _starting_point(options: SearchOptions) -> tuple[SearchResult, int]:
     if options.resume and options.csv and options.resume.resolve() == options.csv.resolve():
         raise RefusalError("--resume and --csv need a file each")
     if options.resume and options.resume.exists():
-        saved, soups = search_files.load(options.resume)
+        saved, soups = saved_search.load(options.resume)
     else:
         saved, soups = None, _DEFAULT_SOUPS
     usual = saved.recipe if saved else Recipe(seed=f"k_{secrets.token_hex(6)}_")
@@ -123,7 +123,7 @@ def _starting_point(options: SearchOptions) -> tuple[SearchResult, int]:
 @contextmanager
 def _workers(options: SearchOptions) -> Iterator[tuple[Executor | None, int]]:
     if options.scheduler:
-        from app.cluster import connected
+        from app.cli.cluster import connected
 
         with connected(options.scheduler) as (executor, threads):
             yield executor, options.workers or threads
