@@ -23,7 +23,8 @@ from app.protocol.errors import RefusalError
 from app.protocol.limits import PUPIL_IDLE_SECONDS
 from app.session.session import Session
 from app.session.viewer import Viewer
-from app.storage.classes import ClassStore, Roster, now
+from app.storage.classes import ClassStore, Roster
+from app.storage.schema import now
 
 logger = logging.getLogger(__name__)
 

@@ -1,19 +1,14 @@
-"""All that can be done to a class. Each change is one transaction, so any server may make it.
-
-A class's boards are ordinary sessions. The teacher owns them all, by the class's secret. A pupil
-edits theirs by a secret that follows from their token. Only digests of either are stored. All the
-keys start alike, so that a proxy can send a whole class to one server.
-"""
+"""All that can be done to a class. Each change is one transaction, so any server may make it."""
 
 import logging
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-import msgspec
-
 from app.classroom import codes
+from app.classroom.boards import add_copy, add_handout
 from app.classroom.codes import Guesses, WrongCodeError
+from app.classroom.joining import enrol, reconnect
 from app.classroom.names import one_line, pupils_name
 from app.classroom.outline import ATTENTION_SECONDS, brief_of, wants_attention
 from app.classroom.rooms import Rooms
@@ -26,24 +21,20 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import (
     MAX_HANDOUT_BYTES,
     MAX_HANDOUTS,
-    MAX_PUPILS,
     MEGABYTE,
     RECONNECTING_MINUTES,
 )
 from app.storage.classes import (
-    Change,
     ClassRow,
     HandoutRow,
     PupilRow,
+    Transaction,
     WorkRow,
     no_such_class,
-    now,
 )
-from app.storage.database import Row, insert_session
+from app.storage.schema import now
 
 logger = logging.getLogger(__name__)
-
-_SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
 
 
 class School:
@@ -64,8 +55,8 @@ class School:
         key, secret = ids.random_text(KEY_LENGTH), ids.random_text()
         row = ClassRow(key, ids.digest_of(secret), title, "", codes.new_code(), self._code_expiry())
         with self.store.creating(row) as change:
-            handout = _add_handout(change, 1, brief, start)
-            change.update(board=_add_copy(change, handout.board))
+            handout = add_handout(change, 1, brief, start)
+            change.update(board=add_copy(change, handout))
         self._hub.stored_bytes += change.added_bytes
         logger.info("Created class %s", key)
         return key + secret
@@ -92,7 +83,7 @@ class School:
             if latest >= MAX_HANDOUTS:
                 problem = f"a class may have {MAX_HANDOUTS} handouts: start another class"
                 raise RefusalError(problem, Code.OVER_LIMIT)
-            _add_handout(change, latest + 1, brief, start)
+            add_handout(change, latest + 1, brief, start)
 
     def delete(self, key: str) -> None:
         with self._changing(key) as change:
@@ -119,11 +110,11 @@ class School:
             with self._changing(key) as change:
                 digest = ids.digest_of(secret)
                 if code != change.row.code:
-                    pupil = _reconnect(change, code, digest)
+                    pupil = reconnect(change, code, digest)
                 elif known := change.pupil(digest=digest):
                     pupil = known
                 else:
-                    pupil = _enrol(change, name, digest)
+                    pupil = enrol(change, name, digest)
                     count_new_pupil()
                 work = self._work_for(change, pupil, change.handouts()[-1])
         except WrongCodeError:
@@ -170,14 +161,12 @@ class School:
 
     def handout_of(self, access: Access) -> tuple[Brief, Access]:
         """What came with a pupil's board, and how that started. The teacher's has the latest."""
-        row = self.store.find(access.row.class_key)
-        roster = self.store.roster(row) if row else None
-        if roster and access.watch_id == roster.row.board:
-            handout = roster.handouts[-1]
-        elif roster and (work := roster.work_by_board.get(access.watch_id)):
-            handout = roster.handouts[work.handout - 1]
-        else:
+        key = access.row.class_key
+        row, work = self.store.find(key), self.store.work_on(key, access.watch_id)
+        handouts = self.store.handouts(key)  # last, so it has the work's, unless the class has gone
+        if not (row and handouts and (work or access.watch_id == row.board)):
             raise _not_a_pupils()
+        handout = handouts[work.handout - 1 if work else -1]
         return brief_of(handout), self._hub.find(handout.board)
 
     def record(self, access: Access, verdict: Verdict, seed: str | None) -> None:
@@ -190,24 +179,23 @@ class School:
                 change.update_work(after)
 
     def best_seed(self, access: Access) -> str:
-        row = self.store.find(access.row.class_key)
-        work = self.store.roster(row).work_by_board.get(access.watch_id) if row else None
+        work = self.store.work_on(access.row.class_key, access.watch_id)
         if not (work and work.seed):
             raise RefusalError("no seed has been checked on this board", Code.NOT_FOUND)
         return work.seed
 
     @contextmanager
-    def _changing(self, key: str) -> Iterator[Change]:
+    def _changing(self, key: str) -> Iterator[Transaction]:
         with self.store.changing(key) as change:
             yield change
         self._hub.stored_bytes += change.added_bytes
         self.rooms.nudge(key)
 
-    def _work_for(self, change: Change, pupil: PupilRow, handout: HandoutRow) -> WorkRow:
+    def _work_for(self, change: Transaction, pupil: PupilRow, handout: HandoutRow) -> WorkRow:
         if found := change.work(pupil=pupil.number, handout=handout.number):
             return found[0]
         self._hub.require_storage()
-        board = _add_copy(change, handout.board, pupil.digest)
+        board = add_copy(change, handout, pupil.digest)
         change.add(work := WorkRow(change.row.key, pupil.number, handout.number, board))
         return work
 
@@ -222,59 +210,10 @@ class School:
         return now() + 3600 * self._hub.settings.class_code_hours
 
 
-def _enrol(change: Change, name: str, digest: str) -> PupilRow:
-    if change.row.code_until <= now():
-        raise RefusalError("that code has expired: ask your teacher to renew it", Code.NOT_FOUND)
-    if not change.row.is_open:
-        raise RefusalError("this class is closed: ask your teacher to let you in", Code.CLOSED)
-    if change.count_pupils() >= MAX_PUPILS:
-        raise RefusalError(f"this class is full: it may have {MAX_PUPILS} pupils", Code.OVER_LIMIT)
-    change.update(joined=change.row.joined + 1)
-    change.add(pupil := PupilRow(change.row.key, change.row.joined, digest, name))
-    return pupil
-
-
-def _reconnect(change: Change, code: str, digest: str) -> PupilRow:
-    """The code then works only for the device that used it, whose answer may have been lost."""
-    pupil = change.pupil(code=code)
-    if pupil is None or (pupil.digest != digest and pupil.code_until <= now()):
-        raise WrongCodeError
-    # They may have joined afresh on this device, before asking for their work.
-    if double := change.pupil(digest=digest):
-        _give_digest(change, double, "")
-    _give_digest(change, pupil, digest)
-    change.update_pupils([pupil.number], code_until=0)
-    return pupil._replace(digest=digest)
-
-
-def _give_digest(change: Change, pupil: PupilRow, digest: str) -> None:
-    change.update_pupils([pupil.number], digest=digest)
-    change.relink_boards([key_of(one.board) for one in change.work(pupil=pupil.number)], digest)
-
-
-def _pupil(change: Change, number: int) -> PupilRow:
+def _pupil(change: Transaction, number: int) -> PupilRow:
     if not (number <= change.row.joined and (pupil := change.pupil(number=number))):
         raise RefusalError("that pupil is not in the class", Code.NOT_FOUND)
     return pupil
-
-
-def _new_session(of: ClassRow, edit_digest: str = "") -> Row:
-    key = of.key[:_SHARED_PREFIX] + ids.random_text(KEY_LENGTH - _SHARED_PREFIX)
-    return Row(key, edit_digest, ids.random_text(), owner_digest=of.digest, class_key=of.key)
-
-
-def _add_copy(change: Change, board: str, edit_digest: str = "") -> str:
-    session = _new_session(change.row, edit_digest)
-    change.add_board(session._asdict(), copy_of=key_of(board))
-    return session.key + session.watch_secret
-
-
-def _add_handout(change: Change, number: int, brief: Brief, start: Records) -> HandoutRow:
-    session = _new_session(change.row)._replace(owner_digest="")
-    insert_session(change.connection, session, start.get_many(start.unsaved))
-    board, text = session.key + session.watch_secret, msgspec.json.encode(brief).decode()
-    change.add(handout := HandoutRow(change.row.key, number, board, text))
-    return handout
 
 
 def _not_a_pupils() -> RefusalError:

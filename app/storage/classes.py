@@ -4,7 +4,6 @@ Every change locks the class's row and adds one to its `version`. So changes hap
 whichever server makes them, and a server learns of any by reading one row. A `board` is a watch ID.
 """
 
-import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import sqlalchemy as sql
 
 from app.protocol.errors import Code, RefusalError
-from app.storage.schema import classes, handouts, pupils, records, sessions, work
+from app.storage.schema import classes, handouts, now, pupils, records, sessions, work
 
 Connect: TypeAlias = Callable[[], AbstractContextManager[sql.Connection]]
 
@@ -81,16 +80,12 @@ class Roster:
         return [one for one in found if one]
 
 
-def now() -> int:
-    return int(time.time())
-
-
 def no_such_class() -> RefusalError:
     return RefusalError("there is no class at this link", Code.NOT_FOUND)
 
 
-class Change:
-    """One transaction on one class."""
+class Transaction:
+    """On one class, whose row it has locked."""
 
     def __init__(self, connection: sql.Connection, row: ClassRow) -> None:
         self.row, self.connection = row, connection
@@ -133,8 +128,7 @@ class Change:
         return _handouts(self.connection, self.row.key)
 
     def work(self, **values: object) -> list[WorkRow]:
-        query = sql.select(work).filter_by(class_key=self.row.key, **values)
-        return [WorkRow(**found._asdict()) for found in self.connection.execute(query)]
+        return _work(self.connection, self.row.key, **values)
 
     def update_work(self, row: WorkRow) -> None:
         this = work.update().filter_by(class_key=self.row.key, board=row.board)
@@ -157,19 +151,19 @@ class ClassStore:
         self._reading, self._writing = reading, writing
 
     @contextmanager
-    def creating(self, row: ClassRow) -> Iterator[Change]:
+    def creating(self, row: ClassRow) -> Iterator[Transaction]:
         with self._writing() as connection:
             connection.execute(classes.insert(), row._replace(used_at=now())._asdict())
-            yield Change(connection, row)
+            yield Transaction(connection, row)
 
     @contextmanager
-    def changing(self, key: str) -> Iterator[Change]:
+    def changing(self, key: str) -> Iterator[Transaction]:
         lock = classes.update().where(classes.c.key == key).returning(classes)
         lock = lock.values(version=classes.c.version + 1, used_at=now())
         with self._writing() as connection:
             if (found := connection.execute(lock).first()) is None:
                 raise no_such_class()
-            yield Change(connection, ClassRow(**found._asdict()))
+            yield Transaction(connection, ClassRow(**found._asdict()))
 
     def find(self, key: str) -> ClassRow | None:
         with self._reading() as connection:
@@ -187,11 +181,17 @@ class ClassStore:
         everyone = sql.select(pupils).filter_by(class_key=row.key).order_by(pupils.c.number)
         with self._reading() as connection:
             people = [PupilRow(**one._asdict()) for one in connection.execute(everyone)]
-            found = connection.execute(sql.select(work).filter_by(class_key=row.key))
-            done = [WorkRow(**one._asdict()) for one in found]
-            given = _handouts(connection, row.key)
+            done, given = _work(connection, row.key), _handouts(connection, row.key)
         by_place = {(one.pupil, one.handout): one for one in done}
         return Roster(row, {one.number: one for one in people}, given, by_place)
+
+    def handouts(self, key: str) -> list[HandoutRow]:
+        with self._reading() as connection:
+            return _handouts(connection, key)
+
+    def work_on(self, key: str, board: str) -> WorkRow | None:
+        with self._reading() as connection:
+            return next(iter(_work(connection, key, board=board)), None)
 
     def unused_for(self, seconds: int) -> list[str]:
         query = sql.select(classes.c.key).where(classes.c.used_at < now() - seconds)
@@ -207,6 +207,11 @@ class ClassStore:
                 for part in (roster.pupils.values(), roster.handouts, roster.work.values()):
                     for row in part:
                         change.add(row)
+
+
+def _work(connection: sql.Connection, key: str, **values: object) -> list[WorkRow]:
+    query = sql.select(work).filter_by(class_key=key, **values)
+    return [WorkRow(**one._asdict()) for one in connection.execute(query)]
 
 
 def _handouts(connection: sql.Connection, key: str) -> list[HandoutRow]:

@@ -18,7 +18,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.storage.classes import ClassStore
 from app.storage.connect import connect
-from app.storage.schema import migrate, records, sessions
+from app.storage.schema import migrate, now, records, sessions
 
 _CHECKSUM_BYTES = 4
 _SMALLEST_PROBE, _LARGEST_PROBE = 2**14, 2**22
@@ -105,7 +105,7 @@ class Database:
             if connection.dialect.name == "postgresql":
                 connection.execute(_END_WRITE_IN_PROGRESS, {"session": key})
             row = connection.execute(
-                claim.values(epoch=sessions.c.epoch + 1, used_at=_now())
+                claim.values(epoch=sessions.c.epoch + 1, used_at=now())
             ).first()
         if row is None:
             raise LostError
@@ -131,9 +131,7 @@ class Database:
     def touch(self, key: str) -> None:
         """Note that the session is in use, without claiming it."""
         with self._writing() as connection:
-            connection.execute(
-                sessions.update().where(sessions.c.key == key).values(used_at=_now())
-            )
+            connection.execute(sessions.update().where(sessions.c.key == key).values(used_at=now()))
 
     def check(self) -> None:
         """Raise `StorageError` unless a write works that is as large as the last one to fail."""
@@ -154,7 +152,7 @@ class Database:
         these, rows = {"session": key, "names": list(changes)}, _record_rows(key, kept)
         with self._writing(added) as connection:
             size = connection.scalar(
-                _ACCOUNT, {"held": epoch, "added": added, "now": _now()} | these
+                _ACCOUNT, {"held": epoch, "added": added, "now": now()} | these
             )
             if size is None:
                 raise LostError
@@ -191,8 +189,8 @@ class Database:
         """
         in_use = sessions.update().where(sessions.c.key.in_(open_now))
         with self._writing() as connection:
-            connection.execute(in_use.values(used_at=_now()))
-            old = sessions.delete().where(sessions.c.used_at < _now() - unused_for)
+            connection.execute(in_use.values(used_at=now()))
+            old = sessions.delete().where(sessions.c.used_at < now() - unused_for)
             return connection.execute(old.filter_by(class_key="")).rowcount
 
     def copy_into(self, target: "Database") -> int:
@@ -240,17 +238,13 @@ class StorageError(RefusalError):
 
 
 def insert_session(connection: sql.Connection, row: Row, contents: Mapping[str, bytes]) -> None:
-    stamped = row._replace(size=_size_of(contents), used_at=_now())
+    stamped = row._replace(size=_size_of(contents), used_at=now())
     connection.execute(sessions.insert(), stamped._asdict())
     connection.execute(records.insert(), _record_rows(row.key, contents))
 
 
 def _size_of(contents: Mapping[str, bytes]) -> int:
     return sum(len(data) + _CHECKSUM_BYTES for data in contents.values())
-
-
-def _now() -> int:
-    return int(time.time())
 
 
 def _checksum(data: bytes) -> bytes:

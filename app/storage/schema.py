@@ -1,5 +1,6 @@
 """The tables, and bringing a database up to date with them. Other apps may share it."""
 
+import time
 from pathlib import Path
 
 import sqlalchemy as sql
@@ -85,6 +86,11 @@ work = sql.Table(
         ["class_key", "pupil"], [pupils.c.class_key, pupils.c.number], ondelete="CASCADE"
     ),
 )
+
+
+def now() -> int:
+    """As every time in the tables is: whole seconds since 1970."""
+    return int(time.time())
 
 
 def migrate(connection: sql.Connection) -> None:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.classroom import school
+from app.classroom import joining, school
 from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS, MAX_WRONG_CODES
 from app.storage.database import Database
 from app.storage.schema import metadata
@@ -97,7 +97,7 @@ def test_the_teacher_edits_any_board_of_the_class_and_only_the_wall_may_frame_th
 def test_joins_at_once_on_two_servers_make_one_board_each_and_keep_the_limit(
     start, database_url, monkeypatch
 ):
-    monkeypatch.setattr(school, "MAX_PUPILS", 5)
+    monkeypatch.setattr(joining, "MAX_PUPILS", 5)
     sites = [start(database_url=database_url) for _ in range(2)]
     teacher = Teacher(sites[0])
 

@@ -1,0 +1,38 @@
+"""Letting a pupil in: as a newcomer, or back to their own boards from another device."""
+
+from app.classroom.codes import WrongCodeError
+from app.hosting.access import key_of
+from app.protocol.errors import Code, RefusalError
+from app.protocol.limits import MAX_PUPILS
+from app.storage.classes import PupilRow, Transaction
+from app.storage.schema import now
+
+
+def enrol(change: Transaction, name: str, digest: str) -> PupilRow:
+    if change.row.code_until <= now():
+        raise RefusalError("that code has expired: ask your teacher to renew it", Code.NOT_FOUND)
+    if not change.row.is_open:
+        raise RefusalError("this class is closed: ask your teacher to let you in", Code.CLOSED)
+    if change.count_pupils() >= MAX_PUPILS:
+        raise RefusalError(f"this class is full: it may have {MAX_PUPILS} pupils", Code.OVER_LIMIT)
+    change.update(joined=change.row.joined + 1)
+    change.add(pupil := PupilRow(change.row.key, change.row.joined, digest, name))
+    return pupil
+
+
+def reconnect(change: Transaction, code: str, digest: str) -> PupilRow:
+    """The code then works only for the device that used it, whose answer may have been lost."""
+    pupil = change.pupil(code=code)
+    if pupil is None or (pupil.digest != digest and pupil.code_until <= now()):
+        raise WrongCodeError
+    # They may have joined afresh on this device, before asking for their work.
+    if double := change.pupil(digest=digest):
+        _give_digest(change, double, "")
+    _give_digest(change, pupil, digest)
+    change.update_pupils([pupil.number], code_until=0)
+    return pupil._replace(digest=digest)
+
+
+def _give_digest(change: Transaction, pupil: PupilRow, digest: str) -> None:
+    change.update_pupils([pupil.number], digest=digest)
+    change.relink_boards([key_of(one.board) for one in change.work(pupil=pupil.number)], digest)
