@@ -10,7 +10,7 @@ from engine.pattern import Pattern
 from engine.quadtree.cells import NOTHING, Cells
 from engine.rules import Rule
 from engine.supervisor import clock, report
-from engine.universe import Universe, open_universe, require_generation
+from engine.universe import Universe, advance_in_slices, open_universe, require_generation
 
 Mode: TypeAlias = Literal["or", "xor", "copy", "and"]
 
@@ -24,12 +24,12 @@ class Stepped(NamedTuple):
 
 
 def advance_until(universe: Universe, generation: int, deadline: float, what: str) -> None:
-    require_generation(generation)
-    while universe.generation < generation:
+    def check() -> None:
         if clock() > deadline:
             raise LimitError(f"{what} takes too long: try fewer generations, or fewer cells")
         report()
-        universe.advance_to(generation, 0.02)
+
+    advance_in_slices(universe, require_generation(generation), check)
 
 
 def advanced(pattern: Pattern, generations: int, seconds: float) -> Cells:

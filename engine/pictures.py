@@ -19,7 +19,7 @@ from engine.quadtree.cells import NOTHING
 from engine.rules import Rule
 from engine.rules.tables.icons import Icons
 from engine.supervisor import Lease, clock, gather, report, stage, zeros
-from engine.universe import Universe, open_universe, require_generation
+from engine.universe import Universe, advance_in_slices, open_universe, require_generation
 from engine.view import View
 
 MAX_GIF_FRAMES = 300
@@ -51,14 +51,15 @@ def animation(
     count = frames or _period(pattern, area) or _USUAL_FRAMES
     last = require_generation(pattern.generation + (count - 1) * every)
 
+    def check() -> None:
+        if clock() >= deadline:
+            raise LimitError(f"the GIF would take over {seconds:g} seconds: use fewer frames")
+        report()
+
     def generations(start: Pattern = pattern) -> Iterator[View]:
         universe = open_universe(start)
         for generation in range(pattern.generation, last + 1, every):
-            while universe.generation < generation and clock() < deadline:
-                report()
-                universe.advance_to(generation, 0.02)
-            if clock() >= deadline:
-                raise LimitError(f"the GIF would take over {seconds:g} seconds: use fewer frames")
+            advance_in_slices(universe, generation, check)
             yield universe.view()
 
     if area and follow:

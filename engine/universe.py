@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from engine.pattern import Pattern
 from engine.quadtree.cells import NOTHING, Cells
 from engine.rules import Rule
 from engine.states.loading import needs_bytes
+from engine.supervisor import report
 from engine.view import View
 
 
@@ -67,6 +69,15 @@ def require_generation(generation: int) -> int:
         which = f"generation {generation:,}" if generation < 10**24 else "that generation"
         raise LimitError(f"{which} is past the last one, 2^60")
     return generation
+
+
+def advance_in_slices(
+    universe: Universe, generation: int, between: Callable[[], None] = report
+) -> None:
+    """All the way, unless `between` raises. It is called some fifty times a second."""
+    while universe.generation < generation:
+        between()
+        universe.advance_to(generation, 0.02)
 
 
 def advance(pattern: Pattern, generations: int = 1) -> Pattern:

@@ -6,7 +6,7 @@ from app.history.annotate import change_for, side_effect_of
 from app.history.authors import ANONYMOUS, Authors
 from app.history.checkpoints import Aside, Checkpoints, Moment
 from app.history.edits import Start
-from app.history.futures import shelve
+from app.history.futures import keep_future
 from app.history.graph import Graph
 from app.history.log import Log
 from app.history.notes import Change, Notebook, changed, notes_of, require_room, store
@@ -110,7 +110,7 @@ class Document:
             require_room(self.notes, changed(self.notes, [change]))
         left = timeline.log.lineage
         timeline.edit(tick, edit, author, commands.name_of(command), has_notes)
-        shelve(self.records, timeline.graph, tick, left)
+        keep_future(self.records, timeline.graph, tick, left)
         if isinstance(edit, Start):
             store(self.records, self.run, notes_of(pattern))
         elif has_notes:

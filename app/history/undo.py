@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from app.history.authors import Undone
 from app.history.document import Document
-from app.history.futures import shelve, unshelve
+from app.history.futures import keep_future, restore_future
 from app.protocol.errors import Code, RefusalError
 
 
@@ -65,5 +65,5 @@ def confirm(document: Document, author: str, reversal: Reversal) -> None:
     if log.lineage == reversal.left_lineage:  # only the notes have changed
         return
     parting = min(log.entries[index].tick for index in reversal.entries)
-    shelve(document.records, timeline.graph, parting, reversal.left_lineage)
-    unshelve(document.records, timeline.graph, parting, log.lineage)
+    keep_future(document.records, timeline.graph, parting, reversal.left_lineage)
+    restore_future(document.records, timeline.graph, parting, log.lineage)

@@ -16,7 +16,7 @@ from typing import NamedTuple, NotRequired, TypeAlias, TypedDict
 
 import numpy as np
 
-from engine.analysis.history import FAR_AHEAD, Cycle, History
+from engine.analysis.evolution import FAR_AHEAD, Cycle, Evolution
 from engine.analysis.names import name_of
 from engine.analysis.objects import BYTES_A_POINT, Separator, predict
 from engine.pattern import Pattern
@@ -48,17 +48,17 @@ class Engine(NamedTuple):
     emits: list[Emission]
 
 
-def engine_of(history: History, age: int, population_period: int) -> Engine | None:
+def engine_of(evolution: Evolution, age: int, population_period: int) -> Engine | None:
     """For a pattern that gains evenly from this age on, if one engine explains all of the gain."""
     # An engine may be back as its own mirror image, or turned, when the population repeats.
     lap = 4 * population_period
-    cycles = [_cycle(history, age, Cycle(lap, *move)) for move in _moves(history, age, lap)]
+    cycles = [_cycle(evolution, age, Cycle(lap, *move)) for move in _moves(evolution, age, lap)]
     for gap, cycle in product(_GAPS, filter(None, cycles)):
-        old, new = _ends(history, age, cycle, gap)
-        after = _tally(history, age + cycle.period, new, lap)
-        before = _tally(history, age, old, lap) if after else None
+        old, new = _ends(evolution, age, cycle, gap)
+        after = _tally(evolution, age + cycle.period, new, lap)
+        before = _tally(evolution, age, old, lap) if after else None
         if after and before is not None and before < after:
-            return Engine(cycle, emissions(after - before, history.pattern))
+            return Engine(cycle, emissions(after - before, evolution.pattern))
     return None
 
 
@@ -77,14 +77,14 @@ def compass(dx: int, dy: int) -> str | None:
     return ("N" * (dy < 0) + "S" * (dy > 0) + "W" * (dx < 0) + "E" * (dx > 0)) or None
 
 
-def _moves(history: History, age: int, lap: int) -> Iterator[Move]:
+def _moves(evolution: Evolution, age: int, lap: int) -> Iterator[Move]:
     """How far the parts go in a lap: first the topmost, then the topmost of the rest, and so on."""
-    first, second, third = (history.at(age + laps * lap).occupied for laps in range(3))
+    first, second, third = (evolution.at(age + laps * lap).occupied for laps in range(3))
     before, after, seen = second, third, set[Move]()
     while before and after and len(seen) < _MOST_VELOCITIES:
         (x, y), (later_x, later_y) = _tip(before), _tip(after)
         move = later_x - x, later_y - y
-        if move in seen or max(map(abs, move)) > lap * history.pattern.rule.reach:
+        if move in seen or max(map(abs, move)) > lap * evolution.pattern.rule.reach:
             return
         seen.add(move)
         yield move
@@ -100,31 +100,31 @@ def _tip(cells: Cells) -> tuple[int, int]:
     return row.x, row.y
 
 
-def _cycle(history: History, age: int, lap: Cycle) -> Cycle | None:
+def _cycle(evolution: Evolution, age: int, lap: Cycle) -> Cycle | None:
     """The shortest part of a lap in which all that keeps pace with it comes round again."""
-    bounds = history.at(age).bounds
+    bounds = evolution.at(age).bounds
     assert bounds
     laps = FAR_AHEAD + 16 * max(bounds.width, bounds.height)  # by when all else is out of sight
 
     def view(later: Cycle) -> Cells:
         x, y = bounds.x + laps * lap.dx + later.dx, bounds.y + laps * lap.dy + later.dy
-        cells = history.at(age + laps * lap.period + later.period)
+        cells = evolution.at(age + laps * lap.period + later.period)
         return cells.cropped(bounds._replace(x=x, y=y)).moved(-x, -y)
 
     start = view(Cycle(0, 0, 0))
-    for parts in range(lap.period // history.stride, 0, -1):
-        if not (lap.period // history.stride % parts or lap.dx % parts or lap.dy % parts):
+    for parts in range(lap.period // evolution.stride, 0, -1):
+        if not (lap.period // evolution.stride % parts or lap.dx % parts or lap.dy % parts):
             cycle = Cycle(*(whole // parts for whole in lap))
             if start and view(cycle) == start:
                 return cycle
     return None
 
 
-def _ends(history: History, age: int, cycle: Cycle, gap: int) -> tuple[Cells, Cells]:
+def _ends(evolution: Evolution, age: int, cycle: Cycle, gap: int) -> tuple[Cells, Cells]:
     """The pieces that do not match, as they are before and after a cycle."""
     period, dx, dy = cycle
-    before, after = history.at(age).moved(dx, dy), history.at(age + period)
-    ends = _with_neighbours(_differences(before, after), union([before, after]), gap, history)
+    before, after = evolution.at(age).moved(dx, dy), evolution.at(age + period)
+    ends = _with_neighbours(_differences(before, after), union([before, after]), gap, evolution)
     return before.within(ends).moved(-dx, -dy), after.within(ends)
 
 
@@ -135,12 +135,12 @@ def _differences(one: Cells, other: Cells) -> Cells:
     return union(a.painted(b, False) for pair in layers for a, b in (pair, pair[::-1]))
 
 
-def _with_neighbours(seeds: Cells, among: Cells, gap: int, history: History) -> Cells:
+def _with_neighbours(seeds: Cells, among: Cells, gap: int, evolution: Evolution) -> Cells:
     """With all that is linked to them in steps of `gap`, or nothing if that goes on and on."""
     steps = np.array([*product(range(-gap, gap + 1), repeat=2)])
     found = newest = seeds
     for _ in range(_LONGEST_PIECE):
-        history.deadline.check()
+        evolution.deadline.check()
         if found.population > _MOST_CELLS:
             break
         with Lease(BYTES_A_POINT * newest.population + steps.nbytes * newest.population):
@@ -151,12 +151,12 @@ def _with_neighbours(seeds: Cells, among: Cells, gap: int, history: History) -> 
     return NOTHING
 
 
-def _tally(history: History, age: int, cells: Cells, lap: int) -> Tally | None:
+def _tally(evolution: Evolution, age: int, cells: Cells, lap: int) -> Tally | None:
     """The objects that some of an age's cells make up, if they are all still there far ahead."""
     if not cells:
         return Counter()
-    part = replace(history.pattern, cells=cells, generation=history.pattern.generation + age)
-    alone = History(part, history.deadline)
+    part = replace(evolution.pattern, cells=cells, generation=evolution.pattern.generation + age)
+    alone = Evolution(part, evolution.deadline)
     if alone.at(lap).population != cells.population:  # an engine takes long to fail what follows
         return None
     watched = min(max(_CELL_GENERATIONS // cells.population, 2), _LONGEST_PERIOD)
@@ -164,6 +164,6 @@ def _tally(history: History, age: int, cells: Cells, lap: int) -> Tally | None:
     if not things:
         return None
     expected = predict(things, FAR_AHEAD)
-    if history.at(age + FAR_AHEAD).within(expected) != expected:
+    if evolution.at(age + FAR_AHEAD).within(expected) != expected:
         return None
     return Counter((one.species.label, compass(*one.species.cycle[1:])) for one in things)

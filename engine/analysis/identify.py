@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from engine.analysis.engines import Emission, Engine, engine_of
-from engine.analysis.history import (
+from engine.analysis.evolution import (
     FAR_AHEAD,
     Cycle,
     Deadline,
-    History,
+    Evolution,
     OutOfTimeError,
     without_idle_marks,
 )
@@ -73,47 +73,47 @@ def identify(pattern: Pattern, seconds: float = 20) -> Identity:
     """What the pattern is, as far as can be found in about this long."""
     pattern = without_idle_marks(pattern)
     prepare(pattern.rule)
-    history = History(pattern, Deadline(clock(), seconds * 0.8))
+    evolution = Evolution(pattern, Deadline(clock(), seconds * 0.8))
     with suppress(OutOfTimeError, LimitError), stage(0, 0.8):
-        return _investigate(history)
-    unknown = Identity("unknown", unsettled_after=history.unsettled_after)
+        return _investigate(evolution)
+    unknown = Identity("unknown", unsettled_after=evolution.unsettled_after)
     with suppress(OutOfTimeError, LimitError), stage(0.8, 1):
-        history = History(pattern, Deadline(clock(), seconds * 0.2))
-        if _keeps_growing(history):
+        evolution = Evolution(pattern, Deadline(clock(), seconds * 0.2))
+        if _keeps_growing(evolution):
             return Identity("growing")
     return unknown
 
 
-def _investigate(history: History) -> Identity:
-    separator, age = Separator(history), 64
+def _investigate(evolution: Evolution) -> Identity:
+    separator, age = Separator(evolution), 64
     while True:
-        history.extend(age)
-        if not history.populations[-1]:
-            death = history.pattern.generation + len(history.populations) - 1
+        evolution.extend(age)
+        if not evolution.populations[-1]:
+            death = evolution.pattern.generation + len(evolution.populations) - 1
             return Identity("dies", settles_at=death, census={})
-        if history.cycle:
-            return _repeating(history, separator, history.cycle)
-        if trend := history.population_trend():
+        if evolution.cycle:
+            return _repeating(evolution, separator, evolution.cycle)
+        if trend := evolution.population_trend():
             period, gain = trend
-            verdict = _growing(history, age, period, gain) or (
-                _settled(history, separator, age, period) if gain == 0 else None
+            verdict = _growing(evolution, age, period, gain) or (
+                _settled(evolution, separator, age, period) if gain == 0 else None
             )
             if verdict:
                 return verdict
         age += age // 4
 
 
-def _repeating(history: History, separator: Separator, cycle: Cycle) -> Identity:
+def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Identity:
     period, dx, dy = cycle
     identity = Identity("still-life" if period == 1 else "oscillator", period)
     if dx or dy:
         identity = Identity("spaceship", period, dx, dy, _speed(cycle))
     with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
-        code = apgcode_of(history, cycle)
-        name = name_of(code, history.pattern)
-        identity = named(replace(identity, apgcode=code), name, history.pattern)
+        code = apgcode_of(evolution, cycle)
+        name = name_of(code, evolution.pattern)
+        identity = named(replace(identity, apgcode=code), name, evolution.pattern)
         with suppress(LimitError):
-            if identity.kind == "oscillator" and (rotor := rotor_of(history, period)):
+            if identity.kind == "oscillator" and (rotor := rotor_of(evolution, period)):
                 identity = replace(identity, **rotor._asdict())
         things = None if identity.name else separator.separate(0, period, period)
         if things and len(things) > 1:
@@ -131,33 +131,33 @@ def _speed(cycle: Cycle) -> str:
     return f"{fraction} {'diagonal' if slow else 'orthogonal'}"
 
 
-def _growing(history: History, age: int, period: int, gain: int) -> Identity | None:
-    if gain <= 0 or history.pattern.rule.grid:
+def _growing(evolution: Evolution, age: int, period: int, gain: int) -> Identity | None:
+    if gain <= 0 or evolution.pattern.rule.grid:
         return None
-    expected = history.populations[age] + gain * FAR_AHEAD
-    if history.at(age + period * FAR_AHEAD).population != expected:
+    expected = evolution.populations[age] + gain * FAR_AHEAD
+    if evolution.at(age + period * FAR_AHEAD).population != expected:
         return None
     with suppress(OutOfTimeError, LimitError):  # the kind is known by now
-        if engine := engine_of(history, age, period):
+        if engine := engine_of(evolution, age, period):
             return driven_by(engine)
-        if history.populations[age] <= MAX_CELLS:
-            with Lease(BYTES_A_POINT * history.populations[age]):
-                return Identity("growing", _machine_period(history, age, period))
+        if evolution.populations[age] <= MAX_CELLS:
+            with Lease(BYTES_A_POINT * evolution.populations[age]):
+                return Identity("growing", _machine_period(evolution, age, period))
     return Identity("growing")
 
 
-def _machine_period(history: History, age: int, population_period: int) -> int | None:
+def _machine_period(evolution: Evolution, age: int, population_period: int) -> int | None:
     """The period of a machine whose output cannot be counted, such as a wickstretcher.
 
     A gun stays at home and a puffer leads the way, so those are the places to look. Debris and
     gliders repeat there too, but more quickly.
     """
-    home, bounds = history.pattern.cells.bounds, history.at(age).bounds
+    home, bounds = evolution.pattern.cells.bounds, evolution.at(age).bounds
     assert home and bounds
     reach = max(bounds.width, bounds.height) // 4
 
     def neighbourhoods(later: int) -> list[bytes]:
-        cells = history.at(age + later)
+        cells = evolution.at(age + later)
         points = cells.points()
         tips = points[[*points.argmin(axis=0), *points.argmax(axis=0)]]
         around = [(points - tip)[abs(points - tip).max(axis=1) < reach] for tip in tips]
@@ -172,19 +172,19 @@ def _machine_period(history: History, age: int, population_period: int) -> int |
     return max(periods.values(), default=None)
 
 
-def _keeps_growing(history: History) -> bool:
+def _keeps_growing(evolution: Evolution) -> bool:
     """Growth with no short period: the population doubles whenever the age is multiplied by 4."""
-    if history.pattern.rule.grid:
+    if evolution.pattern.rule.grid:
         return False
-    populations = [history.at(4**power).population for power in range(7, 11)]
+    populations = [evolution.at(4**power).population for power in range(7, 11)]
     return all(0 < 2 * a < b for a, b in pairwise(populations))
 
 
-def _settled(history: History, separator: Separator, age: int, period: int) -> Identity | None:
+def _settled(evolution: Evolution, separator: Separator, age: int, period: int) -> Identity | None:
     # A population can repeat sooner than its cells do.
     things = separator.separate(age, period, longest=max(16 * period, 32))
-    if history.pattern.rule.grid:
-        return _settled_on_grid(history, things, age)
+    if evolution.pattern.rule.grid:
+        return _settled_on_grid(evolution, things, age)
     if not things:
         return None
     period = math.lcm(*(thing.species.cycle.period for thing in things))
@@ -192,33 +192,32 @@ def _settled(history: History, separator: Separator, age: int, period: int) -> I
     cycles = [thing.species.cycle for thing in things]
     moves = {(dx * period // own, dy * period // own) for own, dx, dy in cycles}
     far = period * (FAR_AHEAD if len(moves) > 1 else 1)
-    if history.at(age + far) != predict(things, far):
+    if evolution.at(age + far) != predict(things, far):
         return None
     earliest = bisect.bisect_left(
-        range(age), True, key=lambda past: history.at(past) == predict(things, past - age)
+        range(age), True, key=lambda past: evolution.at(past) == predict(things, past - age)
     )
-    return _with_census(_settling(history, period, earliest), things, earliest - age)
+    return _with_census(_settling(evolution, period, earliest), things, earliest - age)
 
 
-def _settled_on_grid(history: History, things: list[Thing] | None, age: int) -> Identity | None:
+def _settled_on_grid(evolution: Evolution, things: list[Thing] | None, age: int) -> Identity | None:
     """On a bounded grid nothing escapes, so the whole board must come round again."""
-    generation = history.pattern.generation + age
-    rest = History(
-        replace(history.pattern, cells=history.at(age), generation=generation), history.deadline
-    )
+    generation = evolution.pattern.generation + age
+    later = replace(evolution.pattern, cells=evolution.at(age), generation=generation)
+    rest = Evolution(later, evolution.deadline)
     rest.extend(age)
     if not rest.cycle or rest.cycle.dx or rest.cycle.dy:
         return None
     period = rest.cycle.period
     earliest = bisect.bisect_left(
-        range(age), True, key=lambda past: history.at(past) == history.at(past + period)
+        range(age), True, key=lambda past: evolution.at(past) == evolution.at(past + period)
     )
-    identity = _settling(history, period, earliest)
+    identity = _settling(evolution, period, earliest)
     return _with_census(identity, things, earliest - age) if things else identity
 
 
-def _settling(history: History, period: int, age: int) -> Identity:
-    generation, population = history.pattern.generation + age, history.populations[age]
+def _settling(evolution: Evolution, period: int, age: int) -> Identity:
+    generation, population = evolution.pattern.generation + age, evolution.populations[age]
     return Identity("settles", period, settles_at=generation, final_population=population)
 
 

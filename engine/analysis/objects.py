@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.history import Cycle, History
+from engine.analysis.evolution import Cycle, Evolution
 from engine.formats.apgcode import canonical
 from engine.pattern import Pattern
 from engine.quadtree.cells import Cells
@@ -46,17 +46,17 @@ class Thing:
         return self.species.phases[phase] + self.corner + (laps * dx, laps * dy, 0)
 
 
-def apgcode_of(history: History, cycle: Cycle) -> str | None:
-    bounds = history.pattern.bounds
+def apgcode_of(evolution: Evolution, cycle: Cycle) -> str | None:
+    bounds = evolution.pattern.bounds
     if (
         not bounds
-        or not _has_apgcodes(history.pattern.rule)
+        or not _has_apgcodes(evolution.pattern.rule)
         or max(bounds.width, bounds.height) > _LARGEST_CODE
     ):
         return None
-    phases = (history.at(age) for age in range(cycle.period))
+    phases = (evolution.at(age) for age in range(cycle.period))
     pictures = (cells.to_array(cells.bounds) for cells in phases if cells.bounds)
-    return canonical(_prefix(history, cycle), pictures)
+    return canonical(_prefix(evolution, cycle), pictures)
 
 
 def _has_apgcodes(rule: Rule) -> bool:
@@ -64,10 +64,10 @@ def _has_apgcodes(rule: Rule) -> bool:
     return rule.states == 2 and (not rule.ranged or rule.ranged.neighbourhood.is_symmetric)
 
 
-def _prefix(history: History, cycle: Cycle) -> str:
+def _prefix(evolution: Evolution, cycle: Cycle) -> str:
     if cycle.dx or cycle.dy:
         return f"xq{cycle.period}"
-    return f"xs{history.pattern.cells.population}" if cycle.period == 1 else f"xp{cycle.period}"
+    return f"xs{evolution.pattern.cells.population}" if cycle.period == 1 else f"xp{cycle.period}"
 
 
 def with_states(cells: Cells) -> Points:
@@ -125,34 +125,34 @@ def keys_of(points: Points, distance: int) -> NDArray[np.int64]:
 class Separator:
     """Remembers each shape that it has studied, since ash repeats a few shapes many times."""
 
-    def __init__(self, history: History, widest_gap: int = _REACH) -> None:
-        self._history = history
+    def __init__(self, evolution: Evolution, widest_gap: int = _REACH) -> None:
+        self._evolution = evolution
         self._gaps = [*range(1, _REACH), *range(_REACH, widest_gap + 1, _REACH)]
         self._known: dict[tuple[bytes, int], Species | None] = {}
 
     def separate(self, age: int, period: int, longest: int) -> list[Thing] | None:
         """The objects at an age, of periods up to `longest`, if they explain the next period."""
-        span, population = math.lcm(period, 2), self._history.at(age).population
+        span, population = math.lcm(period, 2), self._evolution.at(age).population
         if population > MAX_CELLS or population * span > _MAX_CELL_GENERATIONS:
             return None
         with Lease(population * (BYTES_A_POINT + span * _BYTES_A_MEMBER)):
             return self._separate(age, span, longest)
 
     def _separate(self, age: int, span: int, longest: int) -> list[Thing] | None:
-        points = with_states(self._history.at(age))
+        points = with_states(self._evolution.at(age))
         future = [
-            _as_set(with_states(self._history.at(age + later))) for later in range(1, span + 1)
+            _as_set(with_states(self._evolution.at(age + later))) for later in range(1, span + 1)
         ]
         things: list[Thing] = []
         pending = np.ones(len(points), np.bool_)
         owner = np.zeros(len(points), np.int64)
         for distance in self._gaps:
-            labels = clusters(points[:, :2], distance, self._history.pattern.rule.reach)
+            labels = clusters(points[:, :2], distance, self._evolution.pattern.rule.reach)
             # Try the leftover pieces with each other first, and only then with sound neighbours.
             for chosen in (pending.copy(), np.isin(labels, labels[pending])):
                 chosen &= np.isin(labels, labels[pending])
                 for group in groups(labels, chosen):
-                    self._history.deadline.check()
+                    self._evolution.deadline.check()
                     thing = self._study(points[group], age, min(longest, _LONGEST_PERIOD))
                     if thing and _fits(thing, future):
                         pending[group], owner[group] = False, len(things)
@@ -162,7 +162,7 @@ class Separator:
         return None
 
     def _study(self, points: Points, age: int, longest: int) -> Thing | None:
-        corner, whole = points.min(axis=0) * (1, 1, 0), self._history.pattern
+        corner, whole = points.min(axis=0) * (1, 1, 0), self._evolution.pattern
         if whole.rule.is_triangular:  # each cell must stay the same way up
             corner[0] -= (int(corner.sum() % 2) - sum(whole.rule.world[:2])) % 2
         shape = points - corner
@@ -170,18 +170,18 @@ class Separator:
         if key not in self._known:
             cells, generation = _cells_at(shape), whole.generation + age
             alone = Pattern(cells, whole.rule.on(None), generation % 2)
-            history = History(alone, self._history.deadline)
-            history.extend(longest)
-            self._known[key] = history.cycle and _species(history, history.cycle)
+            evolution = Evolution(alone, self._evolution.deadline)
+            evolution.extend(longest)
+            self._known[key] = evolution.cycle and _species(evolution, evolution.cycle)
         species = self._known[key]
         return Thing(species, corner) if species else None
 
 
-def _species(history: History, cycle: Cycle) -> Species:
-    phases = [with_states(history.at(age)) for age in range(cycle.period)]
-    has_codes = _has_apgcodes(history.pattern.rule)
-    fallback = f"ov_p{cycle.period}" if has_codes else _prefix(history, cycle)
-    return Species(cycle, phases, apgcode_of(history, cycle) or fallback)
+def _species(evolution: Evolution, cycle: Cycle) -> Species:
+    phases = [with_states(evolution.at(age)) for age in range(cycle.period)]
+    has_codes = _has_apgcodes(evolution.pattern.rule)
+    fallback = f"ov_p{cycle.period}" if has_codes else _prefix(evolution, cycle)
+    return Species(cycle, phases, apgcode_of(evolution, cycle) or fallback)
 
 
 def groups(labels: NDArray[np.int64], chosen: NDArray[np.bool_]) -> list[NDArray[np.int64]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.history import History
+from engine.analysis.evolution import Evolution
 from engine.analysis.objects import Points, keys_of, with_states
 from engine.supervisor import Lease, zeros
 
@@ -33,21 +33,21 @@ class Rotor(NamedTuple):
     period_map: PeriodMap | None
 
 
-def rotor_of(history: History, period: int) -> Rotor | None:
-    rule, sightings = history.pattern.rule, sum(history.populations[:period])
+def rotor_of(evolution: Evolution, period: int) -> Rotor | None:
+    rule, sightings = evolution.pattern.rule, sum(evolution.populations[:period])
     # Under B0 all of space is rotor, and walls are no part of an oscillator.
     if rule.strobes or rule.marks or sightings > _MOST_SIGHTINGS:
         return None
     with Lease(_BYTES_A_SIGHTING * sightings):
-        seen = np.concatenate([with_states(history.at(age)) for age in range(period)])
+        seen = np.concatenate([with_states(evolution.at(age)) for age in range(period)])
         _, firsts, cells = np.unique(keys_of(seen[:, :2], 0), True, True)
         if period * len(firsts) > _MOST_STATES:
             return None
         states = zeros((period, len(firsts)), np.uint8)
-        states[np.repeat(range(period), history.populations[:period]), cells] = seen[:, 2]
+        states[np.repeat(range(period), evolution.populations[:period]), cells] = seen[:, 2]
         with Lease(2 * states.nbytes):
             changes = int(np.count_nonzero(states != np.roll(states, 1, axis=0)))
-            periods = _periods(states, history)
+            periods = _periods(states, evolution)
         return Rotor(
             heat=round(changes / period, _DIGITS),
             volatility=round(float(np.mean(periods > 1)), _DIGITS),
@@ -56,13 +56,13 @@ def rotor_of(history: History, period: int) -> Rotor | None:
         )
 
 
-def _periods(states: NDArray[np.uint8], history: History) -> NDArray[np.int64]:
+def _periods(states: NDArray[np.uint8], evolution: Evolution) -> NDArray[np.int64]:
     """The least period of each column."""
     whole, count = states.shape
     periods = np.full(count, whole)
     for part in range(whole // 2, 0, -1):
         if whole % part == 0:
-            history.deadline.check()
+            evolution.deadline.check()
             periods[(states[part:] == states[:-part]).all(axis=0)] = part
     return periods
 

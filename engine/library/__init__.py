@@ -1,9 +1,10 @@
 """Built-in patterns, and folders of other people's."""
 
 from engine.library.gallery import Exhibits, exhibits
+from engine.library.index import Index, Library
 from engine.library.lively import surprise
 from engine.library.picking import identify_and_name, identify_at
-from engine.library.shelves import Index, Library, NotInLibraryError
+from engine.library.sources import NotInLibraryError
 
 __all__ = [
     "Exhibits",

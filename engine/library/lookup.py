@@ -1,4 +1,4 @@
-"""One pattern from whatever a person calls it, without filling a library's shelves."""
+"""One pattern from whatever a person calls it, without waiting for a whole `Library` to fill."""
 
 import difflib
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.errors import LifeError
 from engine.formats import parse, read
 from engine.library.catalogue import CLASSICS
-from engine.library.shelves import NotInLibraryError, golly_collection, read_named, unlisted
+from engine.library.sources import NotInLibraryError, golly_collection, read_named, unlisted
 from engine.pattern import Pattern
 
 _MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)\w[\w ./'+-]{0,200}")

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from engine.analysis.engines import Engine, compass, emissions
-from engine.analysis.history import Cycle, Deadline, History, without_idle_marks
+from engine.analysis.evolution import Cycle, Deadline, Evolution, without_idle_marks
 from engine.analysis.identify import Identity, driven_by, identify, named
 from engine.analysis.objects import Points, clusters
 from engine.geometry import Rect
@@ -118,8 +118,8 @@ def _clump(pattern: Pattern, points: Points, member: int) -> Points:
         clumps.append(clump := points[labels == labels[member]])
         if len(clump) > _MOST_CELLS:
             break
-        history = History(_alone(pattern, clump), Deadline(clock(), float("inf")))
-        history.extend(_LONGEST_PERIOD)
-        if history.cycle:
+        evolution = Evolution(_alone(pattern, clump), Deadline(clock(), float("inf")))
+        evolution.extend(_LONGEST_PERIOD)
+        if evolution.cycle:
             return clump
     return clumps[0]

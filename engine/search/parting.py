@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.history import Cycle
+from engine.analysis.evolution import Cycle
 from engine.analysis.objects import Species
 from engine.formats.apgcode import canonical
 from engine.kernels.logic import multiplexers

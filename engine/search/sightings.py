@@ -16,8 +16,8 @@ from engine.search.loading import prepare
 from engine.search.parting import parted
 from engine.search.slowly import identified
 from engine.search.soups import Recipe
-from engine.supervisor import Lease, report
-from engine.universe import open_universe
+from engine.supervisor import Lease
+from engine.universe import advance_in_slices, open_universe
 from engine.view import View
 
 
@@ -111,9 +111,7 @@ def _first_generation(
     universe, hints = open_universe(earlier), iter(guesses)
     while last - before > 1:
         middle = next((hint for hint in hints if before < hint < last), (before + last) // 2)
-        while universe.generation < middle:
-            report()
-            universe.advance_to(middle, 0.02)
+        advance_in_slices(universe, middle)
         if holds(view := universe.view(), middle):
             last = middle
             universe.restore(earlier.cells, earlier.generation)

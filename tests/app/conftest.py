@@ -2,7 +2,7 @@ import pytest
 
 from app import Settings, create_app
 from app.history import checkpoints
-from engine.library import shelves
+from engine.library import sources
 from tests.support.server import Site
 
 
@@ -28,7 +28,7 @@ class InProcess(Site):
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelves, "GOLLY_FOLDERS", ())
+    monkeypatch.setattr(sources, "GOLLY_FOLDERS", ())
     started = []
 
     def start_with(**settings):

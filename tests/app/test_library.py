@@ -8,9 +8,9 @@ import pytest
 import engine
 from engine.analysis.engines import compass
 from engine.errors import LimitError
-from engine.library import gates, shelves
+from engine.library import gates, index
 from engine.library.catalogue import CLASSICS, welcome
-from engine.library.shelves import Library
+from engine.library.index import Library
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
 from tests.support.server import ROOT
@@ -73,7 +73,7 @@ def test_a_file_that_cannot_be_drawn_keeps_no_other_out(tmp_path, monkeypatch):
             raise LimitError("too large to draw")
         return b""
 
-    monkeypatch.setattr(shelves, "thumbnail", draw)
+    monkeypatch.setattr(index, "thumbnail", draw)
     (tmp_path / "first.rle").write_text("777o!")
     (tmp_path / "second.rle").write_text("3o!")
     with closing(Library(str(tmp_path))) as library:

@@ -2,13 +2,10 @@
 
 import logging
 import os
-import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
-from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeAlias
 
@@ -17,14 +14,13 @@ import msgspec
 from engine.circuits.machines import MACHINES, PICTURES
 from engine.drawing import thumbnail
 from engine.errors import LifeError
-from engine.formats import read
 from engine.library import gates
-from engine.library.captions import CAPTIONS, Caption
+from engine.library.captions import CAPTIONS
 from engine.library.catalogue import CLASSICS, Entry, welcome
 from engine.library.gallery import STARTERS
+from engine.library.sources import NotInLibraryError, golly_collection, read_named, unlisted
 from engine.pattern import Pattern
 from engine.rules import LIFE
-from engine.rules.tables.search import GOLLY_FOLDERS
 from engine.supervisor import report
 
 logger = logging.getLogger(__name__)
@@ -40,10 +36,6 @@ _UNHURRIED_START = 30
 
 
 Area: TypeAlias = Annotated[Sequence[int], msgspec.Meta(min_length=4, max_length=4)]
-
-
-class NotInLibraryError(LifeError):
-    pass
 
 
 class Listing(Entry, kw_only=True):
@@ -65,19 +57,19 @@ class Index(msgspec.Struct):
     gates: dict[str, GateLayout]
 
 
-class Book(NamedTuple):
+class _Item(NamedTuple):
     entry: Entry
     load: Callable[[], Pattern]
     thumbnail: bytes
 
 
 class Library:
-    """Shelves fill in the background, so that a large folder does not hold up the server."""
+    """It fills in the background, so that a large folder does not hold up the server."""
 
     def __init__(self, folders: str) -> None:
         self.welcome = welcome()
         self._folders = [Path(folder) for folder in folders.split(os.pathsep) if folder]
-        self._books: dict[str, Book] = {}
+        self._items: dict[str, _Item] = {}
         self._credits: dict[str, str] = {}
         self._unlisted = unlisted()
         self._built_ins_ready, self._complete = threading.Event(), threading.Event()
@@ -92,7 +84,7 @@ class Library:
     def index(self) -> Index:
         self._is_wanted.set()
         self._built_ins_ready.wait()
-        complete, books = self._complete.is_set(), self._books.copy()
+        complete, books = self._complete.is_set(), self._items.copy()
         listings = [
             Listing(id=name, **{field: getattr(entry, field) for field in Entry.__struct_fields__})
             for name, (entry, *_) in books.items()
@@ -105,69 +97,67 @@ class Library:
 
     def pattern(self, name: str) -> Pattern:
         try:
-            return (self._unlisted.get(name) or self._book(name).load)()
+            return (self._unlisted.get(name) or self._item(name).load)()
         except OSError:
             raise NotInLibraryError(f"the library's file for {name!r} has gone") from None
 
     def ids_named(self, name: str) -> list[str]:
         self._built_ins_ready.wait()
-        shelved = [key for key, book in self._books.copy().items() if book.entry.name == name]
-        return shelved + [key for key, starter in STARTERS.items() if starter.name == name]
+        listed = [key for key, item in self._items.copy().items() if item.entry.name == name]
+        return listed + [key for key, starter in STARTERS.items() if starter.name == name]
 
     def thumbnail(self, name: str) -> bytes:
-        return self._book(name).thumbnail
+        return self._item(name).thumbnail
 
-    def _book(self, name: str) -> Book:
-        while name not in self._books and not self._complete.wait(0.02):
+    def _item(self, name: str) -> _Item:
+        while name not in self._items and not self._complete.wait(0.02):
             if self._built_ins_ready.is_set():
                 self._is_wanted.set()
             report()
-        if name not in self._books:
+        if name not in self._items:
             raise NotInLibraryError(f"the library has no pattern {name[:100]!r}")
-        return self._books[name]
+        return self._items[name]
 
     def _fill(self) -> None:
         try:
             for name, classic in CLASSICS.items():
-                self._shelve(name, classic, classic.pattern, classic.pattern())
+                self._add(name, classic, classic.pattern, classic.pattern())
             for name, machine in MACHINES.items():
                 entry = Entry(name=machine.name, family="machines", about=machine.about)
                 picture = (PICTURES / f"{name}.png").read_bytes()
-                self._books[name] = Book(entry, machine.pattern, picture)
+                self._items[name] = _Item(entry, machine.pattern, picture)
             for name, gate in gates.GATES.items():
                 identifier = f"gates/{name}/{'1' * len(gate.inputs)}"
                 pattern = self.pattern(identifier)
                 entry = Entry(name=pattern.name, family="circuits", about=gate.about)
-                self._shelve(identifier, entry, self._unlisted[identifier], pattern)
+                self._add(identifier, entry, self._unlisted[identifier], pattern)
             self._built_ins_ready.set()
             for folder in self._folders:
-                self._shelve_folder(folder, f"folder/{folder.resolve().name}")
+                self._add_folder(folder, f"folder/{folder.resolve().name}")
             if golly := golly_collection():
                 self._is_wanted.wait(_UNHURRIED_START)
                 self._credits["golly"] = GOLLY_CREDIT
-                self._shelve_folder(golly, "golly")
+                self._add_folder(golly, "golly")
         finally:
             self._built_ins_ready.set()
             self._complete.set()
 
-    def _shelve(
-        self, name: str, entry: Entry, load: Callable[[], Pattern], pattern: Pattern
-    ) -> None:
-        self._books[name] = Book(entry, load, thumbnail(pattern.cells, pattern.rule, *_THUMBNAIL))
+    def _add(self, name: str, entry: Entry, load: Callable[[], Pattern], pattern: Pattern) -> None:
+        self._items[name] = _Item(entry, load, thumbnail(pattern.cells, pattern.rule, *_THUMBNAIL))
 
-    def _shelve_folder(self, folder: Path, family: str) -> None:
+    def _add_folder(self, folder: Path, family: str) -> None:
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             if self._is_closed:
                 return
             relative = path.relative_to(folder)
             name = f"{family}/{relative.as_posix()}"
             try:
-                self._shelve_file(name, path, family)
+                self._add_file(name, path, family)
             except (LifeError, OSError) as error:
                 level = logging.DEBUG if family == "golly" else logging.INFO
                 logger.log(level, "Left %s out of the library: %s", relative, error)
 
-    def _shelve_file(self, name: str, path: Path, family: str) -> None:
+    def _add_file(self, name: str, path: Path, family: str) -> None:
         pattern, caption = read_named(path), CAPTIONS.get(name)
         entry = Entry(
             name=pattern.name,
@@ -176,25 +166,4 @@ class Library:
             discoverer=pattern.author or None,
             facts={"rule": pattern.rule.full_name} if pattern.rule != LIFE else {},
         )
-        self._shelve(name, entry, partial(read_named, path, caption), pattern)
-
-
-def unlisted() -> dict[str, Callable[[], Pattern]]:
-    """The built-in patterns that are not classics, by their ids."""
-    switched = {
-        f"gates/{name}/{switches}": partial(gates.build, name, switches)
-        for name, gate in gates.GATES.items()
-        for switches in map("".join, product("01", repeat=len(gate.inputs)))
-    }
-    whole = {name: one.pattern for name, one in (STARTERS | MACHINES).items()}
-    return {**switched, "gates/signal": gates.signal, **whole}
-
-
-def golly_collection() -> Path | None:
-    return next(filter(Path.is_dir, (Path(folder, "Patterns") for folder in GOLLY_FOLDERS)), None)
-
-
-def read_named(path: Path, caption: Caption | None = None) -> Pattern:
-    pattern = caption.on(read(path)) if caption else read(path)
-    stem = re.sub(r"(\.[a-z]+)?(\.gz)?$", "", path.name)
-    return replace(pattern, name=pattern.name or re.sub("[-_]", " ", stem))
+        self._add(name, entry, partial(read_named, path, caption), pattern)

@@ -11,7 +11,7 @@ from engine.quadtree.cells import Cells
 from engine.quadtree.states import in_odd_states, in_state, put_in_state
 from engine.rules.marks import WALL
 from engine.supervisor import Lease, clock, report
-from engine.universe import Universe, open_universe
+from engine.universe import Universe, advance_in_slices, open_universe
 from engine.view import View
 
 # Conclusions are checked this many periods ahead, which HashLife does in a moment.
@@ -40,7 +40,7 @@ class Cycle(NamedTuple):
     dy: int
 
 
-class History:
+class Evolution:
     """Generations are counted from the pattern as given."""
 
     def __init__(self, pattern: Pattern, deadline: Deadline) -> None:
@@ -97,10 +97,7 @@ class History:
         return _lives_and_walls(view.cells()) if self.pattern.rule.marks else view
 
     def _advance(self, universe: Universe, age: int) -> None:
-        generation = self.pattern.generation + age
-        while universe.generation < generation:
-            self.deadline.check()
-            universe.advance_to(generation, 0.01)
+        advance_in_slices(universe, self.pattern.generation + age, self.deadline.check)
 
 
 def without_idle_marks(pattern: Pattern) -> Pattern:
