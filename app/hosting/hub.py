@@ -91,13 +91,14 @@ class Hub:
     @contextmanager
     def opened(self, access: Access, to_run: bool = False) -> Iterator[Session]:
         """The session, kept in memory meanwhile. Only running it takes it from another server."""
-        with self._opening[hash(access.row.key) % len(self._opening)]:
-            slot = self._reuse(access.row, to_run) or self._open(access.row, to_run)
-        try:
-            yield slot.session
-        finally:
-            with self._lock:
-                slot.users, slot.used_at = slot.users - 1, monotonic()
+        with self._noticing_deletion(access.row.key):
+            with self._opening[hash(access.row.key) % len(self._opening)]:
+                slot = self._reuse(access.row, to_run) or self._open(access.row, to_run)
+            try:
+                yield slot.session
+            finally:
+                with self._lock:
+                    slot.users, slot.used_at = slot.users - 1, monotonic()
 
     @contextmanager
     def scratch(self, records: Records) -> Iterator[Session]:
@@ -182,6 +183,18 @@ class Hub:
         for pool in (self._writers, self._encoders):
             pool.shutdown(wait=False)
         self.database.close()
+
+    @contextmanager
+    def _noticing_deletion(self, key: str) -> Iterator[None]:
+        """From the inside, a session that has just been deleted looks damaged, or taken away."""
+        try:
+            yield
+        except RefusalError as error:
+            if error.code in (Code.DAMAGED, Code.RESTARTING) and not self._closed:
+                with suppress(StorageError):
+                    if self.database.find(key) is None:
+                        raise ids.unknown() from None
+            raise
 
     def _reuse(self, row: Row, to_run: bool) -> _Slot | None:
         if (slot := self._slots.get(row.key)) is None:

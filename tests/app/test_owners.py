@@ -67,6 +67,24 @@ def test_only_the_owner_deletes_a_board_and_then_it_is_gone_but_for_its_copies(s
     assert site.cells(copy) == GLIDER
 
 
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_board_that_is_deleted_in_the_middle_of_a_request_is_gone_and_not_damaged(
+    site, monkeypatch, is_open
+):
+    session, find = site.create(b"3o!"), site.hub.find
+    if is_open:
+        site.command(session, "step")
+
+    def find_then_lose(identifier):
+        access = find(identifier)
+        site.hub.database.delete(access.row.key)
+        return access
+
+    monkeypatch.setattr(site.hub, "find", find_then_lose)
+    status, refusal = site.request(f"/api/sessions/{session['id']}/commands", {"type": "clear"})
+    assert (status, refusal["code"]) == (404, "not_found")
+
+
 def test_on_a_board_from_before_owners_the_editing_link_owns(start, tmp_path):
     shutil.copy(STORES / "format-1/lifecast.db", tmp_path)
     site, [old, _] = start(), json.loads((STORES / "format-1/expected.json").read_text())
