@@ -100,7 +100,7 @@ def test_sessions_expire_only_when_retention_is_set(start, database_url, monkeyp
     keeping, expiring = (start(database_url=database_url, retention_days=days) for days in (0, 30))
     old = keeping.create()
     later = int(time.time()) + 31 * 86_400
-    monkeypatch.setattr(database, "_now", lambda: later)
+    monkeypatch.setattr(database, "now", lambda: later)
     new = keeping.create()
     keeping.hub.take_stock()
     assert keeping.hub.database.find(old["id"][:10])
