@@ -133,8 +133,8 @@ def evolve(store: Store, stepper: Stepper, root: int, top: int, power: int, pari
         if not size:
             return recall(store, root, top, step)
         nodes, total = stepper.descent.batches[step.base, :size], 4 * size if is_brief else size
-        for first in range(0, total, LANES):
-            count = min(LANES, total - first)
+        for first in range(0, total, tiles.at_once):
+            count = min(tiles.at_once, total - first)
             _lay_tiles(store, nodes, first, count, is_brief, tiles.rows)
             step_tiles(tiles, count, parity, generations)
             _set_aside(store, tiles.rows, stepper.centres, first, count)

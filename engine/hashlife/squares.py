@@ -1,138 +1,73 @@
-"""Stepping a tile under a rule that is not totalistic.
+"""Stepping tiles under a rule that is not totalistic.
 
 A circuit would cost as much for one glider as for a full tile. So a tile is cut into *blocks* of
-8×8 cells, a word each, and only squares of 2×2 blocks that have cells are stepped. Their futures
-are cached, and those that are not in the cache come from a table of 4×4 cells.
+8×8 cells, a word each, and only *squares* of 2×2 blocks that have cells are stepped. Their futures
+are cached, and those that are not in the cache come from a table: see strips.py.
+
+Many tiles go through each stage together, so that their waits for the cache overlap. A square's
+future takes the place of its north-west block.
 """
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 from numpy.typing import NDArray
 
+from engine.hashlife.strips import SCRATCH_WORDS, step_by_table, table_of_centres
 from engine.kernels.compiler import inline
 from engine.kernels.simd import (
+    LANES,
     aligned_zeros,
     equal,
     load,
     lowest_one,
+    or_lanes,
+    pick,
     prefetch,
+    regroup,
     save,
     top_bits,
     transpose,
 )
 from engine.quadtree.nodes import home_slot
-from engine.rules.lifelike import without_b0
 from engine.supervisor import zeros
 
-_LARGEST_CACHE = 2**18
+TILES_AT_ONCE = 32
+_LARGEST_CACHE = 2**17
 _FULL_STEP = 4  # of a square
-# The scratch: the blocks a step ago, each square's place in the cache, and one square's strips.
-_BEFORE, _PLACES, _STRIPS = 64, 128, 192
-_STRIP = np.uint64(0x3333_3333_3333_3333)
+_FUTURE = 4  # a cache row's last column, after the square's four blocks
+# What is noted of a square in hand: where it lies, its cache row, and which future is its own.
+_AT, _SLOT, _UNKNOWN = range(3)
 
 
 class Squares(NamedTuple):
-    table: NDArray[np.uint8]  # [parity, 4×4 cells] is the next state of their central 2×2
-    cache: NDArray[np.uint64]  # a row is four blocks, and their centre after a full step
-    blocks: NDArray[np.uint64]  # 8×8 of them, and then scratch
-    octets: NDArray[np.uint8]  # the same memory
+    table: NDArray[np.uint8]
+    cache: NDArray[np.uint64]
+    in_hand: NDArray[np.uint32]
+    unknown: NDArray[np.uint64]  # the blocks of squares that have to be stepped
+    futures: NDArray[np.uint64]  # of those
+    scratch: NDArray[np.uint64]
 
 
 def new_squares(table: bytes | None, cached: int) -> Squares:
     """`cached`, a power of two, is how many squares to keep at most."""
-    blocks = aligned_zeros((_STRIPS + 8,), np.uint64)
-    cache = zeros((min(cached, _LARGEST_CACHE) if table else 0, 5), np.uint64)
-    centres = _centres(table) if table else np.zeros((2, 0), np.uint8)
-    return Squares(centres, cache, blocks, blocks.view(np.uint8))
-
-
-@lru_cache(32)
-def _centres(table: bytes) -> NDArray[np.uint8]:
-    outcomes = np.frombuffer(b"".join(without_b0(table)), np.uint8).reshape(2, -1)
-    centres = np.zeros((2, 2**16), np.uint8)
-    for corner in (0, 1, 4, 5):
-        cells = np.arange(2**16) >> corner
-        centres |= outcomes[:, cells & 0o7 | cells >> 1 & 0o70 | cells >> 2 & 0o700] << corner
-    return centres
+    most = 7 * 7 * TILES_AT_ONCE + LANES if table else 0
+    return Squares(
+        table_of_centres(table) if table else np.zeros((2, 0), np.uint8),
+        zeros((min(cached, _LARGEST_CACHE) if table else 0, _FUTURE + 1), np.uint64),
+        np.zeros((most, 3), np.uint32),
+        aligned_zeros((most, 4), np.uint64),
+        np.zeros(most, np.uint64),
+        aligned_zeros((SCRATCH_WORDS,), np.uint64),
+    )
 
 
 @inline
-def _narrowed(block: Any) -> Any:
-    """The western four cells of each row, as eight nibbles."""
-    block &= uint64(0x0F0F_0F0F_0F0F_0F0F)
-    block = (block | block >> 4) & uint64(0x00FF_00FF_00FF_00FF)
-    block = (block | block >> 8) & uint64(0x0000_FFFF_0000_FFFF)
-    return (block | block >> 16) & uint64(0xFFFF_FFFF)
-
-
-@inline
-def _widened(nibbles: Any) -> Any:
-    block = nibbles & uint64(0xFFFF_FFFF)
-    block = (block | block << 16) & uint64(0x0000_FFFF_0000_FFFF)
-    block = (block | block << 8) & uint64(0x00FF_00FF_00FF_00FF)
-    return (block | block << 4) & uint64(0x0F0F_0F0F_0F0F_0F0F)
-
-
-@inline
-def _step_strips(table: Any, strips: Any, count: int) -> None:
-    """The square loses its rim, and what is left, so many strips, moves up to the top left."""
-    for strip in range(count):
-        rows, stepped = strips[uint64(strip)] | strips[uint64(strip + 1)] << 2, uint64(0)
-        if rows:
-            for y in range(0, 56, 8):
-                stepped |= uint64(table[rows >> y & uint64(0xFFFF)]) << y
-        strips[uint64(strip)] = stepped
-
-
-@inline
-def _by_table(squares: Squares, square: Any, parity: int, generations: int) -> Any:
-    """The top left block of what a square becomes. A *strip* is two columns, a nibble to a row."""
-    (nw, ne, sw, se), strips = square, squares.blocks[_STRIPS:]
-    for quarter in range(4):
-        north, south = (nw, sw) if quarter < 2 else (ne, se)
-        x = 4 * (quarter & 1)
-        rows = _narrowed(north >> x) | _narrowed(south >> x) << 32
-        strips[2 * quarter], strips[2 * quarter + 1] = rows & _STRIP, rows >> 2 & _STRIP
-    for done in range(generations):
-        _step_strips(squares.table[parity + done & 1], strips, 7 - done)
-    return _widened(strips[0] | strips[1] << 2) | _widened(strips[2] | strips[3] << 2) << 4
-
-
-@inline
-def _square_at(blocks: Any, at: Any) -> Any:
-    corner = blocks[uint64(_BEFORE + at) :]
-    return corner[0], corner[1], corner[8], corner[9]
-
-
-@inline
-def _digest(square: Any) -> Any:
-    nw, ne, sw, se = square
-    north = nw * uint64(0x9E3779B97F4A7C15) + ne * uint64(0xC2B2AE3D27D4EB4F)
-    mixed = north + sw * uint64(0xD6E8FEB86659FD93) + se * uint64(0xA0761D6478BD642F)
-    mixed += (nw ^ se >> 3) >> 29 ^ (ne ^ sw >> 5) >> 23
-    return mixed * uint64(0xE7037ED1A0B428DB)
-
-
-@inline
-def _recall(cache: Any, blocks: Any, wanted: Any) -> Any:
-    """Step the wanted squares, a bit for each, from the cache. Gives those that it lacks."""
-    pending = missed = wanted
-    while pending:
-        at = lowest_one(pending)
-        blocks[uint64(_PLACES + at)] = place = home_slot(cache, _digest(_square_at(blocks, at)))
-        prefetch(cache, 5 * place)
-        prefetch(cache, 5 * place + 4)
-        pending &= pending - uint64(1)
-    while wanted:
-        at = lowest_one(wanted)
-        (nw, ne, sw, se), row = _square_at(blocks, at), cache[blocks[uint64(_PLACES + at)]]
-        blocks[uint64(at)] = row[4]
-        missed ^= uint64(row[0] ^ nw | row[1] ^ ne | row[2] ^ sw | row[3] ^ se == 0) << at
-        wanted &= wanted - uint64(1)
-    return missed
+def _turn(rows: Any, start: int, bands: int) -> None:
+    """From eight rows to eight blocks, or back."""
+    for at in range(start, start + 8 * bands, 8):
+        save(rows, at, regroup(transpose(regroup(load(rows, at, 8), 8), 8), 64))
 
 
 @inline
@@ -145,34 +80,91 @@ def _occupied(blocks: Any, side: int) -> Any:
 
 
 @inline
-def _turn(octets: Any, bands: int) -> None:
-    """From eight rows to eight blocks, or back."""
-    for band in range(bands):
-        save(octets, 64 * band, transpose(load(octets, 64 * band, 64), 8))
+def _digests(blocks: Any) -> Any:
+    """One for the square that starts at each block."""
+    mixed = blocks * uint64(0x9E3779B97F4A7C15)
+    pairs = (mixed << 17 | mixed >> 47) + pick(mixed, mixed, 1, 64)
+    return (pairs << 31 | pairs >> 33) + pick(pairs, pairs, 8, 64)
 
 
 @inline
-def step_tile(squares: Squares, rows: Any, start: int, parity: int, generations: int) -> Any:
-    """The future of the tile at `rows[start]`, as the low halves of a vector of 32 rows."""
-    rounds, blocks = max(generations // _FULL_STEP, 1), squares.blocks
-    too_far = 16 - generations  # to reach the centre in time
-    save(blocks, 0, load(rows, start + too_far, 64) >> too_far)
-    _turn(squares.octets, 8)
-    each, is_cached = min(generations, _FULL_STEP), generations >= _FULL_STEP
-    for side in range(rounds + 3, 3, -1):
-        now = load(blocks, 0, 64)
-        save(blocks, _BEFORE, now)
-        save(blocks, 0, now & 0)
-        pending = _occupied(now, side)
-        if is_cached:
-            pending = _recall(squares.cache, blocks, pending)
+def _take_in_hand(squares: Squares, blocks: Any, tiles: int, side: int) -> int:
+    """Note the squares that have cells, send for their cache rows, and count them."""
+    count, cache, digests = 0, squares.cache, squares.scratch
+    for start in range(0, 64 * tiles, 64):
+        tile = load(blocks, start, 64)
+        pending = _occupied(tile, side)
+        save(digests, 0, _digests(tile))
         while pending:
-            at = lowest_one(pending)
-            square = _square_at(blocks, at)
-            blocks[uint64(at)] = centre = _by_table(squares, square, parity, each)
-            if is_cached:
-                row = squares.cache[blocks[uint64(_PLACES + at)]]
-                (row[0], row[1], row[2], row[3]), row[4] = square, centre
-            pending &= pending - uint64(1)
-    _turn(squares.octets, 4)
-    return load(blocks, 0, 32)
+            at, note = lowest_one(pending), squares.in_hand[uint64(count)]
+            slot = home_slot(cache, digests[uint64(at)] * uint64(0xE7037ED1A0B428DB))
+            note[_AT], note[_SLOT] = start + at, slot
+            prefetch(cache, 5 * int64(slot))
+            prefetch(cache, 5 * int64(slot) + _FUTURE)
+            count, pending = count + 1, pending & pending - uint64(1)
+    return count
+
+
+@inline
+def _recall(squares: Squares, blocks: Any, count: int, is_cached: bool) -> int:
+    """Step squares from the cache. Those that it lacks stay in hand, and are counted."""
+    missed, in_hand = 0, squares.in_hand
+    for index in range(count):
+        at, slot = int64(in_hand[uint64(index), _AT]), in_hand[uint64(index), _SLOT]
+        square, row = pick(load(blocks, at, 2), load(blocks, at + 8, 2), 0, 4), squares.cache[slot]
+        save(squares.unknown, 4 * missed, square)
+        in_hand[uint64(missed), _AT], in_hand[uint64(missed), _SLOT] = at, slot
+        missed += (or_lanes(square ^ load(row, 0, 4)) != 0) | (not is_cached)
+        blocks[uint64(at)] = row[_FUTURE]
+    return missed
+
+
+@inline
+def _merge_equals(squares: Squares, count: int) -> int:
+    """Tiles overlap, so a new square often comes several times. Gives how many are distinct.
+
+    Each takes its cache row now. Until its future is known, the row says where that will be.
+    """
+    distinct = 0
+    for index in range(count):
+        note, square = squares.in_hand[uint64(index)], load(squares.unknown, 4 * index, 4)
+        row = squares.cache[note[_SLOT]]
+        is_new = or_lanes(square ^ load(row, 0, 4)) != 0
+        note[_UNKNOWN] = row[_FUTURE] = uint64(distinct) if is_new else row[_FUTURE]
+        save(row, 0, square)
+        save(squares.unknown, 4 * distinct, square)
+        distinct += is_new
+    return distinct
+
+
+@inline
+def _step_round(squares: Squares, blocks: Any, count: int, parity: int, generations: int) -> None:
+    """Step the squares in hand. Only a full step is cached."""
+    is_cached = generations == _FULL_STEP
+    missed = _recall(squares, blocks, count, is_cached)
+    for first in range(0, _merge_equals(squares, missed) if is_cached else missed, LANES):
+        unknown = squares.unknown[uint64(first)]
+        futures = step_by_table(squares.table, unknown, squares.scratch, parity, generations)
+        save(squares.futures, first, futures)
+    for index in range(missed):
+        note = squares.in_hand[uint64(index)]
+        if is_cached:
+            blocks[note[_AT]] = future = squares.futures[note[_UNKNOWN]]
+            squares.cache[note[_SLOT], _FUTURE] = future
+        else:
+            blocks[note[_AT]] = squares.futures[uint64(index)]
+
+
+@inline
+def step_in_squares(squares: Squares, rows: Any, tiles: int, parity: int, generations: int) -> None:
+    """Put the future of each tile in the middle of its first 32 rows."""
+    too_far = 16 - generations  # to reach the centre in time
+    for start in range(0, 64 * tiles, 64):
+        save(rows, start, load(rows, start + too_far, 64) >> too_far)
+        _turn(rows, start, 8)
+    for side in range(max(generations // _FULL_STEP, 1) + 3, 3, -1):
+        count = _take_in_hand(squares, rows, tiles, side)
+        _step_round(squares, rows, count, parity, min(generations, _FULL_STEP))
+    for start in range(0, 64 * tiles, 64):
+        _turn(rows, start, 4)
+        save(rows, start, load(rows, start, 32) << 16)

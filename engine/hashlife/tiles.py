@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.hashlife.squares import Squares, new_squares, step_tile
+from engine.hashlife.squares import TILES_AT_ONCE, Squares, new_squares, step_in_squares
 from engine.kernels.compiler import inline
 from engine.kernels.generation import step_column, step_lanes
 from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
@@ -24,14 +24,16 @@ _RUN_LENGTH = 64 // LANES  # of a folded tile
 
 class Tiles(NamedTuple):
     logic: Logic
-    rows: NDArray[np.uint64]  # LANES tiles, one after another; then the same tiles, abreast
+    at_once: int
+    rows: NDArray[np.uint64]  # that many tiles, one after another; then the same tiles, abreast
     squares: Squares
 
 
 def new_tiles(rule: Rule) -> Tiles:
     logic = logic_of(rule)
     squares = new_squares(rule.table if logic.kind == CIRCUIT else None, _FIRST_CACHE)
-    return Tiles(logic, aligned_zeros((2 * _ABREAST,), np.uint64), squares)
+    at_once = TILES_AT_ONCE if logic.kind == CIRCUIT else LANES
+    return Tiles(logic, at_once, aligned_zeros((2 * 64 * at_once,), np.uint64), squares)
 
 
 @inline
@@ -68,8 +70,7 @@ def step_tiles(tiles: Tiles, count: int, parity: int, generations: int) -> None:
     """Advance the first few tiles, so that `centre_of` gives their futures."""
     logic, rows = tiles.logic, tiles.rows
     if logic.kind == CIRCUIT:
-        for start in range(0, 64 * count, 64):
-            save(rows, start, step_tile(tiles.squares, rows, start, parity, generations) << 16)
+        step_in_squares(tiles.squares, rows, count, parity, generations)
     elif count > LANES // 2:
         _abreast(logic, rows, parity, generations)
     else:
