@@ -15,7 +15,7 @@ from engine.building import Mode, advanced, alone, laid, stepped
 from engine.console import Console
 from engine.conversion import carried_over, converted, no_such_state
 from engine.errors import LimitError, ShortageError
-from engine.foresight import HORIZON, foresee
+from engine.foresight import HORIZON, Patch, foresee, patch_of
 from engine.formats import WRITERS, extension_of, patterns_in, writer_for
 from engine.formats.cautions import cautions
 from engine.formats.pairs import read_pairs
@@ -56,6 +56,7 @@ __all__ = [
     "LimitError",
     "Mode",
     "Opening",
+    "Patch",
     "Rect",
     "Rule",
     "ShortageError",
@@ -81,6 +82,7 @@ __all__ = [
     "open_universe",
     "pack_changes",
     "palette_of",
+    "patch_of",
     "patterns_in",
     "prepare",
     "prepare_everything",

@@ -11,33 +11,42 @@ from numba import int64, uint8, uint64
 
 from engine.bitmap import BITMAP, Bitmap
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.simd import load, or_lanes
+from engine.kernels.simd import (
+    count_ones,
+    equal,
+    load,
+    look_up,
+    or_lanes,
+    pick,
+    regroup,
+    save,
+    top_bits,
+)
 from engine.supervisor import empty
 
 FIRST_LAYER = 128  # in place of how many frames ago, for the present bits of cells' states
 LARGEST_RECORD = 11 + 64 * 9
-_ONES, _LOW_BITS = np.uint64(0x0101010101010101), np.uint64(0x7F7F7F7F7F7F7F7F)
-_GATHER = np.uint64(0x0102040810204080)  # multiplies the bytes' lowest bits into the top byte
+# For each mask of a row's bytes, the order that brings those to the front. One more is padding.
+_IS_LEFT_OUT = ~np.arange(257)[:, np.newaxis] >> np.arange(8) & 1
+_ORDERS = np.argsort(_IS_LEFT_OUT, kind="stable").astype(np.uint8)
 
 
 @inline
 def append_record(out: Any, at: int, index: int, ago: int, rows: Any) -> int:
     out[at], out[at + 1], out[at + 2] = index, index >> 8, ago
-    end, row_mask = uint64(at + 11), uint64(0)
-    for y in range(64):
-        row = rows[y]
-        # Each byte of `lit` is 1 if the row's is not zero, and of `places` counts those up to it.
-        lit = ((row & _LOW_BITS) + _LOW_BITS | row) >> uint64(7) & _ONES
-        places = lit * _ONES
-        for column in range(7, -1, -1):  # a zero byte is overwritten by the one before it
-            shift = uint64(8 * column)
-            out[end + (places >> shift & uint64(255))] = row >> shift
-        out[end] = lit * _GATHER >> uint64(56)
-        end += (places >> uint64(56)) + uint64(row != 0)
-        row_mask |= uint64(row != 0) << y
+    end = at + 11
+    for y in range(0, 64, 2):
+        octets = regroup(load(rows, y, 2), 8)
+        lit = ~top_bits(equal(octets, 0))
+        for row in range(2):
+            out[uint64(end)] = mask = lit >> 8 * row & uint64(255)
+            ordered = look_up(octets, load(_ORDERS, 8 * int64(mask), 16) + 8 * row)
+            save(out, end + 1, pick(ordered, ordered, 0, 8))
+            end += count_ones(mask) + (mask != 0)
+    row_mask = ~top_bits(equal(load(rows, 0, 64), 0))
     for part in range(8):
         out[at + 3 + part] = row_mask >> 8 * part
-    return int64(end)
+    return end
 
 
 @kernel(int64(BITMAP, BITMAP, int64, int64, int64, uint8[::1]))

@@ -9,7 +9,7 @@ from app.history.graph import Graph
 from app.history.log import Log
 from app.protocol.errors import DamagedError
 from engine import Pattern
-from engine.boards import MAX_GENERATION, Rule, open_universe
+from engine.boards import MAX_GENERATION, Cells, Rule, open_universe
 
 logger = logging.getLogger(__name__)
 
@@ -115,6 +115,13 @@ class Timeline:
                 self.universe.advance_to(self.generation_of(stop), deadline - started)
             finally:
                 self._arrive(self.tick_of(self.universe.generation), self.now.applied, started)
+
+    def leap(self, tick: int, cells: Cells, seconds: float) -> None:
+        """Go to a tick with no edit on the way, whose cells took so long to work out elsewhere."""
+        assert not self.has_edits_until(tick), "it would skip part of the log"
+        started = perf_counter() - seconds
+        self.universe.restore(cells, self.generation_of(tick))
+        self._arrive(tick, self.now.applied, started)
 
     def pin(self) -> None:
         """Keep the board as it is now at hand, in case we turn back."""

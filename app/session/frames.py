@@ -88,9 +88,9 @@ class Frames:
         """A reel has shown so many, and so the viewers are ahead of our last state."""
         self._revision, self._shown = self._revision + revisions, None
 
-    def follow(self, reel: Reel, shown: int, viewers: list[Viewer]) -> None:
+    def follow(self, reel: Reel, viewers: list[Viewer]) -> None:
         """The board has caught up with a reel. Carry on as if we had made its frames."""
-        self._state = state = self._capture(reel.past(shown, AGE_STEPS), self._revision)
+        self._state = state = self._capture(reel.past(AGE_STEPS), self._revision)
         try:
             for viewer in viewers:
                 viewer.feed.assume(state.shot(reel.window))

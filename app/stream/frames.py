@@ -1,7 +1,7 @@
 """Frames for one state of a board, each built once however many viewers need it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
 
 import msgspec
 
@@ -11,10 +11,11 @@ from engine.boards import FIRST_LAYER, Bitmap, Rect, View, blank, pack_changes
 AGE_STEPS = 6
 _ENOUGH_BYTES = 2**19  # a frame this large gets no more of the past
 _NOTHING = blank(0, 0)
-_HEADER = (
-    b'{"revision":%d,"generation":"%d","population":"%d","bounds":%b,"zoom":%d,'
-    b'"tiles":["%d","%d",%d,%d],"fresh":%b,"seeds":%d,"lineage":%d}'
-)
+_CHANGING = b'{"revision":%d,"generation":"%d","population":"%d","bounds":%b,'
+_LASTING = b'"zoom":%d,"tiles":["%d","%d",%d,%d],"fresh":%b,"seeds":%d,"lineage":%d}'
+
+Bounds: TypeAlias = tuple[int, int, int, int] | None
+Buffer: TypeAlias = bytes | memoryview
 
 
 class Window(NamedTuple):
@@ -98,22 +99,22 @@ class State:
             while seeds < len(self.past) and len(records) < _ENOUGH_BYTES:
                 records += pack_changes(self.past[seeds].window(zoom, tiles), *base, ago=seeds + 1)
                 seeds += 1
-        when = self.revision, self.generation, self.lineage
-        return framed(*when, self.view.population, bounds, shot.window, records, not known, seeds)
+        framed = framer(shot.window, self.lineage, not known, seeds)
+        return framed(self.revision, self.generation, self.view.population, bounds, records)
 
 
-def framed(
-    revision: int,
-    generation: int,
-    lineage: int,
-    population: int,
-    bounds: tuple[int, int, int, int] | None,
-    window: Window,
-    records: bytes | memoryview,
-    fresh: bool = False,
-    seeds: int = 0,
-) -> bytes:
-    box = b'["%d","%d","%d","%d"]' % bounds if bounds else b"null"
-    about = revision, generation, population, box, window.zoom, *window.tiles
-    header = _HEADER % (*about, b"true" if fresh else b"false", seeds, lineage)
-    return len(header).to_bytes(2, "little") + header + records
+def framer(
+    window: Window, lineage: int, fresh: bool = False, seeds: int = 0
+) -> Callable[[int, int, int, Bounds, Buffer], bytes]:
+    """Makes frames that have these in common."""
+    about = window.zoom, *window.tiles, b"true" if fresh else b"false", seeds, lineage
+    form = _CHANGING + _LASTING % about
+
+    def framed(
+        revision: int, generation: int, population: int, bounds: Bounds, records: Buffer
+    ) -> bytes:
+        box = b'["%d","%d","%d","%d"]' % bounds if bounds else b"null"
+        header = form % (revision, generation, population, box)
+        return len(header).to_bytes(2, "little") + header + records
+
+    return framed

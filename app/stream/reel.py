@@ -1,44 +1,83 @@
 """Frames that are made ahead of time, for viewers who all have one state in one window."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import cache
+from time import perf_counter
 from typing import NamedTuple
 
-from app.stream.frames import Picture, State, Window, framed
+from app.stream.frames import Picture, State, Window, framer
 from engine import Pattern
-from engine.boards import Bitmap, Rect, Rule, View, foresee, open_universe
+from engine.boards import HORIZON, Bitmap, Patch, Rect, Rule, View, foresee, open_universe
 from engine.supervisor import Lease
 
 
-class Reel:
-    def __init__(self, start: State, rule: Rule, window: Window, stride: int, most: int) -> None:
-        """It has `most` frames or fewer, and none if this board cannot be foreseen."""
-        self.start, self.window, self._rule, self._stride = start, window, rule, stride
-        glimpses = foresee(start.view, rule, window.tiles, stride)[:most]
-        self._lease = Lease(sum(len(glimpse.records) for glimpse in glimpses))
-        self.populations = [glimpse.population for glimpse in glimpses]
-        self.frames: list[bytes] = []
-        for number, one in enumerate(glimpses, 1):
-            when = start.revision + number, start.generation + number * stride, start.lineage
-            self.frames.append(framed(*when, one.population, one.bounds, window, one.records))
+class Mark(NamedTuple):
+    """The board as it is after so many of a reel's frames."""
 
-    def past(self, shown: int, most: int) -> list[Picture]:
-        """The states before the last of so many frames, latest first.
+    shown: int
+    patch: Patch
+
+
+class Reel:
+    """Its frames are made a batch at a time, by `refill`."""
+
+    def __init__(
+        self, start: State, patch: Patch, rule: Rule, window: Window, stride: int, length: int
+    ) -> None:
+        self.window = window
+        self.frames: deque[bytes] = deque()  # that are made, and have still to be shown
+        self.populations: list[int] = []  # of all that are made
+        self.seconds = 0.0  # that it took
+        self._start, self._rule, self._stride, self._length = start, rule, stride, length
+        self._first = Mark(0, patch)
+        self._marks = deque([self._first], 3)
+        self._framed, self._lease = framer(window, start.lineage), Lease()
+
+    @property
+    def shown(self) -> int:
+        return len(self.populations) - len(self.frames)
+
+    def refill(self) -> None:
+        """Make some more, unless the reel is at its end or the pattern has outgrown it."""
+        made, stride, began = len(self.populations), self._stride, perf_counter()
+        if made == self._length:
+            return
+        # The short batch comes first, so that reels that start together are refilled apart.
+        wanted = (self._length - made - 1) % (HORIZON // stride) + 1
+        glimpses, patch = foresee(self._marks[-1].patch, self.window.tiles, stride, wanted)
+        revision, generation = self._start.revision, self._start.generation
+        frames = [
+            self._framed(revision + number, generation + number * stride, *glimpse)
+            for number, glimpse in enumerate(glimpses, made + 1)
+        ]
+        self._lease.resize(sum(map(len, frames)) + 4 * patch.tiles.nbytes)
+        self.frames += frames
+        self.populations += [population for population, _, _ in glimpses]
+        self._marks.append(Mark(len(self.populations), patch))
+        self.seconds += perf_counter() - began
+
+    def mark_before(self, shown: int) -> Mark:
+        """The latest that is kept, and is no later than this."""
+        return next((mark for mark in reversed(self._marks) if mark.shown <= shown), self._first)
+
+    def past(self, most: int) -> list[Picture]:
+        """The states before the last frame that was shown, latest first.
 
         Only a viewer who joins or pans needs them, so they are not worked out until one does.
         """
-        start, rule, stride = self.start.view, self._rule, self._stride
-        numbers = range(max(shown - most, 0), shown)
+        numbers = range(max(self.shown - most, 0), self.shown)
+        mark, rule, stride = self.mark_before(numbers.start), self._rule, self._stride
 
         @cache
         def views() -> dict[int, View]:
-            universe, found = open_universe(Pattern(start.cells(), rule)), {}
+            universe, found = open_universe(Pattern(mark.patch.cells(), rule)), {}
             for number in numbers:
-                universe.advance_to(number * stride)
+                universe.advance_to((number - mark.shown) * stride)
                 found[number] = universe.view()
             return found
 
-        return [*(_Recalled(views, one) for one in reversed(numbers)), *self.start.past][:most]
+        return [*(_Recalled(views, one) for one in reversed(numbers)), *self._start.past][:most]
 
 
 class _Recalled(NamedTuple):

@@ -55,6 +55,14 @@ def _side_by_side(store: Store, rows: Any) -> tuple[int, int]:
     return make_leaf(store, resize(rows, 32)), make_leaf(store, resize(rows >> 32, 32))
 
 
+@inline
+def make_tile(store: Store, rows: Any) -> int:
+    """The branch with this vector of 64 rows."""
+    nw, ne = _side_by_side(store, pick(rows, rows, 0, 32))
+    sw, se = _side_by_side(store, pick(rows, rows, 32, 32))
+    return make_branch(store, _TILE_LEVEL, nw, ne, sw, se)
+
+
 @kernel(int64(STORE, BITMAP, int64, int64, WORDS))
 def make_tiles(store: Store, bitmap: Bitmap, left: int, top: int, tiles: Words) -> int:
     """Lists (x, y, node) for each tile that is not empty, and counts them."""
@@ -63,10 +71,8 @@ def make_tiles(store: Store, bitmap: Bitmap, left: int, top: int, tiles: Words) 
         for y in range(0, height, 64):
             rows = load(bitmap, column * height + y, 64)
             if or_lanes(rows):
-                nw, ne = _side_by_side(store, pick(rows, rows, 0, 32))
-                sw, se = _side_by_side(store, pick(rows, rows, 32, 32))
                 tiles[count, X], tiles[count, Y] = left + 64 * column, top + y
-                tiles[count, BITS] = make_branch(store, _TILE_LEVEL, nw, ne, sw, se)
+                tiles[count, BITS] = make_tile(store, rows)
                 count += 1
     return count
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 import pytest
 
 import engine
+from app.history.timeline import Timeline
+from app.session import projector
 from app.session import viewer as sessions
 from app.stream.frames import Window
 from engine.boards import HORIZON, LimitError, Rect
@@ -17,7 +19,7 @@ from tests.support.server import Server, eventually
 from tests.support.viewer import Viewer, decode
 
 SOUP = soup(24, 24)
-TILES = -2, -2, 4, 4
+TILES = -4, -4, 8, 8
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +32,12 @@ def generations():
         return found[generation]
 
     return at
+
+
+@pytest.fixture(autouse=True)
+def whole_reels(monkeypatch):
+    """In this process, even a board's first reel is of the full length."""
+    monkeypatch.setattr(projector, "randint", max)
 
 
 def follow(viewer, until, generations):
@@ -51,12 +59,14 @@ def start_playing(viewer, rate=60, **fields):
     viewer.send("play", **fields)
 
 
-@pytest.mark.parametrize("rate", [60, 240])
-def test_frames_a_pause_and_the_graph_are_exact(server, generations, rate):
+@pytest.mark.parametrize(
+    ("rate", "until"), [(60, 2 * HORIZON + 9), (480, projector.LONGEST_REEL + HORIZON + 9)]
+)
+def test_frames_a_pause_and_the_graph_are_exact(server, generations, rate, until):
     session = server.create(engine.encode(SOUP))
     with Viewer(server, session["id"], TILES) as viewer:
         start_playing(viewer, rate)
-        follow(viewer, 2 * HORIZON + 9, generations)
+        follow(viewer, until, generations)
         seen, ack = viewer.generation, viewer.ask("pause")
         paused = int(server.state(session)["generation"])
         follow(viewer, paused, generations)
@@ -84,7 +94,7 @@ def test_whoever_joins_gets_the_past_that_ages_need(server, generations):
     session = server.create(engine.encode(SOUP))
     with Viewer(server, session["id"], TILES) as viewer:
         start_playing(viewer)
-        follow(viewer, 10, generations)
+        follow(viewer, HORIZON + 10, generations)
         with Viewer(server, session["watch_id"], (0, 0, 1, 1)) as joiner:
             header, records = joiner.until(lambda: joiner.frames)[0]
     assert header["seeds"] == 6
@@ -134,21 +144,41 @@ def playing(site):
         yield session, screen
 
 
-def test_the_engine_takes_one_step_for_a_whole_reel(site, monkeypatch):
-    goals, advance_to = [], Plane.advance_to
-    monkeypatch.setattr(Plane, "advance_to", lambda *a: goals.append(a[1]) or advance_to(*a))
-    with playing(site):
-        eventually(lambda: any(b - a == HORIZON for a, b in pairwise(goals.copy())))
+def test_the_engine_is_spared_the_steps_of_a_reel(site, monkeypatch, generations):
+    steps, advance_to = [], Plane.advance_to
+
+    def counted(plane, goal, *seconds):
+        steps.append(goal - plane.generation)
+        advance_to(plane, goal, *seconds)
+
+    monkeypatch.setattr(Plane, "advance_to", counted)
+    with playing(site) as (session, screen):
+        screen.wait_for(3 * HORIZON)
+        paused = int(site.command(session, "pause")["generation"])
+        assert sum(steps) < paused - HORIZON
+        assert site.cells(session) == generations(paused)
+
+
+def test_a_board_that_cannot_take_a_reels_cells_works_them_out(site, monkeypatch, generations):
+    mishaps = Mishaps(monkeypatch)
+    with playing(site) as (session, screen):
+        screen.wait_for(HORIZON + 8)
+        with mishaps.engine_raising(LimitError("no room"), after_calls=0) as has_raised:
+            paused = int(site.command(session, "pause")["generation"])
+            assert has_raised()
+        assert site.cells(session) == generations(paused)
+    assert sum(header["fresh"] for header in screen.headers) == 1
 
 
 def test_a_board_that_cannot_catch_up_with_its_reel_plays_on_from_where_it_is(
     site, monkeypatch, generations
 ):
     mishaps = Mishaps(monkeypatch)
+    monkeypatch.setattr(Timeline, "leap", lambda *_: None)
     with playing(site) as (session, screen):
         screen.wait_for(5)
-        with mishaps.engine_raising(LimitError("no room"), after_calls=0) as has_raised:
-            eventually(has_raised)
+        with mishaps.engine_stuck_at(0):
+            site.state(session)
         screen.wait_for(2 * HORIZON)
         paused = int(site.command(session, "pause")["generation"])
         assert site.cells(session) == generations(paused)
