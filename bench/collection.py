@@ -1,6 +1,5 @@
 """Every two-state file of Golly's collection, beside Golly 5."""
 
-import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -60,8 +59,8 @@ def _long_enough_run(pattern: Pattern, golly: str) -> tuple[int, float] | None:
 
 def collection() -> Iterator[Row]:
     """Golly's two-state files, against the faster of Golly 5's two algorithms."""
-    if not (golly := os.environ.get("BGOLLY5")):
-        yield Row("Every file", "Not measured: BGOLLY5 does not name Golly 5's bgolly", "", True)
+    if not (golly := peers.GOLLY5):
+        yield Row("Every file", peers.NO_GOLLY5)
         return
     ratios: dict[str, dict[str, float]] = defaultdict(dict)
     too_quick = 0

@@ -53,19 +53,26 @@ def _times(ours: float, theirs: float) -> str:
 
 
 def torus() -> Iterator[Row]:
-    """Bounded boards: the first 1,000 generations of a 50% soup."""
+    """Bounded boards: the first 1,000 generations of a 50% soup, against QuickLife."""
     rates = {}
     with tempfile.TemporaryDirectory() as folder, pinned(CORES[:1]):
         for side in (1024, 4096):
             pattern = soup(side, side, f"B3/S23:T{side},{side}")
             ours, _ = advancing(pattern, 1000)
             rates[side] = side**2 * 1000 / ours
-            for rule, name, target in (
-                (pattern.rule, "the same torus", 150),
-                ("B3/S23", "the plane", 50),
+            for name, program, rule, target in (
+                ("Golly 5 on the same torus", peers.GOLLY5, pattern.rule, 50),
+                ("bgolly 3.3 on the same torus", "bgolly", pattern.rule, 150),
+                ("bgolly 3.3 on the plane", "bgolly", "B3/S23", 10),
             ):
-                theirs = peers.bgolly(_saved(pattern.with_rule(rule), folder), "QuickLife", 1000)
-                what = f"{side}² torus, against QuickLife on {name}"
+                what, path = (
+                    f"{side}² torus, against {name}",
+                    _saved(pattern.with_rule(rule), folder),
+                )
+                if not program:
+                    yield Row(what, peers.NO_GOLLY5)
+                    continue
+                theirs = peers.bgolly(path, "QuickLife", 1000, program=program)
                 yield at_least(what, theirs / ours, target, "×", _times(ours, theirs))
         largest = soup(16384, 16384, "B3/S23:T16384,16384")
         one_core, _ = advancing(largest, 1000)

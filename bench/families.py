@@ -1,6 +1,5 @@
 """The other families of rules, beside Golly 5, on every file of the collection that has one."""
 
-import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -51,8 +50,8 @@ def _ratio(pattern: Pattern, algorithm: str, golly: str) -> float | None:
 
 def families() -> Iterator[Row]:
     """Geometric means against Golly 5, each file run until either program takes 0.2 s."""
-    if not (golly := os.environ.get("BGOLLY5")):
-        yield Row("Every family", "Not measured: BGOLLY5 does not name Golly 5's bgolly", "", True)
+    if not (golly := peers.GOLLY5):
+        yield Row("Every family", peers.NO_GOLLY5)
         return
     ratios: dict[str, dict[str, tuple[bool, float | None]]] = defaultdict(dict)
     with pinned(CORES[:1]):

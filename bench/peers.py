@@ -1,6 +1,7 @@
 """Golly's bgolly and lifelib, timed on the same files as we are, loading excluded."""
 
 import math
+import os
 import resource
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from time import perf_counter
 
 from bench.common import COLLECTION
 
+GOLLY5 = os.environ.get("BGOLLY5")
+NO_GOLLY5 = "Not measured: BGOLLY5 does not name Golly 5's bgolly"
 _LIFELIB = """
 import sys, time, lifelib
 tree = lifelib.load_rules("b3s23").lifetree(memory=4000, n_layers=1)

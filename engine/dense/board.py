@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from engine.bitmap import TILE_LEVEL, Bitmap, blank, cells_of, cut, halve
-from engine.dense.bands import DEPTH, advance_rows, new_band
+from engine.dense.blocks import DEPTH, advance_blocks, new_blocks
 from engine.geometry import Rect
 from engine.kernels.logic import logic_of
 from engine.lazy import lazy
@@ -25,7 +25,7 @@ def fits_in_memory(rect: Rect) -> bool:
 
 
 class Board:
-    """It advances in *passes* of up to DEPTH generations, which can stop between any two bands."""
+    """It advances in *passes* of up to DEPTH generations, which can stop between any two blocks."""
 
     def __init__(self, rule: Rule, rect: Rect, wraps: bool, threads: int = 1) -> None:
         if not fits_in_memory(rect):
@@ -36,12 +36,12 @@ class Board:
         self._now = blank(rect.width, rect.height)
         self._next: Bitmap | None = None
         self._view: BoardView | None = None
-        self._pass_depth = self._rows_done = 0
-        self._seconds_a_band = 1.0  # until one has been timed
+        self._pass_depth = self._blocks_done = 0
+        self._seconds_a_block = 1.0  # until one has been timed
         threads = max(1, min(threads, self._rect.area // _CELLS_PER_THREAD))
-        share = rect.width, math.ceil(rect.height / threads), wraps
-        self._scratch = [(new_band(*share), logic_of(rule)) for _ in range(threads)]
-        Lease(sum(band.columns.nbytes for band, _ in self._scratch)).tie_to(self)
+        shape = rect.width, rect.height, wraps
+        self._scratch = [(new_blocks(*shape), logic_of(rule)) for _ in range(threads)]
+        Lease(sum(blocks.cells.nbytes for blocks, _ in self._scratch)).tie_to(self)
         self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
 
     @property
@@ -68,7 +68,7 @@ class Board:
         while self.generation < generation:
             depth = min(DEPTH, generation - self.generation)
             if depth != self._pass_depth:
-                self._pass_depth, self._rows_done = depth, 0
+                self._pass_depth, self._blocks_done = depth, 0
             self._continue_pass(deadline)
             if perf_counter() >= deadline:
                 break
@@ -79,32 +79,30 @@ class Board:
         return self._view
 
     def rest(self) -> None:
-        self._next, self._rows_done = None, 0
+        self._next, self._blocks_done = None, 0
 
     def _replace(self, bitmap: Bitmap) -> None:
-        self._now, self._view, self._rows_done = bitmap, None, 0
+        self._now, self._view, self._blocks_done = bitmap, None, 0
 
     def _continue_pass(self, deadline: float) -> None:
-        """Each thread takes as many bands as there should be time for, and at least one."""
-        started, depth, height = perf_counter(), self._pass_depth, self._rect.height
+        """Each thread takes as many blocks as there should be time for, and at least one."""
+        started, depth = perf_counter(), self._pass_depth
         result = self._next = (
             empty(self._now.shape, np.uint64) if self._next is None else self._next
         )
-        threads, band_rows = len(self._scratch), self._scratch[0][0].columns.shape[1] - 2 * depth
-        bands_left = math.ceil((height - self._rows_done) / threads / band_rows)
-        bands = max(1, int(min(bands_left, (deadline - started) / self._seconds_a_band)))
+        threads, total = len(self._scratch), self._scratch[0][0].total
+        left = math.ceil((total - self._blocks_done) / threads)
+        each = max(1, int(min(left, (deadline - started) / self._seconds_a_block)))
 
         def advance_share(share: int) -> None:
-            first = self._rows_done + share * bands * band_rows
-            rows = first, min(first + bands * band_rows, height)
-            advance_rows(
-                *self._scratch[share], self.generation & 1, depth, self._now, result, *rows
-            )
+            first = self._blocks_done + share * each
+            work = self.generation & 1, depth, self._now, result, first, min(first + each, total)
+            advance_blocks(*self._scratch[share], *work)
 
         list((self._pool.map if self._pool else map)(advance_share, range(threads)))
-        self._seconds_a_band = (perf_counter() - started) / bands
-        self._rows_done += threads * bands * band_rows
-        if self._rows_done >= height:
+        self._seconds_a_block = (perf_counter() - started) / each
+        self._blocks_done += threads * each
+        if self._blocks_done >= total:
             self._next = None if self._view else self._now
             self._replace(result)
             self.generation += depth

@@ -3,11 +3,10 @@
 from typing import Any
 
 from numba import int64, uint8, uint32, uint64, void
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from engine.bitmap import BITMAP
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import Row, conway, counted, totalistic
+from engine.kernels.generation import Row, conway, counted, outcomes_of, totalistic
 from engine.kernels.logic import CONWAY, LOGIC, Logic
 from engine.kernels.simd import (
     LANES,
@@ -106,8 +105,7 @@ def _row(cells: Any, place: Any, tile: int, y: int) -> Row:
 
 @inline
 def _step(logic: Logic, places: Any, cells: Any, following: Any) -> None:
-    program = logic.program[0]
-    outcomes = to_fixed_tuple(program[0], 9), to_fixed_tuple(program[1], 9)
+    outcomes = outcomes_of(logic, 0)
     for tile in range(1, len(places)):
         cells[tile, 0] = cells[places[tile, _NORTH], 64]
         cells[tile, 65] = cells[places[tile, _SOUTH], 1]

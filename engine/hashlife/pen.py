@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from engine.dense.board import BoardView
 from engine.geometry import PLANE, Rect
 from engine.kernels.compiler import kernel
-from engine.kernels.generation import step_column
+from engine.kernels.generation import step_tile
 from engine.kernels.logic import LOGIC, TOTALISTIC, Logic
 from engine.kernels.simd import LANES, aligned_zeros, load, or_lanes, save
 from engine.quadtree.cells import Cells
@@ -24,10 +24,10 @@ _LAP = 64
 _FENCE = 8  # its width, and so the generations between looks at it
 _SHORTEST_RUN, _LAPS_AT_ONCE = 4096, 512
 _FIRST_WAIT = 16
-_NOW, _AFTER_LAP, _KEPT = 0, 64, 128  # tiles, each folded
+_NOW, _AFTER_LAP, _KEPT = 0, 64, 128  # tiles, each cut into runs
 
 
-def _folded(rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _in_runs(rows: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return rows.reshape(LANES, -1).T.ravel()
 
 
@@ -35,7 +35,7 @@ def _fences() -> NDArray[np.uint64]:
     """Where the fence is at each look."""
     fence = np.full(64, 2**64 - 1, np.uint64)
     fence[_FENCE:-_FENCE] ^= np.uint64(2 ** (64 - _FENCE) - 2**_FENCE)
-    return np.array([_folded(np.roll(fence, slid)) for slid in range(0, _LAP, _FENCE)])
+    return np.array([_in_runs(np.roll(fence, slid)) for slid in range(0, _LAP, _FENCE)])
 
 
 _FENCES = _fences()
@@ -50,7 +50,7 @@ def _run(logic: Logic, parity: int, tiles: Any, laps: int) -> int:
                 fence = load(_FENCES, 64 * (done // _FENCE), 64)
                 if or_lanes(load(tiles, _NOW, 64) & fence):
                     return lap
-            step_column(TOTALISTIC, logic, parity + done & 1, tiles, _NOW, 64, 0, _NOW)
+            step_tile(TOTALISTIC, logic, parity + done & 1, tiles, _NOW)
         save(tiles, _AFTER_LAP, load(tiles, _NOW, 64))
         if not or_lanes(load(tiles, _NOW, 64) ^ load(tiles, _KEPT, 64)):
             return lap + 1
@@ -96,5 +96,5 @@ class Pen:
         self._is_open = max(width, height) <= 64 - 2 * _FENCE and PLANE.contains(self._rect)
         if self._is_open:
             self._tiles = aligned_zeros((3, 64), np.uint64)
-            self._tiles[:] = _folded(cells.bitmap(self._rect)[0])
+            self._tiles[:] = _in_runs(cells.bitmap(self._rect)[0])
             self._generation, self._age, self._wait = generation, 0, _FIRST_WAIT

@@ -2,7 +2,7 @@
 
 Totalistic rules go through the adders, LANES tiles at once with a row of each in a vector. That
 way, the rows that can no longer reach the centre in time are simply left out. Tiles that would
-leave half of the lanes idle go alone, folded.
+leave half of the lanes idle go alone, cut into runs.
 """
 
 from typing import Any, NamedTuple
@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from engine.hashlife.squares import TILES_AT_ONCE, Squares, new_squares, step_in_squares
 from engine.kernels.compiler import inline
-from engine.kernels.generation import step_column, step_lanes
+from engine.kernels.generation import step_lanes, step_tile
 from engine.kernels.logic import CIRCUIT, CONWAY, TOTALISTIC, Logic, logic_of
 from engine.kernels.simd import LANES, aligned_zeros, copy_transposed, load, resize, save, transpose
 from engine.rules import Rule
 
 _ABREAST = 64 * LANES
 _FIRST_CACHE = 256
-_RUN_LENGTH = 64 // LANES  # of a folded tile
+_RUN_LENGTH = 64 // LANES  # of a tile that goes alone
 
 
 class Tiles(NamedTuple):
@@ -57,10 +57,10 @@ def _alone(logic: Logic, rows: Any, start: int, parity: int, generations: int) -
     save(rows, start, transpose(load(rows, start, 64), LANES))
     if logic.kind == CONWAY:
         for _ in range(generations):
-            step_column(CONWAY, logic, 0, rows, start, 64, 0, start)
+            step_tile(CONWAY, logic, 0, rows, start)
     else:
         for done in range(generations):
-            step_column(TOTALISTIC, logic, parity + done & 1, rows, start, 64, 0, start)
+            step_tile(TOTALISTIC, logic, parity + done & 1, rows, start)
     save(rows, start, transpose(load(rows, start, 64), _RUN_LENGTH))
     save(rows, start, load(rows, start + 16 + generations, 32))  # they have slid down
 

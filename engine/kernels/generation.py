@@ -1,16 +1,11 @@
-"""One generation for a column of words, with bitwise adders. Both universes use it.
-
-A column is *folded*: its rows are cut into LANES equal runs, laid side by side. One vector thus
-holds a row of each run, and the rows below those are simply the next vector. Each generation's
-cells come out one row lower than they went in, which spares the loop from ever looking ahead.
-"""
+"""One generation as bitwise adders, which every two-state universe uses."""
 
 from typing import Any, NamedTuple, TypeAlias
 
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from engine.kernels.compiler import inline
-from engine.kernels.logic import CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC, Logic
+from engine.kernels.logic import CONWAY, Logic
 from engine.kernels.simd import HAS_AVX512, LANES, gate, load, pick, save
 
 Bits: TypeAlias = Any  # a vector, with a bit for each cell
@@ -56,17 +51,13 @@ def counted(west: Bits, cells: Bits, east: Bits) -> Row:
 
 
 @inline
-def _row(words: Any, at: int, beside: int) -> Row:
+def _row(words: Any, at: int) -> Row:
     cells = load(words, at, LANES)
-    west, east = cells << 1, cells >> 1
-    if beside:
-        west = west | load(words, at - beside, LANES) >> 63
-        east = east | load(words, at + beside, LANES) << 63
-    return counted(west, cells, east)
+    return counted(cells << 1, cells, cells >> 1)
 
 
 @inline
-def _across_fold(row: Row) -> Row:
+def _across_runs(row: Row) -> Row:
     """What ends one run lies above the start of the next. The first run gets rubbish."""
     west = pick(row.west, row.west, _LAST_LANE, LANES)
     east = pick(row.east, row.east, _LAST_LANE, LANES)
@@ -120,6 +111,36 @@ def conway(north: Row, row: Row, south: Row) -> Bits:
 
 
 @inline
+def _beyond_pair(odd: Bits, one_or_three: Bits, one_or_two: Bits, outer: Row, alive: Bits) -> Bits:
+    """Finish `_conway_pair` with a third row.
+
+    The nine cells make 3 or 4 when their twos, and one more for any ones left over, make exactly 2.
+    """
+    is_uneven = one_or_three ^ outer.high ^ (odd | outer.low)
+    has_one_or_two = one_or_two ^ (outer.high & (one_or_three ^ -1))
+    return has_one_or_two & ((odd ^ outer.low) | alive) & (is_uneven ^ -1)
+
+
+@inline
+def _conway_pair(north: Row, upper: Row, lower: Row, south: Row) -> tuple[Bits, Bits]:
+    """Two rows at once, which share the sum of their own six cells, as ones and a count of twos."""
+    odd, carry = upper.low ^ lower.low, upper.low & lower.low
+    partly = carry ^ upper.high
+    one_or_three, one_or_two = partly ^ lower.high, partly | (carry ^ lower.high)
+    return (
+        _beyond_pair(odd, one_or_three, one_or_two, north, upper.cells),
+        _beyond_pair(odd, one_or_three, one_or_two, south, lower.cells),
+    )
+
+
+@inline
+def outcomes_of(logic: Logic, parity: int) -> Any:
+    """A totalistic rule's, as tuples, so that they are read once and not for every row."""
+    program = logic.program[parity]
+    return to_fixed_tuple(program[0], 9), to_fixed_tuple(program[1], 9)
+
+
+@inline
 def _outcome(outcomes: Any, even: int, ones: Bits, alive: Bits) -> Bits:
     born, survives = outcomes
     if_even = choose(alive, born[even], survives[even])
@@ -138,69 +159,46 @@ def totalistic(north: Row, row: Row, south: Row, outcomes: Any) -> Bits:
 
 
 @inline
-def _connect(wires: Any, first_wire: int, lane: int, row: Row) -> None:
-    save(wires, 64 * first_wire + lane, row.west)
-    save(wires, 64 * (first_wire + 1) + lane, row.cells)
-    save(wires, 64 * (first_wire + 2) + lane, row.east)
+def step_pair(
+    kind: int, outcomes: Any, north: Row, upper: Row, lower: Row, south: Row
+) -> tuple[Bits, Bits]:
+    """The middle two rows. Pass CONWAY or TOTALISTIC as a constant, and only that is compiled."""
+    if kind != CONWAY:
+        return totalistic(north, upper, lower, outcomes), totalistic(upper, lower, south, outcomes)
+    if HAS_AVX512:
+        return conway(north, upper, lower), conway(upper, lower, south)
+    return _conway_pair(north, upper, lower, south)
 
 
 @inline
-def _circuit(gates: Any, wires: Any) -> Bits:
-    """Wires are 64 words wide, so that looking up a gate is a small part of its cost."""
-    for index in range(len(gates)):
-        selector = load(wires, 64 * gates[index, 0], 64)
-        if_dead = load(wires, 64 * gates[index, 1], 64)
-        if_alive = load(wires, 64 * gates[index, 2], 64)
-        save(wires, 64 * (FIRST_GATE_WIRE + index), choose(selector, if_dead, if_alive))
-    return load(wires, 64 * (FIRST_GATE_WIRE + len(gates) - 1), 64)
+def step_tile(kind: int, logic: Logic, parity: int, words: Any, start: int) -> None:
+    """Advance a tile whose rows are cut into LANES runs, laid side by side.
 
-
-@inline
-def step_column(
-    kind: int, logic: Logic, parity: int, words: Any, start: int, rows: int, beside: int, to: int
-) -> None:
-    """Advance the folded column at `words[start]` into `words[to]`, which may be any that it reads.
-
-    `rows` is a multiple of 64. The columns on either side are `beside` words away; 0 means dead.
-    Pass `kind` as a constant, and only that branch is compiled in.
+    Its cells come out one row lower than they went in, which spares the loop from looking ahead.
     """
-    program = logic.program[parity]
-    if kind == TOTALISTIC:  # as tuples, they are read once and not for every row
-        outcomes = to_fixed_tuple(program[0], 9), to_fixed_tuple(program[1], 9)
-    north = _across_fold(_row(words, start + rows - 2 * LANES, beside))
-    row = _across_fold(_row(words, start + rows - LANES, beside))
-    for block in range(0, rows, 64):
-        for lane in range(0, 64, LANES):
-            south = _row(words, start + block + lane, beside)
-            if kind == CONWAY:
-                save(words, to + block + lane, conway(north, row, south))
-            elif kind == TOTALISTIC:
-                save(words, to + block + lane, totalistic(north, row, south, outcomes))
-            else:
-                _connect(logic.wires, FIRST_CELL_WIRE, lane, north)
-                _connect(logic.wires, FIRST_CELL_WIRE + 3, lane, row)
-                _connect(logic.wires, FIRST_CELL_WIRE + 6, lane, south)
-            north, row = row, south
-        if kind != CONWAY and kind != TOTALISTIC:
-            save(words, to + block, _circuit(program, logic.wires))
+    outcomes = outcomes_of(logic, parity)
+    north = _across_runs(_row(words, start + 64 - 2 * LANES))
+    upper = _across_runs(_row(words, start + 64 - LANES))
+    for offset in range(0, 64, 2 * LANES):
+        at = start + offset
+        lower, south = _row(words, at), _row(words, at + LANES)
+        first, second = step_pair(kind, outcomes, north, upper, lower, south)
+        save(words, at, first)
+        save(words, at + LANES, second)
+        north, upper = lower, south
 
 
 @inline
 def step_lanes(kind: int, logic: Logic, parity: int, words: Any, start: int, rows: int) -> None:
     """Advance LANES separate columns, a row in each vector. They lose their top and bottom rows,
-    and what is left moves up by one. `kind` is a constant, and not CIRCUIT.
+    and what is left moves up by one.
     """
-    program = logic.program[parity]
-    if kind == TOTALISTIC:
-        outcomes = to_fixed_tuple(program[0], 9), to_fixed_tuple(program[1], 9)
-    north, row = _row(words, start, 0), _row(words, start + LANES, 0)
+    outcomes = outcomes_of(logic, parity)
+    north, upper = _row(words, start), _row(words, start + LANES)
     for pair in range(rows // 2 - 1):
         at = start + 2 * LANES * pair
-        south, beyond = _row(words, at + 2 * LANES, 0), _row(words, at + 3 * LANES, 0)
-        if kind == CONWAY:
-            save(words, at, conway(north, row, south))
-            save(words, at + LANES, conway(row, south, beyond))
-        else:
-            save(words, at, totalistic(north, row, south, outcomes))
-            save(words, at + LANES, totalistic(row, south, beyond, outcomes))
-        north, row = south, beyond
+        lower, south = _row(words, at + 2 * LANES), _row(words, at + 3 * LANES)
+        first, second = step_pair(kind, outcomes, north, upper, lower, south)
+        save(words, at, first)
+        save(words, at + LANES, second)
+        north, upper = lower, south

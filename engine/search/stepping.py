@@ -10,7 +10,7 @@ from numba import int64, uint8, uint64
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import Bits, Row, choose, conway, counted, full_adder, totalistic
+from engine.kernels.generation import Bits, Row, choose, counted, full_adder, step_pair
 from engine.kernels.logic import CIRCUIT, CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC
 from engine.kernels.simd import gate, load, pick, save
 from engine.search.field import (
@@ -83,12 +83,10 @@ def _rows_around(even_cells: Rows, odd_cells: Rows) -> tuple[Row, Row, Row, Row]
 def _generation(field: Field, kind: int, even_cells: Rows, odd_cells: Rows) -> tuple[Rows, Rows]:
     """The window's outermost cells come out as rubbish, which is what the halo is for."""
     north, even, odd, south = _rows_around(even_cells, odd_cells)
-    if kind == CONWAY:
-        return conway(north, even, odd), conway(even, odd, south)
-    if kind == TOTALISTIC:
-        outcomes = to_fixed_tuple(field.outcomes[0], 9), to_fixed_tuple(field.outcomes[1], 9)
-        return totalistic(north, even, odd, outcomes), totalistic(even, odd, south, outcomes)
-    return _circuit(field, north, even, odd, south)
+    if kind == CIRCUIT:
+        return _circuit(field, north, even, odd, south)
+    outcomes = to_fixed_tuple(field.outcomes[0], 9), to_fixed_tuple(field.outcomes[1], 9)
+    return step_pair(kind, outcomes, north, even, odd, south)
 
 
 @gate

@@ -70,8 +70,10 @@ def test_a_bounded_board_matches_bgolly(kind, width, height):
 
 
 @pytest.mark.parametrize("kind", "TP")
-def test_a_board_of_many_bands_and_two_threads_matches_plain_numpy(kind):
-    start = soup(16383, 1100, f"B3/S23:{kind}16383,1100")
+@pytest.mark.parametrize(("width", "height"), [(8191, 2101), (2100, 128)])
+def test_a_board_of_many_blocks_matches_plain_numpy(kind, width, height):
+    """The first is shared by two threads, and the second is a ring of rows with no margin."""
+    start = soup(width, height, f"B3/S23:{kind}{width},{height}")
     expected = start.to_array().astype(np.uint8)
     for _ in range(61):
         padded = np.pad(expected, 1, "wrap" if kind == "T" else "constant")
@@ -172,7 +174,7 @@ def test_an_interrupted_jump_is_on_a_whole_generation_and_carries_on(rule):
     assert universe.view().cells() == engine.advance(start, 3001).cells
 
 
-def test_a_board_that_stops_between_bands_can_be_viewed_edited_and_sent_elsewhere():
+def test_a_board_that_stops_between_blocks_can_be_viewed_edited_and_sent_elsewhere():
     start = soup(16384, 1000, "Life:T16384,1000")
     universe = open_universe(start)
     first_view = universe.view()
