@@ -96,8 +96,9 @@ class Board:
 
         def advance_share(share: int) -> None:
             first = self._blocks_done + share * each
-            work = self.generation & 1, depth, self._now, result, first, min(first + each, total)
-            advance_blocks(*self._scratch[share], *work)
+            blocks, logic = self._scratch[share]
+            end = min(first + each, total)
+            advance_blocks(blocks, logic, self.generation & 1, depth, self._now, result, first, end)
 
         list((self._pool.map if self._pool else map)(advance_share, range(threads)))
         self._seconds_a_block = (perf_counter() - started) / each
