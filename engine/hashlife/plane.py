@@ -15,13 +15,15 @@ from engine.quadtree.nodes import ROOT_LEVEL, widen
 from engine.rules import Rule
 from engine.view import View
 
+_MOST_SQUARES = 2**18
+
 
 class Plane(HashLife[Arena]):
     def __init__(self, rule: Rule, islands: int = 3) -> None:
         """`islands` is how many regions of chaos may be split off from the rest."""
         self._new_plane = partial(Plane, rule, islands - 1) if islands else None
         super().__init__(rule, Heap(Arena), evolve, new_stepper(rule))
-        self._cached_for = len(self._heap.store.branches)
+        self._cache_size = self._wanted_cache_size()
 
     def restore(self, cells: View, generation: int) -> None:
         self._hold(cells.cells(), generation)
@@ -59,10 +61,13 @@ class Plane(HashLife[Arena]):
             self._hold(*finished)
 
     def _fit_cache(self) -> None:
-        """The cache of small squares grows and shrinks with the store."""
-        if (branches := len(self._heap.store.branches)) != self._cached_for:
-            self._cached_for = branches
-            self._stepper = with_cache(self._stepper, self.rule, branches // 2)
+        if (size := self._wanted_cache_size()) != self._cache_size:
+            self._cache_size = size
+            self._stepper = with_cache(self._stepper, self.rule, size)
+
+    def _wanted_cache_size(self) -> int:
+        """The cache of small squares grows and shrinks with the store, emptying each time."""
+        return min(8 * len(self._heap.store.branches), _MOST_SQUARES)
 
     def _hold(self, cells: Cells, generation: int) -> None:
         store, root = cells.tree

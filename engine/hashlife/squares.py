@@ -31,32 +31,37 @@ from engine.kernels.simd import (
     transpose,
 )
 from engine.quadtree.nodes import home_slot
-from engine.supervisor import zeros
+from engine.supervisor import Lease
 
 TILES_AT_ONCE = 32
-_LARGEST_CACHE = 2**17
 _FULL_STEP = 4  # of a square
-_FUTURE = 4  # a cache row's last column, after the square's four blocks
-# What is noted of a square in hand: where it lies, its cache row, and which future is its own.
-_AT, _SLOT, _UNKNOWN = range(3)
+_FUTURE, _ROW = 4, 8  # a cache row is one line: a square's four blocks, and then its future
+_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Squares(NamedTuple):
     table: NDArray[np.uint8]
     cache: NDArray[np.uint64]
-    in_hand: NDArray[np.uint32]
+    places: NDArray[np.uint32]  # of the squares in hand
+    rows: NDArray[np.uint32]  # where their cache rows start
+    numbers: NDArray[np.uint32]  # which of the futures are theirs
+    missed: NDArray[np.uint8]
     unknown: NDArray[np.uint64]  # the blocks of squares that have to be stepped
     futures: NDArray[np.uint64]  # of those
     scratch: NDArray[np.uint64]
 
 
 def new_squares(table: bytes | None, cached: int) -> Squares:
-    """`cached`, a power of two, is how many squares to keep at most."""
+    """`cached`, a power of two, is how many squares to keep."""
     most = 7 * 7 * TILES_AT_ONCE + LANES if table else 0
+    rows = cached if table else 0
     return Squares(
         table_of_centres(table) if table else np.zeros((2, 0), np.uint8),
-        zeros((min(cached, _LARGEST_CACHE) if table else 0, _FUTURE + 1), np.uint64),
-        np.zeros((most, 3), np.uint32),
+        Lease(8 * _ROW * rows).tie_to(aligned_zeros((rows, _ROW), np.uint64)),
+        np.zeros(most, np.uint32),
+        np.zeros(most, np.uint32),
+        np.zeros(most, np.uint32),
+        np.zeros(most + 64, np.uint8),
         aligned_zeros((most, 4), np.uint64),
         np.zeros(most, np.uint64),
         aligned_zeros((SCRATCH_WORDS,), np.uint64),
@@ -80,43 +85,68 @@ def _occupied(blocks: Any, side: int) -> Any:
 
 
 @inline
-def _digests(blocks: Any) -> Any:
-    """One for the square that starts at each block."""
-    mixed = blocks * uint64(0x9E3779B97F4A7C15)
-    pairs = (mixed << 17 | mixed >> 47) + pick(mixed, mixed, 1, 64)
-    return (pairs << 31 | pairs >> 33) + pick(pairs, pairs, 8, 64)
+def _turned(word: Any, bits: int) -> Any:
+    return word << uint64(bits) | word >> uint64(64 - bits)
+
+
+@inline
+def _digest(blocks: Any, at: int) -> Any:
+    """Of the square that starts at a block."""
+    north = _turned(blocks[uint64(at)] * _MIX, 17) + blocks[uint64(at + 1)]
+    south = _turned(blocks[uint64(at + 8)] * _MIX, 17) + blocks[uint64(at + 9)]
+    return (_turned(north * _MIX, 31) + south) * uint64(0xE7037ED1A0B428DB)
 
 
 @inline
 def _take_in_hand(squares: Squares, blocks: Any, tiles: int, side: int) -> int:
     """Note the squares that have cells, send for their cache rows, and count them."""
-    count, cache, digests = 0, squares.cache, squares.scratch
+    count, cache, places, rows = uint64(0), squares.cache, squares.places, squares.rows
     for start in range(0, 64 * tiles, 64):
-        tile = load(blocks, start, 64)
-        pending = _occupied(tile, side)
-        save(digests, 0, _digests(tile))
+        pending = _occupied(load(blocks, start, 64), side)
         while pending:
-            at, note = lowest_one(pending), squares.in_hand[uint64(count)]
-            slot = home_slot(cache, digests[uint64(at)] * uint64(0xE7037ED1A0B428DB))
-            note[_AT], note[_SLOT] = start + at, slot
-            prefetch(cache, 5 * int64(slot))
-            prefetch(cache, 5 * int64(slot) + _FUTURE)
-            count, pending = count + 1, pending & pending - uint64(1)
-    return count
+            at = start + lowest_one(pending)
+            row = _ROW * int64(home_slot(cache, _digest(blocks, at)))
+            places[count], rows[count] = at, row
+            prefetch(cache, row)
+            count, pending = count + uint64(1), pending & pending - uint64(1)
+    return int64(count)
 
 
 @inline
-def _recall(squares: Squares, blocks: Any, count: int, is_cached: bool) -> int:
-    """Step squares from the cache. Those that it lacks stay in hand, and are counted."""
-    missed, in_hand = 0, squares.in_hand
+def _recall(squares: Squares, blocks: Any, count: int) -> None:
+    """Step squares as if the cache had them all, and note where that was wrong."""
+    cache, places, rows, missed = squares.cache, squares.places, squares.rows, squares.missed
     for index in range(count):
-        at, slot = int64(in_hand[uint64(index), _AT]), in_hand[uint64(index), _SLOT]
-        square, row = pick(load(blocks, at, 2), load(blocks, at + 8, 2), 0, 4), squares.cache[slot]
-        save(squares.unknown, 4 * missed, square)
-        in_hand[uint64(missed), _AT], in_hand[uint64(missed), _SLOT] = at, slot
-        missed += (or_lanes(square ^ load(row, 0, 4)) != 0) | (not is_cached)
-        blocks[uint64(at)] = row[_FUTURE]
-    return missed
+        at, row = int64(places[uint64(index)]), int64(rows[uint64(index)])
+        square = pick(load(blocks, at, 2), load(blocks, at + 8, 2), 0, 4)
+        save(squares.unknown, 4 * index, square)
+        missed[uint64(index)] = is_missed = or_lanes(square ^ load(cache, row, 4)) != 0
+        prefetch(cache, row ^ _ROW * is_missed)
+        save(blocks, at, load(cache, row + _FUTURE, 1))
+
+
+@inline
+def _keep_unknown(squares: Squares, blocks: Any, count: int) -> int:
+    """Look for missed squares in the row beside their own. The rest stay in hand, and are counted.
+
+    One that would displace another square is given that second row, if it is free.
+    """
+    kept, cache, places, rows = 0, squares.cache, squares.places, squares.rows
+    for first in range(0, count, 64):
+        pending = ~top_bits(equal(load(squares.missed, first, 64), 0))
+        pending &= uint64(-1) >> uint64(max(first + 64 - count, 0))
+        while pending:
+            index, pending = first + lowest_one(pending), pending & pending - uint64(1)
+            at, row = int64(places[uint64(index)]), int64(rows[uint64(index)])
+            square, beside = load(squares.unknown, 4 * index, 4), load(cache, row ^ _ROW, 4)
+            if not or_lanes(square ^ beside):
+                save(blocks, at, load(cache, (row ^ _ROW) + _FUTURE, 1))
+                continue
+            moves = (or_lanes(load(cache, row, 4)) != 0) & (or_lanes(beside) == 0)
+            save(squares.unknown, 4 * kept, square)
+            places[uint64(kept)], rows[uint64(kept)] = at, row ^ _ROW * moves
+            kept += 1
+    return kept
 
 
 @inline
@@ -125,13 +155,13 @@ def _merge_equals(squares: Squares, count: int) -> int:
 
     Each takes its cache row now. Until its future is known, the row says where that will be.
     """
-    distinct = 0
+    distinct, cache = 0, squares.cache
     for index in range(count):
-        note, square = squares.in_hand[uint64(index)], load(squares.unknown, 4 * index, 4)
-        row = squares.cache[note[_SLOT]]
-        is_new = or_lanes(square ^ load(row, 0, 4)) != 0
-        note[_UNKNOWN] = row[_FUTURE] = uint64(distinct) if is_new else row[_FUTURE]
-        save(row, 0, square)
+        row, square = int64(squares.rows[uint64(index)]), load(squares.unknown, 4 * index, 4)
+        is_new = or_lanes(square ^ load(cache, row, 4)) != 0
+        number = uint64(distinct) if is_new else cache.flat[row + _FUTURE]
+        squares.numbers[uint64(index)] = cache.flat[row + _FUTURE] = number
+        save(cache, row, square)
         save(squares.unknown, 4 * distinct, square)
         distinct += is_new
     return distinct
@@ -141,18 +171,19 @@ def _merge_equals(squares: Squares, count: int) -> int:
 def _step_round(squares: Squares, blocks: Any, count: int, parity: int, generations: int) -> None:
     """Step the squares in hand. Only a full step is cached."""
     is_cached = generations == _FULL_STEP
-    missed = _recall(squares, blocks, count, is_cached)
+    _recall(squares, blocks, count)
+    missed = _keep_unknown(squares, blocks, count) if is_cached else count
     for first in range(0, _merge_equals(squares, missed) if is_cached else missed, LANES):
         unknown = squares.unknown[uint64(first)]
         futures = step_by_table(squares.table, unknown, squares.scratch, parity, generations)
         save(squares.futures, first, futures)
     for index in range(missed):
-        note = squares.in_hand[uint64(index)]
+        at = squares.places[uint64(index)]
         if is_cached:
-            blocks[note[_AT]] = future = squares.futures[note[_UNKNOWN]]
-            squares.cache[note[_SLOT], _FUTURE] = future
+            blocks[at] = future = squares.futures[squares.numbers[uint64(index)]]
+            squares.cache.flat[int64(squares.rows[uint64(index)]) + _FUTURE] = future
         else:
-            blocks[note[_AT]] = squares.futures[uint64(index)]
+            blocks[at] = squares.futures[uint64(index)]
 
 
 @inline
