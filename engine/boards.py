@@ -21,6 +21,7 @@ from engine.formats.cautions import cautions
 from engine.formats.pairs import read_pairs
 from engine.geometry import PLANE, Rect, centred, enclosing
 from engine.limits import MAX_GENERATION
+from engine.loading import prepare, prepare_everything
 from engine.packing import FIRST_LAYER, pack_changes
 from engine.pattern import centred_if_outside
 from engine.quadtree.cells import NOTHING, Cells, union
@@ -32,7 +33,6 @@ from engine.rules.tables.rule_file import read as read_rule_file
 from engine.rules.tables.search import holding as holding_rule_file
 from engine.rules.tables.search import looking_in
 from engine.soup import soup
-from engine.states.loading import prepare, prepare_everything
 from engine.universe import Universe, open_universe, require_generation
 from engine.view import View
 

@@ -10,10 +10,10 @@ from engine.dense.board import Board
 from engine.errors import LifeError, LimitError
 from engine.hashlife.plane import Plane
 from engine.limits import MAX_GENERATION
+from engine.loading import needs_bytes
 from engine.pattern import Pattern
 from engine.quadtree.cells import NOTHING, Cells
 from engine.rules import Rule
-from engine.states.loading import needs_bytes
 from engine.supervisor import report
 from engine.view import View
 

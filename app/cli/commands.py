@@ -36,7 +36,7 @@ def lifecast(context: click.Context) -> None:
 @lifecast.command()
 @click.option("--host", help="Address to listen on; 0.0.0.0 lets others in.  [default: 127.0.0.1]")
 @click.option("--port", type=int, help="[default: PORT, or 8000]")
-@click.option("--data", metavar="DIR", help="Where sessions are kept.  [default: your data folder]")
+@click.option("--data", metavar="DIR", help="Where boards are kept.  [default: your data folder]")
 @click.option("--patterns", metavar="DIR", multiple=True, help="A folder to add to the library.")
 @_rules_option
 def serve(patterns: Folders, rules: Folders, **flags: str | int | None) -> None:
@@ -131,7 +131,7 @@ def compile_kernels() -> None:
 @lifecast.command("copy-store")
 @click.option("--data", metavar="DIR", help="The folder that holds the SQLite store.")
 def copy_store(data: str | None) -> None:
-    """Copy the SQLite store's sessions into the PostgreSQL at DATABASE_URL."""
+    """Copy the SQLite store's boards into the PostgreSQL at DATABASE_URL."""
     from app.storage.database import Database, StorageError
 
     settings = Settings.from_environment(data=data)

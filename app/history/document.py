@@ -54,7 +54,7 @@ class Document:
     def __init__(self, records: Records, aside: Aside) -> None:
         data = records.get(HEAD)
         if parsed(data, Versioned).format > FORMAT:
-            raise DamagedError("this session was saved by a newer Lifecast: upgrade to open it")
+            raise DamagedError("this board was saved by a newer Lifecast: upgrade to open it")
         self.records = records
         self.head: Head = parsed(data, Head)
         self.authors = Authors(records)

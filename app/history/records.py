@@ -89,4 +89,4 @@ def parsed(data: bytes | None, kind: Any, codec: Any = msgspec.json) -> Any:
     try:
         return codec.decode(data or b"", type=kind)
     except msgspec.DecodeError as error:
-        raise DamagedError(f"this session's stored data is damaged ({error})") from None
+        raise DamagedError(f"this board's stored data is damaged ({error})") from None

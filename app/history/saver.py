@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 Waiter: TypeAlias = Callable[[RefusalError | None], None]
 
 # A crash may lose 5 s of play. The spread keeps a class that starts together from saving together.
-_RUNNING_INTERVAL = 2.0, 4.0
+_RUNNING_INTERVAL = 3.5, 4.5
 _RETRY_INTERVAL = 1.0
 
 

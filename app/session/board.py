@@ -44,7 +44,7 @@ _BYTES_A_SESSION, _BYTES_AN_ENTRY = 2**18, 320
 
 
 def restarting() -> RefusalError:
-    return RefusalError("the session is restarting: try again", Code.RESTARTING)
+    return RefusalError("the board is restarting: try again", Code.RESTARTING)
 
 
 class Board:

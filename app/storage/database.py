@@ -67,7 +67,7 @@ class LostError(RefusalError):
     """Another server has claimed the session, or it has been deleted."""
 
     def __init__(self) -> None:
-        super().__init__("the session has moved to another server: try again", Code.RESTARTING)
+        super().__init__("the board has moved to another server: try again", Code.RESTARTING)
 
 
 class Database:
@@ -261,5 +261,5 @@ def _record_rows(key: str, contents: Mapping[str, bytes]) -> list[dict[str, str 
 def _verified(name: str, stored: bytes) -> bytes:
     data = stored[_CHECKSUM_BYTES:]
     if not isinstance(data, bytes) or stored[:_CHECKSUM_BYTES] != _checksum(data):
-        raise DamagedError(f"this session's stored data is damaged (record {name})")
+        raise DamagedError(f"this board's stored data is damaged (record {name})")
     return data

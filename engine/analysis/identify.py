@@ -23,8 +23,8 @@ from engine.analysis.objects import BYTES_A_POINT, MAX_CELLS, Separator, Thing, 
 from engine.analysis.rotor import PeriodMap, rotor_of
 from engine.errors import LimitError
 from engine.geometry import Rect
+from engine.loading import prepare
 from engine.pattern import Pattern
-from engine.states.loading import prepare
 from engine.supervisor import Lease, clock, stage
 
 Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]

@@ -16,12 +16,12 @@ from engine.foresight import kernels
 from engine.foresight.kernels import KNOWN, MAX_TILES, PITCH, SLOTS
 from engine.geometry import PLANE, Rect
 from engine.kernels.logic import CIRCUIT, Logic, logic_of
+from engine.loading import needs_bytes
 from engine.packing import LARGEST_RECORD
 from engine.quadtree.arena import Arena
 from engine.quadtree.cells import Cells
 from engine.quadtree.nodes import LEAF_LEVEL, level_of
 from engine.rules import Rule
-from engine.states.loading import needs_bytes
 from engine.supervisor import Lease
 from engine.view import View
 

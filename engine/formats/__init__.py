@@ -16,7 +16,6 @@ from engine.formats import (
     apgcode,
     carrying,
     dblife,
-    grid,
     life105,
     macrocell,
     macrocell_writer,
@@ -26,6 +25,7 @@ from engine.formats import (
     posts,
     rle,
     rle_writer,
+    table,
 )
 from engine.formats.cautions import cautions
 from engine.formats.text import decode, plain_text
@@ -37,7 +37,7 @@ from engine.rules.tables.sections import Draft
 from engine.supervisor import Lease, report, stage
 
 # The first that recognises a text reads it.
-_FORMATS = (macrocell, mcell, rle, points, life105, dblife, apgcode, grid, plaintext)
+_FORMATS = (macrocell, mcell, rle, points, life105, dblife, apgcode, table, plaintext)
 WRITERS: dict[str, Callable[[Pattern], bytes]] = {
     "rle": rle_writer.write,
     "mc": macrocell_writer.write,
@@ -128,7 +128,7 @@ def _first_pattern(text: bytes, files: list[Draft]) -> Pattern:
         raise LifeError("a rule file must begin with a line such as @RULE MyRule")
     if not read_it:
         raise LifeError(
-            "no pattern format was recognised: expected RLE, a picture, a grid of 0 and 1, "
+            "no pattern format was recognised: expected RLE, a picture, a table of 0 and 1, "
             "a list of x and y, Life 1.05, dblife, MCell, macrocell or an apgcode"
             if text.strip()
             else "there is no pattern here: the text is empty"

@@ -54,9 +54,9 @@ def recognises(head: bytes) -> bool:
     body = head[end_of_comments(head) :]
     is_pair = _POINT.match(body.translate(_PUNCTUATION))
     pairs = [tuple(re.findall(rb"\w+", line)) for line in body.strip().split(b"\n", 5)[:5]]
-    # Only a grid repeats a pair of 0 and 1, or leaves a column empty.
-    is_grid = _is_binary(body) and (len(set(pairs)) < len(pairs) or _has_blank_fields(body))
-    return is_declared(head) or bool(is_pair and not is_grid)
+    # Only a table repeats a pair of 0 and 1, or leaves a column empty.
+    is_table = _is_binary(body) and (len(set(pairs)) < len(pairs) or _has_blank_fields(body))
+    return is_declared(head) or bool(is_pair and not is_table)
 
 
 def _is_binary(body: bytes) -> bool:
@@ -83,7 +83,7 @@ def read(text: bytes) -> Pattern:
         points = empty((count, 2), np.int64)
         _scan(numbers, points)
     if not (heading or _LIFE_106.match(text)) and np.isin(points[:5], (0, 1)).all() and count < 5:
-        header.notices.append("The two columns were read as x and y, not as a grid of cells.")
+        header.notices.append("The two columns were read as x and y, not as a table of cells.")
     return header.pattern(Cells.from_points(points[:, ::-1] if heading and heading[1] else points))
 
 

@@ -4,7 +4,7 @@ The kernels here are compiled on first use, or by `prepare`, and not by importin
 """
 
 from engine.search.loading import prepare
-from engine.search.results import Lifespan, SearchResult
+from engine.search.results import Lifespan, SearchResult, longest_beyond
 from engine.search.running import search, search_range, searching
 from engine.search.sightings import Sighting, locate
 from engine.search.soups import SYMMETRIES, Recipe
@@ -16,6 +16,7 @@ __all__ = [
     "SearchResult",
     "Sighting",
     "locate",
+    "longest_beyond",
     "prepare",
     "search",
     "search_range",

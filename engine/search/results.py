@@ -17,7 +17,7 @@ SAMPLES, LONGEST = 5, 5
 CANDIDATES = 12
 # A rule is judged by its first few soups, so that the verdict is the same on any machine.
 PILOT, _EXPLOSIVE = 16, 12
-_ROUGHNESS = 64  # generations by which a rough lifespan may be too short
+_ROUGHNESS = 256  # generations. A rough lifespan is seldom too short by even half of this.
 
 
 class Lifespan(NamedTuple):
@@ -102,3 +102,10 @@ class SearchResult:
             "longest": [span._asdict() for span in self.longest],
             "explosive": self.is_explosive,
         }
+
+
+def longest_beyond(result: SearchResult, generations: int) -> list[Lifespan]:
+    """Those of its longest that outlast so many, without running any that clearly do not."""
+    likely = [span for span in result.lasting if span[1] + _ROUGHNESS > generations]
+    longest = replace(result, lasting=likely).longest
+    return [span for span in longest if span.lifespan > generations]

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.formats import grid, patterns_in
+from engine.formats import patterns_in, table
 from tests.support.golly import bgolly, macrocell_cells
 from tests.support.patterns import pattern_of, points_of
 from tests.support.reference import GLIDER, normalised
@@ -143,7 +143,7 @@ def test_what_is_ambiguous_says_how_it_was_read(text, cells, notice):
         ('import golly\nput(parse("2o$2o!"), 5, 5)', "no pattern"),
         ("Long:\n3o$bo$\n2o$bo$\n2o$o2$\nbobo3bob3o2b2k", "no pattern"),
         ("#\n# A script\n#\nprint(1.5, 2)", "no pattern"),
-        ("0" * (grid.MAX_SIDE + 1) + "\n1", "100,000 cells a side"),
+        ("0" * (table.MAX_SIDE + 1) + "\n1", "100,000 cells a side"),
         (f"Intro\n[code]\nx = 3, y = 3\nbo$2b?$3o![/code][code]{RLE}[/code]", "line 4"),
     ],
     ids=lambda value: value[:30],

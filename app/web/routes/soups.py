@@ -1,7 +1,6 @@
 """Searching soups, a round at a time. Nothing is kept between rounds, and no board is needed."""
 
 import re
-from dataclasses import replace
 from typing import Annotated, TypeAlias
 
 from flask import Blueprint
@@ -16,7 +15,7 @@ from app.web.work import as_job, as_search
 from engine import Pattern
 from engine.analysis import name_of
 from engine.pictures import still
-from engine.search import SYMMETRIES, Recipe, SearchResult, locate, search_range
+from engine.search import SYMMETRIES, Recipe, SearchResult, locate, longest_beyond, search_range
 from engine.supervisor import clock
 
 routes = Blueprint("soups", __name__, url_prefix="/api/soups")
@@ -24,7 +23,6 @@ routes.add_app_template_global(lambda: SYMMETRIES, "symmetries")
 
 _APGCODE = f"x[spq][0-9]{{1,18}}_[0-9a-z]{{1,{MAX_APGCODE}}}"
 _THUMBNAIL = 128, 96
-_ROUGHNESS = 128  # generations by which the search's own guess at a lifespan may be short
 
 RuleName: TypeAlias = Annotated[str, text("rule", "B3/S23")]
 Seed: TypeAlias = Annotated[str, text("seed", "")]
@@ -48,14 +46,11 @@ def search(
 
     def run(seconds: float) -> Round:
         found, blank = _searched(recipe, first, count, seconds), Pattern(rule=recipe.rule)
-        # Working out a lifespan exactly takes as long as hundreds of soups do.
-        lasting = [span for span in found.lasting if span[1] + _ROUGHNESS > outlasting]
-        longest = [Lifespan(*span) for span in replace(found, lasting=lasting).longest]
         objects = [
             Find(code, number, found.samples[code][0], name_of(code, blank))
             for code, number in reversed(found.census.items())
         ]
-        longer = [span for span in longest if span.generations > outlasting]
+        longer = [Lifespan(*span) for span in longest_beyond(found, outlasting)]
         return Round(found.soups, objects, longer, found.unsettled)
 
     return as_search(run)

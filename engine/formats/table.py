@@ -1,4 +1,4 @@
-"""A grid of 0 and 1: packed, spaced, in brackets, or as a spreadsheet saves it."""
+"""A table of 0 and 1: packed, spaced, in brackets, or as a spreadsheet saves it."""
 
 import csv
 import io
@@ -56,11 +56,11 @@ def read(text: bytes) -> Pattern:
         rows = gather(packed_rows(), lease)
         words = read_runs(rows, 0, len(rows), _ROWS, 0, 0).words
     if not delimiter and sum(map(bool, first)) == 1:
-        raise LifeError("digits alone are no pattern: a grid of 0 and 1 needs a line for each row")
+        raise LifeError("digits alone are no pattern: a table of 0 and 1 needs a line for each row")
     if top or left:
-        header.notices.append("The grid's row or column numbers were left out.")
+        header.notices.append("The table's row or column numbers were left out.")
     if len(widths - {0}) > 1:
-        header.notices.append("The grid's rows differ in length. Short ones end in dead cells.")
+        header.notices.append("The table's rows differ in length. Short ones end in dead cells.")
     elif delimiter and widths - {0} == {2}:
         header.notices.append("The two columns were read as cells, not as x and y.")
     return header.unplaced_pattern(Cells.from_words(words))
@@ -96,11 +96,11 @@ def _fields(row: str, delimiter: str) -> list[str]:
     try:
         return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error as error:
-        raise LifeError(f"the grid cannot be read: {error}") from None
+        raise LifeError(f"the table cannot be read: {error}") from None
 
 
 def _too_large() -> LimitError:
-    return LimitError(f"a grid of 0 and 1 may have at most {MAX_SIDE:,} cells a side")
+    return LimitError(f"a table of 0 and 1 may have at most {MAX_SIDE:,} cells a side")
 
 
 def _are_labels(fields: list[str]) -> bool:
@@ -115,5 +115,5 @@ def _cell(field: str) -> int:
     if number := re.fullmatch(r"([01])(?:[.,]0*(?:e\+00)?)?", word):
         return int(number[1])
     if word not in _WORDS:
-        raise LifeError(f"{field[:20]!r} is not a cell: a grid of digits may hold only 0 and 1")
+        raise LifeError(f"{field[:20]!r} is not a cell: a table of digits may hold only 0 and 1")
     return _WORDS[word]
