@@ -12,11 +12,11 @@ def test_a_formula_becomes_a_board_whose_cells_fill_in_its_truth_table(visit, se
     person.open("More", "Make a circuit")
     formula = person.page.get_by_label("Formula")
     formula.fill("a xor & b")
-    person.press("Build it")
+    person.press("Make the circuit")
     person.expect_text("formula-problem", "Character 7: write and instead of &")
     assert formula.evaluate("(field) => field.selectionStart") == 6
     formula.fill("a and not b")
-    person.press("Build it")
+    person.press("Make the circuit")
     expect(answers(person)).to_have_count(4)
     server.command(person.session, "speed", rate=20_000)
     person.page.get_by_role("button", name="Try them all").press("Enter")

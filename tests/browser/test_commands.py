@@ -29,4 +29,5 @@ def test_a_watcher_is_offered_nothing_that_edits(visit, server):
     watcher = visit(server.create(b"3o!")["watch_url"])
     expect(search(watcher, "zoom")).to_have_count(2)
     watcher.page.get_by_label("Search commands").fill("rotate")
-    watcher.expect_text("no-commands", "No command matches")
+    watcher.expect_text("no-commands", "This link only watches")
+    expect(watcher.page.locator("#commands-found .tool")).to_have_count(0)

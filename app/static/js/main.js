@@ -1,6 +1,5 @@
 import { Board } from "./core/board.js";
 import { Camera } from "./core/camera.js";
-import { Refusal } from "./net/http.js";
 import { randomToken } from "./net/outbox.js";
 import { Session } from "./net/session.js";
 import { Stage } from "./render/stage.js";
@@ -17,7 +16,7 @@ import { asPresenter, manageAddress } from "./ui/presenting.js";
 import { guardPresses } from "./ui/presses.js";
 import { showState } from "./ui/readouts.js";
 import { trackRecent } from "./ui/recents.js";
-import { toast } from "./ui/toast.js";
+import { toastRefusals } from "./ui/toast.js";
 import { Transfer } from "./ui/transfer.js";
 import { Viewport } from "./ui/viewport.js";
 import { rememberViews } from "./ui/views.js";
@@ -66,6 +65,7 @@ showState(app);
 listenForKeys(app, createActions(app));
 managePanels(app);
 guardPresses();
+toastRefusals();
 tellNews(app);
 greetPatterns(app);
 rememberViews(app);
@@ -95,11 +95,6 @@ whenNeeded(app, "labels", session.labels, ({ labels }) => labels.length);
 whenNeeded(app, "machine", session.labels, ({ console }) => console);
 whenNeeded(app, "measure", tools.selection.rect, Boolean);
 
-addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
-  event.preventDefault();
-  toast(event.reason.message);
-});
 addEventListener("beforeunload", (event) => {
   if (session.outbox.size && !session.isUnsentSafe) event.preventDefault();
 });

@@ -1,8 +1,9 @@
 /** Handing out: the ready lesson's steps, or the teacher's own board and task. */
 /** @import {Lectern} from "./lectern.js" */
+
+import { dialog } from "../ui/dialogs.js";
 import { all, byId, onSubmit } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
-import { dialog } from "./dialogs.js";
 
 // A double click must not hand out the step after the next as well.
 const REST = 800;
@@ -63,6 +64,7 @@ export function offerHandouts(lectern) {
     });
     nextStep = (given.at(-1) ?? 0) + 1;
     const title = steps[nextStep - 1]?.firstChild?.textContent;
+    if (!title && byId("next-step").matches(":focus")) byId("viewed").focus();
     byId("next-step").hidden = !title;
     byId("next-step").textContent = given.length ? `Next: ${title}` : "Start the lesson";
     const viewed = handouts[lectern.viewed.get() - 1]?.step;

@@ -15,7 +15,7 @@ app.session.on("connected", () => isLeading && app.company.lead());
 /** The wall cannot hear keys in here. Escape leads back to it, once it has nothing else to undo. */
 function leaveOnEscape(/** @type {KeyboardEvent} */ { key }) {
   const { held, picker, caret } = app.tools;
-  const isInUse = document.querySelector("dialog[open], input:focus");
+  const isInUse = document.querySelector("dialog[open], input:focus, .card:focus-within");
   const isBusy = held || picker.get() || caret.cell.get() || isInUse;
   if (key === "Escape" && !isBusy) frameElement?.closest("dialog")?.close();
 }

@@ -1,4 +1,5 @@
 /** The page where a pupil types the code and a name. */
+/** @import {Refusal} from "../net/http.js" */
 import { request, requestJson } from "../net/http.js";
 import { randomToken } from "../net/outbox.js";
 import { byId, sentence } from "../ui/dom.js";
@@ -25,7 +26,7 @@ async function ask(body, tries = MOST_TRIES) {
   try {
     return await requestJson(`${root}api/classes/join`, { method: "POST", body });
   } catch (error) {
-    if (tries === 1 || !PASSING.includes(/** @type {any} */ (error).cause)) throw error;
+    if (tries === 1 || !PASSING.includes(/** @type {Refusal} */ (error).code ?? "")) throw error;
     await new Promise((resume) => setTimeout(resume, 500 + 1000 * Math.random()));
     return ask(body, tries - 1);
   }

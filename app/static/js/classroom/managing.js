@@ -1,10 +1,11 @@
 /** The sheets in which a teacher looks after the class, and after one pupil. */
 /** @import {Lectern} from "./lectern.js" */
+import { describeTime } from "../core/numbers.js";
 import { jsonOf } from "../net/http.js";
-import { copyText } from "../ui/clipboard.js";
+import { copySecret } from "../ui/clipboard.js";
+import { confirmThen, dialog, openDialog } from "../ui/dialogs.js";
 import { byId, onSubmit } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
-import { confirmThen, dialog, open } from "./dialogs.js";
 
 /** @type {(code: string) => string} */
 export const spaced = (code) => `${code.slice(0, 4)} ${code.slice(4)}`;
@@ -19,8 +20,7 @@ export function manageClass(lectern) {
     if (outline.title !== shownTitle) title.value = outline.title;
     shownTitle = outline.title;
     door.checked = outline.open;
-    const ends = new Date(1000 * outline.code_expires_at);
-    const when = ends.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = describeTime(1000 * outline.code_expires_at);
     const state = outline.code_has_expired ? "expired on" : "works until";
     byId("code-life").textContent = `The code ${spaced(outline.code)} ${state} ${when}.`;
   });
@@ -43,10 +43,9 @@ export function manageClass(lectern) {
     toast("The old code no longer works. Pupils who have joined stay.");
   });
   byId("results", HTMLAnchorElement).href = `${lectern.api}/results.csv`;
-  byId("copy-link").addEventListener("click", async () => {
-    const copied = await copyText(`${location.origin}${lectern.root}class/${lectern.id}`);
-    toast(copied ? "Copied. Keep it to yourself." : "The browser kept its clipboard.");
-  });
+  byId("copy-link").addEventListener("click", () =>
+    copySecret(`${location.origin}${lectern.root}class/${lectern.id}`),
+  );
   byId("delete-class").addEventListener("click", () =>
     confirmThen(
       "Delete the class?",
@@ -89,6 +88,6 @@ export function managePupils(lectern) {
     [number, name.value] = [chosen, pupil.name];
     byId("pupil-heading").textContent = lectern.nameOf(pupil);
     byId("reconnection").hidden = true;
-    open("pupil");
+    openDialog("pupil");
   };
 }

@@ -1,7 +1,7 @@
 /** @import {Lectern, Outline} from "./lectern.js" */
 import { Value } from "../core/value.js";
+import { closeDialogs, dialog, openDialog } from "../ui/dialogs.js";
 import { byId, element } from "../ui/dom.js";
-import { closeAll, dialog, open } from "./dialogs.js";
 import { managePupils } from "./managing.js";
 
 /** Boards at full size, over the wall: the teacher's own, a pupil's to help with, or some to show. */
@@ -30,7 +30,7 @@ export class Projector {
     dialog("stage").addEventListener("close", () => {
       if (!dialog("stage").open) byId("shown").replaceChildren();
     });
-    addEventListener("popstate", closeAll);
+    addEventListener("popstate", closeDialogs);
     lectern.onChange((outline) => this.#describe(outline));
   }
 
@@ -102,7 +102,7 @@ export class Projector {
     byId("stage-manage").hidden = purpose !== "help";
     byId("stage-load").hidden = purpose !== "mine";
     for (const id of ["stage-names", "stage-play"]) byId(id).hidden = purpose !== "show";
-    open("stage");
+    openDialog("stage");
     // It fills the window like a page, so Back must lead to the wall and not out of the class.
     if (history.state !== "stage") history.pushState("stage", "");
     if (outline) this.#describe(outline);

@@ -2,9 +2,9 @@
 /** @import {Brief, Work} from "./common.js" */
 import { around } from "../core/geometry.js";
 import { jsonOf } from "../net/http.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, element } from "../ui/dom.js";
 import { remembered } from "../ui/memory.js";
-import { closeDialogs } from "../ui/panels.js";
 import { app } from "./board.js";
 import { listHandouts, showResult } from "./common.js";
 
@@ -104,7 +104,7 @@ async function turnTo(handout) {
   while (!gone.open) {
     /** @type {number} */
     const asked = bound;
-    const state = await session.call(`handouts/${asked}`, { method: "POST" }).catch((error) => {
+    const state = await session.api.call(`handouts/${asked}`, { method: "POST" }).catch((error) => {
       session.notify(`Your next board cannot be opened yet: ${error.message}`);
       return new Promise((resume) => setTimeout(resume, TRY_AGAIN_AFTER));
     });
@@ -113,7 +113,7 @@ async function turnTo(handout) {
 }
 
 async function returnToDrawing() {
-  const { start, edits } = await session.call("history");
+  const { start, edits } = await session.api.call("history");
   const now = session.frame.get()?.generation ?? start;
   const drawn = [start, ...edits].findLast((generation) => generation <= now) ?? start;
   await session.send({ type: "goto", generation: String(drawn) });
@@ -125,7 +125,7 @@ async function check() {
   say("");
   try {
     if (JUDGED_AS_DRAWN.includes(task()?.type ?? "")) await returnToDrawing();
-    const { text, solved } = await session
+    const { text, solved } = await session.api
       .job("Checking", "check", { method: "POST" })
       .then(jsonOf);
     say(text, solved);
@@ -161,8 +161,8 @@ session.frame.onChange(frameTask);
 attention.addEventListener("close", () => news?.shown && attention.showModal());
 choice.addEventListener("change", () => turnTo(Number(choice.value)));
 checkButton.addEventListener("click", check);
-byId("task-restart").addEventListener("click", () => session.upload("POST", "restart", ""));
-byId("task-best").addEventListener("click", () => session.upload("POST", "best", ""));
+byId("task-restart").addEventListener("click", () => session.api.upload("POST", "restart", ""));
+byId("task-best").addEventListener("click", () => session.api.upload("POST", "best", ""));
 byId("task-latest").addEventListener("click", () => news && turnTo(news.handouts.length));
 stage.layers.add(() => {
   const side = BigInt(task()?.box ?? 0);

@@ -73,6 +73,12 @@ function paint(canvas, miniature, ink) {
   }
 }
 
+/** Where the focus goes when a tile does. */
+function neighbourOf(/** @type {HTMLElement} */ { nextElementSibling, previousElementSibling }) {
+  const item = nextElementSibling ?? previousElementSibling;
+  return item?.querySelector("button") ?? byId("open-mine");
+}
+
 /** As large as lets the whole class be seen without scrolling, if that can be done at all. */
 function fitTiles() {
   const list = byId("pupils");
@@ -135,6 +141,7 @@ export function showTiles(lectern, projector) {
   lectern.onChange((outline) => {
     for (const [number, tile] of tiles) {
       if (lectern.pupil(number)) continue;
+      if (tile.item.contains(document.activeElement)) neighbourOf(tile.item).focus();
       tile.item.remove();
       tiles.delete(number);
     }
@@ -159,6 +166,8 @@ export function showTiles(lectern, projector) {
   byId("resize").addEventListener("click", fitTiles);
   viewed.addEventListener("change", () => lectern.viewed.set(Number(viewed.value)));
   byId("project").addEventListener("click", () => {
+    // This button is about to go, so the focus needs somewhere else to come back to.
+    tiles.get(chosen()[0])?.button.focus();
     projector.show(chosen());
     for (const tile of tiles.values()) tile.tick.checked = false;
     showChosen();

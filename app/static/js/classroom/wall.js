@@ -1,11 +1,10 @@
 /** The teacher's page. */
-import { Refusal } from "../net/http.js";
 import { keyOf } from "../net/keyring.js";
 import { forgetClass, keepClass, knownClass } from "../panels/classes.js";
-import { batched, byId, sentence } from "../ui/dom.js";
+import { closeDialogs, manageDialogs, openDialog } from "../ui/dialogs.js";
+import { all, batched, byId, sentence } from "../ui/dom.js";
 import { guardPresses } from "../ui/presses.js";
-import { toast } from "../ui/toast.js";
-import { closeAll } from "./dialogs.js";
+import { toastRefusals } from "../ui/toast.js";
 import { offerHandouts } from "./handouts.js";
 import { Lectern } from "./lectern.js";
 import { joinAddress, manageClass, spaced } from "./managing.js";
@@ -19,7 +18,7 @@ const id = identifier === keyOf(identifier) ? knownClass(identifier)?.id : ident
 
 /** @type {(heading: string, text: string) => void} */
 function end(heading, text) {
-  closeAll();
+  closeDialogs();
   byId("over-heading").textContent = heading;
   byId("over-text").textContent = text;
   [byId("over").hidden, byId("wall").hidden] = [false, true];
@@ -57,6 +56,7 @@ function showInvitation(lectern) {
     const problem = !open ? "Closed to new pupils." : code_has_expired ? "It has expired." : "";
     byId("door-note").textContent = problem;
     invitation.classList.toggle("shut", Boolean(problem));
+    if (!problem && byId("admit").matches(":focus")) byId("resize").focus();
     Object.assign(byId("admit"), { hidden: !problem, textContent: open ? "Renew" : "Open" });
   });
 }
@@ -105,6 +105,11 @@ function showConnection({ socket, id }) {
   });
 }
 
+manageDialogs();
+toastRefusals();
+for (const button of all("[data-opens]"))
+  button.addEventListener("click", () => openDialog(button.dataset.opens ?? ""));
+
 if (id) {
   const lectern = new Lectern(root, id);
   const projector = new Projector(lectern);
@@ -118,9 +123,3 @@ if (id) {
     "Open it with the teacher's link. In the browser where you started the class, that is under Class → Copy teacher's link.";
   end("This browser does not know that class", advice);
 }
-
-addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
-  event.preventDefault();
-  toast(event.reason.message);
-});

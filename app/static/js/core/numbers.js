@@ -43,3 +43,7 @@ function parseAmount(text) {
   const zeros = Number(exponent) - decimals.length;
   return zeros >= 0 ? BigInt(whole + decimals) * 10n ** BigInt(zeros) : null;
 }
+
+/** @param {number} milliseconds since 1970 */
+export const describeTime = (milliseconds) =>
+  new Date(milliseconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -1,7 +1,7 @@
 /** What every machine's view is made of: switches that edit cells, and things that show readings. */
 /** @import {Console, Readings} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
-import { byId, element } from "../ui/dom.js";
+import { byId, element, prefersStillness } from "../ui/dom.js";
 
 /** @typedef {(controls: Controls) => Node[]} View */
 
@@ -96,7 +96,7 @@ export class Controls {
   /** Plays, or for someone who wants no motion, goes straight to the answer. */
   run() {
     const { settles_at, period } = this.console;
-    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const isStill = prefersStillness();
     const generations = 2 * period || settles_at;
     this.session.send(isStill ? { type: "step", generations } : { type: "play" });
   }

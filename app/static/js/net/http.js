@@ -1,7 +1,13 @@
-/** A request that the server turned down, with its reason as the message and its code as the cause. */
+/** Something that was not done. Its message says why, in words for the person. */
 export class Refusal extends Error {
-  /** HTTP's, or 0 if no answer came. */
-  status = 0;
+  /**
+   * @param {string} message
+   * @param {string} [code] the API's, if it was the server that refused
+   */
+  constructor(message, code) {
+    super(message);
+    this.code = code;
+  }
 }
 
 /** @type {(url: string, options?: RequestInit) => Promise<Response>} */
@@ -12,7 +18,7 @@ export async function request(url, options) {
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({ error: `the server said ${response.status}` }));
-  throw Object.assign(new Refusal(body.error, { cause: body.code }), { status: response.status });
+  throw new Refusal(body.error, body.code);
 }
 
 /** @type {(url: string, options?: RequestInit) => Promise<any>} */

@@ -1,4 +1,5 @@
 /** The boards that this browser has been to, and the links and owner's IDs that open them. */
+import { attempt, Drawer } from "./drawer.js";
 import { requestJson } from "./http.js";
 
 /**
@@ -13,31 +14,23 @@ import { requestJson } from "./http.js";
  * @property {string} [picture]
  */
 
-const PREFIX = "lifecast.board.";
+/** @type {Drawer<Known>} */
+const boards = new Drawer("board");
 const KEY_LENGTH = 10;
 // Links are small and precious, so only pictures make way.
 const MOST_PICTURES = 60;
 
 export const keyOf = (/** @type {string} */ id) => id.slice(0, KEY_LENGTH);
 
-/**
- * Storage can be blocked or full, and the page works without it.
- * @type {<T>(action: () => T) => T | undefined}
- */
-function attempt(action) {
-  try {
-    return action();
-  } catch {}
-}
-
 /** @type {(id: string) => Known | undefined} */
-export const known = (id) => attempt(() => JSON.parse(localStorage[PREFIX + keyOf(id)]));
+export const known = (id) => boards.get(keyOf(id));
 
 /** @returns {Known[]} latest first */
 export function allKnown() {
-  const keys = attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)));
-  const boards = (keys ?? []).flatMap((key) => known(key.slice(PREFIX.length)) ?? []);
-  return boards.sort((a, b) => b.time - a.time);
+  return boards
+    .entries()
+    .map(([, board]) => board)
+    .sort((a, b) => b.time - a.time);
 }
 
 /**
@@ -52,7 +45,7 @@ export function remember(fields) {
     const crowded = allKnown().filter(({ picture }) => picture);
     for (const old of crowded.slice(MOST_PICTURES - 1)) remember({ ...old, picture: undefined });
   }
-  attempt(() => localStorage.setItem(PREFIX + keyOf(watchId), JSON.stringify(board)));
+  boards.set(keyOf(watchId), board);
 }
 
 /** @param {{id: string, watch_id: string, owner_id?: string, title?: string}} state */
@@ -61,7 +54,7 @@ export function rememberState({ id, watch_id, owner_id, title }) {
 }
 
 /** @type {(id: string) => void} */
-export const forget = (id) => attempt(() => localStorage.removeItem(PREFIX + keyOf(id)));
+export const forget = (id) => boards.delete(keyOf(id));
 
 /**
  * The state of a board whose link has stopped working, if we hold another that can edit it.

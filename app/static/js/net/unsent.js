@@ -1,39 +1,31 @@
 /** Strokes that the server has not acknowledged, kept in this browser in case the page closes. */
 /** @import {Command} from "./outbox.js" */
-import { randomToken } from "./outbox.js";
+/** @import {Session} from "./session.js" */
+import { Drawer } from "./drawer.js";
+import { isStroke, randomToken } from "./outbox.js";
 
-const PREFIX = "lifecast.unsent.";
-// Each page has an entry of its own, so that two tabs on one board never overwrite each other.
-const ours = `${PREFIX}${Date.now()}.${randomToken()}`;
+/** @type {Drawer<{board: string, strokes: Command[]}>} an entry for each page, oldest first */
+const unsent = new Drawer("unsent");
+const ours = `${Date.now()}.${randomToken()}`;
 
 /**
- * Says whether they are safe: storage can be blocked or full.
- * @type {(board: string, strokes: Command[]) => boolean}
+ * Sends what earlier pages have left for this board, and from then on keeps this page's.
+ * @param {Session} session
  */
-export function keepUnsent(board, strokes) {
-  try {
-    if (strokes.length) localStorage.setItem(ours, JSON.stringify({ board, strokes }));
-    else localStorage.removeItem(ours);
-    return true;
-  } catch {
-    return false;
+export function safeguardStrokes(session) {
+  const { setup, link, outbox } = session;
+  const board = () => link.get()?.watchId ?? setup.query ?? setup.role;
+  for (const [key, left] of unsent.entries()) {
+    if (left.board !== board()) continue;
+    unsent.delete(key);
+    for (const stroke of left.strokes) session.send(stroke);
   }
-}
-
-/**
- * Takes over what other pages have left for a board, oldest first.
- * @type {(board: string) => Command[]}
- */
-export function takeUnsent(board) {
-  /** @type {Command[]} */
-  const strokes = [];
-  try {
-    for (const key of Object.keys(localStorage).sort()) {
-      const left = key.startsWith(PREFIX) && JSON.parse(localStorage[key]);
-      if (left?.board !== board) continue;
-      strokes.push(...left.strokes);
-      localStorage.removeItem(key);
-    }
-  } catch {}
-  return strokes;
+  function keep() {
+    const strokes = outbox.commands.get().filter(isStroke);
+    session.isUnsentSafe = strokes.length
+      ? unsent.set(ours, { board: board(), strokes })
+      : unsent.delete(ours);
+  }
+  outbox.commands.watch(keep);
+  link.onChange(keep);
 }

@@ -1,9 +1,12 @@
 /** @import {App} from "../main.js" */
 /** @import {Known} from "../net/keyring.js" */
+
+import { describeTime } from "../core/numbers.js";
 import { matcherFor } from "../core/search.js";
 import { Refusal, request, requestJson } from "../net/http.js";
 import { allKnown, forget, keyOf, known, remember, rememberState } from "../net/keyring.js";
-import { copyText } from "../ui/clipboard.js";
+import { copySecret } from "../ui/clipboard.js";
+import { confirmThen } from "../ui/dialogs.js";
 import { byId, element, onSubmit } from "../ui/dom.js";
 import { goToNewBoard } from "../ui/making.js";
 import { show } from "../ui/panels.js";
@@ -59,14 +62,13 @@ export function setUp({ session, presenting }) {
   /** @param {Known} board */
   function tile(board) {
     const { id, watchId, ownerId, time, picture } = board;
-    const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const role = ownerId ? "Yours" : id === watchId ? "Watching" : "Editing";
     const link = element(
       "a",
       { href: addressOf(root, board) },
       element("img", { src: picture ?? byId("about").querySelector("img")?.src, alt: "" }),
       element("strong", {}, nameOf(board)),
-      element("small", {}, `${role} · ${isThisBoard(board) ? "open now" : when}`),
+      element("small", {}, `${role} · ${isThisBoard(board) ? "open now" : describeTime(time)}`),
     );
     const manage = {
       type: "button",
@@ -99,10 +101,7 @@ export function setUp({ session, presenting }) {
       if (isThisBoard(board)) title.value = state.title;
       backToList();
     };
-    byId("owner-copy").onclick = async () => {
-      const copied = await copyText(board.ownerId ?? "");
-      toast(copied ? "Copied. Keep it to yourself." : "The browser kept its clipboard.");
-    };
+    byId("owner-copy").onclick = () => copySecret(board.ownerId ?? "");
     const drop = () => {
       session.isForgotten ||= isThisBoard(board);
       forget(keyOf(board.id));
@@ -111,9 +110,9 @@ export function setUp({ session, presenting }) {
     const loss =
       "This browser holds its owner's key. Unless you have copied that, you will never be able to delete it.";
     byId("manage-forget").onclick = () =>
-      board.ownerId ? ask(`Forget “${nameOf(board)}”?`, loss, "Forget", drop) : drop();
+      board.ownerId ? confirmThen(`Forget “${nameOf(board)}”?`, loss, "Forget", drop) : drop();
     byId("manage-delete").onclick = () =>
-      ask(
+      confirmThen(
         `Delete “${nameOf(board)}”?`,
         "It goes for everyone, with its past, and cannot be brought back. Copies stay.",
         "Delete",
@@ -123,15 +122,6 @@ export function setUp({ session, presenting }) {
         },
       );
     show("manage");
-  }
-
-  /** @type {(question: string, consequence: string, verb: string, action: () => unknown) => void} */
-  function ask(question, consequence, verb, action) {
-    byId("confirm-heading").textContent = question;
-    byId("confirm-text").textContent = consequence;
-    Object.assign(byId("confirm-yes"), { textContent: verb, onclick: action });
-    byId("confirm-no").onclick = backToList;
-    show("confirm");
   }
 
   return () => {

@@ -33,7 +33,7 @@ export function setUp(app) {
     try {
       const options = { method: "POST", body: JSON.stringify(held.command()) };
       const piece =
-        generations && (await session.call(`piece?generations=${generations}`, options));
+        generations && (await session.api.call(`piece?generations=${generations}`, options));
       if (request !== asked) return;
       const image = piece?.preview?.width ? imageOf(piece.preview, stage.theme.mark) : null;
       settle(piece ? { ...piece, age: generations, image } : null);

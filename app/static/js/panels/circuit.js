@@ -1,9 +1,10 @@
 /** The sheet in which a formula is typed. */
 /** @import {App} from "../main.js" */
+
+import { closeDialogs } from "../ui/dialogs.js";
 import { all, byId, onSubmit, sentence } from "../ui/dom.js";
 import { remembered } from "../ui/memory.js";
 import { playUnlessStill } from "../ui/opening.js";
-import { closeDialogs } from "../ui/panels.js";
 
 /** @param {App} app */
 export function setUp({ session }) {

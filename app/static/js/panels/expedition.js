@@ -14,6 +14,7 @@ import { requestJson } from "../net/http.js";
 const MOST_SOUPS = 100_000;
 const MOST_MILLISECONDS = 120_000;
 const LONGEST_KEPT = 5;
+const PASSING = ["too_often", "server_full", "busy", "starting", "restarting", "storage_failed"];
 const PAUSE_AFTER_FAILURE = 1500;
 const EXPLOSIVE = "most soups never settle under this rule, so there is little to count";
 
@@ -96,7 +97,7 @@ export class Expedition {
   }
 }
 
-/** Without a status, no whole answer came. */
-function mayPass(/** @type {Error & {status?: number}} */ { status }) {
-  return !status || status === 429 || status > 500;
+/** Without a code, no whole answer came from the server. */
+function mayPass(/** @type {Error & {code?: string}} */ { code }) {
+  return !code || PASSING.includes(code);
 }

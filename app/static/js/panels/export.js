@@ -14,7 +14,7 @@ export function setUp({ session, camera, tools }) {
 
   /** @type {(extension: string, query: string) => Promise<Blob>} */
   async function make(extension, query) {
-    const response = await session.job("Making the file", `pattern.${extension}${query}`);
+    const response = await session.api.job("Making the file", `pattern.${extension}${query}`);
     if (noticeOf(response)) session.notify(noticeOf(response));
     return response.blob();
   }

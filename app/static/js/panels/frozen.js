@@ -15,7 +15,7 @@ import { Refusal } from "../net/http.js";
 export async function freeze(session) {
   const start = session.patternQuery;
   if (!start) {
-    return session.call("link").catch((error) => {
+    return session.api.call("link").catch((error) => {
       if (error instanceof Refusal) return null;
       throw error;
     });

@@ -1,9 +1,9 @@
 /** The rules that the world panel shows as tiles, and its surprise. */
 /** @import {App} from "../main.js" */
 import { requestJson } from "../net/http.js";
-import { byId, element } from "../ui/dom.js";
+import { closeDialogs } from "../ui/dialogs.js";
+import { byId, element, prefersStillness } from "../ui/dom.js";
 import { playUnlessStill } from "../ui/opening.js";
-import { closeDialogs } from "../ui/panels.js";
 import { askToReplace } from "./replace.js";
 
 /** @typedef {{id: string, name: string, rule: string, about: string, rate: number, grows: boolean}} Exhibit */
@@ -13,7 +13,7 @@ const USUAL_RATE = 30;
 /** @param {string} id */
 function thumbnail(id) {
   const src = new URL(`../../${id}.gif`, import.meta.url).href;
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
+  if (!prefersStillness()) {
     return element("img", { loading: "lazy", alt: "", src });
   }
   // A canvas takes only a GIF's first frame.

@@ -23,7 +23,7 @@ export function setUp({ session, stage, board, camera }) {
     try {
       const file = await (session.patternQuery
         ? request(`${session.setup.root}api/link/icons.png?${session.patternQuery}`)
-        : session.job("Fetching icons", "icons.png"));
+        : session.api.job("Fetching icons", "icons.png"));
       const image = await createImageBitmap(await file.blob());
       if (wanted === about.version) stage.icons.set(iconsIn(image, about.tinted));
     } catch {

@@ -149,7 +149,7 @@ export function setUp({ session, stage, camera, tools, viewport }) {
     asking = new AbortController();
     const { signal } = asking;
     try {
-      report(await session.call(`identity${query}`, { signal }), !query);
+      report(await session.api.call(`identity${query}`, { signal }), !query);
     } catch (error) {
       if (signal.aborted) return;
       say(sentence(/** @type {Error} */ (error).message));

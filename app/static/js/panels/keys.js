@@ -1,11 +1,13 @@
+import { COMMANDS } from "../ui/commands.js";
 import { byId, element } from "../ui/dom.js";
-import { SHORTCUTS } from "../ui/keys.js";
 
 export function setUp() {
-  for (const [keys, , description] of SHORTCUTS) {
+  for (const { name, keys } of Object.values(COMMANDS)) {
+    if (!keys) continue;
     const shown = keys.slice(0, 2).map((key) => element("kbd", {}, key));
-    const row = [element("dt", {}, description), element("dd", {}, ...shown)];
-    byId("shortcuts").append(element("div", {}, ...row));
+    byId("shortcuts").append(
+      element("div", {}, element("dt", {}, name), element("dd", {}, ...shown)),
+    );
   }
   return () => {};
 }

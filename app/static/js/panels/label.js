@@ -2,8 +2,9 @@
 /** @import {Cell} from "../core/geometry.js" */
 /** @import {Label} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
+
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, onSubmit, sentence } from "../ui/dom.js";
-import { closeDialogs } from "../ui/panels.js";
 import { toast } from "../ui/toast.js";
 import { labelAt } from "./labels.js";
 

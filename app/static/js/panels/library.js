@@ -2,9 +2,9 @@
 import { grouped, RATES, stopFor } from "../core/numbers.js";
 import { matcherFor } from "../core/search.js";
 import { requestJson } from "../net/http.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, element } from "../ui/dom.js";
 import { playUnlessStill } from "../ui/opening.js";
-import { closeDialogs } from "../ui/panels.js";
 import { libraryPath } from "../ui/transfer.js";
 import { askToReplace } from "./replace.js";
 
@@ -131,12 +131,21 @@ export function setUp({ session, transfer }) {
     event.preventDefault();
     shelf.querySelector("button")?.focus();
   });
-  return async function refresh() {
+  async function refresh() {
     if (index.complete) return;
     index = await requestJson(api);
     const families = new Set(index.patterns.map((entry) => entry.family));
     byId("families").replaceChildren(...["", ...families].map(chip));
     filter();
     if (!index.complete) setTimeout(refresh, 1000);
+  }
+
+  return () => {
+    // On a phone, that would cover the patterns with a keyboard.
+    if (matchMedia("(pointer: fine)").matches) {
+      search.focus();
+      search.select();
+    }
+    return refresh();
   };
 }

@@ -21,7 +21,7 @@ export async function measure({ session, board }, rect) {
     const squares = live.map((cell) => ({ ...cell, width: 1n, height: 1n }));
     return { population: live.length, bounds: live.length ? enclosing(squares) : null };
   }
-  const { population, bounds } = await session.call(`extent?area=${areaOf(rect)}`);
+  const { population, bounds } = await session.api.call(`extent?area=${areaOf(rect)}`);
   return { population, bounds: bounds && rectFrom(bounds) };
 }
 

@@ -1,8 +1,10 @@
 /** The run's name, author and comments, with its viewpoints and labels. */
 /** @import {Label, Viewpoint} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
+
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, element, onSubmit } from "../ui/dom.js";
-import { closeDialogs, openPanel } from "../ui/panels.js";
+import { openPanel } from "../ui/panels.js";
 import { askForCell } from "./label.js";
 import { cellOf } from "./labels.js";
 

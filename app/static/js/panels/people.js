@@ -1,8 +1,8 @@
 /** @import {App} from "../main.js" */
 /** @import {Person} from "../ui/company.js" */
 import { colourOf } from "../ui/company.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, element } from "../ui/dom.js";
-import { closeDialogs } from "../ui/panels.js";
 
 /** @param {App} app */
 export function setUp({ session, company, name }) {

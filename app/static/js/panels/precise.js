@@ -2,8 +2,8 @@
 /** @import {App} from "../main.js" */
 import { holds, PLANE } from "../core/geometry.js";
 import { parseGeneration } from "../core/numbers.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, onSubmit } from "../ui/dom.js";
-import { closeDialogs } from "../ui/panels.js";
 import { toast } from "../ui/toast.js";
 
 const FASTEST = 60n * 2n ** 40n;

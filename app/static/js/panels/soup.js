@@ -5,8 +5,9 @@
 import { rectFrom } from "../core/geometry.js";
 import { grouped, RATES, stopFor } from "../core/numbers.js";
 import { jsonOf } from "../net/http.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId } from "../ui/dom.js";
-import { closeCard, closeDialogs, show } from "../ui/panels.js";
+import { closeCard, show } from "../ui/panels.js";
 import { askToReplace } from "./replace.js";
 
 /** @typedef {{soup: number, apgcode?: string, name?: string, generations?: number}} Choice */
@@ -78,7 +79,7 @@ export function soupOpener({ session, stage, camera, viewport }) {
   return async (source, choice) => {
     const turn = ++asked;
     const route = source.route("soups/soup", { number: choice.soup, object: choice.apgcode ?? "" });
-    const soup = await session.jobs.run("Running the soup", source.api, route).then(jsonOf);
+    const soup = await session.api.jobs.run("Running the soup", source.api, route).then(jsonOf);
     if (turn !== asked || !byId("soups-panel", HTMLDialogElement).open) return;
     const title = `Soup ${grouped(choice.soup)} of “${source.recipe.seed}”`;
     const replace = () => load(soup, title, choice);

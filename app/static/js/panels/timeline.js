@@ -59,7 +59,7 @@ export function setUp({ session }) {
 
   async function refresh() {
     /** @type {History} */
-    const history = await session.call("history");
+    const history = await session.api.call("history");
     if (isHeld() || history.filling) refreshSoon();
     if (isHeld()) return;
     [start, span] = [BigInt(history.start), BigInt(history.end) - BigInt(history.start)];

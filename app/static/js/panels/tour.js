@@ -2,7 +2,7 @@
 /** @import {App} from "../main.js" */
 import { rectFrom } from "../core/geometry.js";
 import { drawCounts } from "../render/counts.js";
-import { all, byId } from "../ui/dom.js";
+import { all, byId, prefersStillness } from "../ui/dom.js";
 import { remembered } from "../ui/memory.js";
 
 const SMALLEST_COUNTED_CELL = 13;
@@ -11,7 +11,7 @@ const SMALLEST_COUNTED_CELL = 13;
 export function setUp(app) {
   const { session, stage, camera, viewport, tools } = app;
   const steps = all("#tour-panel section");
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const still = prefersStillness();
   const current = remembered("tour", 0, { perTab: true });
   let stagings = 0;
 

@@ -3,7 +3,7 @@
 /** @import {App} from "../main.js" */
 import { areaOf, around, middleOf, min } from "../core/geometry.js";
 import { request } from "../net/http.js";
-import { byId, sentence } from "../ui/dom.js";
+import { byId, prefersStillness, sentence } from "../ui/dom.js";
 
 const [FRAMES, EVERY] = [80, 2];
 const [MARGIN, LARGEST_SIDE] = [48n, 256n];
@@ -42,7 +42,7 @@ export function previewer({ session, stage, tools }) {
     [asked, asking] = [about, new AbortController()];
     const { signal } = asking;
     try {
-      const url = `${await session.address()}/trial.png?area=${areaOf(area)}&frames=${FRAMES}&every=${EVERY}`;
+      const url = `${await session.api.address()}/trial.png?area=${areaOf(area)}&frames=${FRAMES}&every=${EVERY}`;
       const image = await createImageBitmap(
         await (await request(url, { ...options, signal })).blob(),
       );
@@ -68,7 +68,7 @@ export function previewer({ session, stage, tools }) {
   function startOrStop() {
     clearInterval(timer);
     [film, asked, slider.hidden] = [null, "", !wanted.checked];
-    isSteered = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    isSteered = prefersStillness();
     if (wanted.checked) timer = setInterval(tick, TICK);
     stage.redraw();
   }

@@ -2,8 +2,9 @@
 import { min } from "../core/geometry.js";
 import { parseRule } from "../core/grid.js";
 import { halvesOf, withCount } from "../core/rule.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, onSubmit, sentence } from "../ui/dom.js";
-import { closeDialogs, show } from "../ui/panels.js";
+import { show } from "../ui/panels.js";
 import { galleryOf } from "./gallery.js";
 
 const LARGEST_SIDE = 16_384n;

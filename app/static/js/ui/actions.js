@@ -1,27 +1,23 @@
 /** Everything that a button or a key can do, by name. Buttons name theirs in `data-action`. */
 /** @import {App} from "../main.js" */
+
 import { areaOf, around, middleOf, min } from "../core/geometry.js";
 import { RATES, stopFor } from "../core/numbers.js";
-import { Value } from "../core/value.js";
 import { jsonOf } from "../net/http.js";
+import { closeDialogs } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { goToNewBoard } from "./making.js";
-import { closeCard, closeDialogs, openPanel, show, whenNeeded } from "./panels.js";
+import { manageMenu, showMenu, showSearch } from "./menu.js";
+import { closeCard, openPanel, show } from "./panels.js";
 import { toast } from "./toast.js";
 
 /** @typedef {Record<string, () => unknown>} Actions */
 
 const LARGEST_FILL = 4096n;
+const NOTHING_HELD = "Select something first, or paste a pattern.";
 // Anything else puts a floating selection down first.
 const WHILE_FLOATING =
   /^(turn|flip|zoom|fit|autoFit|undo|keys|search|select$|faster|slower|build|piece)/;
-
-/** @type {Actions} */
-const actions = {};
-const timesMenuOpened = new Value(0);
-
-/** @type {(action: string) => boolean} */
-export const isAllowed = (action) => action in actions;
 
 /**
  * @param {App} app
@@ -29,8 +25,8 @@ export const isAllowed = (action) => action in actions;
  */
 export function createActions(app) {
   const edits = app.session.setup.canEdit ? editing(app) : {};
-  Object.assign(actions, viewing(app), edits);
-  whenNeeded(app, "commands", timesMenuOpened, Boolean);
+  const actions = { ...viewing(app), ...edits };
+  manageMenu(actions);
   app.session.on("shutOut", () => {
     for (const name of Object.keys(edits)) delete actions[name];
   });
@@ -59,7 +55,7 @@ function viewing(app) {
     ...Object.fromEntries(panels.map((name) => [name, () => openPanel(app, name)])),
     identifyPointed: () => openPanel(app, "identify", tools.held ? null : tools.pointer.get()),
     menu: showMenu,
-    search: () => showMenu().focus(),
+    search: showSearch,
     keys: () => openPanel(app, "keys"),
     fit: () => viewport.fit({ byHand: true }),
     autoFit: () => viewport.autoFit.set(!viewport.autoFit.get()),
@@ -81,7 +77,7 @@ function viewing(app) {
     follow: () => company.following.set(company.guide.get()),
     fork: () =>
       goToNewBoard(session.setup.root, () =>
-        session.job("Making a copy", "fork", { method: "POST" }).then(jsonOf),
+        session.api.job("Making a copy", "fork", { method: "POST" }).then(jsonOf),
       ),
   };
 }
@@ -91,9 +87,14 @@ function editing(app) {
   const { session, tools, transfer, density, presenting } = app;
   const { selection } = tools;
   const status = () => session.status.get();
+  /** @type {(turns: number, flip: boolean) => unknown} */
+  const turn = (turns, flip) => (tools.held ? tools.held.turn(turns, flip) : toast(NOTHING_HELD));
+  /** @type {typeof selection.edit} */
+  const edit = (type, fields) =>
+    selection.rect.get() ? selection.edit(type, fields) : toast("Select something first.");
   /** @param {string} [move] */
   async function build(move) {
-    if (!tools.held) return toast("Select something first, or paste a pattern.");
+    if (!tools.held) return toast(NOTHING_HELD);
     const [wasHidden, view] = [byId("build-panel").hidden, app.camera.clear()];
     await openPanel(app, "build", move);
     if (wasHidden) app.viewport.keepInView(view);
@@ -131,13 +132,13 @@ function editing(app) {
     random: () => session.send({ type: "random", density: density.get(), area: fillArea(app) }),
     draw: () => tools.use("draw"),
     caret: () => tools.caret.toggle(),
-    turnRight: () => tools.held?.turn(1, false),
-    turnLeft: () => tools.held?.turn(3, false),
-    flipAcross: () => tools.held?.turn(0, true),
-    flipDown: () => tools.held?.turn(2, true),
-    erase: () => (tools.held === tools.ghost ? tools.letGo() : selection.edit("erase")),
-    eraseOutside: () => selection.edit("erase", { outside: true }),
-    fill: () => selection.edit("fill", { density: density.get() }),
+    turnRight: () => turn(1, false),
+    turnLeft: () => turn(3, false),
+    flipAcross: () => turn(0, true),
+    flipDown: () => turn(2, true),
+    erase: () => (tools.held === tools.ghost ? tools.letGo() : edit("erase")),
+    eraseOutside: () => edit("erase", { outside: true }),
+    fill: () => edit("fill", { density: density.get() }),
     cut: async () => {
       const rect = selection.rect.get();
       if (!rect) return toast("Select something to cut.");
@@ -158,16 +159,6 @@ function editing(app) {
       presenting.set(!presenting.get());
     },
   };
-}
-
-/** It opens at once, even with no connection. Its search follows. */
-function showMenu() {
-  const field = byId("command-search", HTMLInputElement);
-  field.value = "";
-  field.dispatchEvent(new Event("input"));
-  show("menu");
-  timesMenuOpened.set(timesMenuOpened.get() + 1);
-  return field;
 }
 
 /** A long step back ends at the run's start, and one from there is refused with the reason. */

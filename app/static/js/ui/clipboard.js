@@ -1,4 +1,5 @@
 import { all, element } from "./dom.js";
+import { toast } from "./toast.js";
 
 /**
  * Puts text on the system clipboard, and says whether that worked.
@@ -14,6 +15,13 @@ export async function copyText(content) {
   } catch {
     return copyBySelecting(await content);
   }
+}
+
+/** @param {string} secret */
+export async function copySecret(secret) {
+  toast(
+    (await copyText(secret)) ? "Copied. Keep it to yourself." : "The browser kept its clipboard.",
+  );
 }
 
 /**

@@ -59,3 +59,5 @@ export function download(blob, name) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

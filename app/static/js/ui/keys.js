@@ -1,62 +1,15 @@
 /** @import {App} from "../main.js" */
 /** @import {Actions} from "./actions.js" */
+import { COMMANDS } from "./commands.js";
 import { byId } from "./dom.js";
 import { dropFocus } from "./presses.js";
 
-/**
- * Keys, their action, and its description for the sheet. They are Golly's where it has them.
- * @type {[string[], string, string][]}
- */
-export const SHORTCUTS = [
-  [["Enter"], "play", "Play or pause"],
-  [["Space"], "step", "Step"],
-  [["B"], "back", "Step back"],
-  [["R"], "restart", "Return to the start"],
-  [["G"], "goto", "Timeline, and go to a generation"],
-  [["+", "="], "faster", "Faster"],
-  [["-", "_"], "slower", "Slower"],
-  [["]"], "zoomIn", "Zoom in"],
-  [["["], "zoomOut", "Zoom out"],
-  [["F"], "fit", "Fit"],
-  [["T"], "autoFit", "Keep fitting as it grows"],
-  [["D", "F2"], "draw", "Draw"],
-  [["H"], "pan", "Pan"],
-  [["S", "F4"], "select", "Select"],
-  [["C"], "caret", "Keyboard cursor on or off"],
-  [["Ctrl Z", "Z"], "undo", "Undo"],
-  [["Ctrl Shift Z", "Shift Z", "Ctrl Y"], "redo", "Redo"],
-  [["Ctrl A", "A"], "selectAll", "Select all"],
-  [["Escape", "K"], "letGo", "Put down and deselect, or cancel a paste"],
-  [["Ctrl C"], "copy", "Copy as RLE"],
-  [["Ctrl X"], "cut", "Cut"],
-  [["V"], "paste", "Paste (Ctrl V too)"],
-  [["Delete", "Backspace"], "erase", "Erase the selection, or discard a paste"],
-  [["Shift Delete"], "eraseOutside", "Erase outside it"],
-  [["Ctrl 5", "5"], "fill", "Fill it at random"],
-  [[">"], "turnRight", "Rotate clockwise"],
-  [["<"], "turnLeft", "Rotate anticlockwise"],
-  [["X"], "flipAcross", "Flip left to right"],
-  [["Y"], "flipDown", "Flip top to bottom"],
-  [["."], "pieceLater", "Step the selection or the paste"],
-  [[","], "pieceEarlier", "Step it back"],
-  [["M"], "pieceMode", "Next way to lay it down"],
-  [["P"], "piecePreview", "Preview what it would do"],
-  [["Shift S"], "shrink", "Shrink the selection to fit"],
-  [["Ctrl Space"], "advanceInside", "Advance only the selection"],
-  [["Shift Space"], "advanceOutside", "Advance all but the selection"],
-  [["Shift V"], "clips", "Recent clips"],
-  [["J"], "precise", "Go to a cell; type a speed or a step"],
-  [["I"], "notes", "Notes, viewpoints and labels"],
-  [["N"], "label", "Label what is under the pointer"],
-  [["PageDown"], "nextView", "Next viewpoint"],
-  [["PageUp"], "lastView", "Previous viewpoint"],
-  [["W"], "identifyPointed", "What is under the pointer?"],
-  [["L"], "library", "Patterns"],
-  [["Ctrl O"], "open", "Open a file"],
-  [["Ctrl S"], "export", "Download"],
-  [["Ctrl K"], "search", "Search commands"],
-  [["?"], "keys", "List the keys"],
-];
+/** @type {Map<string, string>} */
+const ACTION_OF_KEY = new Map(
+  Object.entries(COMMANDS).flatMap(([action, { keys = [] }]) => keys.map((key) => [key, action])),
+);
+// The browser turns it into a paste event, which needs no permission and can hold a file.
+ACTION_OF_KEY.delete("Ctrl V");
 
 /** @type {Record<string, [bigint, bigint]>} */
 const ARROWS = {
@@ -92,9 +45,12 @@ function nameOf(event) {
 
 /** @type {(target: Element, event: KeyboardEvent) => boolean} */
 function belongsToFocus(target, event) {
-  if (document.querySelector("dialog[open]")) return true;
+  const [name, dialog] = [nameOf(event), document.querySelector("dialog[open]")];
+  // The search takes the place of any sheet, unless a longer text is being written there.
+  if (name === "Ctrl K")
+    return target.matches("textarea") || Boolean(dialog && !dialog.querySelector("[data-close]"));
+  if (dialog) return true;
   if (target.closest("textarea, select, input:not([type=range], [type=checkbox])")) return true;
-  const name = nameOf(event);
   if (target.matches("[type=range]")) return event.key in ARROWS;
   if (name === "Ctrl C") return Boolean(getSelection()?.toString());
   return ["Enter", "Space"].includes(name) && Boolean(target.closest("button, a, summary, input"));
@@ -117,7 +73,7 @@ export function listenForKeys({ camera, tools, session }, actions) {
     if (target === byId("goto") && event.key === "Escape") return dropFocus();
     if (target instanceof Element && belongsToFocus(target, event)) return;
     const name = nameOf(event);
-    const action = actions[SHORTCUTS.find(([keys]) => keys.includes(name))?.[1] ?? ""];
+    const action = actions[ACTION_OF_KEY.get(name) ?? ""];
     if (event.key in ARROWS && !event.altKey) arrow(...ARROWS[event.key], event.shiftKey);
     else if (name === "Enter" && ghost.load.get()) ghost.place();
     else if (name === "Enter" && selection.isFloating) selection.putDown();

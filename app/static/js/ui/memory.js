@@ -1,5 +1,7 @@
 /** What this browser remembers. Storage can be blocked or full, and the page works without it. */
+
 import { Value } from "../core/value.js";
+import { attempt } from "../net/drawer.js";
 
 /**
  * A value that lasts between visits, or with `perTab` only between reloads.
@@ -11,14 +13,10 @@ import { Value } from "../core/value.js";
 export function remembered(name, initial, { perTab = false } = {}) {
   const key = `lifecast.${name}`;
   const value = new Value(initial);
-  try {
+  attempt(() => {
     const storage = perTab ? sessionStorage : localStorage;
     value.set(JSON.parse(storage.getItem(key) ?? "null") ?? initial);
-    value.onChange((latest) => {
-      try {
-        storage.setItem(key, JSON.stringify(latest));
-      } catch {}
-    });
-  } catch {}
+    value.onChange((latest) => attempt(() => storage.setItem(key, JSON.stringify(latest))));
+  });
   return value;
 }

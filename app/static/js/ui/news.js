@@ -9,7 +9,7 @@ const EVENTS = {
   clear: "cleared the board",
   random: "filled the board at random",
   load: "loaded a pattern",
-  rule: "changed the rule or the world",
+  rule: "changed the rule or the board size",
   rewind: "rewound the board",
 };
 // A stroke of fewer cells cannot last a generation by itself.
@@ -27,7 +27,7 @@ export function tellNews({ session }) {
   session.on("notice", ({ text }) => toast(text));
 
   session.on("event", ({ event, who, name, left, edit }) => {
-    if (who === session.who || session.isUploading) return;
+    if (who === session.who || session.api.isUploading) return;
     const command =
       event === "rewind" ? { type: "goto", generation: left } : { type: "undo", edit };
     offer(`${name} ${EVENTS[event]}`, "Undo", command);

@@ -1,7 +1,7 @@
 /** What follows when a pattern opens: its notes are offered, and its script's speed is taken up. */
 /** @import {Console} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
-import { byId } from "./dom.js";
+import { byId, prefersStillness } from "./dom.js";
 
 const OFFERED_FOR = 15_000;
 const SECONDS_TO_ANSWER = 2;
@@ -14,7 +14,8 @@ export function greetPatterns({ session }) {
   let timer = 0;
 
   session.on("event", ({ event, who }) => {
-    if (event === "load") opened = who === session.who || session.isUploading ? "mine" : "theirs";
+    if (event === "load")
+      opened = who === session.who || session.api.isUploading ? "mine" : "theirs";
     if (event === "clear" || event === "random") offer.hidden = true;
   });
   offer.addEventListener("click", () => {
@@ -50,5 +51,5 @@ const paceOf = ({ period, settles_at }) => Math.ceil((period || settles_at) / SE
 
 /** @param {App["session"]} session */
 export function playUnlessStill(session) {
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) session.send({ type: "play" });
+  if (!prefersStillness()) session.send({ type: "play" });
 }

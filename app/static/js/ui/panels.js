@@ -1,6 +1,8 @@
 /** @import {Value} from "../core/value.js" */
 /** @import {App} from "../main.js" */
+
 import { Refusal } from "../net/http.js";
+import { closeDialogs, manageDialogs, openDialog } from "./dialogs.js";
 import { all, byId } from "./dom.js";
 
 /** @typedef {(detail?: any) => unknown} Refresh */
@@ -13,6 +15,8 @@ const ready = new Map();
 const failures = new Map();
 /** @type {Map<string, () => unknown>} what to do for each panel that is shown but not filled */
 const unfilled = new Map();
+/** @type {Map<HTMLElement, HTMLElement>} for each card that took the focus, what had it before */
+const openers = new Map();
 
 /**
  * Shows a panel. Its code, js/panels/NAME.js, is set up the first time. That module's `setUp(app)`
@@ -25,6 +29,7 @@ export async function openPanel(app, name, detail) {
     if (!ready.has(name)) ready.set(name, setUp(app));
   }
   show(name);
+  followKeyboard(byId(`${name}-panel`));
   const fill = async () => {
     unfilled.set(name, fill);
     await ready.get(name)?.(detail);
@@ -60,55 +65,52 @@ async function moduleOf(name) {
   }
 }
 
-/** @param {string} name */
+/**
+ * A panel is a dialog, which takes the place of any other, or a card in the dock.
+ * @param {string} name
+ */
 export function show(name) {
   const panel = byId(`${name}-panel`);
   closeDialogs();
-  if (panel instanceof HTMLDialogElement) panel.showModal();
-  else {
-    const others = all(".card:not([hidden], #tour-panel)").filter((card) => card !== panel);
-    if (innerHeight < ROOM_FOR_TWO_CARDS) others.forEach(closeCard);
-    panel.hidden = false;
-  }
-  keepNoticesOnTop();
+  if (panel instanceof HTMLDialogElement) return openDialog(name);
+  const others = all(".card:not([hidden], #tour-panel)").filter((card) => card !== panel);
+  if (innerHeight < ROOM_FOR_TWO_CARDS) others.forEach(closeCard);
+  panel.hidden = false;
 }
 
-/** An open dialog covers, and silences, everything outside itself. */
-function keepNoticesOnTop() {
-  (all("dialog[open]").at(-1) ?? byId("dock")).append(byId("notices"));
+/** Someone who goes from button to button by keyboard is taken to a card, as to a dialog. */
+function followKeyboard(/** @type {HTMLElement} */ panel) {
+  const [opener] = all("button:focus-visible");
+  if (!opener || !panel.matches(".card") || panel.contains(opener)) return;
+  openers.set(panel, opener);
+  panel.tabIndex = -1;
+  panel.focus();
 }
 
 /** @param {HTMLElement} card */
 export function closeCard(card) {
+  if (card.contains(document.activeElement)) {
+    const opener = openers.get(card);
+    (opener?.offsetParent ? opener : byId("board")).focus();
+  }
+  openers.delete(card);
+  card.removeAttribute("tabindex");
   card.hidden = true;
   card.dispatchEvent(new Event("close"));
 }
 
-export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-}
-
 /** @param {App} app */
 export function managePanels({ session }) {
-  makeDismissible();
-  // A form's own code may still be on its way.
-  addEventListener("submit", (event) => event.preventDefault());
+  manageDialogs();
+  for (const card of all(".card:not(#tour-panel)")) {
+    card.querySelector("[data-close]")?.addEventListener("click", () => closeCard(card));
+    card.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || event.target === byId("goto")) return;
+      event.stopPropagation(); // or it would also let go of what is held
+      closeCard(card);
+    });
+  }
   session.on("connected", () => {
     for (const [name, fill] of unfilled) if (byId(`${name}-panel`).getClientRects().length) fill();
   });
-}
-
-/** Dialogs close on their backdrop, and any panel on its close button. */
-function makeDismissible() {
-  for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dialog.close());
-    dialog.addEventListener("close", keepNoticesOnTop);
-  }
-  for (const button of all("[data-close]")) {
-    button.addEventListener("click", () => {
-      const card = button.closest(".card");
-      if (card instanceof HTMLElement) closeCard(card);
-      closeDialogs();
-    });
-  }
 }

@@ -161,7 +161,7 @@ function showConnection({ session }) {
 
 /** @param {App} app */
 function showJobs({ session }) {
-  session.jobs.slow.onChange((jobs) => {
+  session.api.jobs.slow.onChange((jobs) => {
     const job = jobs.at(-1);
     byId("job").hidden = !job;
     if (!job) return;

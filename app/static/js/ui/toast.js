@@ -1,3 +1,4 @@
+import { Refusal } from "../net/http.js";
 import { byId, element, sentence } from "./dom.js";
 
 const SHORTEST = 3500;
@@ -28,4 +29,13 @@ export function toast(text, action) {
   const factor = action?.lasting ? 6 : action ? 2 : 1;
   timer = setTimeout(hideToast, SHORTEST * factor + PER_CHARACTER * text.length);
   return () => words.isConnected && hideToast();
+}
+
+/** So that code need catch a refusal only where it has more to do than to say so. */
+export function toastRefusals() {
+  addEventListener("unhandledrejection", (event) => {
+    if (!(event.reason instanceof Refusal)) return;
+    event.preventDefault();
+    toast(event.reason.message);
+  });
 }

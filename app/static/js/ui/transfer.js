@@ -4,7 +4,7 @@ import { parseRule } from "../core/grid.js";
 import { jsonOf, noticeOf, Refusal } from "../net/http.js";
 import { clipboardText, copyText } from "./clipboard.js";
 import { keepClip, recentClips } from "./clips.js";
-import { closeDialogs } from "./panels.js";
+import { closeDialogs } from "./dialogs.js";
 import { hideToast, toast } from "./toast.js";
 
 const LIFE = "B3/S23";
@@ -46,7 +46,7 @@ export class Transfer {
     hideToast();
     if (await this.#asksWhich(content, (text) => this.open(text))) return;
     if (await this.#takesRule(content)) return;
-    await this.#app.session.upload("PUT", "pattern", content);
+    await this.#app.session.api.upload("PUT", "pattern", content);
     this.#app.tools.ghost.load.set(null);
     closeDialogs();
   }
@@ -103,7 +103,7 @@ export class Transfer {
   /** Copies the selection, or the whole board, as RLE. */
   async copy(form = "as RLE", wrap = (/** @type {string} */ rle) => rle) {
     const { session, tools } = this.#app;
-    const file = session.job("Copying", `pattern.rle${tools.selection.query()}`);
+    const file = session.api.job("Copying", `pattern.rle${tools.selection.query()}`);
     const text = file.then(async (response) => {
       const rle = await response.text();
       if (EMPTY.test(rle))
@@ -119,7 +119,7 @@ export class Transfer {
 
   async copyApgcode() {
     const { session, tools } = this.#app;
-    const found = session.job("Identifying", `identity${tools.selection.query()}`).then(jsonOf);
+    const found = session.api.job("Identifying", `identity${tools.selection.query()}`).then(jsonOf);
     const code = found.then(({ apgcode }) => {
       if (/^x[spq]\d+_/.test(apgcode)) return apgcode;
       throw new Refusal("only a two-state still life, oscillator or spaceship has an apgcode");
@@ -153,11 +153,11 @@ export class Transfer {
 
   /** @type {(route: string, options?: RequestInit) => Promise<any>} */
   #read(route, options) {
-    const { jobs, setup, status, link } = this.#app.session;
+    const { api, setup, status, link } = this.#app.session;
     // The text may name the rule file that this board has.
     const id = status.get().has_file && link.get()?.watchId;
     const board = id ? `${route.includes("?") ? "&" : "?"}session=${id}` : "";
-    return jobs.run("Reading", `${setup.root}api`, route + board, options).then(jsonOf);
+    return api.jobs.run("Reading", `${setup.root}api`, route + board, options).then(jsonOf);
   }
 
   /**

@@ -98,7 +98,7 @@ export class Viewport {
     if (!(wantsBody && byHand)) this.#show(whole, byHand);
     if (!wantsBody) return;
     const before = camera.moved.get();
-    const { body } = await session.call("extent").catch(() => ({}));
+    const { body } = await session.api.call("extent").catch(() => ({}));
     if (camera.moved.get() !== before) return;
     const rect = body ? rectFrom(body) : whole;
     const isMuchSmaller = 2n * max(rect.width, rect.height) < max(whole.width, whole.height);
