@@ -217,3 +217,15 @@ def test_a_pupil_who_was_cut_off_is_held_loses_no_stroke_and_catches_up(join, se
     teacher.ask("DELETE", "/pupils/1")
     ada.expect_text("gone-reason", "taken you out")
     assert teacher.pupils == []
+
+
+def test_a_pupil_is_told_of_another_name_and_is_offered_no_way_to_share(join, server):
+    teacher = Teacher(server)
+    ana = join(server, teacher.code, "Ana")
+    teacher.ask("PATCH", "/pupils/1", name="Ana B")
+    expect(ana.page.locator("#toast")).to_have_text("In this class you are Ana B.")
+    ana.keys("Control+k")
+    for words in ("share", "start a class", "present"):
+        ana.page.get_by_label("Search commands").fill(words)
+        ana.expect_text("no-commands", "No command matches")
+        expect(ana.page.locator("#commands-found .tool")).to_have_count(0)

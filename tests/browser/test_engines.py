@@ -5,11 +5,12 @@ import json
 import pytest
 
 from tests.support import engines
+from tests.support.classes import Teacher
 from tests.support.page import APP, COLOURS, PLACE
 from tests.support.reference import GLIDER, normalised, picture, run
 from tests.support.server import eventually
 
-CONTROL, ENTER = "\ue009", "\ue007"
+CONTROL, ENTER, ESCAPE = "\ue009", "\ue007", "\ue00c"
 ROW = {(x, 0) for x in range(-3, 4)}
 
 
@@ -47,6 +48,11 @@ class Visitor:
         actions = [{"type": "keyDown", "value": key} for key in keys]
         actions += [{"type": "keyUp", "value": key} for key in reversed(keys)]
         self.browser.perform({"type": "key", "id": "keyboard", "actions": actions})
+
+    def write(self, selector, text):
+        self.press(selector)
+        for letter in text:
+            self.type(letter)
 
     def lit(self):
         cells = [(x, y) for x in range(-6, 7) for y in range(-6, 7)]
@@ -107,3 +113,34 @@ def test_drawing_playing_pasting_sharing_and_reconnecting(visitor, server, netwo
     server.command(session, "set", cells=list(picture("OO", 0, 3)))
     network.mend()
     eventually(lambda: visitor.lit() == server.cells(session) == ROW | picture("OO", 0, 3))
+
+
+@pytest.mark.long
+def test_joining_a_class_solving_a_task_and_seeing_it_on_the_wall(visitor, server):
+    evaluate, teacher = visitor.browser.evaluate, Teacher(server)
+    teacher.hand_out(step=2)
+    visitor.browser.go(f"{server.url}/join")
+    visitor.write("#code", teacher.code)
+    visitor.write("#name", "ana")
+    visitor.press("#join")
+    eventually(lambda: teacher.pupils and teacher.pupils[0]["presence"] == "here")
+    eventually(lambda: "still life" in visitor.text("#task-title"))
+    eventually(lambda: evaluate(f"{APP}.session.revision"))
+    for cell in picture("OO\nOO"):
+        visitor.draw(cell)
+    eventually(lambda: visitor.text("#population") == "4")
+    visitor.press("#task-check")
+    eventually(lambda: "Yes!" in visitor.text("#task-verdict"))
+    teacher.change(attention=True)
+    eventually(lambda: evaluate("document.getElementById('attention').open"))
+    teacher.change(attention=False)
+
+    visitor.browser.go(teacher.made["url"])
+    eventually(lambda: "1 of 1 solved" in visitor.text("#tally"))
+    visitor.press("#pupils button")
+    shown = "document.querySelector('#shown iframe')?.contentDocument"
+    eventually(lambda: evaluate(f"{shown}?.getElementById('population')?.textContent") == "4")
+    visitor.type(ESCAPE)
+    eventually(lambda: not evaluate("document.getElementById('stage-panel').open"))
+    visitor.press("#next-step")
+    eventually(lambda: "0 of 1 solved" in visitor.text("#tally"))

@@ -26,7 +26,7 @@ def check_layout(person, width, height):
         "[...document.querySelectorAll('.sheet, .card')].filter(e => e.scrollWidth > e.clientWidth)"
     )
     assert person.page.evaluate(f"{overflowing}.map(e => e.innerText)") == []
-    for bar, most in [("#bar", 2), ("#selection-bar", 2), ("#ghost-bar", 1)]:
+    for bar, most in [("#bar", 2), ("#selection-bar", 2), ("#select-bar", 1), ("#ghost-bar", 1)]:
         buttons = person.page.evaluate(_BOXES, f"{bar} button")
         assert len({box["top"] for box in buttons}) <= (most if width < height else 1)
         assert all(min(box["width"], box["height"]) >= 43.9 for box in buttons)
@@ -44,6 +44,8 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, server, width, height):
         check_layout(person, width, height)
         person.keys("Escape")
         person.page.wait_for_timeout(450)  # or the next tap might be the second of a double one
+    person.keys("s")
+    check_layout(person, width, height)
     person.keys("a")
     check_layout(person, width, height)
     person.choose("glider")

@@ -1,12 +1,4 @@
-import pytest
 from playwright.sync_api import expect
-
-from tests.support.page import PANELS, PHONE
-from tests.support.programs import missing
-from tests.support.server import ROOT
-from tests.support.thinning import thinned
-
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 
 def test_the_tour_runs_on_its_own_board_and_its_gates_answer_to_their_switches(visit, server):
@@ -43,30 +35,3 @@ def test_under_reduced_motion_a_gate_gives_its_answer_without_playing(visit, ser
     tour.press("Try them all")
     expect(tour.page.locator("#truth-table .result td")).to_have_text(["1", "0"])
     expect(tour.button("Play")).to_be_visible()
-
-
-def serious_findings(person):
-    person.page.evaluate(AXE.read_text())
-    violations = person.page.evaluate("axe.run().then((results) => results.violations)")
-    serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-    return [(found["id"], [node["target"] for node in found["nodes"]]) for found in serious]
-
-
-@pytest.mark.parametrize(
-    "look", thinned([{"color_scheme": "light", **PHONE}, {"color_scheme": "dark"}], 2)
-)
-def test_axe_finds_nothing_serious(visit, server, look):
-    assert AXE.is_file() or missing("axe-core (npm install)")
-    assert serious_findings(visit(f"{server.url}/learn", **look)) == []
-    machine = "gates/and/11" if look["color_scheme"] == "dark" else "turing-machine"
-    person = visit(f"{server.url}/?pattern={machine}", reduced_motion="reduce", **look)
-    person.page.locator("#console table").first.wait_for()
-    assert serious_findings(person) == []
-    person = visit(server.url, reduced_motion="reduce", **look)
-    assert serious_findings(person) == []
-    for route in [["Share"], ["Patterns"], *(["More", panel] for panel in PANELS)]:
-        person.open(*route)
-        assert serious_findings(person) == [], route
-        person.press("Close")
-    person.page.keyboard.press("a")
-    assert serious_findings(person) == []

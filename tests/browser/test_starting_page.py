@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.screens import check_accessible
 from tests.support.starting import compiling
 
 
@@ -9,6 +10,7 @@ def test_the_starting_page_shows_progress_and_then_opens_what_was_asked_for(brow
         bar = page.get_by_role("progressbar")
         expect(page.get_by_role("heading")).to_have_text("Lifecast is starting")
         expect(page.get_by_role("main")).to_have_css("display", "grid")  # its policy allows that
+        check_accessible(page, "starting")
         total = int(bar.get_attribute("max"))
         expect(bar).to_have_attribute("value", str(total - 2))
         (tmp_path / "second").touch()

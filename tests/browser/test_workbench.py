@@ -49,7 +49,7 @@ def test_a_clip_from_another_board_is_timed_previewed_and_toggled_by_touch(visit
     expect(person.page.locator("#choose-panel")).to_be_hidden()
     person.press("Build", "Later")
     person.until(lambda: person.app("app.tools.ghost.later?.age") == 1)
-    person.page.get_by_label("How it is laid down").select_option("xor")
+    person.page.get_by_label("How the piece lands").select_option("xor")
     person.page.get_by_label("Preview", exact=True).tap()
     person.until(lambda: int(person.page.locator("#trial-frame").input_value()) > 0)
     x, y = person.app("[Number(app.tools.ghost.placement.x), Number(app.tools.ghost.placement.y)]")

@@ -1,4 +1,5 @@
 /** A board that the teacher has opened on the wall. */
+import { lastCard } from "../ui/panels.js";
 import { app } from "./board.js";
 
 export { app };
@@ -14,9 +15,8 @@ app.session.on("connected", () => isLeading && app.company.lead());
 
 /** The wall cannot hear keys in here. Escape leads back to it, once it has nothing else to undo. */
 function leaveOnEscape(/** @type {KeyboardEvent} */ { key }) {
-  const { held, picker, caret } = app.tools;
   const isInUse = document.querySelector("dialog[open], input:focus, .card:focus-within");
-  const isBusy = held || picker.get() || caret.cell.get() || isInUse;
+  const isBusy = app.tools.isBusy || isInUse || lastCard();
   if (key === "Escape" && !isBusy) frameElement?.closest("dialog")?.close();
 }
 addEventListener("keydown", leaveOnEscape, { capture: true });

@@ -11,6 +11,7 @@ const PASSING = ["busy", "restarting", "storage_failed"];
 const { root = "/", codeLength } = document.body.dataset;
 const [code, name] = ["code", "name"].map((id) => byId(id, HTMLInputElement));
 const button = byId("join", HTMLButtonElement);
+const lastPupil = remembered("pupil", { id: "", name: "" });
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
@@ -40,6 +41,7 @@ async function join(event) {
   try {
     const body = JSON.stringify({ code: code.value, name: name.value, token: token() });
     const { id } = await ask(body);
+    lastPupil.set({ id, name: name.value.trim() }); // their page says if it became another
     location.assign(`${root}s/${id}`);
   } catch (error) {
     byId("problem").textContent = sentence(/** @type {Error} */ (error).message);
@@ -48,7 +50,7 @@ async function join(event) {
 }
 
 async function offerReturn() {
-  const last = remembered("pupil", { id: "", name: "" }).get();
+  const last = lastPupil.get();
   const isThere = last.id && (await request(`${root}api/sessions/${last.id}`).catch(() => null));
   const link = byId("return", HTMLAnchorElement);
   link.hidden = !isThere;

@@ -87,7 +87,10 @@ export class Projector {
 
   #editor(/** @type {string} */ board, hash = "") {
     const src = `${this.#lectern.root}s/${this.#lectern.ownersId(board)}${hash}`;
-    const frame = element("iframe", { src, title: "Board", onload: () => frame.focus() });
+    // Its page needs the focus anew, unless the teacher has gone on to a button meanwhile.
+    const onload = () => document.activeElement === frame && frame.contentWindow?.focus();
+    /** @type {HTMLIFrameElement} */
+    const frame = element("iframe", { src, title: "Board", onload });
     return frame;
   }
 
@@ -103,6 +106,7 @@ export class Projector {
     byId("stage-load").hidden = purpose !== "mine";
     for (const id of ["stage-names", "stage-play"]) byId(id).hidden = purpose !== "show";
     openDialog("stage");
+    if (purpose !== "show") boards[0].focus();
     // It fills the window like a page, so Back must lead to the wall and not out of the class.
     if (history.state !== "stage") history.pushState("stage", "");
     if (outline) this.#describe(outline);

@@ -44,13 +44,21 @@ const task = () => news?.handouts[news.handout - 1].task;
 function hear(latest) {
   const [before, newest] = [news, latest.handouts.length];
   news = latest;
-  lastPupil.set({ id: id ?? "", name: latest.name });
+  noteName(latest.name);
   showTask(latest);
   if (!before) viewport.keepInView(camera.visible());
   frameTask();
   if (latest.shown !== (before?.shown ?? null)) show(latest.shown);
   const isNew = newest > (before?.handouts.length ?? newest);
   if (isNew || !latest.work.some((work) => work.handout === newest)) turnTo(newest);
+}
+
+/** It may not be the one that they typed, as when the teacher has changed it. */
+function noteName(/** @type {string} */ name) {
+  const last = lastPupil.get();
+  lastPupil.set({ id: id ?? "", name });
+  if (last.id === id && last.name.toLowerCase() !== name.toLowerCase())
+    session.notify(`In this class you are ${name}.`);
 }
 
 /** @param {News} latest */
@@ -121,7 +129,8 @@ async function returnToDrawing() {
 
 async function check() {
   app.tools.selection.putDown();
-  checkButton.disabled = true;
+  if (checkButton.ariaDisabled) return;
+  checkButton.ariaDisabled = "true"; // `disabled` would drop the focus
   say("");
   try {
     if (JUDGED_AS_DRAWN.includes(task()?.type ?? "")) await returnToDrawing();
@@ -131,7 +140,7 @@ async function check() {
     say(text, solved);
     judged = session.frame.get()?.lineage;
   } finally {
-    checkButton.disabled = false;
+    checkButton.ariaDisabled = null;
   }
 }
 

@@ -8,13 +8,34 @@ const folded = (text) =>
     .replace(/[\p{M}'’‘ʼ`´]/gu, "")
     .replace(/[^\p{L}\p{N}]+/gu, " ");
 
-/** @type {(query: string) => (text: string) => boolean} */
-export function matcherFor(query) {
+/** @typedef {(word: string, typed: string) => boolean} Likeness */
+
+const SHORTEST_TO_MEND = 4;
+
+/** @type {Likeness} */
+export const begins = (word, typed) => word.startsWith(typed);
+/** @type {Likeness} */
+export const contains = (word, typed) => word.includes(typed);
+
+/**
+ * Allows for one letter that is wrong, missing, extra, or swapped with the next.
+ * @type {Likeness}
+ */
+export function resembles(word, typed) {
+  const at = [...typed].findIndex((letter, place) => letter !== word[place]);
+  if (at < 0 || typed.length < SHORTEST_TO_MEND) return at < 0;
+  const [right, rest, after] = [word.slice(at), typed.slice(at), typed.slice(at + 1)];
+  const swapped = after.charAt(0) + rest[0] + after.slice(1);
+  return [right[0] + after, right[0] + rest, after, swapped].includes(right);
+}
+
+/** @type {(query: string, isLike?: Likeness) => (text: string) => boolean} */
+export function matcherFor(query, isLike = contains) {
   const stems = folded(query)
     .split(" ")
     .map((word) => word.replace(/(?<=..[^s])s$/, ""));
   return (text) => {
-    const words = folded(text);
-    return stems.every((stem) => words.includes(stem));
+    const words = folded(text).split(" ");
+    return stems.every((stem) => words.some((word) => isLike(word, stem)));
   };
 }

@@ -1,4 +1,4 @@
-/** The workbench: timing a floating piece, choosing how it is laid down, and trying that out. */
+/** The workbench: timing a floating piece, choosing how it lands, and trying that out. */
 /** @import {Rect} from "../core/geometry.js" */
 /** @import {App} from "../main.js" */
 import { enclosing, overlap } from "../core/geometry.js";

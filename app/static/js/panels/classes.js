@@ -4,7 +4,8 @@ import { describeTime } from "../core/numbers.js";
 import { Drawer } from "../net/drawer.js";
 import { requestJson } from "../net/http.js";
 import { keyOf } from "../net/keyring.js";
-import { byId, element } from "../ui/dom.js";
+import { element } from "../ui/dom.js";
+import { goOnce } from "../ui/making.js";
 
 /** @typedef {{id: string, title: string, time: number}} KnownClass */
 
@@ -19,23 +20,13 @@ export const keepClass = (id, title) =>
   classes.set(keyOf(id), { id, title, time: knownClass(id)?.time ?? Date.now() });
 
 /** @param {Session} session */
-export function offerNewClass(session) {
+export function startClass(session) {
   const { root } = session.setup;
-  const start = byId("start-class", HTMLButtonElement);
-  addEventListener("pageshow", () => {
-    start.disabled = false;
-  });
-  start.addEventListener("click", async () => {
-    start.disabled = true;
-    try {
-      await session.api.address();
-      const body = JSON.stringify({ source: session.link.get()?.watchId });
-      const { id, title } = await requestJson(`${root}api/classes`, { method: "POST", body });
-      location.assign(`${root}class/${keepClass(id, title) ? keyOf(id) : id}`);
-    } catch (error) {
-      start.disabled = false;
-      throw error;
-    }
+  return goOnce(async () => {
+    await session.api.address();
+    const body = JSON.stringify({ source: session.link.get()?.watchId });
+    const { id, title } = await requestJson(`${root}api/classes`, { method: "POST", body });
+    return `${root}class/${keepClass(id, title) ? keyOf(id) : id}`;
   });
 }
 

@@ -3,7 +3,7 @@ import { grouped, RATES, stopFor } from "../core/numbers.js";
 import { matcherFor } from "../core/search.js";
 import { requestJson } from "../net/http.js";
 import { closeDialogs } from "../ui/dialogs.js";
-import { byId, element } from "../ui/dom.js";
+import { byId, element, focusUnlessTouching } from "../ui/dom.js";
 import { playUnlessStill } from "../ui/opening.js";
 import { libraryPath } from "../ui/transfer.js";
 import { askToReplace } from "./replace.js";
@@ -133,19 +133,23 @@ export function setUp({ session, transfer }) {
   });
   async function refresh() {
     if (index.complete) return;
+    const known = index.patterns.length;
     index = await requestJson(api);
+    if (!index.complete) setTimeout(refresh, 1000);
+    if (index.patterns.length === known) return; // or the focus would be lost every second
     const families = new Set(index.patterns.map((entry) => entry.family));
     byId("families").replaceChildren(...["", ...families].map(chip));
     filter();
-    if (!index.complete) setTimeout(refresh, 1000);
   }
 
-  return () => {
-    // On a phone, that would cover the patterns with a keyboard.
-    if (matchMedia("(pointer: fine)").matches) {
-      search.focus();
-      search.select();
+  /** @param {string} [query] */
+  return async (query) => {
+    if (query) {
+      search.value = query;
+      byId("families").querySelector("input")?.click();
+      filter();
     }
-    return refresh();
+    focusUnlessTouching(search);
+    await refresh();
   };
 }

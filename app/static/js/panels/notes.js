@@ -39,8 +39,10 @@ export function setUp(app) {
 
   /** @param {boolean} isEditing */
   function edit(isEditing) {
-    byId("notes-form").hidden = !isEditing;
-    byId("notes-reading").hidden = isEditing;
+    const [form, reading] = [byId("notes-form"), byId("notes-reading")];
+    const losesFocus = (isEditing ? reading : form).contains(document.activeElement);
+    [form.hidden, reading.hidden] = [!isEditing, isEditing];
+    if (losesFocus) (isEditing ? name : byId("notes-edit")).focus();
     original = session.notes.get();
     [name.value, author.value] = [original.name, original.author];
     comments.value = original.comments.join("\n");
@@ -88,7 +90,7 @@ export function setUp(app) {
   /** @type {(view: Viewpoint, index: number) => HTMLElement} */
   const viewpointRow = (view, index) =>
     row(
-      view.name || `View ${index + 1}`,
+      view.name || `Viewpoint ${index + 1}`,
       () => viewport.visit(view),
       "Remove",
       () => session.send({ type: "remove", key: view.key }),

@@ -3,7 +3,7 @@
 import { holds, PLANE } from "../core/geometry.js";
 import { parseGeneration } from "../core/numbers.js";
 import { closeDialogs } from "../ui/dialogs.js";
-import { byId, onSubmit } from "../ui/dom.js";
+import { byId, focusUnlessTouching, onSubmit } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 
 const FASTEST = 60n * 2n ** 40n;
@@ -50,6 +50,6 @@ export function setUp({ session, camera, viewport, tools, stepSize }) {
   return () => {
     [x.value, y.value] = [camera.position.x[0], camera.position.y[0]];
     [rate.value, step.value] = [String(session.expected.rate ?? "Max"), String(stepSize.get())];
-    if (matchMedia("(pointer: fine)").matches) x.select();
+    focusUnlessTouching(x);
   };
 }

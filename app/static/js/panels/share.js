@@ -4,7 +4,7 @@ import { areaOf } from "../core/geometry.js";
 import { copyText } from "../ui/clipboard.js";
 import { byId } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
-import { listClasses, offerNewClass } from "./classes.js";
+import { listClasses } from "./classes.js";
 import { freeze, frozenOffer } from "./frozen.js";
 
 /** @param {App} app */
@@ -81,8 +81,6 @@ export function setUp({ session, camera, presenting }) {
   });
   byId("share-local").hidden = !localOnly;
   byId("share-restart").hidden = !listensLocally;
-
-  offerNewClass(session);
 
   return async () => {
     listClasses(byId("share-classes"), session.setup.root);

@@ -90,17 +90,25 @@ export function setUp({ session }) {
     seeking = false;
   });
 
-  onSubmit("goto-form", () => {
-    const generation = parseGeneration(byId("goto", HTMLInputElement).value, present());
+  /** @param {string} typed */
+  function goTo(typed) {
+    const generation = parseGeneration(typed, present());
     if (generation === null)
       return toast("Type a generation such as 1,000,000, 1e6, 2^40 or +100.");
     if (generation > LAST_GENERATION) return toast("The last generation is 2^60, about 1.15e18.");
     session.send({ type: "goto", generation: String(max(generation, -1n)) });
     if (document.activeElement === byId("goto")) dropFocus();
-  });
+  }
+
+  onSubmit("goto-form", () => goTo(byId("goto", HTMLInputElement).value));
   session.frame.onChange(() => {
     if (!panel.hidden) showPresent();
     refreshSoon();
   });
-  return refresh;
+  /** @param {string} [generation] */
+  return async (generation) => {
+    if (!generation) return refresh();
+    goTo(generation);
+    refreshSoon();
+  };
 }

@@ -3,7 +3,7 @@ import { min } from "../core/geometry.js";
 import { parseRule } from "../core/grid.js";
 import { halvesOf, withCount } from "../core/rule.js";
 import { closeDialogs } from "../ui/dialogs.js";
-import { byId, onSubmit, sentence } from "../ui/dom.js";
+import { byId, focusUnlessTouching, onSubmit, sentence } from "../ui/dom.js";
 import { show } from "../ui/panels.js";
 import { galleryOf } from "./gallery.js";
 
@@ -97,8 +97,8 @@ export function setUp(app) {
   });
   const fillGallery = galleryOf(app, use);
 
-  /** @param {string} [ruleFile] */
-  return async (ruleFile) => {
+  /** @param {string} [given] a rule or a rule file, to apply at once */
+  return async (given) => {
     file = "";
     const { name, suffix, grid } = parseRule(session.status.get().full_rule);
     const size = grid ?? camera.clear();
@@ -108,6 +108,7 @@ export function setUp(app) {
     // An empty value would otherwise leave the last choice ticked.
     byId("shape-infinite", HTMLInputElement).checked = !suffix;
     reflect();
-    await (ruleFile ? use(ruleFile) : fillGallery());
+    focusUnlessTouching(rule);
+    await (given ? use(given) : fillGallery());
   };
 }

@@ -50,6 +50,11 @@ export class Tools {
     return this.selection.rect.get() ? this.selection : null;
   }
 
+  /** Whether there is anything to let go of. */
+  get isBusy() {
+    return Boolean(this.held || this.picker.get() || this.caret.cell.get());
+  }
+
   /** @param {string} mode */
   use(mode) {
     this.picker.set(null);

@@ -8,10 +8,10 @@ import { closeDialogs } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { goToNewBoard } from "./making.js";
 import { manageMenu, showMenu, showSearch } from "./menu.js";
-import { closeCard, openPanel, show } from "./panels.js";
+import { closeCard, closeLastCard, moduleOf, openPanel, show } from "./panels.js";
 import { toast } from "./toast.js";
 
-/** @typedef {Record<string, () => unknown>} Actions */
+/** @typedef {Record<string, (query?: string) => unknown>} Actions `query` is from the search */
 
 const LARGEST_FILL = 4096n;
 const NOTHING_HELD = "Select something first, or paste a pattern.";
@@ -31,28 +31,32 @@ export function createActions(app) {
     for (const name of Object.keys(edits)) delete actions[name];
   });
   for (const [name, action] of Object.entries(actions)) {
-    actions[name] = () => {
+    actions[name] = (query) => {
       if (!WHILE_FLOATING.test(name)) app.tools.selection.putDown();
-      return action();
+      return action(query);
     };
   }
   addEventListener("click", ({ target }) => {
     const button = target instanceof Element ? target.closest("[data-action]") : null;
     if (!(button instanceof HTMLElement)) return;
     if (button.closest("#menu-panel")) closeDialogs();
-    actions[button.dataset.action ?? ""]?.();
+    actions[button.dataset.action ?? ""]?.(button.dataset.query);
   });
   const speed = byId("speed", HTMLInputElement);
   speed.addEventListener("input", () => setSpeed(app, speed.valueAsNumber));
   return actions;
 }
 
+/** @type {(app: App, panels: string[]) => Actions} */
+const opening = (app, panels) =>
+  Object.fromEntries(panels.map((name) => [name, (query) => openPanel(app, name, query)]));
+
 /** @type {(app: App) => Actions} */
 function viewing(app) {
   const { session, camera, tools, viewport, transfer, company } = app;
   const panels = ["share", "people", "boards", "export", "identify", "look", "notes", "precise"];
   return {
-    ...Object.fromEntries(panels.map((name) => [name, () => openPanel(app, name)])),
+    ...opening(app, panels),
     identifyPointed: () => openPanel(app, "identify", tools.held ? null : tools.pointer.get()),
     menu: showMenu,
     search: showSearch,
@@ -67,7 +71,7 @@ function viewing(app) {
       tools.use("select");
       tools.selection.select(session.frame.get()?.bounds ?? null);
     },
-    letGo: () => tools.letGo(),
+    letGo: () => (tools.isBusy ? tools.letGo() : closeLastCard()),
     copy: () => transfer.copy(),
     copyForForum: () => transfer.copy("for a forum", (rle) => `[code]\n${rle}[/code]\n`),
     copyApgcode: () => transfer.copyApgcode(),
@@ -75,6 +79,7 @@ function viewing(app) {
     lastView: () => viewport.tour(-1),
     unfollow: () => company.following.set(null),
     follow: () => company.following.set(company.guide.get()),
+    startClass: async () => (await moduleOf("classes")).startClass(session),
     fork: () =>
       goToNewBoard(session.setup.root, () =>
         session.api.job("Making a copy", "fork", { method: "POST" }).then(jsonOf),
@@ -103,12 +108,13 @@ function editing(app) {
   const panels = ["library", "world", "open", "timeline", "circuit", "soups"];
   return {
     ...Object.fromEntries(simple.map((type) => [type, () => session.send({ type })])),
-    ...Object.fromEntries(panels.map((name) => [name, () => openPanel(app, name)])),
+    ...opening(app, panels),
     play: () =>
       session.send({ type: byId("play-label").textContent === "Play" ? "play" : "pause" }),
     clear: () => isClear(app) || session.send({ type: "clear" }),
     undo: () => selection.putBack() || session.send({ type: "undo" }),
-    goto: () => {
+    goto: (generation) => {
+      if (generation) return openPanel(app, "timeline", generation);
       // At once, since what is typed next must not be taken for shortcuts.
       show("timeline");
       byId("goto", HTMLInputElement).select();

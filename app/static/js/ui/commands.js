@@ -85,10 +85,13 @@ export const COMMANDS = {
   },
   world: {
     name: "Rule and board size",
-    words: "set change grid torus gallery HighLife WireWorld LifeHistory",
+    words: "set change grid torus wrap edges bounded gallery HighLife WireWorld LifeHistory",
   },
   circuit: { name: "Make a circuit", words: "logic gate formula truth table" },
-  look: { name: "Colours and density", words: "color trails theme envelope LifeHistory" },
+  look: {
+    name: "Colours and density",
+    words: "color trails theme dark light envelope LifeHistory",
+  },
   open: {
     name: "Open or paste",
     keys: ["Ctrl O"],
@@ -97,11 +100,16 @@ export const COMMANDS = {
   export: {
     name: "Download",
     keys: ["Ctrl S"],
-    words: "save export pattern file RLE macrocell PNG GIF picture image screenshot",
+    words: "save export pattern file RLE macrocell PNG GIF picture image screenshot print",
   },
   boards: { name: "Your boards", words: "new open recent rename title delete owner" },
   fork: { name: "Make a copy", words: "duplicate clone" },
-  share: { name: "Share", words: "link QR embed present projector start a class teach invite" },
+  share: { name: "Share", words: "link QR embed invite watch frozen copy" },
+  present: { name: "Present to a room", words: "projector audience" },
+  startClass: {
+    name: "Start a class",
+    words: "teacher classroom lesson pupils students school homework wall handout",
+  },
   people: { name: "People", words: "name follow" },
   search: { name: "Search commands", keys: ["Ctrl K"] },
   keys: { name: "Keyboard", keys: ["?"], words: "help keys shortcuts" },

@@ -6,6 +6,8 @@ export const dialog = (/** @type {string} */ name) => byId(`${name}-panel`, HTML
 /** @param {string} name */
 export function openDialog(name) {
   if (!dialog(name).open) dialog(name).showModal();
+  // A sheet that scrolls takes the focus itself, where it hardly shows.
+  all(".sheet:focus .close")[0]?.focus();
   keepNoticesOnTop();
 }
 

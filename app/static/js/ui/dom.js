@@ -60,4 +60,11 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** On a phone, that would cover what lies below the field with a keyboard. */
+export function focusUnlessTouching(/** @type {HTMLInputElement} */ field) {
+  if (!matchMedia("(pointer: fine)").matches) return;
+  field.focus();
+  field.select();
+}
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

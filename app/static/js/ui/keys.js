@@ -50,6 +50,7 @@ function belongsToFocus(target, event) {
   if (name === "Ctrl K")
     return target.matches("textarea") || Boolean(dialog && !dialog.querySelector("[data-close]"));
   if (dialog) return true;
+  if (target.closest("dialog")) return false; // it has closed, and is about to lose the focus
   if (target.closest("textarea, select, input:not([type=range], [type=checkbox])")) return true;
   if (target.matches("[type=range]")) return event.key in ARROWS;
   if (name === "Ctrl C") return Boolean(getSelection()?.toString());

@@ -7,19 +7,24 @@ addEventListener("pageshow", () => {
 });
 
 /**
- * Makes one board, however often its button is pressed, and goes to it as its owner.
- * @param {string} root
- * @param {() => Promise<{id: string, watch_id: string}>} make
+ * Makes one thing, however often its button is pressed, and goes there.
+ * @param {() => Promise<string>} make gives its address
  */
-export async function goToNewBoard(root, make) {
+export async function goOnce(make) {
   if (isMaking) return;
   isMaking = true;
   try {
-    const state = await make();
-    rememberState(state);
-    location.assign(addressOf(root, { id: state.id, watchId: state.watch_id }));
+    location.assign(await make());
   } catch (error) {
     isMaking = false;
     throw error;
   }
 }
+
+/** @type {(root: string, make: () => Promise<{id: string, watch_id: string}>) => Promise<void>} */
+export const goToNewBoard = (root, make) =>
+  goOnce(async () => {
+    const state = await make();
+    rememberState(state);
+    return addressOf(root, { id: state.id, watchId: state.watch_id });
+  });

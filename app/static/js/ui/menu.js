@@ -1,9 +1,10 @@
 /** More, and its search for commands. It comes with the page, so that it works with no connection. */
 /** @import {Actions} from "./actions.js" */
+/** @import {Find} from "./finding.js" */
 import { matcherFor } from "../core/search.js";
-import { COMMANDS } from "./commands.js";
 import { closeDialogs } from "./dialogs.js";
-import { all, byId, element } from "./dom.js";
+import { all, byId, element, focusUnlessTouching } from "./dom.js";
+import { findCommands } from "./finding.js";
 import { show } from "./panels.js";
 
 const field = byId("command-search", HTMLInputElement);
@@ -13,6 +14,7 @@ export function showMenu() {
   field.value = "";
   field.dispatchEvent(new Event("input"));
   show("menu");
+  focusUnlessTouching(field);
 }
 
 export function showSearch() {
@@ -39,35 +41,37 @@ export function manageMenu(actions) {
 /** @param {Actions} actions */
 function search(actions) {
   const query = field.value.trim();
-  const matches = /[\p{L}\p{N}]/u.test(query) ? matcherFor(query) : () => false;
-  const found = Object.entries(COMMANDS)
-    .filter(([, { name, words = "" }]) => matches(`${name} ${words}`))
-    .sort(([, a], [, b]) => Number(matches(b.name)) - Number(matches(a.name)))
-    .map(([action]) => action);
-  const links = all("#menu-groups a").filter((link) => matches(link.textContent ?? ""));
+  const found = findCommands(query);
+  const matches = matcherFor(query);
+  const links = all("#menu-groups a").filter((link) => query && matches(link.textContent ?? ""));
+  const isUnknown = query && !found.length && !links.length;
+  if (isUnknown) found.push({ action: "library", name: `Look for “${query}” in Patterns`, query });
   list.replaceChildren(
-    ...found.filter((action) => action in actions && isOffered(action)).map(buttonFor),
+    ...found.filter(({ action }) => action in actions && isOffered(action)).map(buttonFor),
     ...links.map((link) => link.cloneNode(true)),
   );
   const isBarred =
-    document.body.dataset.access === "watch" && found.some((action) => !(action in actions));
-  const why = isBarred
+    document.body.dataset.access === "watch" &&
+    !isUnknown &&
+    found.length &&
+    !(found[0].action in actions);
+  byId("no-commands").textContent = isBarred
     ? "This link only watches. Make a copy to do that."
-    : "No command matches that.";
-  byId("no-commands").textContent = query && !list.childElementCount ? why : "";
+    : isUnknown || (query && !list.childElementCount)
+      ? "No command matches that."
+      : "";
   byId("menu-groups").inert = Boolean(query);
 }
 
 /** A page that hides a command's buttons, as a pupil's does with Share, does not offer it here. */
 function isOffered(/** @type {string} */ action) {
-  const buttons = all(`:is(#bar, #menu-groups) [data-action=${action}]`);
+  const buttons = all(`:is(#bar, #menu-groups, #share-panel) [data-action=${action}]`);
   const isShown = buttons.some((button) => getComputedStyle(button).display !== "none");
   return action !== "search" && (isShown || !buttons.length);
 }
 
-/** @param {string} action */
-function buttonFor(action) {
-  const { name, keys: [key] = [] } = COMMANDS[action];
+/** @param {Find} find */
+function buttonFor({ action, name, keys: [key] = [], query }) {
   const icon = document.querySelector(`.tool[data-action=${action}] .icon`)?.cloneNode(true);
   const button = element(
     "button",
@@ -76,7 +80,7 @@ function buttonFor(action) {
     element("span", {}, name),
     key ? element("kbd", { ariaHidden: "true" }, key) : "",
   );
-  button.dataset.action = action;
+  Object.assign(button.dataset, { action }, query && { query });
   button.querySelector("[id]")?.removeAttribute("id");
   return button;
 }

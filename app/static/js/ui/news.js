@@ -8,7 +8,7 @@ import { toast } from "./toast.js";
 const EVENTS = {
   clear: "cleared the board",
   random: "filled the board at random",
-  load: "loaded a pattern",
+  load: "opened a pattern",
   rule: "changed the rule or the board size",
   rewind: "rewound the board",
 };

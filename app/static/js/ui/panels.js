@@ -53,8 +53,8 @@ export function whenNeeded(app, name, value, isNeeded) {
   });
 }
 
-/** @type {(name: string) => Promise<{setUp: (app: App) => Refresh}>} */
-async function moduleOf(name) {
+/** @type {(name: string) => Promise<any>} js/panels/NAME.js */
+export async function moduleOf(name) {
   const failed = failures.get(name) ?? 0;
   try {
     // A browser remembers that an address failed, and never asks for it again.
@@ -97,6 +97,14 @@ export function closeCard(card) {
   card.removeAttribute("tabindex");
   card.hidden = true;
   card.dispatchEvent(new Event("close"));
+}
+
+/** Of those that a person opens. The tour and a machine's card come with their board. */
+export const lastCard = () => all(".card:not([hidden], #tour-panel, #machine-panel)").at(-1);
+
+export function closeLastCard() {
+  const card = lastCard();
+  if (card) closeCard(card);
 }
 
 /** @param {App} app */

@@ -145,7 +145,7 @@ export class Viewport {
     if (!viewpoints.length) return session.notify("This board has no viewpoints.");
     this.#visited = (Math.max(this.#visited + step, -1) + viewpoints.length) % viewpoints.length;
     this.visit(viewpoints[this.#visited]);
-    session.notify(viewpoints[this.#visited].name || `View ${this.#visited + 1}`);
+    session.notify(viewpoints[this.#visited].name || `Viewpoint ${this.#visited + 1}`);
   }
 
   /** @type {(position: Position, autoFit: boolean) => void} */

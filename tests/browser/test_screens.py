@@ -1,0 +1,174 @@
+"""Every screen, on a phone and a desktop, in both themes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screens import check_panel, check_screen, press_by_keyboard
+from tests.support.classes import Teacher
+from tests.support.page import PHONE
+from tests.support.server import eventually
+from tests.support.thinning import thinned
+
+LOOKS = {
+    f"{theme} {name}": size | {"color_scheme": theme, "reduced_motion": "reduce"}
+    for theme in ("light", "dark")
+    for name, size in [("phone", PHONE | {"device_scale_factor": 1}), ("desktop", {})]
+}
+UNDER_MORE = {
+    "identify": "What is this?",
+    "timeline": "Timeline",
+    "soups": "Explore soups",
+    "world": "Rule and board size",
+    "circuit": "Make a circuit",
+    "notes": "Notes and labels",
+    "look": "Colours and density",
+    "precise": "Precise controls",
+    "keys": "Keyboard",
+    "open": "Open or paste",
+    "export": "Download",
+    "boards": "Your boards",
+    "people": "People",
+}
+RELEASED_CONTROLS = 15
+GLIDER = b"#N Glider\n#C It travels.\nbo$2bo$3o!"
+
+
+@pytest.fixture(params=thinned(LOOKS, 4))
+def look(request):
+    return LOOKS[request.param]
+
+
+@pytest.fixture(autouse=True)
+def _whole_library(server):
+    """Its tiles are made anew when the rest of it has been read."""
+    eventually(lambda: server.request("/api/library")[1]["complete"], 60)
+
+
+@pytest.fixture
+def page(browser, look):
+    """For the screens that show no board."""
+    with browser.new_page(**{"viewport": {"width": 1000, "height": 700}} | look) as page:
+        yield page
+
+
+def test_the_first_screen(visit, server, look):
+    page = visit(server.url, **look).page
+    check_screen(page, "front page")
+    assert page.locator(":is(a, button, input, select):visible").count() <= RELEASED_CONTROLS
+
+
+def test_the_panels(visit, server, look):
+    page = visit(server.create(GLIDER)["url"], **look).page
+    for panel, button in [("menu", "More"), ("share", "Share"), ("library", "Patterns")]:
+        check_panel(page, panel, button)
+    for panel, button in UNDER_MORE.items():
+        check_panel(page, panel, "More", button)
+    check_panel(page, "manage", "More", "Your boards", "Manage Glider")
+
+
+def test_what_panels_lead_to(visit, server, look):
+    _, owner = server.create_owned(GLIDER)
+    person = visit(f"{server.url}/s/{owner['id']}", **look)
+    page = person.page
+
+    def check_at(selector, *buttons):
+        for name in buttons:
+            press_by_keyboard(page, name)
+        page.locator(selector).first.wait_for()
+        check_screen(page, selector)
+
+    person.keys("Control+k", *"step")
+    check_at("#commands-found .tool")
+    person.keys("Escape", "n")
+    check_at("#label-form")
+    check_at("#notes-form:focus-within", "Close", "More", "Notes and labels", "Edit notes")
+    check_at("#picture-preview", "Close", "More", "Download", "PNG")
+    check_at(
+        "#confirm-panel", "Close", "More", "Your boards", "Manage Glider", "Delete for everyone"
+    )
+    person.keys("Control+k", *"rule", "Enter")
+    page.get_by_text("Board size and neighbour counts").click()
+    check_at("#world-details[open]")
+    person.keys("Escape", "Control+o")
+    page.locator("#pasted").fill("`bo$2bo$3o!` or\n#N Block\n2o$2o!")
+    check_at("#choices .tile", "Open")
+    check_at("#select-bar", "Close", "Select")
+    check_at("#selection-bar", "Select all")
+    check_panel(page, "build", "Build")
+    check_at("#shelf .tile", "Done", "Patterns")
+    page.locator("#shelf .tile").first.press("Enter")
+    check_at("#ghost-bar")
+    check_at("#soups-census .tile", "Cancel", "More", "Explore soups", "Search")
+    press_by_keyboard(page, "Stop")
+    page.locator("#soups-longest button").first.press("Enter")
+    check_at("#replace-panel")
+    check_at("#soup-panel", "Replace")
+    check_at("#projector", "Close", "Share", "Present to a room")
+
+
+def test_the_other_ways_to_see_a_board(visit, server, network, look):
+    board = server.create(GLIDER)
+    for address, awaited in [
+        (board["watch_url"], "#bar"),
+        (f"{board['watch_url']}/embed", "#counters"),
+        (server.create(b"x = 3, y = 1, rule = WireWorld\nABC!")["url"], "#palette input"),
+        (f"{server.url}/learn", "#tour-panel"),
+        (f"{server.url}/?pattern=gates/and/11", "#console table"),
+        (f"{server.url}/?pattern=turing-machine", "#console table"),
+    ]:
+        page = visit(address, **look).page
+        page.locator(awaited).first.wait_for()
+        check_screen(page, address)
+        page.close()
+    person = visit(network.url_of(board), **look)
+    network.cut()
+    person.expect_text("connection", "Reconnecting")
+    check_screen(person.page, "cut off")
+
+
+def test_the_pages_that_show_no_board(page, server):
+    for path in ["s/nowhere", f"class/{'x' * 22}", f"class/{'x' * 10}", "?rle=nonsense", "join"]:
+        page.goto(f"{server.url}/{path}")
+        page.locator("h1:visible").wait_for()
+        check_screen(page, path)
+    page.get_by_label("Class code").fill("WRONG")
+    page.get_by_label("Your name").fill("Ana")
+    press_by_keyboard(page, "Join")
+    expect(page.locator("#problem")).to_contain_text("No class")
+    check_screen(page, "a wrong code")
+
+
+def test_a_class(page, visit, server, look):
+    teacher = Teacher(server, GLIDER)
+    page.goto(teacher.made["url"])
+    page.locator("#code:not(:empty)").wait_for()
+    check_screen(page, "empty wall")
+    teacher.hand_out(step=2)
+    pupil = visit(teacher.join("Ana")["url"], **look)
+    teacher.join("Bo")
+    press_by_keyboard(pupil.page, "Check")
+    pupil.page.locator("#task-verdict:not(:empty)").wait_for()
+    expect(pupil.button("Check")).to_be_focused()
+    check_screen(pupil.page, "pupil")
+    check_screen(page, "wall")
+    for panel, button in [("handout", "Hand out"), ("settings", "Class"), ("stage", "My board")]:
+        check_panel(page, panel, button)
+    for name in ("Ana", "Bo"):
+        page.get_by_label(f"Choose {name} for the projector").press("Space")
+    press_by_keyboard(page, "Show 2 on the projector")
+    check_screen(page, "projector")
+    press_by_keyboard(page, "Back to the wall")
+    teacher.change(attention=True)
+    expect(pupil.page.locator("#attention")).to_be_visible()
+    check_screen(pupil.page, "attention")
+    teacher.change(attention=False)
+
+    page.locator("#pupils button").first.press("Enter")
+    check_panel(page, "pupil", "Manage")
+    for name in ("Manage", "Remove"):
+        press_by_keyboard(page, name)
+    check_screen(page, "removing a pupil")
+    press_by_keyboard(page, "Remove")
+    expect(page.locator("#pupils button", has_text="Bo")).to_be_focused()
+    pupil.expect_text("gone-reason", "taken you out")
+    check_screen(pupil.page, "removed pupil")
