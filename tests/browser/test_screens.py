@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import check_panel, check_screen, press_by_keyboard
+from tests.browser.screens import check_accessible, check_panel, check_screen, press_by_keyboard
 from tests.support.classes import Teacher
 from tests.support.page import PHONE
 from tests.support.server import eventually
@@ -124,6 +124,15 @@ def test_the_other_ways_to_see_a_board(visit, server, network, look):
     network.cut()
     person.expect_text("connection", "Reconnecting")
     check_screen(person.page, "cut off")
+
+
+@pytest.mark.long
+def test_each_step_of_the_tour(visit, server, look):
+    page = visit(f"{server.url}/learn", **look).page
+    for step in range(2, page.locator("#tour-words section").count() + 1):
+        press_by_keyboard(page, "Next")
+        expect(page.locator("#tour-panel")).to_contain_text(f"{step} of")
+        check_accessible(page, f"step {step}")
 
 
 def test_the_pages_that_show_no_board(page, server):

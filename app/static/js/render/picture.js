@@ -123,7 +123,15 @@ export class Picture {
       const eight = shades[byte];
       if (eight === drawn[byte]) continue;
       const at = corner + (byte >> 3) * stride + 8 * (byte & 7);
-      for (let dot = 0; dot < 8; dot++) pixels[at + dot] = colours[(eight >> (4 * dot)) & 15];
+      // Written out, since a loop takes half as long again, and a large soup's time goes here.
+      pixels[at] = colours[eight & 15];
+      pixels[at + 1] = colours[(eight >> 4) & 15];
+      pixels[at + 2] = colours[(eight >> 8) & 15];
+      pixels[at + 3] = colours[(eight >> 12) & 15];
+      pixels[at + 4] = colours[(eight >> 16) & 15];
+      pixels[at + 5] = colours[(eight >> 20) & 15];
+      pixels[at + 6] = colours[(eight >> 24) & 15];
+      pixels[at + 7] = colours[(eight >> 28) & 15];
     }
     drawn.set(shades);
     tile.painted = true;
