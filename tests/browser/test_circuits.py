@@ -90,6 +90,19 @@ def test_a_downloaded_machine_opens_clear_of_its_card_and_answers_soon(visit, se
     assert (top + height) / person.app("devicePixelRatio") <= card["y"]
 
 
+def test_a_switch_stays_as_it_was_pressed_while_its_readings_are_late(visit, server):
+    person = visit(f"{server.url}/?pattern=memory")
+    switch = person.page.get_by_label("#2")
+    expect(switch).to_be_enabled()
+    person.app("void (app.session.readings.set = () => {})")
+    switch.click()
+    person.until(lambda: person.app("app.session.link.get() !== null"))
+    person.settle()
+    person.page.wait_for_timeout(600)
+    assert switch.is_checked()
+    expect(person.page.locator("#console")).to_have_attribute("data-settled", "false")
+
+
 def test_the_memory_holds_through_hasty_presses(visit, server):
     person = visit(f"{server.url}/?pattern=memory")
     lamps = person.page.locator("#console .lamp")

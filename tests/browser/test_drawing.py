@@ -171,6 +171,7 @@ def test_trails_fade_and_plain_cells_do_not_age(visit, server):
     person = visit(server.create(b"2o5b3o$2o!")["url"])
     background, newborn = person.colours([(4, 0), (0, 0)])
     person.open("More", "Colours and density")
+    person.page.wait_for_timeout(450)  # or the next press might be the second of a double one
     person.page.get_by_label("Fading trails").check()
     person.press("Close", "Step")
     person.expect_counter("generation", 1)

@@ -6,6 +6,8 @@ import { byId, element, prefersStillness } from "../ui/dom.js";
 /** @typedef {(controls: Controls) => Node[]} View */
 
 const READINGS_LAG = 200; // milliseconds
+// Readings that still disagree after this long are right: someone else has had the switch.
+const LONGEST_LAG = 5000;
 
 export class Controls {
   /** @type {((readings: Readings | null) => void)[]} */
@@ -15,6 +17,7 @@ export class Controls {
   /** @type {Record<string, boolean>} */
   #unsent = {};
   #isThrowing = false;
+  #patience = 0;
 
   constructor(/** @type {App} */ app, /** @type {Console} */ console) {
     this.session = app.session;
@@ -34,7 +37,9 @@ export class Controls {
 
   /** Whether the lamps answer to the switches as they are shown. */
   get isSettled() {
-    return Boolean(this.readings?.settled) && !this.#isThrowing;
+    return (
+      Boolean(this.readings?.settled) && !this.#isThrowing && !Object.keys(this.#wanted).length
+    );
   }
 
   /** @param {(readings: Readings | null) => void} watcher */
@@ -44,11 +49,16 @@ export class Controls {
 
   refresh() {
     const { readings } = this;
+    const isShown = Object.entries(this.#wanted).every(
+      ([name, isOn]) => readings?.switches[name] === isOn,
+    );
+    if (isShown && !this.#isThrowing) this.#wanted = {};
     byId("console").dataset.settled = String(this.isSettled);
     for (const watcher of this.#watchers) watcher(readings);
   }
 
   release() {
+    clearTimeout(this.#patience);
     this.#watchers = [];
     this.#unsent = {};
   }
@@ -67,17 +77,21 @@ export class Controls {
     this.#unsent = { ...this.#unsent, ...switches };
     if (this.#isThrowing) return this.refresh();
     this.#isThrowing = true;
+    clearTimeout(this.#patience);
     this.refresh();
     while (Object.keys(this.#unsent).length) {
       const batch = this.#unsent;
       this.#unsent = {};
-      if (!(await this.#throw(batch, restart))) this.#unsent = {};
+      if (!(await this.#throw(batch, restart))) [this.#unsent, this.#wanted] = [{}, {}];
     }
     // The readings that show it may be a moment behind the answer.
     await new Promise((resume) => setTimeout(resume, READINGS_LAG));
     this.#isThrowing = false;
     if (Object.keys(this.#unsent).length) return this.set({}, { restart });
-    this.#wanted = {};
+    this.#patience = setTimeout(() => {
+      this.#wanted = {};
+      this.refresh();
+    }, LONGEST_LAG);
     this.refresh();
   }
 
