@@ -133,6 +133,7 @@ def test_each_step_of_the_tour(visit, server, look):
         press_by_keyboard(page, "Next")
         expect(page.locator("#tour-panel")).to_contain_text(f"{step} of")
         check_accessible(page, f"step {step}")
+    expect(page.locator("#tour-back")).to_be_focused()
 
 
 def test_the_pages_that_show_no_board(page, server):

@@ -11,6 +11,7 @@ const SMALLEST_COUNTED_CELL = 13;
 export function setUp(app) {
   const { session, stage, camera, viewport, tools } = app;
   const steps = all("#tour-panel section");
+  const [back, next] = ["tour-back", "tour-next"].map((id) => byId(id, HTMLButtonElement));
   const still = prefersStillness();
   const current = remembered("tour", 0, { perTab: true });
   let stagings = 0;
@@ -38,13 +39,15 @@ export function setUp(app) {
     for (const step of steps) step.hidden = step !== steps[index];
     byId("tour-words").scrollTop = 0;
     byId("tour-count").textContent = `${index + 1} of ${steps.length}`;
-    byId("tour-back", HTMLButtonElement).disabled = index === 0;
-    byId("tour-next").hidden = index === steps.length - 1;
+    const focus = document.activeElement;
+    [back.disabled, next.hidden] = [index === 0, index === steps.length - 1];
+    if (focus === back && back.disabled) next.focus();
+    if (focus === next && next.hidden) back.focus();
     stageBoard();
   }
 
-  byId("tour-back").addEventListener("click", () => goTo(current.get() - 1));
-  byId("tour-next").addEventListener("click", () => goTo(current.get() + 1));
+  back.addEventListener("click", () => goTo(current.get() - 1));
+  next.addEventListener("click", () => goTo(current.get() + 1));
   // The tour's board goes when its socket does, so a new socket needs it laid out again.
   let hasConnected = session.who > 0;
   session.on("connected", () => {

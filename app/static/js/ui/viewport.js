@@ -162,7 +162,7 @@ export class Viewport {
     const bounds = session.frame.get()?.bounds;
     const cells = bounds && overlap(view, bounds);
     this.measureControls();
-    if (cells && !covers(camera.clear(), cells))
+    if (cells && !covers(camera.inner(), cells))
       camera.frame(cells, { largest: camera.cellSize / camera.ratio });
   }
 
