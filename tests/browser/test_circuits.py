@@ -12,11 +12,11 @@ def test_a_formula_becomes_a_board_whose_cells_fill_in_its_truth_table(visit, se
     person.open("More", "Make a circuit")
     formula = person.page.get_by_label("Formula")
     formula.fill("a xor & b")
-    person.press("Build it")
+    person.press("Make the circuit")
     person.expect_text("formula-problem", "Character 7: write and instead of &")
     assert formula.evaluate("(field) => field.selectionStart") == 6
     formula.fill("a and not b")
-    person.press("Build it")
+    person.press("Make the circuit")
     expect(answers(person)).to_have_count(4)
     server.command(person.session, "speed", rate=20_000)
     person.page.get_by_role("button", name="Try them all").press("Enter")
@@ -88,6 +88,19 @@ def test_a_downloaded_machine_opens_clear_of_its_card_and_answers_soon(visit, se
     card = person.page.locator("#machine-panel").bounding_box()
     _, top, _, height = person.app("app.stage.boxOf(app.session.frame.get().bounds)")
     assert (top + height) / person.app("devicePixelRatio") <= card["y"]
+
+
+def test_a_switch_stays_as_it_was_pressed_while_its_readings_are_late(visit, server):
+    person = visit(f"{server.url}/?pattern=memory")
+    switch = person.page.get_by_label("#2")
+    expect(switch).to_be_enabled()
+    person.app("void (app.session.readings.set = () => {})")
+    switch.click()
+    person.until(lambda: person.app("app.session.link.get() !== null"))
+    person.settle()
+    person.page.wait_for_timeout(600)
+    assert switch.is_checked()
+    expect(person.page.locator("#console")).to_have_attribute("data-settled", "false")
 
 
 def test_the_memory_holds_through_hasty_presses(visit, server):

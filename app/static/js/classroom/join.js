@@ -1,4 +1,5 @@
 /** The page where a pupil types the code and a name. */
+/** @import {Refusal} from "../net/http.js" */
 import { request, requestJson } from "../net/http.js";
 import { randomToken } from "../net/outbox.js";
 import { byId, sentence } from "../ui/dom.js";
@@ -10,6 +11,7 @@ const PASSING = ["busy", "restarting", "storage_failed"];
 const { root = "/", codeLength } = document.body.dataset;
 const [code, name] = ["code", "name"].map((id) => byId(id, HTMLInputElement));
 const button = byId("join", HTMLButtonElement);
+const lastPupil = remembered("pupil", { id: "", name: "" });
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
@@ -25,7 +27,7 @@ async function ask(body, tries = MOST_TRIES) {
   try {
     return await requestJson(`${root}api/classes/join`, { method: "POST", body });
   } catch (error) {
-    if (tries === 1 || !PASSING.includes(/** @type {any} */ (error).cause)) throw error;
+    if (tries === 1 || !PASSING.includes(/** @type {Refusal} */ (error).code ?? "")) throw error;
     await new Promise((resume) => setTimeout(resume, 500 + 1000 * Math.random()));
     return ask(body, tries - 1);
   }
@@ -39,6 +41,7 @@ async function join(event) {
   try {
     const body = JSON.stringify({ code: code.value, name: name.value, token: token() });
     const { id } = await ask(body);
+    lastPupil.set({ id, name: name.value.trim() }); // their page says if it became another
     location.assign(`${root}s/${id}`);
   } catch (error) {
     byId("problem").textContent = sentence(/** @type {Error} */ (error).message);
@@ -47,7 +50,7 @@ async function join(event) {
 }
 
 async function offerReturn() {
-  const last = remembered("pupil", { id: "", name: "" }).get();
+  const last = lastPupil.get();
   const isThere = last.id && (await request(`${root}api/sessions/${last.id}`).catch(() => null));
   const link = byId("return", HTMLAnchorElement);
   link.hidden = !isThere;

@@ -1,7 +1,7 @@
 /** @import {Lectern, Outline} from "./lectern.js" */
 import { Value } from "../core/value.js";
+import { closeDialogs, dialog, openDialog } from "../ui/dialogs.js";
 import { byId, element } from "../ui/dom.js";
-import { closeAll, dialog, open } from "./dialogs.js";
 import { managePupils } from "./managing.js";
 
 /** Boards at full size, over the wall: the teacher's own, a pupil's to help with, or some to show. */
@@ -30,7 +30,7 @@ export class Projector {
     dialog("stage").addEventListener("close", () => {
       if (!dialog("stage").open) byId("shown").replaceChildren();
     });
-    addEventListener("popstate", closeAll);
+    addEventListener("popstate", closeDialogs);
     lectern.onChange((outline) => this.#describe(outline));
   }
 
@@ -87,7 +87,10 @@ export class Projector {
 
   #editor(/** @type {string} */ board, hash = "") {
     const src = `${this.#lectern.root}s/${this.#lectern.ownersId(board)}${hash}`;
-    const frame = element("iframe", { src, title: "Board", onload: () => frame.focus() });
+    // Its page needs the focus anew, unless the teacher has gone on to a button meanwhile.
+    const onload = () => document.activeElement === frame && frame.contentWindow?.focus();
+    /** @type {HTMLIFrameElement} */
+    const frame = element("iframe", { src, title: "Board", onload });
     return frame;
   }
 
@@ -102,7 +105,8 @@ export class Projector {
     byId("stage-manage").hidden = purpose !== "help";
     byId("stage-load").hidden = purpose !== "mine";
     for (const id of ["stage-names", "stage-play"]) byId(id).hidden = purpose !== "show";
-    open("stage");
+    openDialog("stage");
+    if (purpose !== "show") boards[0].focus();
     // It fills the window like a page, so Back must lead to the wall and not out of the class.
     if (history.state !== "stage") history.pushState("stage", "");
     if (outline) this.#describe(outline);

@@ -1,8 +1,10 @@
 /** The run's name, author and comments, with its viewpoints and labels. */
 /** @import {Label, Viewpoint} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
+
+import { closeDialogs } from "../ui/dialogs.js";
 import { byId, element, onSubmit } from "../ui/dom.js";
-import { closeDialogs, openPanel } from "../ui/panels.js";
+import { openPanel } from "../ui/panels.js";
 import { askForCell } from "./label.js";
 import { cellOf } from "./labels.js";
 
@@ -37,8 +39,10 @@ export function setUp(app) {
 
   /** @param {boolean} isEditing */
   function edit(isEditing) {
-    byId("notes-form").hidden = !isEditing;
-    byId("notes-reading").hidden = isEditing;
+    const [form, reading] = [byId("notes-form"), byId("notes-reading")];
+    const losesFocus = (isEditing ? reading : form).contains(document.activeElement);
+    [form.hidden, reading.hidden] = [!isEditing, isEditing];
+    if (losesFocus) (isEditing ? name : byId("notes-edit")).focus();
     original = session.notes.get();
     [name.value, author.value] = [original.name, original.author];
     comments.value = original.comments.join("\n");
@@ -86,7 +90,7 @@ export function setUp(app) {
   /** @type {(view: Viewpoint, index: number) => HTMLElement} */
   const viewpointRow = (view, index) =>
     row(
-      view.name || `View ${index + 1}`,
+      view.name || `Viewpoint ${index + 1}`,
       () => viewport.visit(view),
       "Remove",
       () => session.send({ type: "remove", key: view.key }),

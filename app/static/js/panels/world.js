@@ -2,8 +2,9 @@
 import { min } from "../core/geometry.js";
 import { parseRule } from "../core/grid.js";
 import { halvesOf, withCount } from "../core/rule.js";
-import { byId, onSubmit, sentence } from "../ui/dom.js";
-import { closeDialogs, show } from "../ui/panels.js";
+import { closeDialogs } from "../ui/dialogs.js";
+import { byId, focusUnlessTouching, onSubmit, sentence } from "../ui/dom.js";
+import { show } from "../ui/panels.js";
 import { galleryOf } from "./gallery.js";
 
 const LARGEST_SIDE = 16_384n;
@@ -96,8 +97,8 @@ export function setUp(app) {
   });
   const fillGallery = galleryOf(app, use);
 
-  /** @param {string} [ruleFile] */
-  return async (ruleFile) => {
+  /** @param {string} [given] a rule or a rule file, to apply at once */
+  return async (given) => {
     file = "";
     const { name, suffix, grid } = parseRule(session.status.get().full_rule);
     const size = grid ?? camera.clear();
@@ -107,6 +108,7 @@ export function setUp(app) {
     // An empty value would otherwise leave the last choice ticked.
     byId("shape-infinite", HTMLInputElement).checked = !suffix;
     reflect();
-    await (ruleFile ? use(ruleFile) : fillGallery());
+    focusUnlessTouching(rule);
+    await (given ? use(given) : fillGallery());
   };
 }

@@ -98,7 +98,7 @@ export class Viewport {
     if (!(wantsBody && byHand)) this.#show(whole, byHand);
     if (!wantsBody) return;
     const before = camera.moved.get();
-    const { body } = await session.call("extent").catch(() => ({}));
+    const { body } = await session.api.call("extent").catch(() => ({}));
     if (camera.moved.get() !== before) return;
     const rect = body ? rectFrom(body) : whole;
     const isMuchSmaller = 2n * max(rect.width, rect.height) < max(whole.width, whole.height);
@@ -145,7 +145,7 @@ export class Viewport {
     if (!viewpoints.length) return session.notify("This board has no viewpoints.");
     this.#visited = (Math.max(this.#visited + step, -1) + viewpoints.length) % viewpoints.length;
     this.visit(viewpoints[this.#visited]);
-    session.notify(viewpoints[this.#visited].name || `View ${this.#visited + 1}`);
+    session.notify(viewpoints[this.#visited].name || `Viewpoint ${this.#visited + 1}`);
   }
 
   /** @type {(position: Position, autoFit: boolean) => void} */
@@ -162,7 +162,7 @@ export class Viewport {
     const bounds = session.frame.get()?.bounds;
     const cells = bounds && overlap(view, bounds);
     this.measureControls();
-    if (cells && !covers(camera.clear(), cells))
+    if (cells && !covers(camera.inner(), cells))
       camera.frame(cells, { largest: camera.cellSize / camera.ratio });
   }
 
