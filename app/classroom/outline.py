@@ -41,7 +41,7 @@ def outline_of(roster: Roster, known: Mapping[int, Whereabouts]) -> ClassOutline
         watch_id=row.board,
         handouts=list(map(brief_of, roster.handouts)),
         pupils=[
-            _pupil(pupil, work, known.get(pupil.number))
+            _pupil(pupil, roster.shown_names[pupil.number], work, known.get(pupil.number))
             for pupil in roster.pupils.values()
             if (work := work_of(roster, pupil.number))
         ],
@@ -55,9 +55,9 @@ def work_of(roster: Roster, pupil: int) -> list[Work]:
     ]
 
 
-def _pupil(row: PupilRow, work: list[Work], where: Whereabouts | None) -> Pupil:
+def _pupil(row: PupilRow, shown_name: str, work: list[Work], where: Whereabouts | None) -> Pupil:
     if where is None and row.here_until > now():
         where = Whereabouts(row.is_idle, row.at_handout)
     presence: Presence = "away" if where is None else "idle" if where.is_idle else "here"
     at_handout = where.at_handout if where else None
-    return Pupil(row.number, row.name, presence, at_handout, work[-1].watch_id, work)
+    return Pupil(row.number, row.name, shown_name, presence, at_handout, work[-1].watch_id, work)

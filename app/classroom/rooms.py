@@ -144,7 +144,7 @@ class Room:
                 continue
             message = {
                 "type": "class",
-                "name": pupil.name,
+                "name": roster.shown_names[pupil.number],
                 "handout": work.handout,
                 "handouts": briefs,
                 "work": work_of(roster, pupil.number),

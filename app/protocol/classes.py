@@ -120,6 +120,7 @@ class Pupil(Struct):
 
     number: int
     name: str
+    shown_name: str
     presence: Presence
     at_handout: int | None
     watch_id: str

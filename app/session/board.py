@@ -131,11 +131,11 @@ class Board:
             saver.save_eventually()
         if not self._projector.project(presence.viewers, now):
             return None
-        if now >= presence.next_due:
+        if now >= (news_due := presence.next_due):
             self._announcer.tell_presence(now)
-        if saver and now >= saver.next_due:
+        if saver and now >= saver.next_due:  # which can wait for a frame
             self._save()
-        return self.next_due()
+        return min(self._motion.clock.due, news_due)
 
     def take_turn(self) -> None:
         if self._try(self.take_trivial_turn) is not None:

@@ -13,8 +13,9 @@ from app.stream.reel import Reel
 _PROMPT_REST = 0.002, 1
 _WORKING_REST = 1 / 40, 12
 _LONGEST_REST = 0.5
-# A round that costs less than this rests only for what is left of it, to keep 30 frames a second.
-_BEAT = 0.03
+# To keep 30 frames a second, a round rests only for what is left of a beat, or for what it has cost
+# beyond an allowance. So an audience that is a little too large slows down only a little.
+_BEAT, _ALLOWANCE = 0.03, 0.05
 
 
 class Frames:
@@ -61,8 +62,8 @@ class Frames:
     def next_due(self, working: bool) -> float:
         seconds, factor = _WORKING_REST if working and not self._prompt else _PROMPT_REST
         rest = min(factor * self._cost, _LONGEST_REST)
-        if not working and self._cost < _BEAT:
-            rest = min(rest, self._started + _BEAT - self._ended)
+        if not working:
+            rest = min(rest, max(self._started + _BEAT - self._ended, self._cost - _ALLOWANCE))
         return self._ended + max(seconds, rest)
 
     def show(self, viewers: list[Viewer], is_present: bool) -> None:

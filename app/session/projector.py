@@ -16,7 +16,7 @@ from app.stream.reel import Reel
 from engine.boards import HORIZON, LimitError, patch_of
 from engine.supervisor import optional
 
-LONGEST_REEL = 512  # generations
+LONGEST_REEL = 2048  # generations
 # Seconds to go without reels after one that was cut short, or could not be made.
 _PAUSE = 1.0
 # Beyond these, making frames is the lesser part of the cost, or a reel would save little of it.

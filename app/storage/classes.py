@@ -4,6 +4,7 @@ Every change locks the class's row and adds one to its `version`. So changes hap
 whichever server makes them, and a server learns of any by reading one row. A `board` is a watch ID.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -74,6 +75,16 @@ class Roster:
     @cached_property
     def work_by_board(self) -> dict[str, WorkRow]:
         return {one.board: one for one in self.work.values()}
+
+    @cached_property
+    def shown_names(self) -> dict[int, str]:
+        """Two pupils of one name are told apart by the order in which they joined."""
+        so_far, names = Counter[str](), {}
+        for number, pupil in sorted(self.pupils.items()):
+            so_far[pupil.name.casefold()] += 1
+            place = so_far[pupil.name.casefold()]
+            names[number] = f"{pupil.name} ({place})" if place > 1 else pupil.name
+        return names
 
     def work_of(self, pupil: int) -> list[WorkRow]:
         found = (self.work.get((pupil, handout.number)) for handout in self.handouts)

@@ -1,6 +1,7 @@
 """Frames for one state of a board, each built once however many viewers need it."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeAlias
 
 import msgspec
@@ -24,6 +25,12 @@ class Window(NamedTuple):
     states: bool = False  # whether the viewer can show them
 
 
+@lru_cache(256)
+def shared(window: Window) -> Window:
+    """One object for equal windows, which a large audience then compares at a glance."""
+    return window
+
+
 class Picture(Protocol):
     """As much of a `View` as it takes to work out ages."""
 
@@ -38,6 +45,10 @@ class Shot(msgspec.Struct, eq=False):
     window: Window
     picture: Bitmap
     layers: list[Bitmap]
+
+    def can_follow(self, known: "Shot") -> bool:
+        is_alike = known.window.zoom == self.window.zoom and len(known.layers) == len(self.layers)
+        return is_alike and known.scene == self.scene
 
 
 class State:
@@ -56,7 +67,7 @@ class State:
         self.past = past  # latest first
         self.lineage = lineage
         self._shots: dict[Window, Shot] = {}
-        self._frames: dict[tuple[Shot | None, Shot], bytes] = {}
+        self._updates: dict[tuple[Shot | None, Window], tuple[bytes, Shot]] = {}
 
     def shot(self, window: Window) -> Shot:
         shot = self._shots.get(window)
@@ -68,22 +79,18 @@ class State:
 
     def frame(self, known: Shot | None, window: Window) -> tuple[bytes, Shot]:
         """The frame that brings a viewer from what it has to this state, and what it then has."""
-        shot = self.shot(window)
-        if known and (
-            known.scene != self.scene
-            or known.window.zoom != window.zoom
-            or len(known.layers) != len(shot.layers)
-        ):
-            known = None
-        frame = self._frames.get((known, shot))
-        if frame is None:
-            frame = self._frames[known, shot] = self._build(known, shot)
-        return frame, shot
+        update = self._updates.get((known, window))
+        if update is None:
+            shot = self.shot(window)
+            base = known if known and shot.can_follow(known) else None
+            update = self._updates.get((base, window)) or (self._build(base, shot), shot)
+            self._updates[known, window] = self._updates[base, window] = update
+        return update
 
     def forget_frames(self) -> None:
         """Panning over a paused board would otherwise collect them without end."""
         self._shots.clear()
-        self._frames.clear()
+        self._updates.clear()
 
     def _build(self, known: Shot | None, shot: Shot) -> bytes:
         zoom, tiles, _ = shot.window

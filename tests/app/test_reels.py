@@ -19,7 +19,7 @@ from tests.support.server import Server, eventually
 from tests.support.viewer import Viewer, decode
 
 SOUP = soup(24, 24)
-TILES = -4, -4, 8, 8
+TILES = -10, -10, 20, 20  # which no glider leaves in the longest reel
 
 
 @pytest.fixture(scope="module")

@@ -129,7 +129,7 @@ def test_a_whole_lesson(visit, join, tmp_path):
         expect(wall.locator("figcaption")).to_have_text(["Pupil 1", "Pupil 3"])
         winner = wall.frame_locator("iframe").last.locator("#population")
         expect(winner).to_have_text("0")
-        teacher.press("Load their best")
+        teacher.press("Open their best")
         expect(winner).to_have_text("5")
         teacher.press("Play all")
         moved.expect_text("play-label", "Pause")
@@ -221,11 +221,24 @@ def test_a_pupil_who_was_cut_off_is_held_loses_no_stroke_and_catches_up(join, se
 
 def test_a_pupil_is_told_of_another_name_and_is_offered_no_way_to_share(join, server):
     teacher = Teacher(server)
+    teacher.join("ana")
     ana = join(server, teacher.code, "Ana")
-    teacher.ask("PATCH", "/pupils/1", name="Ana B")
+    expect(ana.page.locator("#toast")).to_have_text("In this class you are Ana (2).")
+    assert [pupil["shown_name"] for pupil in teacher.pupils] == ["ana", "Ana (2)"]
+    teacher.ask("PATCH", "/pupils/2", name="Ana B")
     expect(ana.page.locator("#toast")).to_have_text("In this class you are Ana B.")
     ana.keys("Control+k")
     for words in ("share", "start a class", "present"):
         ana.page.get_by_label("Search commands").fill(words)
         ana.expect_text("no-commands", "No command matches")
         expect(ana.page.locator("#commands-found .tool")).to_have_count(0)
+
+
+def test_the_library_stays_closed_during_a_task(join, server):
+    teacher = Teacher(server)
+    teacher.hand_out(title="Keep still", task={"type": "still-life"})
+    ana = join(server, teacher.code, "Ana")
+    arrive_at("Keep still", ana)
+    ana.keys("l")
+    ana.expect_text("toast", "Patterns is closed during a task.")
+    expect(ana.page.locator("#library-panel")).to_be_hidden()

@@ -18,7 +18,7 @@ from app.protocol.refusals import refusal_for
 from app.session.requests import Receipt, Request
 from app.session.session import Session
 from app.session.viewer import Viewer
-from app.stream.frames import Window
+from app.stream.frames import Window, shared
 from app.web.guards import count_new_session, count_request
 from app.web.links.writing import query_for
 from app.web.services import services
@@ -98,7 +98,7 @@ class Conversation:
             case messages.View():
                 tiles = Rect(*map(int, message.tiles))
                 self._window_tiles.hold(self._link, max(tiles.area - _FREE_TILES, 0))
-                viewer.feed.window = Window(message.zoom, tiles, message.states)
+                viewer.feed.window = shared(Window(message.zoom, tiles, message.states))
                 session.refresh()
             case messages.Hello():
                 viewer.author = author_of(message.author)

@@ -9,6 +9,7 @@ import { remembered } from "../ui/memory.js";
  * @typedef {object} Pupil
  * @property {number} number
  * @property {string} name
+ * @property {string} shown_name
  * @property {"here" | "idle" | "away"} presence
  * @property {number | null} at_handout
  * @property {string} watch_id of their latest board
@@ -76,13 +77,9 @@ export class Lectern {
     return this.outline.get()?.pupils.find((pupil) => pupil.number === number);
   }
 
-  /** Two pupils of one name are told apart by the order in which they joined. */
-  nameOf(/** @type {Pupil} */ { name, number }) {
-    if (this.hidesNames.get()) return `Pupil ${number}`;
-    const pupils = this.outline.get()?.pupils ?? [];
-    const namesakes = pupils.filter((other) => other.name.toLowerCase() === name.toLowerCase());
-    const earlier = namesakes.filter((other) => other.number < number).length;
-    return earlier ? `${name} (${earlier + 1})` : name;
+  /** @param {Pupil} pupil */
+  nameOf(pupil) {
+    return this.hidesNames.get() ? `Pupil ${pupil.number}` : pupil.shown_name;
   }
 
   /** @param {Pupil} pupil */

@@ -105,10 +105,14 @@ function editing(app) {
     if (wasHidden) app.viewport.keepInView(view);
   }
   const simple = ["pause", "redo"];
-  const panels = ["library", "world", "open", "timeline", "circuit", "soups"];
+  const panels = ["world", "open", "timeline", "circuit", "soups"];
   return {
     ...Object.fromEntries(simple.map((type) => [type, () => session.send({ type })])),
     ...opening(app, panels),
+    library: (query) =>
+      "hasTask" in document.body.dataset
+        ? toast("Patterns is closed during a task.")
+        : openPanel(app, "library", query),
     play: () =>
       session.send({ type: byId("play-label").textContent === "Play" ? "play" : "pause" }),
     clear: () => isClear(app) || session.send({ type: "clear" }),
