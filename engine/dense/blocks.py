@@ -25,12 +25,13 @@ from engine.kernels.logic import (
     TOTALISTIC,
     Logic,
 )
-from engine.kernels.simd import LANES, aligned_zeros, load, regroup, save
+from engine.kernels.simd import LANES, aligned_zeros, load, prefetch, regroup, save
 
-DEPTH = 32
+DEPTH = 64
 _WIDEST, _TALLEST = 1024, 2048  # with its margin, well within a 512 KB level-2 cache
 _PAD = 64  # bytes before each row, for the rest of a word that is only partly wanted
 _VECTOR, _WIRE = 8 * LANES, 8 * 64  # bytes
+_AHEAD = 64 + _VECTOR  # the line that the next sweep or two will reach
 
 
 class Blocks(NamedTuple):
@@ -121,6 +122,8 @@ def _add_up(kind: int, outcomes: Any, blocks: Blocks, span: int, rows: int) -> N
             first, second = step_pair(kind, outcomes, north, upper, lower, south)
             save(cells, at, first)
             save(cells, at + pitch, second)
+            prefetch(cells, at + _AHEAD)
+            prefetch(cells, at + pitch + _AHEAD)
             north, upper = lower, south
 
 

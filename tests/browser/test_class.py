@@ -236,7 +236,7 @@ def test_a_pupil_is_told_of_another_name_and_is_offered_no_way_to_share(join, se
 
 def test_the_library_stays_closed_during_a_task(join, server):
     teacher = Teacher(server)
-    teacher.hand_out(title="Keep still", task={"type": "still-life"})
+    teacher.hand_out(title="Keep still", task={"type": "still-life", "cells": 4})
     ana = join(server, teacher.code, "Ana")
     arrive_at("Keep still", ana)
     ana.keys("l")

@@ -75,13 +75,13 @@ def test_a_board_of_many_blocks_matches_plain_numpy(kind, width, height):
     """The first is shared by two threads, and the second is a ring of rows with no margin."""
     start = soup(width, height, f"B3/S23:{kind}{width},{height}")
     expected = start.to_array().astype(np.uint8)
-    for _ in range(61):
+    for _ in range(67):
         padded = np.pad(expected, 1, "wrap" if kind == "T" else "constant")
         rows = padded[:-2] + padded[1:-1] + padded[2:]
         total = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
         expected = ((total == 3) | (total == 4) & (expected == 1)).astype(np.uint8)
     universe = open_universe(start, threads=2)
-    universe.advance_to(61)
+    universe.advance_to(67)
     assert np.array_equal(universe.view().cells().to_array(start.rule.world), expected)
 
 
