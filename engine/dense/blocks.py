@@ -31,6 +31,7 @@ DEPTH = 64
 _WIDEST, _TALLEST = 1024, 2048  # with its margin, well within a 512 KB level-2 cache
 _PAD = 64  # bytes before each row, for the rest of a word that is only partly wanted
 _VECTOR, _WIRE = 8 * LANES, 8 * 64  # bytes
+_SWEEP = 32  # rows, whose lines are then still in the level-1 cache for the next sweep
 _AHEAD = 64 + _VECTOR  # the line that the next sweep or two will reach
 
 
@@ -112,19 +113,25 @@ def _row(cells: Any, at: int) -> Row:
 
 
 @inline
+def _sweep_down(kind: int, outcomes: Any, cells: Any, start: int, pitch: int, rows: int) -> None:
+    north, upper = _row(cells, start), _row(cells, start + pitch)
+    for pair in range(rows // 2):
+        at = start + 2 * pair * pitch
+        lower, south = _row(cells, at + 2 * pitch), _row(cells, at + 3 * pitch)
+        first, second = step_pair(kind, outcomes, north, upper, lower, south)
+        save(cells, at, first)
+        save(cells, at + pitch, second)
+        prefetch(cells, at + _AHEAD)
+        prefetch(cells, at + pitch + _AHEAD)
+        north, upper = lower, south
+
+
+@inline
 def _add_up(kind: int, outcomes: Any, blocks: Blocks, span: int, rows: int) -> None:
-    cells, pitch = blocks.cells, blocks.pitch
-    for start in range(_PAD, _PAD + span, _VECTOR):
-        north, upper = _row(cells, start), _row(cells, start + pitch)
-        for pair in range(rows // 2):
-            at = start + 2 * pair * pitch
-            lower, south = _row(cells, at + 2 * pitch), _row(cells, at + 3 * pitch)
-            first, second = step_pair(kind, outcomes, north, upper, lower, south)
-            save(cells, at, first)
-            save(cells, at + pitch, second)
-            prefetch(cells, at + _AHEAD)
-            prefetch(cells, at + pitch + _AHEAD)
-            north, upper = lower, south
+    for top in range(0, rows, _SWEEP):
+        for x in range(0, span, _VECTOR):
+            start, height = _PAD + top * blocks.pitch + x, min(_SWEEP, rows - top)
+            _sweep_down(kind, outcomes, blocks.cells, start, blocks.pitch, height)
 
 
 @inline
