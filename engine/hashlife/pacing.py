@@ -93,9 +93,9 @@ class HashLife(ABC, Generic[A]):
                 self._largest_step = min(self._largest_step + 1, _ANY_STEP)
 
     def _stays_on_plane(self, root: int, step: int) -> bool:
-        """Bounds are measured only once light could have reached the edge since the last look."""
+        """Only a root that spans the edge is measured, once light could have got there."""
         arrival = self.generation + (1 << step)
-        if arrival <= self._safe_until:
+        if arrival <= self._safe_until or 1 << level_of(self._heap.store, root) <= PLANE.width:
             return True
         bounds = self._bounds_of(root)
         if step and not PLANE.contains(bounds):
@@ -116,7 +116,7 @@ class HashLife(ABC, Generic[A]):
             return
         if too_large or self._heap.wants_to_grow():
             with suppress(LimitError):
-                self._heap.begin_growth(needed=False)
+                self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP)
                 return
         self._heap.collect()
         self._just_collected = True
