@@ -103,6 +103,35 @@ def test_a_switch_stays_as_it_was_pressed_while_its_readings_are_late(visit, ser
     expect(person.page.locator("#console")).to_have_attribute("data-settled", "false")
 
 
+def test_the_switches_can_be_pressed_while_the_first_press_stores_the_board(visit, server):
+    person = visit(f"{server.url}/?pattern=memory")
+    switch = person.page.get_by_label("#2")
+    expect(switch).to_be_enabled()
+    switch.evaluate(
+        """(box) => new MutationObserver(() => { window.wasDisabled = true; })
+            .observe(box, { attributeFilter: ["disabled"] })"""
+    )
+    person.page.get_by_label("#1").click()
+    person.until(lambda: person.app("app.session.link.get() !== null"))
+    person.page.wait_for_selector("#console[data-settled=true]")
+    assert not person.page.evaluate("window.wasDisabled")
+
+
+def test_a_press_on_a_page_whose_frames_are_late_undoes_no_other_press(visit, server):
+    person = visit(f"{server.url}/?pattern=memory")
+    person.page.get_by_label("Write").click()
+    person.until(lambda: person.app("app.session.link.get() !== null"))
+    person.page.wait_for_selector("#console[data-settled=true]")
+    person.app("void (app.session.frame.set = () => {})")
+    then = server.state(person.session)["generation"]
+    person.until(lambda: server.state(person.session)["generation"] > then + 300_000)
+    server.command(person.session, "switch", switches={"in1": True})
+    person.page.get_by_label("#4").click()
+    readings = f"/api/sessions/{person.session['id']}/readings"
+    person.until(lambda: server.request(readings)[1]["switches"]["in4"])
+    assert server.request(readings)[1]["switches"]["in1"]
+
+
 def test_the_memory_holds_through_hasty_presses(visit, server):
     person = visit(f"{server.url}/?pattern=memory")
     lamps = person.page.locator("#console .lamp")

@@ -144,8 +144,9 @@ class Conversation:
     ) -> None:
         self._unanswered.release()
         if (error := answer.exception()) is None:
-            ack = {"id": identifier, "revision": answer.result().revision, "notices": notices}
-            self._viewer.tell({"type": "ack", **ack})
+            summary, revision = answer.result()
+            ack = {"revision": revision, "generation": str(summary.generation), "notices": notices}
+            self._viewer.tell({"type": "ack", "id": identifier, **ack})
         elif not self._session.is_ending and refusal_for(error).code is not Code.RESTARTING:
             self._refuse(identifier, error)  # otherwise the page sends it again after reconnecting
 

@@ -1,6 +1,7 @@
 /** What every machine's view is made of: switches that edit cells, and things that show readings. */
 /** @import {Console, Readings} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
+/** @import {Answer} from "../net/outbox.js" */
 import { byId, element, prefersStillness } from "../ui/dom.js";
 
 /** @typedef {(controls: Controls) => Node[]} View */
@@ -98,11 +99,11 @@ export class Controls {
   /** @type {(switches: Record<string, boolean>, restart: boolean) => Promise<boolean>} */
   async #throw(switches, restart) {
     const { session } = this;
-    const start = Number(session.status.get().start);
-    const generation = restart ? start : this.#nextQuietMoment(start);
-    if (generation !== null && (await session.send({ type: "goto", generation })).error)
-      return false;
-    if ((await session.send({ type: "switch", switches })).error) return false;
+    const { start } = session.status.get();
+    const moved = restart
+      ? await session.send({ type: "goto", generation: start })
+      : await this.#goToQuietMoment(Number(start));
+    if (moved.error || (await session.send({ type: "switch", switches })).error) return false;
     this.run();
     return true;
   }
@@ -117,15 +118,17 @@ export class Controls {
 
   /**
    * A switch that changed during the clock's pulse could leave a bit half written.
-   * @param {number} start
+   * @type {(start: number) => Promise<Answer>}
    */
-  #nextQuietMoment(start) {
+  async #goToQuietMoment(start) {
     const { settles_at, period } = this.console;
-    if (!period) return null;
-    const shown = Number(this.session.frame.get()?.generation ?? start);
-    return (
-      start + settles_at + period * Math.max(Math.ceil((shown - start - settles_at) / period), 0)
-    );
+    if (!period) return {};
+    // The frame that we show may be old, and going back to it would undo later presses.
+    const paused = await this.session.send({ type: "pause" });
+    if (paused.error) return paused;
+    const firstTick = start + settles_at;
+    const ticks = Math.max(Math.ceil((Number(paused.generation) - firstTick) / period), 0);
+    return this.session.send({ type: "goto", generation: firstTick + period * ticks });
   }
 
   /** @type {(name: string, text?: string) => HTMLElement} */

@@ -84,10 +84,9 @@ export class Feed {
     this.who = who;
     this.#receipts.restart();
     this.revision = 0;
-    // The server sends them next, if there are any.
+    // The server sends them next, if there are any. Readings stay, or no switch could be pressed.
     this.notes.set(NO_NOTES);
     this.labels.set(NO_LABELS);
-    this.readings.set(null);
   }
 
   /** @param {string | ArrayBuffer} data */
