@@ -24,7 +24,17 @@ from engine.quadtree.edit import crop, paint, shift
 from engine.quadtree.measure import measure
 from engine.quadtree.nodes import LEVEL, ROOT_LEVEL, Store, level_of
 from engine.quadtree.render import render
-from engine.quadtree.words import BITS, ROOT_CORNER, Words, X, Y, build, list_words, make_tiles
+from engine.quadtree.words import (
+    BITS,
+    ROOT_CORNER,
+    Words,
+    X,
+    Y,
+    build,
+    list_words,
+    make_tiles,
+    patches,
+)
 from engine.supervisor import Lease, empty, gather
 
 _WORDS_AT_ONCE = 2**10
@@ -44,8 +54,10 @@ class Cells:
 
     @classmethod
     def from_words(cls, words: Words) -> Cells:
-        arena = Arena()
-        root = arena.run(build, words, False, ROOT_LEVEL, np.empty(128, np.uint32))
+        arena, root, scratch = Arena(), 0, np.empty(128, np.uint32)
+        for patch in patches(words):  # since a kernel starts again whenever the store grows
+            built = arena.run(build, patch, False, ROOT_LEVEL, scratch)
+            root = arena.run(paint, root, built, ROOT_LEVEL, True)
         return cls(arena.store, root)
 
     @classmethod

@@ -1,5 +1,6 @@
 """Between trees and *words*: rows (x, y, bits) that hold 64 cells from an x divisible by 64."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ WORDS = int64[:, ::1]
 X, Y, BITS = range(3)
 
 _TILE_LEVEL = 6
+_WORDS_IN_A_PATCH = 2**14
 ROOT_CORNER = -(2**63)
 
 
@@ -35,6 +37,33 @@ def _partition(words: Words, axis: int, level: int) -> int:
             words[near, field], words[index, field] = words[index, field], words[near, field]
         near += is_near
     return near
+
+
+@inline
+def _levels_spanned(words: Words) -> tuple[int, int]:
+    """Across and down: the level of the smallest node that could hold them all."""
+    across = down = 0
+    for index in range(len(words)):
+        across |= words[index, X] ^ words[0, X]
+        down |= words[index, Y] ^ words[0, Y]
+    return max(_TILE_LEVEL, bit_length(across)), max(_TILE_LEVEL, bit_length(down))
+
+
+@kernel(int64(WORDS))
+def _halve(words: Words) -> int:
+    """Like `_partition`, across the longer side. Gives 0 if they all lie in one tile."""
+    across, down = _levels_spanned(words)
+    level = max(across, down)
+    return _partition(words, X if across > down else Y, level) if level > _TILE_LEVEL else 0
+
+
+def patches(words: Words) -> Iterator[Words]:
+    """Reorders the words into short stretches that have no tile in common."""
+    if len(words) > _WORDS_IN_A_PATCH and (middle := _halve(words)):
+        yield from patches(words[:middle])
+        yield from patches(words[middle:])
+    else:
+        yield words
 
 
 @inline
@@ -82,10 +111,7 @@ def build(store: Store, words: Words, are_tiles: bool, level: int, scratch: Any)
     """The node that holds these words, which may overlap, or tiles. They get reordered."""
     if len(words) == 0:
         return 0
-    x, y, spread = words[0, X], words[0, Y], 0
-    for index in range(len(words)):
-        spread |= words[index, X] ^ x | words[index, Y] ^ y
-    smallest = max(_TILE_LEVEL, bit_length(spread))
+    x, y, smallest = words[0, X], words[0, Y], max(_levels_spanned(words))
     if smallest == _TILE_LEVEL:
         node = words[0, BITS] if are_tiles else _build_tile(store, words, scratch)
     else:

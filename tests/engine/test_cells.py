@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +51,13 @@ def test_turning(points, turns, flip):
     for _ in range(turns):
         expected = {(-1 - y, x) for x, y in expected}
     assert cells_of(points).turned(turns, flip) == cells_of(expected)
+
+
+@pytest.mark.parametrize("reach", [(1, 1), (300, 300), (2**62, 3), (3, 10**6), (2**40, 2**40)])
+def test_many_points_in_any_order_and_with_repeats_are_all_kept(reach):
+    points = np.random.default_rng(1).integers(np.negative(reach), reach, (40_000, 2))
+    kept = Cells.from_points(points).points()
+    assert np.array_equal(kept[:, ::-1], np.unique(points[:, ::-1], axis=0))
 
 
 def test_threads_that_measure_one_tree_at_once_all_get_it_right():
