@@ -11,6 +11,7 @@ from tests.support.page import PHONE
 from tests.support.patterns import points_of
 from tests.support.programs import missing
 from tests.support.reference import GLIDER, normalised, picture, run
+from tests.support.thinning import thinned
 
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 L_SHAPE = picture("OOO O..")
@@ -263,7 +264,8 @@ def test_recent_boards_are_listed_with_their_titles(visit, server, board):
 
 
 @pytest.mark.parametrize(
-    "search", ["Turing-Machine-3", "twinprimes", "metapixel-galaxy", "linear-propagator"]
+    "search",
+    thinned(["Turing-Machine-3", "twinprimes", "metapixel-galaxy", "linear-propagator"], 4),
 )
 def test_a_great_machine_is_one_click_away_and_runs_for_a_friend(visit, server, search):
     assert COLLECTION.is_dir() or missing("Golly's pattern collection")

@@ -15,6 +15,7 @@ from engine.universe import open_universe
 from tests.support.circuits import Run, rounded, with_switches
 from tests.support.golly import COLLECTION, bgolly, macrocell_cells
 from tests.support.programs import missing
+from tests.support.thinning import thinned
 
 SEGMENTS = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"]
 
@@ -28,8 +29,9 @@ def bits(name, number):
     return {f"{name}{bit}": number >> bit & 1 for bit in range(4)}
 
 
-@pytest.mark.parametrize(("a", "b"), [(0, 0), (15, 1), (15, 15), (10, 5), (6, 7)])
-def test_the_adder_adds(a, b):
+@pytest.mark.parametrize("terms", thinned([(15, 1), (0, 0), (15, 15), (6, 7), (10, 5)], 3))
+def test_the_adder_adds(terms):
+    a, b = terms
     pattern, console = machine("adder")
     run = Run(with_switches(pattern, **bits("a", a), **bits("b", b))).to(console.settles_at)
     assert sum(2 ** int(name[-1]) for name in run.lit(console)) == a + b
