@@ -30,6 +30,7 @@ _LIST_CONTROLS = """() => {
     window.unreached = new Set([...all].filter((one) =>
         !isLeftOut(one) && one.checkVisibility({visibilityProperty: true})
         && !one.closest(".tiles > :nth-child(n + 3)")));
+    window.offers = document.querySelectorAll("#notes-offer, #toast button");
     window.unmarked = [];
     if (!window.isListening) addEventListener("keyup", () => {
         const focus = document.activeElement;
@@ -40,7 +41,11 @@ _LIST_CONTROLS = """() => {
     window.isListening = true;
     return all.length;
 }"""
-_PROGRESS = "[unreached.size, Boolean(document.activeElement.closest('.tiles > :nth-child(3)'))]"
+# An offer may run out before Tab gets to it.
+_PROGRESS = """() => {
+    for (const offer of offers) if (!offer.checkVisibility()) unreached.delete(offer);
+    return [unreached.size, Boolean(document.activeElement.closest(".tiles > :nth-child(3)"))];
+}"""
 _MISSED = "[[...unreached], unmarked].map((list) => list.map((one) => one.outerHTML.slice(0, 80)))"
 
 
@@ -48,8 +53,8 @@ def check_accessible(page, name):
     assert AXE.is_file() or missing("axe-core (npm install)")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
-    assert page.evaluate(_VIOLATIONS) == [], name
-    assert page.evaluate(_TOO_WIDE) == [], name
+    assert (violations := page.evaluate(_VIOLATIONS)) == [], (name, violations)
+    assert (too_wide := page.evaluate(_TOO_WIDE)) == [], (name, too_wide)
 
 
 def check_tab_order(page, name):
@@ -62,7 +67,7 @@ def check_tab_order(page, name):
             break
         key = "Shift+Tab" if is_deep_in_list else key
         page.keyboard.press(key)
-    assert page.evaluate(_MISSED) == [[], []], name
+    assert (missed := page.evaluate(_MISSED)) == [[], []], (name, missed)
 
 
 def check_screen(page, name):

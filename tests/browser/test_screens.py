@@ -98,8 +98,12 @@ def test_what_panels_lead_to(visit, server, look):
     check_at("#shelf .tile", "Done", "Patterns")
     page.locator("#shelf .tile").first.press("Enter")
     check_at("#ghost-bar")
-    check_at("#soups-census .tile", "Cancel", "More", "Explore soups", "Search")
-    press_by_keyboard(page, "Stop")
+    for name in ("Cancel", "More", "Explore soups", "Search"):
+        press_by_keyboard(page, name)
+    page.locator("#soups-census .tile").first.wait_for()
+    check_accessible(page, "a search under way")
+    # A search under way replaces its finds, so Tab is followed once they stand still.
+    check_at("#soups-run:text-is('Continue')", "Stop")
     page.locator("#soups-longest button").first.press("Enter")
     check_at("#replace-panel")
     check_at("#soup-panel", "Replace")
