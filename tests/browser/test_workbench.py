@@ -116,6 +116,22 @@ def test_a_scripted_pattern_opens_as_it_asks_and_offers_its_notes(visit, server)
     assert person.app("[app.camera.position.x[0], app.camera.cellSize]") == ["-49", 4]
 
 
+@pytest.mark.parametrize(
+    ("address", "name"), [("url", "Notes, by Somebody"), ("watch_url", "Edit")]
+)
+def test_an_offer_waits_while_it_has_the_focus(visit, server, address, name):
+    board = server.create(b"#O Somebody\nx = 2, y = 2\n2o$2o!")
+    person = visit(board["url"], prepare=lambda page: page.clock.install())
+    person.page.goto(board[address])
+    offer = person.button(name)
+    offer.focus()
+    person.page.clock.fast_forward("01:00")
+    expect(offer).to_be_focused()
+    offer.blur()
+    person.page.clock.fast_forward("01:00")
+    expect(offer).to_be_hidden()
+
+
 def test_a_label_is_written_seen_by_others_reworded_and_undone(visit, server):
     session = server.create(GLIDER_RLE)
     person, watcher = visit(session["url"]), visit(session["watch_url"])

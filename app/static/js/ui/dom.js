@@ -43,6 +43,20 @@ export function batched(delay, action) {
   };
 }
 
+/** @type {WeakMap<HTMLElement, number>} */
+const hidingTimers = new WeakMap();
+
+/**
+ * Hides a message after a delay, but not from under the focus. A new call starts the wait again.
+ * @type {(message: HTMLElement, delay: number, hide: () => unknown) => void}
+ */
+export function hideLater(message, delay, hide) {
+  const expire = () =>
+    message.matches(":focus-within") ? hideLater(message, delay, hide) : hide();
+  clearTimeout(hidingTimers.get(message));
+  hidingTimers.set(message, setTimeout(expire, delay));
+}
+
 /** @type {(id: string, action: () => void) => void} */
 export function onSubmit(id, action) {
   byId(id).addEventListener("submit", action);

@@ -1,7 +1,7 @@
 /** What follows when a pattern opens: its notes are offered, and its script's speed is taken up. */
 /** @import {Console} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
-import { byId, prefersStillness } from "./dom.js";
+import { byId, hideLater, prefersStillness } from "./dom.js";
 
 const OFFERED_FOR = 15_000;
 const SECONDS_TO_ANSWER = 2;
@@ -11,7 +11,6 @@ export function greetPatterns({ session }) {
   const offer = byId("notes-offer");
   /** @type {"mine" | "theirs" | null} whose opening the next frame will show */
   let opened = session.patternQuery ? "mine" : "theirs";
-  let timer = 0;
 
   session.on("event", ({ event, who }) => {
     if (event === "load")
@@ -34,8 +33,7 @@ export function greetPatterns({ session }) {
     byId("notes-offer-text").textContent = author
       ? `Notes, by ${author}`
       : "This pattern has notes";
-    clearTimeout(timer);
-    timer = setTimeout(() => Object.assign(offer, { hidden: true }), OFFERED_FOR);
+    hideLater(offer, OFFERED_FOR, () => Object.assign(offer, { hidden: true }));
     const rate = opening.rate ?? (console && paceOf(console));
     if (opened === "mine" && rate) session.send({ type: "speed", rate });
     if (opened === "mine" && opening.autostart) playUnlessStill(session);

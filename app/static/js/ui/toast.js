@@ -1,9 +1,8 @@
 import { Refusal } from "../net/http.js";
-import { byId, element, sentence } from "./dom.js";
+import { byId, element, hideLater, sentence } from "./dom.js";
 
 const SHORTEST = 3500;
 const PER_CHARACTER = 50;
-let timer = 0;
 
 export const hideToast = () => byId("toast").replaceChildren();
 // Trying again outdates what was said of the last try.
@@ -25,9 +24,8 @@ export function toast(text, action) {
     };
     box.append(element("button", { type: "button", onclick }, action.label));
   }
-  clearTimeout(timer);
   const factor = action?.lasting ? 6 : action ? 2 : 1;
-  timer = setTimeout(hideToast, SHORTEST * factor + PER_CHARACTER * text.length);
+  hideLater(box, SHORTEST * factor + PER_CHARACTER * text.length, hideToast);
   return () => words.isConnected && hideToast();
 }
 
