@@ -5,6 +5,8 @@ import json
 
 from tests.support.viewer import Client, Viewer
 
+SEED = {"type": "seed", "box": 3, "generations": 100}
+
 
 class Teacher:
     def __init__(self, site, pattern=b""):
@@ -36,6 +38,12 @@ class Teacher:
     @property
     def pupils(self):
         return self.ask("GET")[1]["pupils"]
+
+
+def turn_to(site, board, handout):
+    status, state = site.request(f"/api/sessions/{board['id']}/handouts/{handout}", b"")
+    assert status == 200, state
+    return state
 
 
 class Wall(Viewer):
