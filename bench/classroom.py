@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-import engine
+import lifecast
 from bench.common import CORES, Row, at_least, cpu_seconds, figure, pinned, serving, soup, timed
 from bench.crowd import Crowd, Member
 from bench.load import LAPTOP
@@ -57,8 +57,8 @@ def _playing(name: str, content: bytes, rate: int) -> Iterator[Row]:
 
 def classroom() -> Iterator[Row]:
     """35 pupils who each play a board of their own, and the teacher's wall, on one core."""
-    yield from _playing("The welcome board", engine.encode(welcome()), 60)
-    yield from _playing("A 256² soup", engine.encode(soup(256, 256)), 30)
+    yield from _playing("The welcome board", lifecast.encode(welcome()), 60)
+    yield from _playing("A 256² soup", lifecast.encode(soup(256, 256)), 30)
     with serving(CORES[:1]) as server, pinned(CORES[1:]), ThreadPoolExecutor(50) as pool:
         joins = partial(pool.map, Teacher(server).join, map(str, range(200)))
         yield Row("200 pupils join, 50 at a time", f"{figure(timed(lambda: list(joins())))} s")

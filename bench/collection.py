@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import geometric_mean
 from time import process_time
 
-import engine
+import lifecast
 from bench import peers
 from bench.common import CORES, Row, advancing, at_least, collection_patterns, figure, pinned
-from engine import Pattern
-from engine.kernels.logic import logic_of
 from engine.limits import MAX_GENERATION
+from engine.universes.logic import logic_of
+from lifecast import Pattern
 
 _FAMILIES = "Conway's rule", "Other totalistic rules", "Isotropic and other rules"  # by logic
 _LONG_ENOUGH, _PATIENCE = 0.15, 60
@@ -28,7 +28,7 @@ def _files_for(pattern: Pattern, folder: str) -> dict[str, Path]:
     if pattern.population < _MOST_CELLS_TO_LIST:
         files["QuickLife"] = Path(folder, "pattern.rle")
     for path in files.values():
-        engine.write(pattern, path)
+        lifecast.write(pattern, path)
     return files
 
 

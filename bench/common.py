@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine import LifeError, Pattern, read
-from engine.universe import open_universe
+from engine.universes import open_universe
+from lifecast import LifeError, Pattern, read
 from tests.support.server import Server
 
 COLLECTION = Path("/usr/share/golly/Patterns")

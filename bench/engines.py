@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-import engine
+import lifecast
 from bench import peers
 from bench.common import COLLECTION, CORES, Row, advancing, at_least, figure, pinned, soup
-from engine import Pattern
+from lifecast import Pattern
 
 # A file of Golly's collection, or a soup's side, and the power of two to run it for.
 DESIGN_WORKLOADS: dict[str | int, int] = {
@@ -44,7 +44,7 @@ races: list[Race] = []
 
 def _saved(pattern: Pattern, folder: str, extension: str = "rle") -> Path:
     path = Path(folder, f"pattern.{extension}")
-    engine.write(pattern, path)
+    lifecast.write(pattern, path)
     return path
 
 
@@ -105,7 +105,7 @@ def _race(workload: str | int, power: int) -> Race:
     loaded = (
         soup(int(workload), int(workload))
         if is_soup
-        else engine.read(next(COLLECTION.rglob(str(workload))))
+        else lifecast.read(next(COLLECTION.rglob(str(workload))))
     )
     pattern = replace(loaded, generation=0, comments=())
     ours, population = advancing(pattern, 2**power)

@@ -16,9 +16,9 @@ from bench.common import (
     figure,
     pinned,
 )
-from engine import Pattern
-from engine.boards import writer_for
+from engine.formats import writer_for
 from engine.rules import Rule
+from lifecast import Pattern
 
 TARGETS = {"Generations": 20, "History": 3, "Rule tables": 2, "Larger than Life": 3}
 _LONG_ENOUGH, _LAST_POWER = 0.2, 40

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-import engine
+import lifecast
 from bench.common import Row, figure, soup, timed, under
 from engine.library.catalogue import CLASSICS
 from engine.limits import MAX_TEXT_BYTES
@@ -18,8 +18,8 @@ def _cost(content: bytes) -> tuple[float, float]:
     """Seconds and peak megabytes to read a file, or to refuse it."""
 
     def attempt() -> None:
-        with suppress(engine.LifeError):
-            engine.parse(content)
+        with suppress(lifecast.LifeError):
+            lifecast.parse(content)
 
     seconds = min(timed(attempt) for _ in range(2))
     tracemalloc.start()
@@ -31,7 +31,7 @@ def _cost(content: bytes) -> tuple[float, float]:
 
 def files() -> Iterator[Row]:
     """Reading RLE, and refusing what is cut off or absurd."""
-    texts = [engine.encode(soup(side, side)) for side in (1830, 3660, 6900)]
+    texts = [lifecast.encode(soup(side, side)) for side in (1830, 3660, 6900)]
     for text in texts:
         (seconds, peak), size = _cost(text), len(text) / 1e6
         what, detail = f"Read {figure(size)} MB of soup", f", {figure(peak)} MB"
@@ -76,9 +76,14 @@ def identifying() -> Iterator[Row]:
         for one in CLASSICS.values()
         if one.family in ("still-lifes", "oscillators", "spaceships")
     ]
-    seconds, name = max((timed(partial(engine.identify, one.pattern())), one.name) for one in small)
+    seconds, name = max(
+        (timed(partial(lifecast.identify, one.pattern())), one.name) for one in small
+    )
     what = f"Slowest of the {len(small)} still lifes, oscillators and spaceships"
     yield under(what, 1000 * seconds, 100, " ms", f" ({name})")
     yield under(
-        "The acorn's census", timed(partial(engine.identify, CLASSICS["acorn"].pattern())), 2, " s"
+        "The acorn's census",
+        timed(partial(lifecast.identify, CLASSICS["acorn"].pattern())),
+        2,
+        " s",
     )

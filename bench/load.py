@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
 
-import engine
+import lifecast
 from bench.common import (
     CORES,
     Row,
@@ -57,7 +57,7 @@ def _draw_together(crowd: Crowd, drawers: list[Member], seconds: int) -> dict[Me
 def audience() -> Iterator[Row]:
     """300 watchers, in nine different windows, and 10 people drawing, on one core."""
     with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
-        session = server.create(engine.encode(soup(256, 256)))
+        session = server.create(lifecast.encode(soup(256, 256)))
         drawers = [crowd.join(session["id"], LAPTOP) for _ in range(10)]
         watchers = [crowd.join(session["watch_id"], _one_of_nine_windows(n)) for n in range(300)]
         for number, drawer in enumerate(drawers):
@@ -139,7 +139,7 @@ def _fill_board(watchers: int, content: bytes) -> Iterator[Row]:
 
 def capacity() -> Iterator[Row]:
     """Sessions that play with a viewer each, or one with many. Viewers share the two cores."""
-    small, large = engine.encode(welcome()), engine.encode(soup(256, 256))
+    small, large = lifecast.encode(welcome()), lifecast.encode(soup(256, 256))
     yield from _fill_server(200, "the welcome board", small)
     yield from _fill_server(300, "256² soup", large)
     yield from _fill_server(400, "256² soup, asking for 60 fps", large, rate=60)
@@ -158,7 +158,7 @@ def _beside(company: str, racing: list[bytes], jumping: list[bytes]) -> Iterator
             racer.say("play")
         for jumper in jumpers:
             jumper.say("goto", generation=2**60)
-        ordinary = join(engine.encode(soup(256, 256)))
+        ordinary = join(lifecast.encode(soup(256, 256)))
         crowd.answer(ordinary, "play")
         rate = round(ordinary.rate(*crowd.run(20)))
         detail = f", with {figure(megabytes(server))} MB in all"
@@ -169,9 +169,11 @@ def _beside(company: str, racing: list[bytes], jumping: list[bytes]) -> Iterator
 
 def fairness() -> Iterator[Row]:
     """An ordinary session, a 256² soup, on a server that others keep busy."""
-    heavy = [engine.encode(soup(1024, 1024, rule)) for rule in ("B3/S23:T2048,2048", "B34/S34")] * 2
+    heavy = [
+        lifecast.encode(soup(1024, 1024, rule)) for rule in ("B3/S23:T2048,2048", "B34/S34")
+    ] * 2
     yield from _beside("four at top speed and four jumping to 2^60 on chaos", heavy, heavy)
-    torus = engine.encode(soup(512, 512, "B3/S23:T512,512"))
+    torus = lifecast.encode(soup(512, 512, "B3/S23:T512,512"))
     yield from _beside("100 tori of 512² at top speed", [torus] * 100, [])
 
 
@@ -185,7 +187,7 @@ def failover() -> Iterator[Row]:
                 Server(folder, **settings) as second,
                 nginx(Path(folder), [first, second]) as site,
             ):
-                session = site.create(engine.encode(soup(256, 256)))
+                session = site.create(lifecast.encode(soup(256, 256)))
                 viewer = Viewer(site, session["id"])
                 viewer.ask("play")
                 owner = (
@@ -201,7 +203,7 @@ def failover() -> Iterator[Row]:
 
 def soak() -> Iterator[Row]:
     """15 minutes of 40 people, ten of whom leave and are replaced each second."""
-    chance, content = random.Random(1), engine.encode(soup(128, 128))
+    chance, content = random.Random(1), lifecast.encode(soup(128, 128))
     with (
         serving(LIFECAST_IDLE_SECONDS=10, LIFECAST_NEW_SESSIONS_PER_HOUR=10_000) as server,
         Crowd(server.port) as crowd,

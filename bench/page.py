@@ -6,7 +6,7 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-import engine
+import lifecast
 from bench.common import Row, at_least, figure, serving, soup, under
 from tests.support.page import PHONE, Person
 from tests.support.programs import system_chromium
@@ -48,7 +48,7 @@ _OPEN_LIBRARY = """() => new Promise((done) => {
 def _watch_soup(
     browser: Any, server: Any, rule: str, size: int, pans: bool, slowdown: int, **options: Any
 ) -> list[float]:
-    session = server.create(engine.encode(soup(1920, 1080, rule)))
+    session = server.create(lifecast.encode(soup(1920, 1080, rule)))
     server.command(session, "speed", rate=60)
     person = Person(browser, session["url"], **options)
     person.app(f"app.camera.zoomBy({size} * app.camera.ratio / app.camera.cellSize)")

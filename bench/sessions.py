@@ -8,7 +8,7 @@ from statistics import median
 from time import perf_counter, sleep
 from typing import Any
 
-import engine
+import lifecast
 from bench.common import (
     COLLECTION,
     CORES,
@@ -83,8 +83,8 @@ def startup() -> Iterator[Row]:
 
 def playing() -> Iterator[Row]:
     """Frames, generations and answers, as one viewer gets them."""
-    plane = engine.encode(soup(1024, 1024))
-    torus = engine.encode(soup(1024, 1024, "B3/S23:T1024,1024"))
+    plane = lifecast.encode(soup(1024, 1024))
+    torus = lifecast.encode(soup(1024, 1024, "B3/S23:T1024,1024"))
     with serving() as server, Crowd(server.port) as crowd:
         member = _play(crowd, server, torus, WHOLE_SOUP, 60)
         gap = _longest_gap_ms(member, crowd.run(12)[0])
@@ -98,7 +98,7 @@ def playing() -> Iterator[Row]:
         yield at_least("1024² soup on the plane, all in view", rate, 60, " fps", detail)
         yield Row("Its longest wait, when HashLife's store grows", f"{figure(gap)} ms")
 
-        upload = threading.Thread(target=server.create, args=[engine.encode(soup(3660, 3660))])
+        upload = threading.Thread(target=server.create, args=[lifecast.encode(soup(3660, 3660))])
         upload.start()
         span = crowd.run(20, lambda: not upload.is_alive())
         yield under(
@@ -130,7 +130,7 @@ def playing() -> Iterator[Row]:
         )
         crowd.leave(member)
 
-        member = _play(crowd, server, engine.encode(soup(512, 512)), [1, 1, 4, 3], 60)
+        member = _play(crowd, server, lifecast.encode(soup(512, 512)), [1, 1, 4, 3], 60)
         crowd.run(4)
         largest = max(frame.size for frame in member.frames if frame.generation >= 100)
         yield under(
@@ -143,7 +143,10 @@ def playing() -> Iterator[Row]:
             "a 16,384² torus": soup(2048, 2048, "B3/S23:T16384,16384"),
         }
         for name, pattern in endless.items():
-            member, waits = crowd.join(server.create(engine.encode(pattern))["id"], WHOLE_SOUP), []
+            member, waits = (
+                crowd.join(server.create(lifecast.encode(pattern))["id"], WHOLE_SOUP),
+                [],
+            )
             for attempt in range(20):
                 member.ask("goto", generation=2**60)
                 crowd.run(0.1 + attempt * 0.04)
@@ -162,7 +165,7 @@ def top_speed() -> Iterator[Row]:
         with pinned(CORES[:1]):
             bare = generations / advancing(pattern, generations)[0]
         with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
-            member = _play(crowd, server, engine.encode(pattern), FULL_HD_AT_4_PX, None)
+            member = _play(crowd, server, lifecast.encode(pattern), FULL_HD_AT_4_PX, None)
             crowd.run(1)
             span = crowd.run(6)
             share = 100 * _generation_rate(member, span[0]) / bare
@@ -185,7 +188,7 @@ def history() -> Iterator[Row]:
             return 1000 * (perf_counter() - started)
 
         for name, rule in (("plane", "B3/S23"), ("torus", "B3/S23:T1024,1024")):
-            session = server.create(engine.encode(soup(1024, 1024, rule)))
+            session = server.create(lifecast.encode(soup(1024, 1024, rule)))
             server.command(session, "goto", generation=10_000)
             back = [command_ms(session, "step", generations=-1) for _ in range(50)]
             yield under(f"Step back from 10,000 on the {name}, worst of 50", max(back), 50, " ms")
@@ -198,7 +201,7 @@ def history() -> Iterator[Row]:
 
         opening = []
         for edits in (1000, 10_000):
-            session = server.create(engine.encode(soup(1024, 1024)))
+            session = server.create(lifecast.encode(soup(1024, 1024)))
             times = []
             for edit in range(edits):
                 server.command(session, "set", cells=[[edit % 1000, -9 - edit // 1000]])
@@ -211,7 +214,7 @@ def history() -> Iterator[Row]:
             "Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail
         )
 
-        session = server.create(engine.encode(soup(1415, 1415)))
+        session = server.create(lifecast.encode(soup(1415, 1415)))
         turning = command_ms(session, "move", area=[0, 0, 1415, 1415], x=3, y=5, turns=1)
         yield under("Rotate a selection of a million live cells", turning, 1000, " ms")
 

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-import engine
+import lifecast
 from bench.common import (
     COLLECTION,
     Row,
@@ -77,9 +77,9 @@ def _scattered() -> bytes:
 
 
 def _mixes() -> dict[str, list[Load]]:
-    far, small = {"type": "goto", "generation": 2**40}, engine.encode(soup(512, 512))
+    far, small = {"type": "goto", "generation": 2**40}, lifecast.encode(soup(512, 512))
     files = [next(COLLECTION.rglob(f"{name}*")).read_bytes() for name in _HUNGRY]
-    large, chaos = engine.encode(soup(6900, 6900)), engine.encode(soup(2048, 2048, "B34/S34"))
+    large, chaos = lifecast.encode(soup(6900, 6900)), lifecast.encode(soup(2048, 2048, "B34/S34"))
     fill = {"type": "random"}
     turn = {"type": "move", "area": [0, 0, 4096, 4096], "x": 7, "y": 3, "turns": 1}
     paste = {"type": "paste", "pattern": large.decode(), "x": 1, "y": 1}
@@ -135,7 +135,7 @@ def _exporting(server: Any, _crowd: Crowd) -> list[Load]:
 def _replaying(server: Any, crowd: Crowd) -> list[Load]:
     session = server.create(b"3o!")
     server.command(session, "goto", generation=10)
-    server.command(session, "paste", pattern=engine.encode(soup(6000, 6000)).decode(), x=9, y=9)
+    server.command(session, "paste", pattern=lifecast.encode(soup(6000, 6000)).decode(), x=9, y=9)
     crowd.join(session["id"], [-2, -2, 1, 1])
 
     def replay(server: Any) -> int:
@@ -160,7 +160,7 @@ def _drawing(server: Any, _crowd: Crowd) -> list[Load]:
 
 
 def _working(server: Any, _crowd: Crowd) -> list[Load]:
-    large, restless = engine.encode(soup(6000, 6000)), engine.encode(soup(300, 300))
+    large, restless = lifecast.encode(soup(6000, 6000)), lifecast.encode(soup(300, 300))
     routes = "identity", "pattern.gif?frames=300&width=800&height=800"
     return [
         _on_new_board(large, "pattern.rle.gz"),
@@ -192,7 +192,7 @@ def _exploring(rule: str, people: int, searched: list[int], server: Any, _: Crow
 
 def _beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Iterator[Row]:
     with serving() as server, Crowd(server.port) as crowd:
-        member = crowd.join(server.create(engine.encode(soup(256, 256)))["id"], [0, 0, 4, 3])
+        member = crowd.join(server.create(lifecast.encode(soup(256, 256)))["id"], [0, 0, 4, 3])
         crowd.answer(member, "play")
         paste = partial(server.command, server.create(), "paste", pattern="3o!", x=0, y=0)
         waits: list[float] = []

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-import engine
+import lifecast
 
 for path in filter(Path.is_file, list(Path(sys.argv[1]).rglob("*"))):
     try:
-        engine.read(path)
-    except engine.LifeError:
+        lifecast.read(path)
+    except lifecast.LifeError:
         path.unlink()

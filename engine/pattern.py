@@ -10,15 +10,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine import algebra, matching
-from engine.annotations import Annotations
-from engine.conversion import carried_over, counted, no_such_state
-from engine.drawing import thumbnail
+from engine.annotations.labels import Annotations
+from engine.cells import algebra, matching
+from engine.cells.algebra import carried_over, centred_if_outside, counted, no_such_state
+from engine.cells.cells import NOTHING, Cells, union
+from engine.cells.states import from_states, to_states
 from engine.errors import LifeError
 from engine.geometry import Rect, centred
 from engine.lazy import lazy
-from engine.quadtree.cells import NOTHING, Cells, union
-from engine.quadtree.states import from_states, to_states
 from engine.rules import LIFE, Rule
 
 
@@ -204,6 +203,8 @@ class Pattern:
         return replace(self, cells=cells, annotations=annotations)
 
     def _repr_png_(self) -> bytes:
+        from engine.pictures.stills import thumbnail  # which is built on this module
+
         return thumbnail(self.cells, self.rule, 480, 320)
 
     def _rect_of(self, area: tuple[int, int, int, int] | None, bounds: Rect | None) -> Rect | None:
@@ -215,9 +216,3 @@ def _rect(area: tuple[int, int, int, int]) -> Rect:
     if min(rect.width, rect.height) < 1:
         raise LifeError("an area needs a width and a height of at least 1")
     return rect
-
-
-def centred_if_outside(cells: Cells, world: Rect) -> Cells:
-    if cells.bounds is None or world.contains(cells.bounds):
-        return cells
-    return cells.at(*centred(cells.bounds.width, cells.bounds.height)[:2])

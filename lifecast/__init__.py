@@ -6,11 +6,14 @@ The names here are the public API, described in docs/python.md. Submodules are i
 from lifecast import _own_engine  # noqa: F401
 
 # isort: split
-from engine import Identity, LifeError, Pattern, advance, encode, identify, parse, read, write
+from engine.analysis import Identity, identify
 from engine.circuits import Circuit, compile_circuit
-from engine.library.lookup import pattern
+from engine.errors import LifeError
+from engine.formats import encode, parse, read, write
+from engine.library import pattern
+from engine.pattern import Pattern
 from engine.search import Recipe, SearchResult, locate, search, search_range, searching
-from engine.series import populations
+from engine.universes import advance, populations
 from lifecast._animation import Animation, animate
 from lifecast._board import Board, State
 from lifecast._connection import BoardError

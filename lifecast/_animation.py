@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
 
-from engine import LifeError, Pattern, pictures
+from engine import pictures
+from engine.errors import LifeError
 from engine.geometry import PLANE, Rect
+from engine.pattern import Pattern
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 64, 2048
 

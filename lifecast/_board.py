@@ -11,10 +11,11 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 import msgspec
 import numpy as np
 
-from engine import LifeError, Pattern, parse
-from engine.building import Mode
-from engine.formats import writer_for
+from engine.cells import Mode
+from engine.errors import LifeError
+from engine.formats import parse, writer_for
 from engine.library import lookup
+from engine.pattern import Pattern
 from lifecast._connection import BoardError, Connection
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 
 import msgspec
 
-from engine import LifeError
+from engine.errors import LifeError
 
 _PASSING_STATUSES = 429, 502, 503, 504
 _SIGNS_OF_A_WRONG_ADDRESS = ConnectionRefusedError, socket.gaierror, ssl.SSLCertVerificationError

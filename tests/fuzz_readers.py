@@ -7,10 +7,10 @@ import sys
 import time
 from pathlib import Path
 
-import engine
-from engine.rules import Rule
-from engine.rules.palettes import palette_of
 from tests.engine.test_scripts import POST
+
+import lifecast
+from engine.rules import Rule, palette_of
 
 PIECES = [
     *[b"9" * 19, b"4611686018427387904", b"-", b"$", b"!", b"\n", b"#", b"#P ", b"#R ", b"#G "],
@@ -40,14 +40,14 @@ def mangled(samples, chance):
 
 
 def rule_files():
-    cases = (Path(__file__).parent / "engine" / "rule-cases.jsonl").read_text().splitlines()
+    cases = (Path(__file__).parent / "engine/universes/rule-cases.jsonl").read_text().splitlines()
     texts = [text for case in cases if "@RULE" in (text := json.loads(case)["before"])]
     texts += [Rule.parse(name).file.text for name in ("WireWorld", "Langtons-Ant")] * 4
     return [text.encode() for text in texts[-12:]]
 
 
 def main(minutes):
-    cases = sorted((Path(__file__).parent / "engine").glob("*-cases/*"))
+    cases = sorted((Path(__file__).parent / "engine/formats").glob("*-cases/*"))
     samples = [path.read_bytes() for path in cases if path.suffix != ".json"]
     samples += [POST.encode()] * (len(samples) // 2)
     samples += rule_files() * (len(samples) // 12)
@@ -55,17 +55,17 @@ def main(minutes):
     while time.monotonic() < ends:
         data, tried = mangled(samples, chance), tried + 1
         try:
-            pattern = engine.parse(data)
+            pattern = lifecast.parse(data)
             assert pattern.rule.world.contains(pattern.bounds)
             if pattern.rule.file:
                 assert len(palette_of(pattern.rule)) == pattern.rule.states
-                assert engine.parse(engine.encode(pattern)).rule == pattern.rule
-                engine.advance(pattern, 1 if pattern.generation < 2**60 else 0)
+                assert lifecast.parse(lifecast.encode(pattern)).rule == pattern.rule
+                lifecast.advance(pattern, 1 if pattern.generation < 2**60 else 0)
             if pattern.annotations.labels:
-                again = engine.parse(engine.encode(pattern)).annotations
+                again = lifecast.parse(lifecast.encode(pattern)).annotations
                 assert len(again.labels) >= len(pattern.annotations.labels)
             read += 1
-        except engine.LifeError:
+        except lifecast.LifeError:
             pass
         except Exception as error:
             error.add_note(repr(data))

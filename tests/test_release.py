@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import app
-import engine
-from app.cli import lifecast
+import lifecast
+from app.cli import lifecast as command_line
 from tests.support.reference import GLIDER, run
 from tests.support.server import LIFECAST
 from tests.support.viewer import Viewer
@@ -30,26 +30,26 @@ def assert_has(answer, fields):
 
 
 def test_the_python_names(tmp_path):
-    seed = engine.parse(b"#N R\n#O Someone\n#C A note\nx = 3, y = 3\nb2o$2o$bo!")
+    seed = lifecast.parse(b"#N R\n#O Someone\n#C A note\nx = 3, y = 3\nb2o$2o$bo!")
     assert (seed.name, seed.author, *seed.comments, *seed.notices) == ("R", "Someone", "A note")
     assert (seed.bounds, str(seed.rule), seed.generation) == ((0, 0, 3, 3), "B3/S23", 0)
-    assert engine.advance(seed, generations=1103).population == 116
-    assert engine.identify(seed, seconds=60).census["xq4_153"] == 6
-    assert isinstance(engine.identify(engine.parse("3o!")), engine.Identity)
+    assert lifecast.advance(seed, generations=1103).population == 116
+    assert lifecast.identify(seed, seconds=60).census["xq4_153"] == 6
+    assert isinstance(lifecast.identify(lifecast.parse("3o!")), lifecast.Identity)
     for extension in ("rle", "mc", "lif", "life", "cells", "rle.gz"):
-        engine.write(seed, path := tmp_path / f"seed.{extension}")
-        assert path.read_bytes() == engine.encode(seed, extension)
-        assert engine.read(path).to_points().tolist() == seed.to_points().tolist()
+        lifecast.write(seed, path := tmp_path / f"seed.{extension}")
+        assert path.read_bytes() == lifecast.encode(seed, extension)
+        assert lifecast.read(path).to_points().tolist() == seed.to_points().tolist()
 
-    line = engine.Pattern.from_array(np.full((1, 3), 7), rule="23/3", origin=(1, 1))
+    line = lifecast.Pattern.from_array(np.full((1, 3), 7), rule="23/3", origin=(1, 1))
     assert line.to_array((0, 1, 5, 1)).tolist() == [[False, True, True, True, False]]
     assert line.with_rule("Life:T64,48").to_array().shape == (48, 64)
     assert line._repr_png_().startswith(b"\x89PNG")
-    marked = engine.parse("x = 3, y = 1, rule = LifeHistory\nABC!")
+    marked = lifecast.parse("x = 3, y = 1, rule = LifeHistory\nABC!")
     assert (str(marked.rule), marked.to_points().tolist()) == ("B3/S23", [[0, 0], [2, 0]])
     with pytest.raises(ValueError) as refusal:
-        engine.parse("no pattern")
-    assert isinstance(refusal.value, engine.LifeError)
+        lifecast.parse("no pattern")
+    assert isinstance(refusal.value, lifecast.LifeError)
 
 
 def test_the_settings(tmp_path):
@@ -64,7 +64,9 @@ def test_the_settings(tmp_path):
 
 def test_the_command_line(tmp_path):
     def invoke(words):
-        return CliRunner().invoke(lifecast, words.split(), A_GLIDER, catch_exceptions=False).stdout
+        return (
+            CliRunner().invoke(command_line, words.split(), A_GLIDER, catch_exceptions=False).stdout
+        )
 
     options = f"-g 8 --rule B3/S23:T64,64 -o {tmp_path}/a.gif --frames 2 --memory 99 --threads 1"
     ran = json.loads(invoke(f"run - {options} --json"))

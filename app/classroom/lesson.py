@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-import engine
 from app.classroom.names import one_line
 from app.classroom.tasks import board_for, has_own_board, words_for
 from app.protocol.classes import Brief, LessonStep, NewHandout, Task
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_TITLE
-from engine import Pattern
+from engine.formats import parse
+from engine.pattern import Pattern
 
 UNTITLED = "Explore"
 
@@ -45,5 +45,5 @@ def _from_lesson(asked: NewHandout, number: int) -> tuple[Brief, Pattern]:
     if number > len(LESSON):
         raise RefusalError(f"the lesson has {len(LESSON)} steps")
     step, drawn = LESSON[number - 1], _STEPS[number - 1].get("pattern")
-    board = engine.parse(drawn) if drawn else board_for(step.task)
+    board = parse(drawn) if drawn else board_for(step.task)
     return Brief(step.title, step.text, str(board.rule), step.task, number), board

@@ -9,8 +9,8 @@ from app.hosting.access import key_of
 from app.hosting.hub import Hub
 from app.protocol.errors import RefusalError
 from app.stream.miniatures import Miniature, miniature_of
-from engine import LifeError
 from engine.analysis import body_of
+from engine.errors import LifeError
 
 _MOST_KEPT = 4096  # of up to 1.5 KB each
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import engine
 from app.protocol.classes import (
     Brief,
     GliderTask,
@@ -13,7 +12,10 @@ from app.protocol.classes import (
     Task,
     Verdict,
 )
-from engine import Identity, Pattern
+from engine.analysis import Identity, identify
+from engine.formats import encode, parse
+from engine.pattern import Pattern
+from engine.universes import advance
 
 _GLIDER = "#CXRLE Pos=-7,-7\nbo$2bo$3o!"
 _CLEARANCE = 2  # cells around the glider, within which anything would already be touching it
@@ -48,7 +50,7 @@ def words_for(task: Task) -> tuple[str, str]:
 
 
 def board_for(task: Task | None) -> Pattern:
-    return engine.parse(_GLIDER) if isinstance(task, GliderTask) else Pattern()
+    return parse(_GLIDER) if isinstance(task, GliderTask) else Pattern()
 
 
 def has_own_board(task: Task | None) -> bool:
@@ -71,7 +73,7 @@ def check(brief: Brief, board: Pattern, seconds: float) -> Verdict:
 
 
 def seed_text(board: Pattern) -> str:
-    return engine.encode(replace(_live_cells(board), generation=0)).decode()
+    return encode(replace(_live_cells(board), generation=0)).decode()
 
 
 def _live_cells(board: Pattern) -> Pattern:
@@ -80,12 +82,12 @@ def _live_cells(board: Pattern) -> Pattern:
 
 
 def _check_object(task: Task, board: Pattern, seconds: float) -> Verdict:
-    found = engine.identify(board, seconds * 0.8)
+    found = identify(board, seconds * 0.8)
     if _is_wanted(task, found, board):
         return Verdict(True, f"Yes! {_describe(found, board)}")
     if found.kind == "settles" and (wait := _lifespan(found, board)):
-        settled = engine.advance(board, wait)
-        if _is_wanted(task, engine.identify(settled, seconds * 0.2), settled):
+        settled = advance(board, wait)
+        if _is_wanted(task, identify(settled, seconds * 0.2), settled):
             soon = f"That is still changing, but it will be right after {_generations(wait)}."
             return Verdict(False, f"Nearly! {soon} Play it, and check again.")
     return Verdict(False, f"Not yet. {_describe(found, board)}")
@@ -129,7 +131,7 @@ def _check_seed(task: SeedTask, board: Pattern, seconds: float) -> Verdict:
     if max(width, height) > task.box:
         size = f"{width:,}×{height:,}"
         return Verdict(False, f"That is {size} cells, and must fit in {task.box}×{task.box}.")
-    found = engine.identify(board, seconds)
+    found = identify(board, seconds)
     if found.kind == "growing":
         return Verdict(True, "Remarkable! That never settles: it grows for ever.")
     is_known = found.kind != "unknown"
@@ -142,12 +144,12 @@ def _check_seed(task: SeedTask, board: Pattern, seconds: float) -> Verdict:
 
 def _check_stopped(board: Pattern, seconds: float) -> Verdict:
     """The pupil may have let the glider fly a while before drawing."""
-    glider = engine.advance(board_for(GliderTask()), board.generation)
+    glider = advance(board_for(GliderTask()), board.generation)
     assert glider.bounds
     if board.cells.cropped(glider.bounds.grown(_CLEARANCE)) != glider.cells:
         problem = "Leave the glider whole, with two empty cells all round it. Undo, or start again."
         return Verdict(False, problem)
-    found = engine.identify(board, seconds)
+    found = identify(board, seconds)
     if found.kind == "spaceship":
         return Verdict(False, "Nothing stops the glider yet. Draw something in its path.")
     if found.kind not in ("dies", "settles"):

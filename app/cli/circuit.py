@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 import click
 
-import engine
 from app.protocol.errors import RefusalError
 from engine.circuits import compile_circuit
+from engine.formats import write
 
 
 def circuit(formula: str, settings: Iterable[str], output: str | None, as_json: bool) -> None:
     made = compile_circuit(formula.removeprefix("\ufeff"), dict(map(_setting, settings)))
     if output:
-        engine.write(made.pattern, output)
+        write(made.pattern, output)
     if as_json:
         fields = "settles_at", "period", "inputs", "outputs", "gates"
         click.echo(json.dumps({field: getattr(made, field) for field in fields}))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import click
 
 from app.protocol.errors import RefusalError
-from engine.search import prepare
+from engine.kernels.loading import load
 
 _SECONDS_TO_CONNECT = 10
 
@@ -29,7 +29,7 @@ def connected(address: str) -> Iterator[tuple[Executor, int]]:
             click.echo("Waiting for the scheduler to have a worker.", err=True)
             client.wait_for_workers(1)
         try:
-            client.run(prepare)
+            client.run(load, "engine.search")
         except ImportError as error:
             raise RefusalError(f"every Dask worker needs Lifecast installed: {error}") from None
         try:

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
 
@@ -80,9 +81,9 @@ def run_command(file: str, as_json: bool, rules: Folders, **options: int | str |
 def identify_command(file: str, seconds: float, as_json: bool, rules: Folders) -> None:
     """Say what the pattern in FILE (- for standard input) is."""
     _load_engine(rules)
-    from app.cli.identify import identify
+    from app.cli.identify import report
 
-    identify(file, seconds, as_json)
+    report(file, seconds, as_json)
 
 
 @lifecast.command()
@@ -123,9 +124,9 @@ def circuit_command(
 def compile_kernels() -> None:
     """Compile now the kernels that are otherwise compiled on first use."""
     _load_engine()
-    from engine.boards import prepare_everything
+    from engine.kernels.loading import load
 
-    prepare_everything()
+    load()
 
 
 @lifecast.command("copy-store")
@@ -160,8 +161,9 @@ def _load_engine(rules: Folders = ()) -> None:
     try:
         shown = click.get_current_context().with_resource
         shown(progress.following(shown(progress.display())))  # some rules compile more later
-        from engine.boards import looking_in
+        from engine.rules import looking_in
 
+        import_module("engine.universes")
         shown(looking_in(_joined(rules)))
     finally:
         signal.signal(signal.SIGINT, usual)

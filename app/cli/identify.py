@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 import click
 
-import engine
 from app.cli.reading import read_pattern
-from engine import Identity, Pattern
-from engine.analysis import name_of
+from engine.analysis import Identity, identify, name_of
+from engine.pattern import Pattern
 
 
-def identify(file: str, seconds: float, as_json: bool) -> None:
+def report(file: str, seconds: float, as_json: bool) -> None:
     pattern = read_pattern(file)
-    identity = engine.identify(pattern, seconds)
+    identity = identify(pattern, seconds)
     if as_json:
         click.echo(json.dumps(identity.as_dict()))
         return

@@ -15,10 +15,12 @@ from app.cli.reading import read_pattern
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
-from engine import LifeError, Pattern
-from engine.boards import cautions, extension_of, open_universe, require_generation, writer_for
+from engine.errors import LifeError
+from engine.formats import cautions_about, extension_of, writer_for
+from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, animation, still
 from engine.supervisor import Supervisor, largest, supervised
+from engine.universes import open_universe, require_generation
 
 _PICTURE_SIDE = 1024
 # Shown only on a terminal, and only once a job has proved slow.
@@ -55,7 +57,7 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
             bar = _progress_bar(total=1.0, bar_format="{l_bar}{bar}")
             with bar, supervised(_ShowingProgress(bar)):
                 Path(options.output).write_bytes(encode(pattern))
-            for caution in cautions(pattern, extension_of(options.output)):
+            for caution in cautions_about(pattern, extension_of(options.output)):
                 click.echo(caution, err=True)
     rule, bounds = str(pattern.rule), pattern.bounds
     if as_json:

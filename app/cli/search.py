@@ -17,8 +17,8 @@ from tqdm import tqdm
 from app.cli import saved_search
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
-from engine import Pattern
 from engine.analysis import name_of
+from engine.pattern import Pattern
 from engine.search import Recipe, SearchResult, searching
 from engine.supervisor import Supervisor, supervised
 

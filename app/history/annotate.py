@@ -8,8 +8,9 @@ from app.history.notes import Change, T, keyed
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.notes import Notes
-from engine import Pattern
-from engine.boards import PLANE, Label, Rect, Viewpoint
+from engine.annotations import Label, Viewpoint
+from engine.geometry import PLANE, Rect
+from engine.pattern import Pattern
 
 
 def change_for(command: commands.Noting, notes: Notes, generation: int) -> Change:

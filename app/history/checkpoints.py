@@ -11,12 +11,14 @@ import msgspec
 from app.history import rulebook
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
 from app.protocol.limits import MEGABYTE
-from engine.boards import Cells, Rule, Universe, View
+from engine.cells import Cells, View
+from engine.rules import Rule
 from engine.supervisor import Lease
+from engine.universes import Universe
 
 Pieces: TypeAlias = list[bytes]  # a checkpoint's records
 # Runs its first argument on another thread, then its second with the result, or None, on ours.
-Aside: TypeAlias = Callable[[Callable[[], Pieces], Callable[[Pieces | None], None]], None]
+InBackground: TypeAlias = Callable[[Callable[[], Pieces], Callable[[Pieces | None], None]], None]
 
 MAX_STORED = 32
 MAX_STORED_BYTES = 64 * MEGABYTE
@@ -69,7 +71,7 @@ class _Stored(msgspec.Struct, array_like=True, omit_defaults=True):
 
 
 class Checkpoints:
-    def __init__(self, records: Records, stored: list[Moment], aside: Aside) -> None:
+    def __init__(self, records: Records, stored: list[Moment], in_background: InBackground) -> None:
         self.stored = stored
         self._records = records
         self._recent: OrderedDict[Moment, Checkpoint] = OrderedDict()
@@ -77,7 +79,7 @@ class Checkpoints:
         self._recent_effort = self._stored_effort = 0.0
         self._edits = 0
         self._stored_at = perf_counter()
-        self._aside, self._encoding, self._last_cost = aside, False, 0.0
+        self._in_background, self._encoding, self._last_cost = in_background, False, 0.0
 
     def moments(self) -> list[Moment]:
         return [*self._pinned, *self._recent, *self.stored]
@@ -159,7 +161,7 @@ class Checkpoints:
                     self.discard(self._least_useful(now, in_line))
 
         self._encoding, self._stored_effort, self._edits, self._stored_at = True, 0, 0, started
-        self._aside(encode, keep)
+        self._in_background(encode, keep)
 
     def _least_useful(self, now: Moment, in_line: Callable[[Moment], bool]) -> Moment:
         """One from another line, else the one whose loss leaves the smallest gap for its age."""

@@ -4,10 +4,9 @@ import msgspec
 
 from app.history.annotate import change_for, side_effect_of
 from app.history.authors import ANONYMOUS, Authors
-from app.history.checkpoints import Aside, Checkpoints, Moment
+from app.history.checkpoints import Checkpoints, InBackground, Moment
 from app.history.edits import Start
-from app.history.futures import keep_future
-from app.history.graph import Graph
+from app.history.graph import Graph, keep_future
 from app.history.log import Log
 from app.history.notes import Change, Notebook, changed, notes_of, require_room, store
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
@@ -17,8 +16,8 @@ from app.protocol import commands
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.protocol.limits import MAX_TITLE
 from app.protocol.notes import Notes
-from engine import Pattern
-from engine.boards import Rule
+from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.supervisor import Lease
 
 FORMAT = 2
@@ -51,14 +50,14 @@ class Head(Versioned, kw_only=True):
 
 
 class Document:
-    def __init__(self, records: Records, aside: Aside) -> None:
+    def __init__(self, records: Records, in_background: InBackground) -> None:
         data = records.get(HEAD)
         if parsed(data, Versioned).format > FORMAT:
             raise DamagedError("this board was saved by a newer Lifecast: upgrade to open it")
         self.records = records
         self.head: Head = parsed(data, Head)
         self.authors = Authors(records)
-        checkpoints = Checkpoints(records, self.head.checkpoints, aside)
+        checkpoints = Checkpoints(records, self.head.checkpoints, in_background)
         self.timeline = Timeline(
             Log(records, self.head.entries), checkpoints, Graph(self.head.graph)
         )

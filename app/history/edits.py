@@ -11,25 +11,23 @@ import msgspec
 import numpy as np
 
 from app.history import rulebook
-from engine import Pattern
-from engine.boards import (
+from engine.cells import (
     NOTHING,
     Cells,
     Mode,
-    Rect,
-    Rule,
-    Universe,
     View,
     centred_if_outside,
     converted,
-    enclosing,
     from_listed,
     laid,
-    open_universe,
     put_in_state,
     soup,
 )
+from engine.geometry import Rect, enclosing
+from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.supervisor import Lease
+from engine.universes import Universe, open_universe
 
 _SORTING_COPIES = 6
 

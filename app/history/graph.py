@@ -1,16 +1,24 @@
 """Population against time, in a bounded number of samples.
 
 A run is divided into equal *buckets*, which double in width as it grows. Each needs one sample,
-and a stretch of buckets that have none is a *gap*.
+and a stretch of buckets that have none is a *gap*. The samples that an edit or an undo cuts off are
+a *future*, which is kept in case the board goes back.
 """
 
 from bisect import bisect_left
+from contextlib import suppress
 from itertools import pairwise
 from typing import TypeAlias
+
+import msgspec
+
+from app.history.records import Records, parsed
+from app.protocol.errors import RefusalError
 
 Sample: TypeAlias = tuple[int, int]  # a tick and its population
 
 MAX_SAMPLES = 256
+_FUTURES_KEPT = 16  # a newer one may overwrite an older
 
 
 class Graph:
@@ -63,3 +71,22 @@ class Graph:
 
 def bucket_width(span: int) -> int:
     return 1 << (span // (MAX_SAMPLES * 3 // 4)).bit_length()
+
+
+def keep_future(records: Records, graph: Graph, tick: int, lineage: int) -> None:
+    """The line with this lineage no longer holds from a tick on."""
+    future = graph.cut_from(tick)
+    if future and future[-1][0] > tick:
+        records.put(_record_for(lineage), msgspec.json.encode((lineage, future)))
+
+
+def restore_future(records: Records, graph: Graph, tick: int, lineage: int) -> None:
+    """The line with this lineage holds again. A graph is not worth failing for."""
+    with suppress(RefusalError):
+        if data := records.get(_record_for(lineage)):
+            owner, future = parsed(data, tuple[int, list[Sample]])
+            graph.samples += [sample for sample in future if owner == lineage and sample[0] >= tick]
+
+
+def _record_for(lineage: int) -> str:
+    return f"future/{lineage % _FUTURES_KEPT}"

@@ -15,8 +15,8 @@ from app.history.log import Log
 from app.history.records import Records, parsed
 from app.protocol.errors import Code, RefusalError
 from app.protocol.notes import Notes
-from engine import Pattern
-from engine.boards import MAX_ALL_LABELS, MAX_LABELS, MAX_VIEWPOINTS, Label, Viewpoint
+from engine.annotations import MAX_ALL_LABELS, MAX_LABELS, MAX_VIEWPOINTS, Label, Viewpoint
+from engine.pattern import Pattern
 
 T = TypeVar("T", Label, Viewpoint)
 

@@ -7,23 +7,15 @@ from app.history import edits
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CELLS_PER_COMMAND, MAX_FILL_CELLS, TRIAL_SECONDS
-from engine import Pattern
 from engine.analysis import strays
-from engine.boards import (
-    Console,
-    Rect,
-    Rule,
-    Universe,
-    advanced,
-    alone,
-    carried_over,
-    centred,
-    converted,
-    no_such_state,
-    read_pairs,
-    union,
-)
+from engine.annotations import Console
+from engine.cells import carried_over, converted, no_such_state, union
 from engine.circuits import throw
+from engine.formats import read_pairs
+from engine.geometry import Rect, centred
+from engine.pattern import Pattern
+from engine.rules import Rule
+from engine.universes import Universe, advanced, alone
 
 _DEFAULT_FILL = centred(256, 256)
 

@@ -5,7 +5,7 @@ import hashlib
 import msgspec
 
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
-from engine.boards import Rule, read_rule_file
+from engine.rules import Rule, read_rule_file
 from engine.supervisor import Lease
 
 

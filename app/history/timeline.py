@@ -8,8 +8,11 @@ from app.history.edits import Edit, Paint, Rerule, Start, holding, paint_all, ru
 from app.history.graph import Graph
 from app.history.log import Log
 from app.protocol.errors import DamagedError
-from engine import Pattern
-from engine.boards import MAX_GENERATION, Cells, Rule, open_universe
+from engine.cells import Cells
+from engine.limits import MAX_GENERATION
+from engine.pattern import Pattern
+from engine.rules import Rule
+from engine.universes import open_universe
 
 logger = logging.getLogger(__name__)
 

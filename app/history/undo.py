@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from app.history.authors import Undone
 from app.history.document import Document
-from app.history.futures import keep_future, restore_future
+from app.history.graph import keep_future, restore_future
 from app.protocol.errors import Code, RefusalError
 
 

@@ -16,7 +16,7 @@ from app.hosting import access as ids
 from app.hosting.access import Access
 from app.hosting.cpu_queue import CpuQueue
 from app.hosting.memory import Account, Budget, patiently
-from app.hosting.tenure import Tenure
+from app.hosting.store import SessionStore
 from app.machine import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MEGABYTE
@@ -36,7 +36,7 @@ _TOUCH_AFTER = 3600
 @dataclass
 class _Slot:
     session: Session
-    tenure: Tenure
+    store: SessionStore
     row: Row
     users: int = 1
     used_at: float = field(default_factory=monotonic)
@@ -150,7 +150,7 @@ class Hub:
             for key, slot in slots.items():
                 if key not in rows:
                     _close_deleted(slot)
-                elif slot.tenure.is_lost(rows[key]):
+                elif slot.store.is_lost(rows[key]):
                     logger.info("Lost session %s to another server", key)
                     slot.session.close()
                 else:  # catches a link replaced through another server, or during a join
@@ -199,9 +199,9 @@ class Hub:
     def _reuse(self, row: Row, to_run: bool) -> _Slot | None:
         if (slot := self._slots.get(row.key)) is None:
             return None
-        if to_run and slot.tenure.is_read_only:
-            slot.tenure.take_over()
-        is_sound = not (slot.session.is_ending or slot.tenure.is_stale(row))
+        if to_run and slot.store.is_read_only:
+            slot.store.take_over()
+        is_sound = not (slot.session.is_ending or slot.store.is_stale(row))
         with self._lock:
             if is_sound and row.key in self._slots:
                 slot.users += 1
@@ -213,13 +213,13 @@ class Hub:
 
     def _open(self, row: Row, to_run: bool) -> _Slot:
         self._require_space()
-        tenure = Tenure(self.database, row)
+        store = SessionStore(self.database, row)
         if to_run:
-            tenure.take_over()
+            store.take_over()
         elif time.time() > row.used_at + _TOUCH_AFTER:
             with suppress(StorageError):
                 self.database.touch(row.key)
-        slot = _Slot(self._start(Records(tenure, self._allowed_size)), tenure, row)
+        slot = _Slot(self._start(Records(store, self._allowed_size)), store, row)
         with self._lock:
             self._slots[row.key] = slot
         return slot

@@ -16,7 +16,7 @@ from app.hosting.cpu_queue import CpuQueue, Rank
 from app.hosting.memory import PATIENCE, RETRY_INTERVAL, SMALL_ACCOUNT, Account, Budget
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_WAIT_SECONDS
-from engine.boards import ShortageError
+from engine.errors import ShortageError
 from engine.supervisor import supervised
 
 T = TypeVar("T")

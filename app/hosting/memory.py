@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from app.machine import return_freed_memory
 from app.protocol.limits import MEGABYTE
-from engine.boards import ShortageError
+from engine.errors import ShortageError
 from engine.supervisor import Supervisor, too_large
 
 # An eighth is kept for accounts up to this size, so that large ones never shut small ones out.

@@ -15,8 +15,10 @@ from app.protocol.limits import (
     MAX_RATE,
     MAX_TITLE,
 )
-from engine import boards
-from engine.boards import Rect
+from engine import rules
+from engine.annotations import MAX_LABEL
+from engine.cells import Mode
+from engine.geometry import Rect
 
 _DECIMAL = re.compile(f"-?[0-9]{{1,{MAX_DIGITS}}}")
 _TOO_LONG = 10**MAX_DIGITS
@@ -53,7 +55,7 @@ Ahead: TypeAlias = Annotated[int, Meta(ge=0, le=2**60)]
 Pace: TypeAlias = Annotated[float, Meta(ge=-500, le=500)]
 Key: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_ID, description="From the notes")]
 Wording: TypeAlias = Annotated[
-    str, Meta(min_length=1, max_length=boards.MAX_LABEL, pattern=r"^[^\x00-\x09\x0b-\x1f]*$")
+    str, Meta(min_length=1, max_length=MAX_LABEL, pattern=r"^[^\x00-\x09\x0b-\x1f]*$")
 ]
 
 
@@ -146,8 +148,8 @@ class Rule(Base):
     marks: Annotated[Literal["History", "Super"] | None, Meta(description="To lay over it")] = None
     careful: Annotated[bool, Meta(description="Without `crop`, refuse to lose marks too")] = False
 
-    def parsed(self) -> boards.Rule:
-        rule = boards.Rule.parse(self.rule)
+    def parsed(self) -> rules.Rule:
+        rule = rules.Rule.parse(self.rule)
         return rule.marked(self.marks) if self.marks else rule
 
 
@@ -187,7 +189,7 @@ class Paste(WithPattern):
     turns: Turns = 0
     flip: bool = False
     generations: Ahead = 0
-    mode: boards.Mode = "or"
+    mode: Mode = "or"
 
 
 class Move(Base):
@@ -199,7 +201,7 @@ class Move(Base):
     turns: Turns = 0
     flip: bool = False
     generations: Ahead = 0
-    mode: boards.Mode = "or"
+    mode: Mode = "or"
 
 
 class Advance(Base):
@@ -234,8 +236,8 @@ class Switch(Base):
 class Notes(Base):
     """Change any of the run's name, author and comments."""
 
-    name: Annotated[str, Meta(max_length=boards.MAX_LABEL)] | None = None
-    author: Annotated[str, Meta(max_length=boards.MAX_LABEL)] | None = None
+    name: Annotated[str, Meta(max_length=MAX_LABEL)] | None = None
+    author: Annotated[str, Meta(max_length=MAX_LABEL)] | None = None
     comments: Annotated[tuple[str, ...], Meta(max_length=MAX_COMMENTS)] | None = None
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from app.protocol.limits import MAX_RATE
-from engine.boards import MAX_GENERATION
+from engine.limits import MAX_GENERATION
 
 SCRATCH_RATE = 15
 

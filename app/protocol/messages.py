@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from app.protocol.commands import Command, CommandId, Integer, Message, decoder_for
 from app.protocol.limits import MAX_ID, MAX_NAME, MAX_WINDOW_TILES
-from engine.boards import MAX_ZOOM
+from engine.cells import MAX_ZOOM
 
 MAX_TRAIL = 64
 

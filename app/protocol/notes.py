@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.boards import Console, Label, Opening, Viewpoint
+from engine.annotations import Console, Label, Opening, Viewpoint
 
 
 class Notes(Struct, frozen=True):

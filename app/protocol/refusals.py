@@ -3,8 +3,7 @@
 import logging
 
 from app.protocol.errors import Code, RefusalError
-from engine import LifeError
-from engine.boards import LimitError, ShortageError
+from engine.errors import LifeError, LimitError, ShortageError
 from engine.library import NotInLibraryError
 
 logger = logging.getLogger(__name__)

@@ -30,7 +30,7 @@ class Summary(Struct):
     full_rule: str | None = None  # with History or Super, which `rule` leaves out
 
 
-class State(Summary, omit_defaults=True, kw_only=True):
+class SessionState(Summary, omit_defaults=True, kw_only=True):
     """A session. A watcher's `id` and `url` are the watch ones. Only its owner gets `owner_id`."""
 
     id: str

@@ -5,9 +5,9 @@ from app.history.saver import Saver
 from app.protocol.errors import Code, RefusalError
 from app.protocol.refusals import refusal_for
 from app.session.announcer import Announcer
+from app.session.descriptions import summary
 from app.session.frames import Frames
 from app.session.queries import fail, succeed
-from app.session.readings import summary
 from app.session.requests import Receipt, Request
 
 

@@ -14,22 +14,22 @@ from app.history.records import COPIES_IN_TRANSIT, Records
 from app.history.saver import Saver
 from app.protocol.errors import Code, RefusalError
 from app.protocol.refusals import refusal_for
-from app.session import readings
+from app.session import descriptions
 from app.session.announcer import Announcer
 from app.session.answers import Answers
 from app.session.frames import Frames
+from app.session.graph_filler import GraphFiller
 from app.session.host import Host
-from app.session.meter import Meter
+from app.session.machine import Meter
 from app.session.player import Player
 from app.session.presence import Presence
-from app.session.projector import Projector
 from app.session.queries import Needs, Queries
+from app.session.reel_player import ReelPlayer
 from app.session.requests import Request
 from app.session.scheduler import Demand, Scheduler
-from app.session.states import State
-from app.session.survey import Survey
+from app.session.states import BoardState
 from app.session.viewer import Viewer
-from engine import LifeError
+from engine.errors import LifeError
 from engine.supervisor import telling
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 _REST_AFTER = 10
 _PAUSE_AFTER_FAILURE = 0.25
 # A short replay is not shown, since the board would flicker through its past.
-_HIDDEN_FOR = {State.REWINDING: 0.3, State.UNDOING: 2.3, State.REPLAYING: 2.3}
+_HIDDEN_FOR = {BoardState.REWINDING: 0.3, BoardState.UNDOING: 2.3, BoardState.REPLAYING: 2.3}
 # Collecting a larger board's garbage takes too long for the ticker, which many boards share.
 _LARGEST_LIGHT_BOARD = 2**25
 _BYTES_A_SESSION, _BYTES_AN_ENTRY = 2**18, 320
@@ -47,7 +47,7 @@ def restarting() -> RefusalError:
     return RefusalError("the board is restarting: try again", Code.RESTARTING)
 
 
-class Board:
+class OpenBoard:
     """The scheduler's `Work`."""
 
     def __init__(
@@ -56,14 +56,14 @@ class Board:
         self.ending: RefusalError | None = None
         self.is_idle = False
         self._host, self._scheduler, self._presence = host, scheduler, presence
-        self._document = document = Document(records, self._aside)
+        self._document = document = Document(records, self._in_background)
         store = records.store
         self._saver = Saver(records, store, host.writers, scheduler.post) if store else None
         self._announcer, self.frames = Announcer(presence), Frames(document)
         self.player = Player(document, Answers(document, self._saver, self.frames, self._announcer))
-        self.queries, self.survey = Queries(document), Survey(document)
+        self.queries, self.graph_filler = Queries(document), GraphFiller(document)
         self._motion, self._meter = self.player.motion, Meter(document)
-        self._projector = Projector(document, self._motion, self.frames)
+        self._reel_player = ReelPlayer(document, self._motion, self.frames)
         self._saved = document.head.tick, document.head.playing
         self._moment = document.timeline.now
         self._rest_due, self._not_before = monotonic() + _REST_AFTER, 0.0
@@ -80,7 +80,7 @@ class Board:
 
     def take(self, request: Request) -> None:
         self.player.add(request)
-        self.survey.renew()
+        self.graph_filler.renew()
 
     def end(self, reason: RefusalError) -> None:
         self.ending = self.ending or reason
@@ -90,33 +90,33 @@ class Board:
         if self.is_over:
             return
         self._rest_due = math.inf
-        self.survey.stop()
+        self.graph_filler.stop()
         self._document.timeline.checkpoints.forget_recent()
         with suppress(LifeError):  # even moving out takes some
             self._document.timeline.universe.rest()
 
     def next_due(self) -> float:
         saving = self._saver.next_due if self._saver else math.inf
-        if self._projector.reel:
+        if self._reel_player.reel:
             self.is_idle = False
             return min(self._motion.clock.due, self._presence.next_due, saving)
-        playing = 0 if self._is_surveying else self.player.next_due(self._is_watched)
+        playing = 0 if self._is_filling_graph else self.player.next_due(self._is_watched)
         self.is_idle = playing == math.inf and (self._saver is None or self._saver.is_clean)
         due = min(playing, self._frames_due(), self._presence.next_due, self._rest_due)
         return max(min(due, saving), self._not_before)
 
     def demand(self) -> Demand:
-        if self._projector.reel or self.player.has_command_ready:
+        if self._reel_player.reel or self.player.has_command_ready:
             return Demand.ANSWERS
         if self._motion.next_due(self._is_watched) > monotonic():
-            return Demand.ENDLESS if self._is_surveying else Demand.ANSWERS
+            return Demand.ENDLESS if self._is_filling_graph else Demand.ANSWERS
         return Demand.ENDLESS if self._motion.is_working else Demand.BEAT
 
     def is_light(self) -> bool:
-        if self._projector.reel:
+        if self._reel_player.reel:
             return True
         is_small = self._document.timeline.universe.memory <= _LARGEST_LIGHT_BOARD
-        has_work = self.player.has_command_ready or self._is_surveying
+        has_work = self.player.has_command_ready or self._is_filling_graph
         is_well = not (self.ending or self._motion.problem)
         return (
             self._is_watched and is_small and is_well and not has_work and self._motion.only_steps
@@ -124,12 +124,12 @@ class Board:
 
     def take_trivial_turn(self) -> float | None:
         """Play on from a reel, unless there is more to do than that."""
-        if not (self._projector.reel and self._is_undisturbed):
+        if not (self._reel_player.reel and self._is_undisturbed):
             return None
         now, presence, saver = monotonic(), self._presence, self._saver
         if saver:
             saver.save_eventually()
-        if not self._projector.project(presence.viewers, now):
+        if not self._reel_player.play(presence.viewers, now):
             return None
         if now >= (news_due := presence.next_due):
             self._announcer.tell_presence(now)
@@ -140,10 +140,10 @@ class Board:
     def take_turn(self) -> None:
         if self._try(self.take_trivial_turn) is not None:
             return
-        is_between_reels = self._projector.is_finished and self._is_undisturbed
+        is_between_reels = self._reel_player.is_finished and self._is_undisturbed
         live = () if is_between_reels else (self._play, self._answer, self._announce, self._show)
         chores = self._tidy, self._save, self._fill_graph, self._load_reel
-        for part in (self._projector.stop, *live, *chores):
+        for part in (self._reel_player.stop, *live, *chores):
             self._try(part)
 
     def finish(self) -> None:
@@ -158,8 +158,8 @@ class Board:
         finally:
             self._document.timeline.release()
             self.frames.release()
-            self._projector.reel = None
-            self.survey.stop()
+            self._reel_player.reel = None
+            self.graph_filler.stop()
             self._host.carry(0)
 
     @property
@@ -167,8 +167,8 @@ class Board:
         return any(not viewer.is_held for viewer in self._presence.viewers)
 
     @property
-    def _is_surveying(self) -> bool:
-        return self.survey.is_under_way and self._motion.state is State.READY
+    def _is_filling_graph(self) -> bool:
+        return self.graph_filler.is_under_way and self._motion.state is BoardState.READY
 
     @property
     def _is_undisturbed(self) -> bool:
@@ -188,17 +188,17 @@ class Board:
     def _load_reel(self) -> None:
         is_well = self._not_before < monotonic()
         if is_well and self._document.head.playing and self._is_undisturbed and self.is_light():
-            self._projector.load(self._presence.viewers)
+            self._reel_player.load(self._presence.viewers)
 
     def _fill_graph(self) -> None:
-        if self._is_surveying:
-            self.survey.work()
+        if self._is_filling_graph:
+            self.graph_filler.work()
 
     def _play(self) -> None:
-        is_ready = self._motion.state is State.READY
+        is_ready = self._motion.state is BoardState.READY
         with nullcontext() if is_ready else telling(self._announcer.tell_notice):
             self.player.work(self._is_watched)
-        if self._motion.state in (State.READY, State.JUMPING):
+        if self._motion.state in (BoardState.READY, BoardState.JUMPING):
             self._behind_since = math.inf
         else:
             self._behind_since = min(self._behind_since, monotonic())
@@ -208,16 +208,16 @@ class Board:
         if state in _HIDDEN_FOR:
             is_long = monotonic() > self._behind_since + _HIDDEN_FOR[state]
             return is_long and timeline.in_line(timeline.now)
-        return state is not State.STALLED
+        return state is not BoardState.STALLED
 
     def _answer(self) -> None:
         motion = self._motion
         if self.queries.waiting:
             available = Needs.SHOWN if motion.jump and self._is_shown() else Needs.RECORDS
-            if motion.state in (State.READY, State.JUMPING):
+            if motion.state in (BoardState.READY, BoardState.JUMPING):
                 available = Needs.PRESENT
             self.queries.answer(
-                available, motion.problem if motion.state is State.STALLED else None
+                available, motion.problem if motion.state is BoardState.STALLED else None
             )
         if motion.problem and motion.problem.code is Code.DAMAGED:
             self.end(motion.problem)
@@ -227,7 +227,7 @@ class Board:
             self._announcer.tell_presence(now)
         saving = not (self._saver and self._saver.failing)
         self._announcer.tell_notes(self._document.notes)
-        self._announcer.tell_status(readings.status(self._document, self._motion, saving))
+        self._announcer.tell_status(descriptions.status(self._document, self._motion, saving))
         if self._is_watched and self._behind_since == math.inf:
             is_moving = self._document.head.playing or self._motion.is_working
             self._announcer.tell_readings(self._meter.latest(is_moving))
@@ -266,7 +266,9 @@ class Board:
         while saver.is_busy:
             self._scheduler.take_inbox(math.inf)
 
-    def _aside(self, work: Callable[[], Pieces], then: Callable[[Pieces | None], None]) -> None:
+    def _in_background(
+        self, work: Callable[[], Pieces], then: Callable[[Pieces | None], None]
+    ) -> None:
         def encode() -> Pieces | None:
             try:
                 return work()

@@ -5,7 +5,7 @@ from time import monotonic, thread_time
 from app.history.checkpoints import Moment, views_to_keep
 from app.history.document import Document
 from app.session.viewer import Viewer
-from app.stream.frames import AGE_STEPS, Picture, State
+from app.stream.frames import AGE_STEPS, FrameSource, Picture
 from app.stream.miniatures import Miniatures
 from app.stream.reel import Reel
 
@@ -22,7 +22,7 @@ class Frames:
     def __init__(self, document: Document) -> None:
         self.miniatures = Miniatures()
         self._timeline = document.timeline
-        self._state: State | None = None
+        self._state: FrameSource | None = None
         self._shown: tuple[Moment, int] | None = None
         self._revision = 0
         self._started = self._ended = self._cost = 0.0
@@ -44,7 +44,7 @@ class Frames:
         return self._wanted or self.miniatures.is_wanted
 
     @property
-    def current(self) -> State | None:
+    def current(self) -> FrameSource | None:
         """The last state shown, if the board has not changed since."""
         return None if self._is_stale() else self._state
 
@@ -112,8 +112,8 @@ class Frames:
             return list(last.past)
         return [last.view, *last.past][: views_to_keep(universe.rule, AGE_STEPS)]
 
-    def _capture(self, past: list[Picture], revision: int) -> State:
+    def _capture(self, past: list[Picture], revision: int) -> FrameSource:
         now, scene, universe = self._timeline.now, self._timeline.scene, self._timeline.universe
         view, lineage = universe.view(), now.short_lineage
         self._revision, self._shown = revision, (now, scene)
-        return State(view, universe.generation, revision, scene, past, lineage)
+        return FrameSource(view, universe.generation, revision, scene, past, lineage)

@@ -16,8 +16,9 @@ from app.protocol.refusals import refusal_for
 from app.session.backoff import Backoff
 from app.session.clock import Clock
 from app.session.requests import Listener, Request
-from app.session.states import State
-from engine.boards import LimitError, ShortageError, require_generation
+from app.session.states import BoardState
+from engine.errors import LimitError, ShortageError
+from engine.universes import require_generation
 
 SLICE = 0.005
 _RETRY_STALLED = 2.0
@@ -28,7 +29,7 @@ _UNWATCHED_JUMP = 10
 
 @dataclass
 class Jump:
-    state: State
+    state: BoardState
     tick: int
     requests: list[Request]  # more than one if it has been sent again
     generation: int  # of the present
@@ -51,19 +52,19 @@ class Motion:
         self._stalled_until: float | None = None
 
     @property
-    def state(self) -> State:
-        if self.jump and self.jump.state is not State.JUMPING:
+    def state(self) -> BoardState:
+        if self.jump and self.jump.state is not BoardState.JUMPING:
             return self.jump.state
         if not self._timeline.is_at(self._head.tick):
-            return State.REPLAYING if self._stalled_until is None else State.STALLED
-        return State.JUMPING if self.jump else State.READY
+            return BoardState.REPLAYING if self._stalled_until is None else BoardState.STALLED
+        return BoardState.JUMPING if self.jump else BoardState.READY
 
     @property
     def destination(self) -> int | None:
         """The tick that the board is on its way to, unless it is only playing."""
         if self.jump:
             return self.jump.tick
-        return self._head.tick if not self._stride and self.state is State.REPLAYING else None
+        return self._head.tick if not self._stride and self.state is BoardState.REPLAYING else None
 
     @property
     def is_working(self) -> bool:
@@ -86,11 +87,11 @@ class Motion:
 
     def next_due(self, watched: bool) -> float:
         match self.state:
-            case State.STALLED:
+            case BoardState.STALLED:
                 return (self._stalled_until or 0) if watched else math.inf
-            case State.READY if not (self._head.playing and watched):
+            case BoardState.READY if not (self._head.playing and watched):
                 return math.inf
-            case State.READY if not self._stride:
+            case BoardState.READY if not self._stride:
                 return self.clock.due
         return self.backoff.until
 
@@ -111,7 +112,9 @@ class Motion:
 
     def go_to(self, tick: int, request: Request) -> None:
         self.set_playing(False)
-        self._set_out(State.REWINDING if tick < self._head.tick else State.JUMPING, tick, request)
+        self._set_out(
+            BoardState.REWINDING if tick < self._head.tick else BoardState.JUMPING, tick, request
+        )
 
     def carry_on(self, tick: int, request: Request) -> None:
         """Answer one more request on arrival at this tick, setting out again if need be."""
@@ -119,12 +122,14 @@ class Motion:
             self.jump.requests.append(request)
         else:
             self._set_out(
-                State.REWINDING if tick < self._head.tick else State.JUMPING, tick, request
+                BoardState.REWINDING if tick < self._head.tick else BoardState.JUMPING,
+                tick,
+                request,
             )
 
     def reverse(self, reversal: Reversal, request: Request) -> None:
         self.interrupt()
-        jump = self._set_out(State.UNDOING, reversal.tick, request)
+        jump = self._set_out(BoardState.UNDOING, reversal.tick, request)
         self._timeline.suppose(reversal.entries, reversal.undoes)
         jump.tick, jump.reversal = self._timeline.within_run(reversal.tick), reversal
 
@@ -167,9 +172,9 @@ class Motion:
         has_arrived, self._head.tick = self._document.is_caught_up, self._timeline.tick
         return has_arrived
 
-    def _set_out(self, state: State, tick: int, request: Request) -> Jump:
+    def _set_out(self, state: BoardState, tick: int, request: Request) -> Jump:
         timeline = self._timeline
-        if state is not State.JUMPING and self._document.is_caught_up:
+        if state is not BoardState.JUMPING and self._document.is_caught_up:
             timeline.pin()
         first = timeline.generation_of(timeline.first_tick)
         self.jump = Jump(state, tick, [request], self._document.generation, first)
@@ -178,13 +183,13 @@ class Motion:
 
     def _goal(self) -> int:
         timeline, present, state = self._timeline, self._head.tick, self.state
-        if state is State.READY and not self._stride:
+        if state is BoardState.READY and not self._stride:
             end = timeline.within_run(present + self.clock.stride)
             end = end if self._until is None else min(end, timeline.tick_of(self._until))
             self._stride = end, monotonic()
         goal = self.jump.tick if self.jump else self._stride[0] if self._stride else present
         # Between two edits of one tick, finish that tick, so that commands get their turn.
-        return min(goal, max(present, timeline.tick)) if state is State.REPLAYING else goal
+        return min(goal, max(present, timeline.tick)) if state is BoardState.REPLAYING else goal
 
     def _work_towards(self, goal: int) -> None:
         timeline, jump = self._timeline, self.jump
@@ -195,10 +200,10 @@ class Motion:
         try:
             timeline.work(goal, SLICE)
         finally:
-            goes_forward = self._stride or (jump and jump.state is State.JUMPING)
+            goes_forward = self._stride or (jump and jump.state is BoardState.JUMPING)
             if goes_forward and timeline.tick > self._head.tick and timeline.is_at(timeline.tick):
                 self._move_present(timeline.tick)
-        if self._document.is_caught_up and not (jump and jump.state is not State.JUMPING):
+        if self._document.is_caught_up and not (jump and jump.state is not BoardState.JUMPING):
             self._move_present(self._head.tick)
 
     def _move_present(self, tick: int) -> None:
@@ -216,7 +221,7 @@ class Motion:
             self._end_jump("the jump took too long", Code.TIMED_OUT)
         elif watched or not jump.requests[-1].viewer:
             jump.watched_at = monotonic()
-        elif jump.state is State.JUMPING and monotonic() > jump.watched_at + _UNWATCHED_JUMP:
+        elif jump.state is BoardState.JUMPING and monotonic() > jump.watched_at + _UNWATCHED_JUMP:
             self._end_jump("everyone left", Code.INTERRUPTED)
 
     def _arrive(self, jump: Jump) -> None:
@@ -227,7 +232,7 @@ class Motion:
         self.jump = None
         self._move_present(jump.tick)
         self.set_playing(self._head.playing and not (jump.reversal and jump.reversal.returns))
-        if jump.state is State.REWINDING:
+        if jump.state is BoardState.REWINDING:
             self._listener.happened(first, "rewind", jump.generation)
         elif isinstance(first.command, Restore):
             self._listener.restored(first)

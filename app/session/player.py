@@ -12,8 +12,9 @@ from app.protocol.limits import MAX_WAIT_SECONDS
 from app.protocol.refusals import refusal_for
 from app.session.motion import SLICE, Motion
 from app.session.requests import Listener, Request
-from app.session.states import Handling, State, handling_of
-from engine.boards import ShortageError, require_generation
+from app.session.states import BoardState, Handling, handling_of
+from engine.errors import ShortageError
+from engine.universes import require_generation
 
 # How long an undo may go on before a pause or a goto cancels it.
 _PATIENCE = 2.0
@@ -45,7 +46,7 @@ class Player:
     def work(self, watched: bool) -> None:
         """Take the commands that can be taken, then do a slice of whatever is due."""
         motion, deadline = self.motion, monotonic() + SLICE
-        if motion.state is State.STALLED:
+        if motion.state is BoardState.STALLED:
             motion.advance(watched)
         elif self._waiting:
             self._review_waiting()
@@ -70,7 +71,7 @@ class Player:
     def _review_waiting(self) -> None:
         """Let one request cancel what they all wait for, and give up on any that wait too long."""
         jump, now = self.motion.jump, monotonic()
-        is_protected = jump and jump.state is State.UNDOING and now < jump.started + _PATIENCE
+        is_protected = jump and jump.state is BoardState.UNDOING and now < jump.started + _PATIENCE
         for request in list(self._waiting):
             if not request.viewer and now > request.made_at + MAX_WAIT_SECONDS:
                 self._waiting.remove(request)

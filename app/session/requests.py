@@ -11,7 +11,7 @@ from app.protocol.commands import Command
 from app.protocol.errors import RefusalError
 from app.protocol.replies import Summary
 from app.session.viewer import Viewer
-from engine import Pattern
+from engine.pattern import Pattern
 
 _NO_PATTERN = Pattern()
 

@@ -14,8 +14,8 @@ from app.protocol.messages import Point
 from app.protocol.notes import Notes
 from app.protocol.refusals import refusal_for
 from app.protocol.replies import History, Readings, Summary
-from app.session import meter, readings
-from app.session.board import Board, restarting
+from app.session import descriptions, machine
+from app.session.board import OpenBoard, restarting
 from app.session.host import Host
 from app.session.player import still_replaying
 from app.session.presence import Presence
@@ -24,7 +24,7 @@ from app.session.requests import Receipt, Request
 from app.session.scheduler import Scheduler
 from app.session.viewer import Farewell, Viewer
 from app.stream.miniatures import Miniature
-from engine.boards import Rule
+from engine.rules import Rule
 from engine.supervisor import supervised
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Session:
         self._presence, self._scheduler = Presence(), Scheduler(host)
         self._unanswered: set[Future[Any]] = set()
         with supervised(host.supervisor):
-            self._board = Board(host, self._scheduler, records, self._presence)
+            self._board = OpenBoard(host, self._scheduler, records, self._presence)
         self._thread = threading.Thread(target=self._live, args=[host], name="session", daemon=True)
         self._thread.start()
 
@@ -73,16 +73,18 @@ class Session:
         return self._ask(Needs.RECORDS, lambda document: document.notes)
 
     def read_machine(self) -> Readings:
-        return self._ask(Needs.PRESENT, meter.read)
+        return self._ask(Needs.PRESENT, machine.read)
 
     def history(self) -> History:
-        return self._ask(Needs.RECORDS, partial(readings.history, survey=self._board.survey))
+        return self._ask(
+            Needs.RECORDS, partial(descriptions.history, graph_filler=self._board.graph_filler)
+        )
 
     def summary(self) -> Summary:
-        return self._ask(Needs.SHOWN, readings.summary)
+        return self._ask(Needs.SHOWN, descriptions.summary)
 
-    def snapshot(self) -> readings.Snapshot:
-        return self._ask(Needs.PRESENT, readings.snapshot)
+    def snapshot(self) -> descriptions.Snapshot:
+        return self._ask(Needs.PRESENT, descriptions.snapshot)
 
     def miniature(self) -> Miniature | None:
         """The latest, without waiting. Asking has a newer one made, if the board has changed."""

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from app.protocol import commands
 
 
-class State(Enum):
+class BoardState(Enum):
     READY = auto()  # at the present, paused or playing
     JUMPING = auto()  # going forward, and the present goes with it
     REWINDING = auto()  # rebuilding an earlier generation, which becomes the present on arrival
@@ -42,11 +42,11 @@ _TABLE = {
 }
 # fmt: on
 HANDLINGS = {
-    name: dict(zip(State, row, strict=True))
+    name: dict(zip(BoardState, row, strict=True))
     for names, row in _TABLE.items()
     for name in names.split()
 }
 
 
-def handling_of(command: commands.Command, state: State) -> Handling:
+def handling_of(command: commands.Command, state: BoardState) -> Handling:
     return HANDLINGS[commands.name_of(command)][state]

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
-from app.stream.frames import Shot, State, Window
+from app.stream.frames import FrameSource, Shot, Window
 
 # Enough in flight to keep 60 frames a second up through 300 ms of lag and batched acknowledgements.
 _MAX_FRAMES = 40
@@ -31,7 +31,7 @@ class Feed:
     def is_dead(self, now: float) -> bool:
         return self._acknowledged < self._frames_sent and now - self._last_sent > _DEAD_AFTER
 
-    def has(self, state: State, window: Window) -> bool:
+    def has(self, state: FrameSource, window: Window) -> bool:
         """Whether this is what the viewer was last sent, and still the window that it wants."""
         if (shot := self._shot) is None or shot.revision != state.revision:
             return False
@@ -47,7 +47,7 @@ class Feed:
         is_small = len(in_flight) < _MAX_FRAMES and self._bytes_sent - bytes_before <= _MAX_BYTES
         return is_small and now - sent_at <= _MAX_LAG
 
-    def offer(self, state: State, now: float) -> None:
+    def offer(self, state: FrameSource, now: float) -> None:
         """Send the state, unless the viewer has it already or has too much still on its way."""
         window = self.window
         if window is None or self.has(state, window):

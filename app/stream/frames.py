@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 import msgspec
 
-from engine.boards import FIRST_LAYER, Bitmap, Rect, View, blank, pack_changes
+from engine.cells import FIRST_LAYER, Bitmap, View, blank, pack_changes
+from engine.geometry import Rect
 
 # A cell's tint stops changing once it has been alive for this many frames before the present one.
 AGE_STEPS = 6
@@ -51,7 +52,7 @@ class Shot(msgspec.Struct, eq=False):
         return is_alike and known.scene == self.scene
 
 
-class State:
+class FrameSource:
     """`revision` counts changes. `scene` counts those after which ages must start again."""
 
     def __init__(

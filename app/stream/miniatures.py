@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from app.stream.frames import State, Window
-from engine.boards import MAX_ZOOM, Rect, View
+from app.stream.frames import FrameSource, Window
+from engine.cells import MAX_ZOOM, View
+from engine.geometry import Rect
 from engine.pictures import rows_of_bits
 
 # In pixels. Each is a whole number of bytes, and four thirds of a whole height.
@@ -60,7 +61,7 @@ class Miniatures:
         was_wanted, self.is_wanted = self.is_wanted, True
         return was_wanted and self._is_stale
 
-    def offer(self, state: State, window: Window | None) -> None:
+    def offer(self, state: FrameSource, window: Window | None) -> None:
         """What has left the `window`, such as an escaped glider, is left out."""
         self._is_stale = self._made_of != (state.revision, window)
         if not (self._is_stale and self.is_wanted):

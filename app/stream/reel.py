@@ -6,10 +6,14 @@ from functools import cache
 from time import perf_counter
 from typing import NamedTuple
 
-from app.stream.frames import Picture, State, Window, framer
-from engine import Pattern
-from engine.boards import HORIZON, Bitmap, Patch, Rect, Rule, View, foresee, open_universe
+from app.stream.frames import FrameSource, Picture, Window, framer
+from engine.cells import Bitmap, View
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.supervisor import Lease
+from engine.universes import open_universe
+from engine.universes.foresight import HORIZON, Patch, foresee
 
 
 class Mark(NamedTuple):
@@ -23,7 +27,7 @@ class Reel:
     """Its frames are made a batch at a time, by `refill`."""
 
     def __init__(
-        self, start: State, patch: Patch, rule: Rule, window: Window, stride: int, length: int
+        self, start: FrameSource, patch: Patch, rule: Rule, window: Window, stride: int, length: int
     ) -> None:
         self.window = window
         self.frames: deque[bytes] = deque()  # that are made, and have still to be shown

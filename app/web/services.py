@@ -18,8 +18,8 @@ from app.protocol.limits import MAX_WAIT_SECONDS, MEGABYTE
 from app.storage.database import Database
 from app.web.metrics import Metrics
 from app.web.websocket.switchboard import Switchboards
-from engine.boards import looking_in
 from engine.library import Library
+from engine.rules import looking_in
 from engine.supervisor import supervised
 
 

@@ -10,17 +10,18 @@ from typing import Any, TypeVar
 from flask import g, request
 from msgspec.structs import replace
 
-import engine
 from app.hosting.access import Access
 from app.protocol import commands
 from app.protocol.commands import Command, WithPattern
 from app.protocol.limits import MAX_ID
-from app.session.readings import Snapshot
+from app.session.descriptions import Snapshot
 from app.web.guards import visitor
 from app.web.services import services
-from engine import Pattern
-from engine.boards import Rule, holding_rule_file, looking_in, prepare
 from engine.circuits import compile_circuit
+from engine.formats import parse
+from engine.pattern import Pattern
+from engine.rules import Rule, holding_rule_file, looking_in
+from engine.universes import prepare
 
 T = TypeVar("T")
 
@@ -77,7 +78,7 @@ def _brought_by(command: WithPattern) -> Pattern:
         return services().library.pattern(command.library)
     if isinstance(command, commands.Load) and command.formula is not None:
         return compile_circuit(command.formula).pattern
-    return engine.parse(command.pattern or "")
+    return parse(command.pattern or "")
 
 
 def ready_to_run(pattern: Pattern) -> Pattern:

@@ -1,7 +1,9 @@
 """What a pattern is, and what becomes of it."""
 
 from engine.analysis.body import body_of
+from engine.analysis.identity import Identity, identify
 from engine.analysis.names import name_of
+from engine.analysis.phases import stepped
 from engine.analysis.seams import strays
 
-__all__ = ["body_of", "name_of", "strays"]
+__all__ = ["Identity", "body_of", "identify", "name_of", "stepped", "strays"]

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
+from engine.cells.cells import Cells
+from engine.cells.quadtree.measure import measure
+from engine.cells.quadtree.nodes import LEAF_LEVEL, LEVEL, Store, level_of
 from engine.geometry import Rect, enclosing
-from engine.quadtree.cells import Cells
-from engine.quadtree.measure import measure
-from engine.quadtree.nodes import LEAF_LEVEL, LEVEL, Store, level_of
 
 _ENOUGH_PARTS = 400
 # How far the body may reach beyond the middle half of the cells: so many times as far, or cells.

@@ -19,8 +19,8 @@ import numpy as np
 from engine.analysis.evolution import FAR_AHEAD, Cycle, Evolution
 from engine.analysis.names import name_of
 from engine.analysis.objects import BYTES_A_POINT, Separator, predict
+from engine.cells.cells import NOTHING, Cells, union
 from engine.pattern import Pattern
-from engine.quadtree.cells import NOTHING, Cells, union
 from engine.supervisor import Lease
 
 Move: TypeAlias = tuple[int, int]

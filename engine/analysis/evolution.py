@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.cells.cells import Cells
+from engine.cells.states import in_odd_states, in_state, put_in_state
+from engine.cells.view import View
 from engine.geometry import Rect
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
-from engine.quadtree.states import in_odd_states, in_state, put_in_state
 from engine.rules.marks import WALL
 from engine.supervisor import Lease, clock, report
-from engine.universe import Universe, advance_in_slices, open_universe
-from engine.view import View
+from engine.universes.running import advance_in_slices
+from engine.universes.universe import Universe, open_universe
 
 # Conclusions are checked this many periods ahead, which HashLife does in a moment.
 FAR_AHEAD = 2**20

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.evolution import Cycle, Evolution
+from engine.cells.cells import Cells
+from engine.cells.states import from_listed
 from engine.formats.apgcode import canonical
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
-from engine.quadtree.states import from_listed
 from engine.rules import Rule
 from engine.supervisor import Lease, report
 
@@ -73,7 +73,7 @@ def _prefix(evolution: Evolution, cycle: Cycle) -> str:
 def with_states(cells: Cells) -> Points:
     states = np.ones(cells.population, np.uint8)
     if cells.planes:
-        from engine.states.listing import states_of
+        from engine.universes.states.listing import states_of
 
         states = states_of(cells, cells.words())
     return np.column_stack([cells.points(), states])

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from engine.analysis.objects import BYTES_A_POINT, Points, clusters, groups
+from engine.cells.cells import Cells
 from engine.geometry import Rect
-from engine.quadtree.cells import Cells
 from engine.rules.grids import Grid
 from engine.supervisor import Lease
 

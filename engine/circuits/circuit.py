@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import astuple
 
-from engine.annotations import Annotations, Label, Opening, Viewpoint
+from engine.annotations.console import Console, Lamp, Switch
+from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.cells.cells import Cells, union
 from engine.circuits import tiles
 from engine.circuits.controls import eater_of, place_of
 from engine.circuits.floor import around, cell_at
 from engine.circuits.layout import Layout
 from engine.circuits.netlist import Netlist
 from engine.circuits.parts import SOUTH_EAST, Points
-from engine.console import Console, Lamp, Switch
 from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells, union
 
 INPUT_COLOUR, OUTPUT_COLOUR = "#7fd1ff", "#ffc45c"
 _LAMP_SETBACK = 40  # steps, which leaves a lamp's length of bare lane before the eater

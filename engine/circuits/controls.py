@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.annotations.console import Lamp, Switch
+from engine.cells.cells import NOTHING, Cells
 from engine.circuits.parts import EATER, Stream
-from engine.console import Lamp, Switch
 from engine.geometry import PLANE, Rect
-from engine.quadtree.cells import NOTHING, Cells
 
 _EATER = Cells.from_points(EATER.mirrored().on(Stream())).at(0, 0)
 _GLIDER_CELLS = 5

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.formats import parse
-from engine.universe import advance
+from engine.universes.running import advance
 
 Points: TypeAlias = NDArray[np.int64]
 

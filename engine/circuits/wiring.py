@@ -9,10 +9,10 @@ from heapq import heappop, heappush
 from itertools import pairwise, product
 from typing import NamedTuple, TypeAlias
 
+from engine.annotations.console import Lamp
 from engine.circuits import tiles
 from engine.circuits.parts import LEFT, RIGHT, SOUTH_EAST, SOUTH_WEST, Points, rotated
 from engine.circuits.tiles import ACROSS, TURN_DELAY
-from engine.console import Lamp
 from engine.geometry import Rect
 
 _COST_OF_A_TURN = 6

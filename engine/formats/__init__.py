@@ -27,7 +27,8 @@ from engine.formats import (
     rle_writer,
     table,
 )
-from engine.formats.cautions import cautions
+from engine.formats.cautions import cautions_about
+from engine.formats.pairs import read_pairs
 from engine.formats.text import decode, plain_text
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
@@ -35,6 +36,19 @@ from engine.rules import LIFE, Rule
 from engine.rules.tables.search import bringing
 from engine.rules.tables.sections import Draft
 from engine.supervisor import Lease, report, stage
+
+__all__ = [
+    "WRITERS",
+    "cautions_about",
+    "encode",
+    "extension_of",
+    "parse",
+    "patterns_in",
+    "read",
+    "read_pairs",
+    "write",
+    "writer_for",
+]
 
 # The first that recognises a text reads it.
 _FORMATS = (macrocell, mcell, rle, points, life105, dblife, apgcode, table, plaintext)
@@ -109,7 +123,7 @@ def extension_of(path: str | os.PathLike[str]) -> str:
 def encode(pattern: Pattern, extension: str = "rle") -> bytes:
     """A file's content: `rle`, `mc`, `cells`, `lif`, `csv` or `rule`, with or without `.gz`."""
     content = writer_for(extension)(pattern)
-    for caution in cautions(pattern, extension):
+    for caution in cautions_about(pattern, extension):
         warnings.warn(caution, stacklevel=2)
     return content
 

@@ -10,11 +10,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cells.cells import Cells
 from engine.errors import LimitError
 from engine.formats.text import decode, end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.supervisor import Lease
 
 _START = re.compile(rb"\s*+x[spq][0-9]++_")

@@ -9,7 +9,7 @@ _GOLLYS_REACH = Rect(-(2**31), -(2**31), 2**32, 2**32)
 _GOLLYS_RANGED_AREA = 10**9
 
 
-def cautions(pattern: Pattern, extension: str) -> list[str]:
+def cautions_about(pattern: Pattern, extension: str) -> list[str]:
     name, rule, bounds = extension.lower().removesuffix(".gz"), pattern.rule, pattern.cells.bounds
     found = []
     is_long = name == "rle" and bounds and max(bounds.width, bounds.height) >= 2**31

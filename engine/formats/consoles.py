@@ -5,7 +5,7 @@ from textwrap import wrap
 
 import msgspec
 
-from engine.console import Console
+from engine.annotations.console import Console
 from engine.geometry import Rect
 from engine.pattern import Pattern
 

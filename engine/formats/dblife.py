@@ -5,11 +5,11 @@ That line is editor keys, as in `2k5h@!`: two cells up and five to the left.
 
 import re
 
+from engine.cells.cells import Cells
 from engine.formats.header import header_of_comments
 from engine.formats.runs import ALIVE, COMMENT, DEAD, DIGIT, NEW_ROW, SPACE, alphabet, read_runs
 from engine.formats.text import end_of_comments
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 
 _CURSOR = re.compile(rb"[ \t]*+((?:[0-9]{0,20}[hjkl])*+)@![ \t]*+(?:\n|\Z)")
 _ROWS_WITH_COUNTS = re.compile(rb"(?=[0-9.\s]*+O)[.O\s]*+[1-9][0-9]*+[.O][0-9.O\s]*+(?:\n!|\Z)")

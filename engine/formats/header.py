@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
+from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.formats.consoles import console_lines, take_console
 from engine.formats.lifeviewer.reader import read as read_script
@@ -15,7 +16,6 @@ from engine.formats.text import decode
 from engine.geometry import Rect, centred
 from engine.limits import MAX_GENERATION
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.rules import LIFE, Rule
 
 _LABELLED = re.compile(r"(?i)(name|author|rule):\s*(.*)")

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.cells.cells import Cells
+from engine.cells.quadtree.words import Words
 from engine.errors import LimitError
 from engine.formats.header import Header, tagged_lines
 from engine.formats.runs import ALIVE, COMMENT, DEAD, ROW_IF_BEGUN, SPACE, alphabet, read_runs
 from engine.formats.text import end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
-from engine.quadtree.words import Words
 from engine.rules import LIFE
 from engine.supervisor import Lease, empty
 

@@ -14,6 +14,10 @@ import numpy as np
 from numba import boolean, int64, uint8, uint32, uint64
 from numpy.typing import NDArray
 
+from engine.cells.cells import NOTHING, Cells
+from engine.cells.quadtree.arena import Arena
+from engine.cells.quadtree.nodes import LEAF_LEVEL, ROOT_LEVEL, STORE, Store, make_branch, make_leaf
+from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header, tagged_lines
 from engine.formats.numbers import HASH, NEWLINE, peek, read_number, skip_line, skip_spaces
@@ -21,10 +25,6 @@ from engine.formats.text import TEXT, as_array, end_of_comments, error_at
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load
 from engine.pattern import Pattern
-from engine.quadtree.arena import Arena
-from engine.quadtree.cells import NOTHING, Cells
-from engine.quadtree.nodes import LEAF_LEVEL, ROOT_LEVEL, STORE, Store, make_branch, make_leaf
-from engine.quadtree.states import from_planes
 from engine.supervisor import report, zeros
 
 FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")

@@ -10,16 +10,8 @@ from typing import Any
 import numpy as np
 from numba import boolean, int64, uint8, uint32, uint64
 
-from engine.errors import LimitError
-from engine.formats.carrying import after_macrocell
-from engine.formats.header import comment_lines, join_lines
-from engine.formats.macrocell import PICTURE_LEVEL
-from engine.formats.text import TEXT_LIMIT
-from engine.kernels.compiler import inline, kernel
-from engine.limits import MAX_TEXT_BYTES
-from engine.pattern import Pattern
-from engine.quadtree.arena import Arena
-from engine.quadtree.nodes import (
+from engine.cells.quadtree.arena import Arena
+from engine.cells.quadtree.nodes import (
     BRANCHES,
     LEAF_LEVEL,
     LEAVES,
@@ -30,6 +22,14 @@ from engine.quadtree.nodes import (
     level_of,
     make_branch,
 )
+from engine.errors import LimitError
+from engine.formats.carrying import after_macrocell
+from engine.formats.header import comment_lines, join_lines
+from engine.formats.macrocell import PICTURE_LEVEL
+from engine.formats.text import TEXT_LIMIT
+from engine.kernels.compiler import inline, kernel
+from engine.limits import MAX_TEXT_BYTES
+from engine.pattern import Pattern
 from engine.supervisor import Lease, empty, report, zeros
 
 _DOT, _STAR, _DOLLAR, _SPACE, _NEWLINE, _ZERO = b".*$ \n0"

@@ -5,7 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.conversion import no_such_state
+from engine.cells.algebra import no_such_state
+from engine.cells.cells import Cells
+from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header
 from engine.formats.runs import (
@@ -22,8 +24,6 @@ from engine.formats.text import decode, error_at
 from engine.geometry import centred
 from engine.limits import MAX_HEADER_BYTES, MAX_STATES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
-from engine.quadtree.states import from_planes
 from engine.rules import Rule
 from engine.supervisor import Lease
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from engine.cells.cells import Cells
 from engine.errors import LifeError
 from engine.formats.header import (
     comment_lines,
@@ -17,7 +18,6 @@ from engine.formats.text import end_of_comments, error_at, too_large_for
 from engine.geometry import Rect
 from engine.limits import MAX_GRID_SIDE, MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.supervisor import Lease
 
 _DEAD_MARKS, _LIVE_MARKS, _BLANKS = b".-_", b"Oo*Xx@", b" \t"

@@ -8,6 +8,7 @@ import numba
 import numpy as np
 from numba import int64
 
+from engine.cells.cells import Cells
 from engine.formats.header import comment_lines, join_lines, needs_rule_line, two_states_of
 from engine.formats.life105 import read_header
 from engine.formats.numbers import (
@@ -30,7 +31,6 @@ from engine.formats.text import (
 from engine.kernels.compiler import kernel
 from engine.limits import MAX_TEXT_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.supervisor import Lease, empty, gather, report
 
 # These two are matched once punctuation has become white space.

@@ -6,7 +6,9 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.conversion import no_such_state
+from engine.cells.algebra import no_such_state
+from engine.cells.cells import Cells
+from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header, tagged_lines
 from engine.formats.runs import (
@@ -29,8 +31,6 @@ from engine.formats.text import end_of_comments, error_at
 from engine.geometry import Rect, centred
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
-from engine.quadtree.states import from_planes
 from engine.rules import Rule
 
 SEVERAL = "The text holds several patterns. This is the first."

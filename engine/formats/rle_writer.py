@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numba import int64, uint8, uint64
 
+from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.formats.carrying import after_rle
 from engine.formats.header import comment_lines, join_lines
 from engine.formats.run_writing import append_run, finish
@@ -14,7 +15,6 @@ from engine.kernels.compiler import kernel
 from engine.kernels.simd import lowest_one
 from engine.limits import MAX_TEXT_BYTES, MAX_WORDS
 from engine.pattern import Pattern
-from engine.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.supervisor import Lease, empty, report
 
 _MOST_BYTES_A_WORD = 192  # two for each cell, two counts of 20 digits, and line ends
@@ -42,7 +42,7 @@ def write(pattern: Pattern) -> bytes:
         length = _encode(words, bounds.x, bounds.y, body)
     else:
         from engine.formats.state_writers import encode_runs
-        from engine.states.listing import states_of
+        from engine.universes.states.listing import states_of
 
         length = encode_runs(words, states_of(pattern.cells, words), bounds.x, bounds.y, body)
     if length > len(body):

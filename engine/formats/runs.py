@@ -7,11 +7,11 @@ import numpy as np
 from numba import int64, uint8, uint64
 from numpy.typing import NDArray
 
+from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.errors import LifeError, LimitError
 from engine.formats.text import TEXT, as_array, decode, error_at
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE, MAX_GRID_SIDE, MAX_WORDS
-from engine.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.supervisor import empty, report
 
 # What a character means, and then the ways in which scanning can stop.

@@ -4,14 +4,14 @@ from typing import Any
 
 from numba import int64, uint8, uint32, uint64
 
+from engine.cells.cells import NOTHING, Cells
+from engine.cells.quadtree.nodes import BRANCHES, LEAVES, STORE, Store, child, make_branch
+from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.formats.run_writing import append_run, finish
 from engine.formats.runs import LETTERS
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import lowest_one
-from engine.quadtree.cells import NOTHING, Cells
-from engine.quadtree.nodes import BRANCHES, LEAVES, STORE, Store, child, make_branch
-from engine.quadtree.words import BITS, WORDS, Words, X, Y
-from engine.states.tree import LEAF_LEVEL, SIDE, ByteArena
+from engine.universes.states.tree import LEAF_LEVEL, SIDE, ByteArena
 
 _EMPTY_TAG, _ROW_TAG, _A, _FIRST_PREFIX = b".$Ap"
 

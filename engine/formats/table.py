@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.formats.header import header_of_comments
 from engine.formats.runs import ALIVE, DEAD, NEW_ROW, alphabet, read_runs
 from engine.formats.text import decode, end_of_comments, refuse_spreadsheet_errors
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.supervisor import Lease, gather, report
 
 MAX_SIDE = 100_000

@@ -9,6 +9,7 @@ from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = "engine", "app"
+_KERNEL = "\n@kernel("
 _IMPORT = re.compile(rf"^from ((?:{'|'.join(_PACKAGES)})\b[\w.]*) import (\([^)]*|.*)", re.M)
 
 
@@ -22,7 +23,16 @@ def fingerprint(module: str) -> str:
 def count_kernels(module: str) -> int:
     """Those that there will be once this module, and any other now loading, has been imported."""
     loaded = [name for name in sys.modules.copy() if name.partition(".")[0] in _PACKAGES]
-    return sum(_text(name).count("\n@kernel(") for name in _with_imports([module, *loaded]))
+    return sum(_text(name).count(_KERNEL) for name in _with_imports([module, *loaded]))
+
+
+@cache
+def modules_with_kernels(package: str) -> list[str]:
+    """Each comes after those that it imports."""
+    paths = sorted(_ROOT.joinpath(*package.split(".")).rglob("*.py"))
+    names = [".".join(path.relative_to(_ROOT).with_suffix("").parts) for path in paths]
+    found = [name for name in names if _KERNEL in _text(name)]
+    return sorted(found, key=lambda name: len(_with_imports([name])))
 
 
 def _with_imports(modules: Iterable[str]) -> set[str]:

@@ -3,6 +3,7 @@
 from engine.library.gallery import Exhibits, exhibits
 from engine.library.index import Index, Library
 from engine.library.lively import surprise
+from engine.library.lookup import pattern
 from engine.library.picking import identify_and_name, identify_at
 from engine.library.sources import NotInLibraryError
 
@@ -14,5 +15,6 @@ __all__ = [
     "exhibits",
     "identify_and_name",
     "identify_at",
+    "pattern",
     "surprise",
 ]

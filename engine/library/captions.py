@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from engine.annotations import Opening, Viewpoint
-from engine.console import Console
+from engine.annotations.console import Console
+from engine.annotations.labels import Opening, Viewpoint
 from engine.geometry import Rect
 from engine.pattern import Pattern
 

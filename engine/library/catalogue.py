@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
+from engine.cells.cells import Cells, union
 from engine.formats import parse
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells, union
 
 
 class Entry(msgspec.Struct, kw_only=True):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
+from engine.cells.random_fill import soup
 from engine.errors import LifeError
 from engine.formats import parse
 from engine.geometry import Rect, centred
 from engine.pattern import Pattern
 from engine.rules import Rule
-from engine.soup import soup
 
 
 class Exhibit(msgspec.Struct):

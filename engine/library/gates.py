@@ -12,13 +12,13 @@ eater at its gun's muzzle, and every lane ends in an eater.
 
 from typing import NamedTuple
 
-from engine.annotations import Annotations, Label, Opening, Viewpoint
+from engine.annotations.console import Console, Lamp, Switch
+from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.cells.cells import Cells, union
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR
-from engine.console import Console, Lamp, Switch
 from engine.geometry import Rect
 from engine.library.catalogue import cells_of
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells, union
 
 _GUN = Rect(0, 0, 36, 9)
 _SPACING = 44  # even, so that the timing is the same at every crossing

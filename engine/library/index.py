@@ -12,7 +12,6 @@ from typing import Annotated, NamedTuple, TypeAlias
 import msgspec
 
 from engine.circuits.machines import MACHINES, PICTURES
-from engine.drawing import thumbnail
 from engine.errors import LifeError
 from engine.library import gates
 from engine.library.captions import CAPTIONS
@@ -20,6 +19,7 @@ from engine.library.catalogue import CLASSICS, Entry, welcome
 from engine.library.gallery import STARTERS
 from engine.library.sources import NotInLibraryError, golly_collection, read_named, unlisted
 from engine.pattern import Pattern
+from engine.pictures.stills import thumbnail
 from engine.rules import LIFE
 from engine.supervisor import report
 

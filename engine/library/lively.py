@@ -2,12 +2,12 @@
 
 import random
 
+from engine.cells.random_fill import soup
 from engine.geometry import centred
 from engine.pattern import Pattern
 from engine.rules import Rule
-from engine.soup import soup
 from engine.supervisor import report
-from engine.universe import advance
+from engine.universes.running import advance
 
 _GRID = centred(160, 120)
 _TRIAL_GENERATIONS = 200

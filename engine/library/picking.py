@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.analysis.engines import Engine, compass, emissions
 from engine.analysis.evolution import Cycle, Deadline, Evolution, without_idle_marks
-from engine.analysis.identify import Identity, driven_by, identify, named
+from engine.analysis.identity import Identity, driven_by, identify, named
 from engine.analysis.objects import Points, clusters
+from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
 from engine.library.catalogue import Classic
 from engine.library.recognition import Match, is_exact, recognise
 from engine.pattern import Pattern
-from engine.quadtree.cells import NOTHING, Cells
 from engine.supervisor import clock
 
 _SURROUNDINGS, _SURROUNDINGS_IN_REACHES = 128, 4  # whichever is more

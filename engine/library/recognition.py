@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.objects import Points
+from engine.cells.cells import Cells
 from engine.geometry import Rect
 from engine.library.catalogue import CLASSICS, Classic
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.supervisor import report
-from engine.universe import open_universe
+from engine.universes.universe import open_universe
 
 Place: TypeAlias = tuple[int, int]
 

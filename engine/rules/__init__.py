@@ -1,5 +1,9 @@
 """Rules and grids, with Golly's spellings and canonical names. Each family has a file."""
 
+from engine.rules.palettes import palette_of
 from engine.rules.rule import LIFE, Rule
+from engine.rules.tables.rule_file import read as read_rule_file
+from engine.rules.tables.search import holding as holding_rule_file
+from engine.rules.tables.search import looking_in
 
-__all__ = ["LIFE", "Rule"]
+__all__ = ["LIFE", "Rule", "holding_rule_file", "looking_in", "palette_of", "read_rule_file"]

@@ -1,9 +1,8 @@
 """Running random soups and counting what they leave. docs/search.md describes it.
 
-The kernels here are compiled on first use, or by `prepare`, and not by importing these names.
+The kernels here are compiled on first use, and not by importing these names.
 """
 
-from engine.search.loading import prepare
 from engine.search.results import Lifespan, SearchResult, longest_beyond
 from engine.search.running import search, search_range, searching
 from engine.search.sightings import Sighting, locate
@@ -17,7 +16,6 @@ __all__ = [
     "Sighting",
     "locate",
     "longest_beyond",
-    "prepare",
     "search",
     "search_range",
     "searching",

@@ -17,18 +17,9 @@ import numpy as np
 from numba import from_dtype, int64, uint64
 
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.logic import CIRCUIT, FIRST_GATE_WIRE, LIVE_WIRE, logic_of
-from engine.kernels.simd import (
-    add_lanes,
-    equal,
-    load,
-    ones_by_lane,
-    pick,
-    regroup,
-    save,
-    top_bits,
-)
+from engine.kernels.simd import add_lanes, equal, load, ones_by_lane, pick, regroup, save, top_bits
 from engine.rules import Rule
+from engine.universes.logic import CIRCUIT, FIRST_GATE_WIRE, LIVE_WIRE, logic_of
 
 Field: TypeAlias = Any
 Rows: TypeAlias = Any  # a vector of a window's even rows, or of its odd ones

@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from engine.analysis.evolution import Cycle
 from engine.analysis.objects import Species
 from engine.formats.apgcode import canonical
-from engine.kernels.logic import multiplexers
 from engine.rules import Rule
 from engine.search.limits import LONGEST_PERIOD
 from engine.supervisor import report
+from engine.universes.logic import multiplexers
 
 Phases: TypeAlias = tuple[int, ...]  # a whole period, and then the first again, wherever it is
 

@@ -11,8 +11,8 @@ from time import perf_counter
 from typing import Any
 
 from engine.errors import LifeError
+from engine.kernels.loading import load
 from engine.rules import Rule
-from engine.search.loading import prepare
 from engine.search.results import PILOT, SearchResult
 from engine.search.slowly import identified
 from engine.search.soups import Recipe, require_numbers
@@ -28,7 +28,7 @@ def search_range(recipe: Recipe, numbers: range) -> SearchResult:
     """Search some soups on this thread, which has the GIL for very little of the time."""
     require_numbers(numbers)
     if recipe.rule.table:
-        prepare()
+        load("engine.search")
         from engine.search.census import counts
 
         parts = counts(recipe, numbers)
@@ -157,7 +157,7 @@ class _Threads(ThreadPoolExecutor, Supervisor):
 
 @contextmanager
 def _threads(workers: int) -> Iterator[Executor]:
-    prepare()
+    load("engine.search")
     from engine.search.workspace import WORKSPACE_BYTES
 
     with Lease(workers * WORKSPACE_BYTES), _Threads(workers) as threads:

@@ -10,14 +10,7 @@ from numba import int64, uint64
 
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import lowest_one
-from engine.search.clusters import (
-    FINDS,
-    Finds,
-    list_cells,
-    list_clusters,
-    shape_of,
-    trace,
-)
+from engine.search.clusters import FINDS, Finds, list_cells, list_clusters, shape_of, trace
 from engine.search.field import (
     AROUND,
     CENTRE,

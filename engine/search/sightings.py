@@ -9,16 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.objects import Species, Thing
+from engine.cells.cells import Cells
+from engine.cells.view import View
 from engine.errors import LifeError
 from engine.geometry import Rect
-from engine.quadtree.cells import Cells
-from engine.search.loading import prepare
+from engine.kernels.loading import load
 from engine.search.parting import parted
 from engine.search.slowly import identified
 from engine.search.soups import Recipe
 from engine.supervisor import Lease
-from engine.universe import advance_in_slices, open_universe
-from engine.view import View
+from engine.universes.running import advance_in_slices
+from engine.universes.universe import open_universe
 
 
 class Sighting(NamedTuple):
@@ -82,7 +83,7 @@ def _area_of(points: NDArray[np.int64]) -> Rect:
 
 def _final_objects(recipe: Recipe, soup: int) -> tuple[list[_Object], int]:
     """And the soup's rough lifespan."""
-    prepare()
+    load("engine.search")
     from engine.search.workspace import WORKSPACE_BYTES, ashes
 
     objects, known = [], dict[int, list[Species]]()

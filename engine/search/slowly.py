@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from engine.analysis.identify import Identity, identify
+from engine.analysis.identity import Identity, identify
 from engine.search.soups import Recipe
 from engine.supervisor import report, stage
-from engine.universe import open_universe
+from engine.universes.universe import open_universe
 
 _SECONDS = 20
 # Growth is looked for first, since `identify` would spend all of its time on it.

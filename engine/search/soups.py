@@ -12,9 +12,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.pattern import Pattern
-from engine.quadtree.cells import Cells
 from engine.rules import Rule
 
 Pictures: TypeAlias = NDArray[np.uint8]  # [soup, y, x]

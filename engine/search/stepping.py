@@ -10,8 +10,6 @@ from numba import int64, uint8, uint64
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.generation import Bits, Row, choose, counted, full_adder, step_pair
-from engine.kernels.logic import CIRCUIT, CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC
 from engine.kernels.simd import gate, load, pick, save
 from engine.search.field import (
     AROUND,
@@ -30,6 +28,8 @@ from engine.search.field import (
     measure,
     save_rows,
 )
+from engine.universes.generation import Bits, Row, choose, counted, full_adder, step_pair
+from engine.universes.logic import CIRCUIT, CONWAY, FIRST_CELL_WIRE, FIRST_GATE_WIRE, TOTALISTIC
 
 # The edges of a tile that each tile around it can see.
 _SEEN = (0xFFF, 0x003, 0xC00, 0x0FF << 16, 0xFF0 << 16, 0x0FF << 32, 0xFF0 << 32)

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.logic import CIRCUIT
 from engine.search.clusters import FINDS_RECORD
 from engine.search.field import FIELD_BYTES, new_field, new_record
 from engine.search.flights import FLEET_RECORD
 from engine.search.settling import PROGRESS_RECORD, settle
 from engine.search.soups import FRAME, Recipe
 from engine.supervisor import report
+from engine.universes.logic import CIRCUIT
 
 _RECORDS = FLEET_RECORD, FINDS_RECORD, PROGRESS_RECORD
 _SOUPS_AT_ONCE = 2048

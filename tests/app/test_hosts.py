@@ -18,7 +18,7 @@ from contextlib import ExitStack, closing, suppress
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-import engine
+import lifecast
 from tests.support.patterns import soup
 from tests.support.programs import missing
 from tests.support.server import (
@@ -171,7 +171,7 @@ def test_sockets_and_jobs_work_under_gunicorns_own_tls(tmp_path):
             return json.load(connection.getresponse())
 
     with listening(command, port, env=environment, cwd=ROOT):
-        board = request("POST", "/api/sessions", engine.encode(soup(1000, 1000)))["id"]
+        board = request("POST", "/api/sessions", lifecast.encode(soup(1000, 1000)))["id"]
         with connect() as real:
             talker = Talker(real, f"/s/{board}/socket")
             for count in (1000, 20_000):  # within one TLS record, and across many

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-import engine
+import lifecast
 from tests.support.golly import COLLECTION
 from tests.support.page import PHONE
 from tests.support.patterns import points_of
@@ -33,7 +33,7 @@ def test_cut_puts_rle_on_the_clipboard_and_paste_floats_until_placed(visit, serv
     keyboard.press("Control+x")
     person.expect_counter("population", 0)
     assert (
-        points_of(engine.parse(person.page.evaluate("navigator.clipboard.readText()"))) == L_SHAPE
+        points_of(lifecast.parse(person.page.evaluate("navigator.clipboard.readText()"))) == L_SHAPE
     )
     keyboard.press("Control+v")
     expect(person.button("Place")).to_be_visible()
@@ -157,7 +157,7 @@ def test_downloads(visit, server):
         with person.page.expect_download() as download:
             person.press(save)
         files[name] = Path(download.value.path())
-    assert engine.read(files["RLE"]).population == 3
+    assert lifecast.read(files["RLE"]).population == 3
     assert (Image.open(files["PNG"]).format, Image.open(files["Animated GIF"]).n_frames) == (
         "PNG",
         2,

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import engine
+import lifecast
 from engine.search import Recipe, search
 from tests.support.page import PHONE
 from tests.support.patterns import pattern_of, points_of
@@ -72,11 +72,11 @@ def test_a_tap_opens_the_soup_at_its_object_and_the_board_can_be_had_back(visit,
     number = int(re.sub(r"\D", "", person.page.locator("#soup-heading").text_content()))
     generation = server.state(session)["generation"]
     person.expect_text("soup-story", f"generation {generation:,}.")
-    board = engine.advance(Recipe(seed="k_page").soup(number), generation)
+    board = lifecast.advance(Recipe(seed="k_page").soup(number), generation)
     assert server.cells(session) == points_of(board)
     view = person.app("Object.values(app.camera.clear()).map(Number)")
-    thing = engine.parse(code)
-    phases = [engine.advance(thing, age) for age in range(engine.identify(thing).period)]
+    thing = lifecast.parse(code)
+    phases = [lifecast.advance(thing, age) for age in range(lifecast.identify(thing).period)]
     assert view[2] < 100 and any(board.cropped(view).find(one, turning=True) for one in phases)
 
     person.press("Watch it form")
@@ -114,7 +114,7 @@ def test_a_rule_file_that_only_the_board_has_can_be_searched(visit, server):
 
 @pytest.mark.parametrize(("rule", "cause"), [("345/2/4", "two states"), ("B2/S", "never settle")])
 def test_a_rule_that_cannot_be_searched_says_why(visit, server, rule, cause):
-    person = searching(visit(server.create(engine.encode(pattern_of([], rule)))["url"]))
+    person = searching(visit(server.create(lifecast.encode(pattern_of([], rule)))["url"]))
     person.expect_text("soups-problem", cause)
     expect(person.button("Stop")).to_be_hidden()
 

@@ -2,14 +2,15 @@
 
 from playwright.sync_api import expect
 
-import engine
-from engine.rules import Rule
-from engine.rules.palettes import palette_of
+import lifecast
+from engine.rules import Rule, palette_of
 from tests.support.patterns import states_of
 
 
 def stored(server, session):
-    return states_of(engine.parse(server.request(f"/api/sessions/{session['id']}/pattern.rle")[1]))
+    return states_of(
+        lifecast.parse(server.request(f"/api/sessions/{session['id']}/pattern.rle")[1])
+    )
 
 
 def expect_states(person, rule, states, theme="dark"):

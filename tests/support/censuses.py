@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.search import search
 
-_FILE = Path(__file__).parents[1] / "engine" / "soup-censuses.jsonl"
+_FILE = Path(__file__).parents[1] / "engine/search/soup-censuses.jsonl"
 CENSUSES = [json.loads(line) for line in _FILE.read_text().splitlines()]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-import engine
+import lifecast
 from engine.circuits import throw
 from tests.support.golly import bgolly
 
@@ -15,7 +15,7 @@ class Run:
     """A pattern that bgolly advances. Only the squares that are asked about are expanded."""
 
     def __init__(self, pattern):
-        self.generation, self._file = 0, engine.encode(pattern, "mc")
+        self.generation, self._file = 0, lifecast.encode(pattern, "mc")
 
     def to(self, generation):
         # bgolly's step is the largest power of two that divides the distance.

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from app.session.session import Session
 from app.storage.database import Database, StorageError
-from engine.dense.board import Board
-from engine.hashlife.plane import Plane
+from engine.universes.dense.board import DenseBoard
+from engine.universes.hashlife.plane import Plane
 
 
 class Mishaps:
@@ -16,7 +16,7 @@ class Mishaps:
         self.submitted = threading.Semaphore(0)  # counts commands that have reached a session
         self.is_stuck = threading.Event()
         self._error, self._calls_left, self._last_generation = None, 0, None
-        for universe in (Plane, Board):
+        for universe in (Plane, DenseBoard):
             for name in ("paint", "restore"):
                 monkeypatch.setattr(universe, name, self._fallible(getattr(universe, name)))
             monkeypatch.setattr(

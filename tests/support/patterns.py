@@ -1,8 +1,8 @@
 import numpy as np
 
-from engine import Pattern
-from engine.quadtree.cells import Cells
+from engine.cells import Cells
 from engine.rules import Rule
+from lifecast import Pattern
 
 
 def pattern_of(points, rule="B3/S23", **fields):

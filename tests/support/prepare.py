@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import app.web  # noqa: F401
-from engine.boards import prepare_everything
+from engine.kernels.loading import load
 from tests.support.programs import system_chromium
 
-prepare_everything()
+load()
 if not system_chromium():
     subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)

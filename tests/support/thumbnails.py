@@ -3,11 +3,11 @@
 They are kept as files, so that showing them never waits for anything to compile or run.
 """
 
-import engine
+import lifecast
 from engine.circuits.machines import MACHINES, PICTURES
-from engine.drawing import draw, thumbnail
 from engine.geometry import Rect, centred
 from engine.library.gallery import STARTERS
+from engine.pictures.stills import draw, thumbnail
 from tests.support.server import ROOT
 
 FOLDER = ROOT / "app" / "static"
@@ -17,17 +17,17 @@ FRAMES, MILLISECONDS, WIDTH, HEIGHT = 40, 120, 192, 144
 def frames_of(starter):
     area = centred(starter.width, starter.width * HEIGHT // WIDTH)
     area = area._replace(x=area.x + starter.centre[0], y=area.y + starter.centre[1])
-    pattern = engine.advance(starter.pattern(), starter.first)
+    pattern = lifecast.advance(starter.pattern(), starter.first)
     for _ in range(FRAMES):
         yield draw(pattern.cells, pattern.rule, area, WIDTH, HEIGHT)
-        pattern = engine.advance(pattern, starter.every)
+        pattern = lifecast.advance(pattern, starter.every)
 
 
 def picture_of(machine):
     """What it first shows, after a few ticks."""
     pattern = machine.pattern()
     console, view = pattern.annotations.console, pattern.annotations.opening.view
-    later = engine.advance(pattern, console.settles_at + 23 * console.period or 36)
+    later = lifecast.advance(pattern, console.settles_at + 23 * console.period or 36)
     area = Rect(view.x - view.span[0] // 2, view.y - view.span[1] // 2, *view.span)
     return thumbnail(later.cells.cropped(area), later.rule, WIDTH, HEIGHT)
 

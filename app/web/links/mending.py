@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from engine import LifeError
-from engine.boards import Rule
+from engine.errors import LifeError
+from engine.rules import Rule
 
 LEFT_BY_CHAT_APPS = "/.,;:!)]}>*_~'\"’”… "
 

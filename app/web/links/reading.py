@@ -3,14 +3,15 @@
 import re
 from dataclasses import replace
 
-import engine
 from app.protocol.errors import RefusalError
 from app.web.links.mending import LEFT_BY_CHAT_APPS, mended_rle, mended_rule
 from app.web.links.query import fields_of
 from app.web.services import services
-from engine import LifeError, Pattern
 from engine.analysis import name_of
-from engine.boards import LimitError, centred
+from engine.errors import LifeError, LimitError
+from engine.formats import parse
+from engine.geometry import centred
+from engine.pattern import Pattern
 
 APGCODE = re.compile(r"x[spq][0-9]+_[0-9a-z]+")
 _LIKE_AN_APGCODE = re.compile(r"x[spq][0-9]")
@@ -60,7 +61,7 @@ def _under(rule: str, pattern: Pattern) -> Pattern:
 
 def _parsed(text: str, kind: str) -> Pattern:
     try:
-        return engine.parse(text)
+        return parse(text)
     except LimitError:
         raise
     except LifeError as error:

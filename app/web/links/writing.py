@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LINK, MAX_LINKED_CELLS, MAX_TITLE
-from app.session.readings import Snapshot
+from app.session.descriptions import Snapshot
 from app.web.links.query import query_of
 from app.web.links.reading import APGCODE, pattern_in
 from app.web.services import services
-from engine import LifeError, Pattern
-from engine.boards import Rule, writer_for
+from engine.errors import LifeError
+from engine.formats import writer_for
+from engine.pattern import Pattern
+from engine.rules import Rule
 
 
 def query_for(snapshot: Snapshot) -> str:

@@ -14,9 +14,12 @@ from app.web.routes.inputs import Area, Job, Placing, Watcher, integer
 from app.web.routes.library import preview_of
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, snapshot_of, unpacked
-from engine import Pattern
-from engine.boards import Rect, alone, carried_over, open_universe, stepped
+from engine.analysis import stepped
+from engine.cells import carried_over
+from engine.geometry import Rect
+from engine.pattern import Pattern
 from engine.pictures import filmstrip
+from engine.universes import alone, open_universe
 
 routes = Blueprint("building", __name__, url_prefix="/api/sessions/<identifier>")
 

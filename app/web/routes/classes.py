@@ -6,7 +6,6 @@ from flask import Blueprint, url_for
 from msgspec.structs import asdict
 from werkzeug.utils import secure_filename
 
-import engine
 from app.classroom import tasks
 from app.classroom.lesson import LESSON, UNTITLED, handout_for
 from app.classroom.outline import outline_of
@@ -29,7 +28,7 @@ from app.protocol.classes import (
 )
 from app.protocol.errors import RefusalError
 from app.protocol.links import SCRATCH_RATE
-from app.protocol.replies import State
+from app.protocol.replies import SessionState
 from app.storage.classes import ClassRow
 from app.web.guards import count_new_session, visitor
 from app.web.routes.exports import qr_code_of
@@ -38,6 +37,7 @@ from app.web.routes.sessions import apply, state_of
 from app.web.routes.typed import Created, Csv, Svg, typed
 from app.web.services import services
 from app.web.work import as_job, ready_to_run, snapshot_of
+from engine.formats import parse
 
 routes = Blueprint("classes", __name__, url_prefix="/api")
 
@@ -86,7 +86,7 @@ def create(asked: Annotated[NewClass, json_body(NewClass)], _job: Job) -> Create
 
 @routes.post("/classes/join")
 @typed
-def join(asked: Annotated[Joining, json_body(Joining)]) -> State:
+def join(asked: Annotated[Joining, json_body(Joining)]) -> SessionState:
     """Join a class, or return to it with the same token. Gives the pupil's latest board."""
     identifier = services().school.join(asked, visitor(), count_new_session)
     return state_of(services().hub.find(identifier))
@@ -188,15 +188,15 @@ def check(access: Editor, _job: Job) -> Verdict:
 
 @routes.post("/sessions/<identifier>/best")
 @typed
-def load_best(access: Editor, author: Author, _job: Job) -> State:
+def load_best(access: Editor, author: Author, _job: Job) -> SessionState:
     """Load the seed that earned a pupil's best score into their board. It can be undone."""
     seed = services().school.best_seed(access)
-    return apply(access, author, commands.Load(pattern=""), as_job(lambda: engine.parse(seed)))
+    return apply(access, author, commands.Load(pattern=""), as_job(lambda: parse(seed)))
 
 
 @routes.post("/sessions/<identifier>/restart")
 @typed
-def restart(access: Editor, author: Author, _job: Job) -> State:
+def restart(access: Editor, author: Author, _job: Job) -> SessionState:
     """Load what was handed out into a board of a class. It can be undone."""
     _, start = services().school.handout_of(access)
     return apply(access, author, commands.Load(pattern=""), as_job(snapshot_of(start).pattern))
@@ -204,6 +204,6 @@ def restart(access: Editor, author: Author, _job: Job) -> State:
 
 @routes.post("/sessions/<identifier>/handouts/<handout>")
 @typed
-def turn_to(access: Editor, handout: Annotated[int, numbered("handout")]) -> State:
+def turn_to(access: Editor, handout: Annotated[int, numbered("handout")]) -> SessionState:
     """From any of a pupil's boards, their board for that handout."""
     return state_of(services().hub.find(services().school.turn_to(access, handout)))

@@ -13,10 +13,12 @@ from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment
 from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, snapshot_of
-from engine import Pattern
 from engine.analysis import body_of, name_of
-from engine.boards import PLANE, WRITERS, Annotations, Rect, cautions, writer_for
+from engine.annotations import Annotations
+from engine.formats import WRITERS, cautions_about, writer_for
+from engine.geometry import PLANE, Rect
 from engine.library import identify_and_name, identify_at
+from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, animation, still
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
@@ -93,7 +95,7 @@ def file(
     def export() -> Text | Gzip:
         pattern = _selected(board.pattern(), area)
         response = media(write(pattern))
-        if found := cautions(pattern, extension):
+        if found := cautions_about(pattern, extension):
             notice = " ".join(found).encode("latin-1", "replace")  # all that a header can hold
             response.headers["Lifecast-Notice"] = notice.decode("latin-1")
         return response

@@ -17,7 +17,8 @@ from app.storage.classes import ClassRow
 from app.web.routes.typed import Input
 from app.web.services import services
 from app.web.work import job_name, rule_of
-from engine.boards import Rect, Rule
+from engine.geometry import Rect
+from engine.rules import Rule
 from engine.supervisor import Lease, gather, supervised
 
 _BYTES_AT_ONCE = 2**16

@@ -5,7 +5,6 @@ from typing import Annotated, TypeAlias
 
 from flask import Blueprint
 
-import engine
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CHOICES, MAX_POST_BYTES
 from app.protocol.replies import Choice, Choices, Preview
@@ -13,9 +12,11 @@ from app.web.routes.inputs import BoardsRule, File, Job, integer, segment
 from app.web.routes.typed import Png, typed
 from app.web.services import services
 from app.web.work import as_job
-from engine import LifeError, Pattern
-from engine.boards import ShortageError, patterns_in, to_states
+from engine.cells import to_states
+from engine.errors import LifeError, ShortageError
+from engine.formats import parse, patterns_in
 from engine.library import Index
+from engine.pattern import Pattern
 
 routes = Blueprint("library", __name__, url_prefix="/api")
 
@@ -52,7 +53,7 @@ def library_preview(name: Entry, marks: Marks, _job: Job) -> Preview:
 @typed
 def preview(content: File, marks: Marks, rule: BoardsRule, _job: Job) -> Preview:
     """The size and outline of the pattern file in the body."""
-    return as_job(lambda: preview_of(engine.parse(content), marks), rule)
+    return as_job(lambda: preview_of(parse(content), marks), rule)
 
 
 @routes.post("/choices")
@@ -73,7 +74,7 @@ def choices(content: File, rule: BoardsRule, _job: Job) -> Choices:
 
 def _choice(text: str, rules: str) -> Choice:
     try:
-        return Choice(text, preview_of(engine.parse(text + rules), True, _CHOICE_SIDE))
+        return Choice(text, preview_of(parse(text + rules), True, _CHOICE_SIDE))
     except ShortageError:
         raise
     except LifeError as error:

@@ -22,7 +22,7 @@ from app.web.links.query import query_in
 from app.web.links.reading import pattern_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
-from engine.boards import MAX_LABEL
+from engine.annotations import MAX_LABEL
 from engine.pictures import MAX_GIF_FRAMES
 
 routes = Blueprint("pages", __name__)

@@ -4,15 +4,15 @@ import secrets
 
 from flask import Blueprint
 
-import engine
 from app.protocol.errors import Code, RefusalError
 from app.protocol.replies import Surprise
 from app.web.routes.inputs import Job, Watcher
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, rule_of
-from engine.boards import Rule
+from engine.formats import encode
 from engine.library import Exhibits, exhibits, surprise
 from engine.pictures import icon_sheet
+from engine.rules import Rule
 
 routes = Blueprint("rules", __name__, url_prefix="/api")
 
@@ -31,7 +31,7 @@ def random_rule(_job: Job) -> Surprise:
 
     def find() -> Surprise:
         pattern = surprise(secrets.randbits(53))
-        return Surprise(pattern.rule.name, engine.encode(pattern).decode())
+        return Surprise(pattern.rule.name, encode(pattern).decode())
 
     return as_job(find)
 

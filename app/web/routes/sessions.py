@@ -5,28 +5,28 @@ from collections.abc import Callable
 from flask import Blueprint, url_for
 from msgspec.structs import asdict
 
-import engine
 from app.history.document import FORMAT, Head, new_session
 from app.history.records import Records
 from app.hosting.access import Access
 from app.protocol import commands
 from app.protocol.limits import MAX_TITLE
 from app.protocol.notes import Notes
-from app.protocol.replies import History, Readings, State, Summary
-from app.session.readings import summary_of
+from app.protocol.replies import History, Readings, SessionState, Summary
+from app.session.descriptions import summary_of
 from app.session.requests import Request
 from app.web.guards import count_new_session
 from app.web.routes.inputs import Author, Command, Editor, File, Job, Secret, Watcher
 from app.web.routes.typed import Created, typed
 from app.web.services import services
 from app.web.work import as_job, ready_to_run, rule_of, snapshot_of, unpacked
-from engine import Pattern
+from engine.formats import parse
+from engine.pattern import Pattern
 
 routes = Blueprint("api", __name__, url_prefix="/api/sessions")
 
 
-def _state(access: Access, board: Summary, notices: tuple[str, ...] = ()) -> State:
-    return State(
+def _state(access: Access, board: Summary, notices: tuple[str, ...] = ()) -> SessionState:
+    return SessionState(
         id=access.id,
         url=url_for("pages.session", identifier=access.id, _external=True),
         watch_id=access.watch_id,
@@ -37,12 +37,12 @@ def _state(access: Access, board: Summary, notices: tuple[str, ...] = ()) -> Sta
     )
 
 
-def state_of(access: Access) -> State:
+def state_of(access: Access) -> SessionState:
     with services().hub.opened(access) as session:
         return _state(access, session.summary())
 
 
-def _create(get_pattern: Callable[[], Pattern], source: str | None = None) -> Created[State]:
+def _create(get_pattern: Callable[[], Pattern], source: str | None = None) -> Created[SessionState]:
     def prepare() -> tuple[Records, Summary, tuple[str, ...]]:
         pattern = ready_to_run(get_pattern())
         about = pattern.generation, pattern.population, pattern.rule
@@ -55,7 +55,7 @@ def _create(get_pattern: Callable[[], Pattern], source: str | None = None) -> Cr
     return Created(_state(access, board, notices), url_for(".state", identifier=access.id))
 
 
-def apply(access: Access, author: str, command: commands.Command, pattern: Pattern) -> State:
+def apply(access: Access, author: str, command: commands.Command, pattern: Pattern) -> SessionState:
     services().school.require_free(access)
     services().metrics.commands.labels(commands.name_of(command)).inc()
     request = Request(command, author, pattern, jump_seconds=services().settings.jump_seconds)
@@ -65,14 +65,14 @@ def apply(access: Access, author: str, command: commands.Command, pattern: Patte
 
 @routes.post("")
 @typed
-def create(content: File, _job: Job) -> Created[State]:
+def create(content: File, _job: Job) -> Created[SessionState]:
     """Create a paused session from a pattern file, or an empty one from an empty body."""
-    return _create(lambda: engine.parse(content) if content else Pattern())
+    return _create(lambda: parse(content) if content else Pattern())
 
 
 @routes.get("/<identifier>")
 @typed
-def state(access: Watcher) -> State:
+def state(access: Watcher) -> SessionState:
     """The session's state."""
     return state_of(access)
 
@@ -87,29 +87,29 @@ def delete(access: Watcher) -> None:
 
 @routes.post("/<identifier>/commands")
 @typed
-def command(access: Editor, author: Author, given: Command, _job: Job) -> State:
+def command(access: Editor, author: Author, given: Command, _job: Job) -> SessionState:
     """Apply one command. The answer comes once it is stored."""
     return apply(access, author, *unpacked(given, lambda: rule_of(access)))
 
 
 @routes.put("/<identifier>/pattern")
 @typed
-def load(access: Editor, author: Author, content: File, _job: Job) -> State:
+def load(access: Editor, author: Author, content: File, _job: Job) -> SessionState:
     """The `load` command, with a pattern file as the body."""
-    pattern = as_job(lambda: ready_to_run(engine.parse(content)), rule_of(access))
+    pattern = as_job(lambda: ready_to_run(parse(content)), rule_of(access))
     return apply(access, author, commands.Load(pattern=""), pattern)
 
 
 @routes.post("/<identifier>/fork")
 @typed
-def fork(access: Watcher, _job: Job) -> Created[State]:
+def fork(access: Watcher, _job: Job) -> Created[SessionState]:
     """Copy the present generation into an independent session."""
     return _create(snapshot_of(access).pattern, source=access.watch_id)
 
 
 @routes.post("/<identifier>/relink")
 @typed
-def relink(access: Editor, secret: Secret) -> State:
+def relink(access: Editor, secret: Secret) -> SessionState:
     """Replace the editing link. The old one stops working at once."""
     with services().hub.opened(access) as session:
         board = session.summary()

@@ -5,15 +5,15 @@ from typing import Annotated, TypeAlias
 
 from flask import Blueprint
 
-import engine
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_APGCODE, MAX_ROUND_SOUPS, MAX_SOUP_NUMBER
 from app.protocol.replies import Find, Lifespan, Round, Soup
 from app.web.routes.inputs import BoardsRule, Job, integer, segment, text
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, as_search
-from engine import Pattern
 from engine.analysis import name_of
+from engine.formats import encode, parse
+from engine.pattern import Pattern
 from engine.pictures import still
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, longest_beyond, search_range
 from engine.supervisor import clock
@@ -71,7 +71,7 @@ def soup(
     recipe = as_job(lambda: Recipe(rule, seed, symmetry), board)
 
     def look() -> Soup:
-        pattern = engine.encode(recipe.soup(number)).decode()
+        pattern = encode(recipe.soup(number)).decode()
         return Soup(pattern, *locate(recipe, number, apgcode)) if apgcode else Soup(pattern)
 
     return as_job(look)
@@ -83,7 +83,7 @@ def thumbnail(apgcode: Annotated[str, segment("apgcode", pattern=f"^{_APGCODE}$"
     """A picture of the object with this apgcode."""
     if not re.fullmatch(_APGCODE, apgcode):
         raise RefusalError(f"that is not an apgcode of up to {MAX_APGCODE:,} characters")
-    response = as_job(lambda: Png(still(engine.parse(apgcode), None, _THUMBNAIL)))
+    response = as_job(lambda: Png(still(parse(apgcode), None, _THUMBNAIL)))
     response.headers["Cache-Control"] = "public, max-age=86400"
     return response
 

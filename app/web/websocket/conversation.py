@@ -24,7 +24,7 @@ from app.web.links.writing import query_for
 from app.web.services import services
 from app.web.websocket.wire import Wire
 from app.web.work import as_job, unpacked
-from engine.boards import Rect
+from engine.geometry import Rect
 from engine.supervisor import telling
 
 MAX_UNANSWERED = 64

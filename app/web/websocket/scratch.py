@@ -11,7 +11,7 @@ from app.web.links.query import query_in
 from app.web.links.reading import pattern_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
-from engine import Pattern
+from engine.pattern import Pattern
 
 
 def scratch_records() -> tuple[Records, tuple[str, ...]]:

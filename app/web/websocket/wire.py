@@ -24,7 +24,7 @@ from wsproto.utilities import LocalProtocolError
 
 from app.protocol.limits import MAX_COMMAND_BYTES
 from app.session.viewer import Farewell
-from engine import LifeError
+from engine.errors import LifeError
 from engine.supervisor import Lease
 
 MAX_BACKLOG = 32 * 2**20

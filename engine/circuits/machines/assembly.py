@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Mapping
 
-from engine.annotations import Annotations, Label, Opening, Viewpoint
+from engine.annotations.console import Console
+from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
 from engine.circuits.circuit import cells_of, labels_of, switches_of
 from engine.circuits.floor import around
 from engine.circuits.layout import Layout
@@ -10,7 +11,6 @@ from engine.circuits.machines.display import Display
 from engine.circuits.machines.story import Story, body_of, sights_of
 from engine.circuits.netlist import Netlist
 from engine.circuits.wiring import Bar
-from engine.console import Console
 from engine.pattern import Pattern
 
 

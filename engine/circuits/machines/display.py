@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.annotations import Label
+from engine.annotations.labels import Label
 from engine.circuits.circuit import OUTPUT_COLOUR
 from engine.circuits.floor import COLUMN_TIME, around
 from engine.circuits.layout import Layout

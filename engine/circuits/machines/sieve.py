@@ -1,12 +1,12 @@
 """The sieve of Eratosthenes: a wheel for each small prime strikes out its later multiples."""
 
-from engine.annotations import Label, Viewpoint
+from engine.annotations.console import Lamp
+from engine.annotations.labels import Label, Viewpoint
 from engine.circuits.circuit import OUTPUT_COLOUR, lamps_of
 from engine.circuits.machines.assembly import Assembly
 from engine.circuits.machines.counting import counter, equals
 from engine.circuits.machines.display import bits_in_a_row
 from engine.circuits.machines.story import Story
-from engine.console import Lamp
 from engine.geometry import Rect
 from engine.pattern import Pattern
 

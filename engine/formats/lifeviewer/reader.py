@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 from PIL import ImageColor
 
-from engine.annotations import (
+from engine.annotations.labels import (
     MAX_ALL_LABELS,
     MAX_LABEL,
     MAX_LABELS,

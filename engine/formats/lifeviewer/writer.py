@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.annotations import Label, Position, as_fraction, shifted
+from engine.annotations.labels import Label, Position, as_fraction, shifted
 from engine.formats.lifeviewer.reader import USUAL_COLOUR
 from engine.formats.lifeviewer.words import first_generation, quoted
 from engine.geometry import Rect

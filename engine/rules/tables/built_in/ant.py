@@ -3,7 +3,7 @@
 from engine.rules.tables.built_in.writing import (
     COMPASS,
     SIDES,
-    State,
+    StateLook,
     Transitions,
     opposite,
     rule_file,
@@ -15,10 +15,13 @@ _ABOUT = (
 )
 _ARROW = "...#... ..###.. .#####. ####### ..###.. ..###.. ..###.."
 _STATES = [
-    State("empty", "#000000"),
-    State("filled", "#5f86c9"),
-    *(State(f"ant facing {COMPASS[side]}", "#ffd23f", _ARROW, side) for side in SIDES),
-    *(State(f"ant facing {COMPASS[side]}, on filled", "#ff7a45", _ARROW, side) for side in SIDES),
+    StateLook("empty", "#000000"),
+    StateLook("filled", "#5f86c9"),
+    *(StateLook(f"ant facing {COMPASS[side]}", "#ffd23f", _ARROW, side) for side in SIDES),
+    *(
+        StateLook(f"ant facing {COMPASS[side]}, on filled", "#ff7a45", _ARROW, side)
+        for side in SIDES
+    ),
 ]
 
 

@@ -7,7 +7,7 @@ from engine.rules.tables.built_in.writing import (
     SIDES,
     SOUTH,
     WEST,
-    State,
+    StateLook,
     Transitions,
     opposite,
     rule_file,
@@ -30,10 +30,10 @@ _OPEN_ARROW = "...#... ..###.. .##.##. ##...## ...#... ...#... ...#..."
 _DIAMOND = "...#... ..###.. .#####. ####### .#####. ..###.. ...#..."
 _SEED = "....... ....... ..###.. ..###.. ..###.. ....... ......."
 _STATES = [
-    State("empty", "#000000"),
-    *(State(f"being built, 1{pulses}", "#ff9f43", _SEED) for pulses in _UNFINISHED),
+    StateLook("empty", "#000000"),
+    *(StateLook(f"being built, 1{pulses}", "#ff9f43", _SEED) for pulses in _UNFINISHED),
     *(
-        State(f"{kind} {COMPASS[side]}", colour, icon, side)
+        StateLook(f"{kind} {COMPASS[side]}", colour, icon, side)
         for kind, colour, icon in (
             ("ordinary", "#4a6fd6", _ARROW),
             ("excited ordinary", "#9dffb0", _ARROW),
@@ -42,10 +42,10 @@ _STATES = [
         )
         for side in _DIRECTIONS
     ),
-    State("junction", "#a88f32", _DIAMOND),
-    State("junction, pulse arriving", "#ffe14d", _DIAMOND),
-    State("junction, pulse leaving", "#7fe9ff", _DIAMOND),
-    State("junction, two pulses", "#ffffff", _DIAMOND),
+    StateLook("junction", "#a88f32", _DIAMOND),
+    StateLook("junction, pulse arriving", "#ffe14d", _DIAMOND),
+    StateLook("junction, pulse leaving", "#7fe9ff", _DIAMOND),
+    StateLook("junction, two pulses", "#ffffff", _DIAMOND),
 ]
 
 

@@ -1,13 +1,13 @@
 """Brian Silverman's WireWorld, 1987."""
 
-from engine.rules.tables.built_in.writing import State, rule_file
+from engine.rules.tables.built_in.writing import StateLook, rule_file
 
 _ABOUT = "A head becomes a tail, a tail becomes wire, and wire beside one or two heads a head."
 _STATES = [
-    State("empty", "#000000"),
-    State("electron head", "#b8ecff"),
-    State("electron tail", "#3d8bff"),
-    State("wire", "#a85a14"),
+    StateLook("empty", "#000000"),
+    StateLook("electron head", "#b8ecff"),
+    StateLook("electron tail", "#3d8bff"),
+    StateLook("wire", "#a85a14"),
 ]
 
 

@@ -10,7 +10,7 @@ COMPASS = "north", "east", "south", "west"
 SQUARE = "####### " * 7
 
 
-class State(NamedTuple):
+class StateLook(NamedTuple):
     name: str
     colour: str
     icon: str = SQUARE  # rows of # and ., with spaces between them
@@ -49,7 +49,7 @@ class Transitions:
         return "\n".join([*head, *self._lines])
 
 
-def rule_file(name: str, about: str, table: object, states: Sequence[State]) -> str:
+def rule_file(name: str, about: str, table: object, states: Sequence[StateLook]) -> str:
     names = [f"{number} {state.name}" for number, state in enumerate(states)]
     colours = [
         " ".join(map(str, [number, *bytes.fromhex(state.colour[1:])]))
@@ -61,7 +61,7 @@ def rule_file(name: str, about: str, table: object, states: Sequence[State]) -> 
     return "\n\n".join(map("\n".join, sections)) + "\n"
 
 
-def _picture(states: Sequence[State]) -> list[str]:
+def _picture(states: Sequence[StateLook]) -> list[str]:
     icons = [np.rot90([*map(list, state.icon.split())], -state.turns) for state in states]
     rows = ["".join(row) for icon in icons for row in icon]
     return [f"7 {len(rows)} 2 1", ". c #000000", "# c #FFFFFF", *rows]

@@ -1,0 +1,231 @@
+"""Say what a pattern is by running it. Whatever cannot be shown in time is `unknown`."""
+
+import bisect
+import math
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
+from typing import Any, Literal
+
+from engine.analysis.engines import Emission, Engine, engine_of
+from engine.analysis.evolution import (
+    FAR_AHEAD,
+    Cycle,
+    Deadline,
+    Evolution,
+    OutOfTimeError,
+    without_idle_marks,
+)
+from engine.analysis.links import links_to
+from engine.analysis.names import name_of
+from engine.analysis.objects import BYTES_A_POINT, MAX_CELLS, Separator, Thing, apgcode_of, predict
+from engine.analysis.rotor import PeriodMap, rotor_of
+from engine.errors import LimitError
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.supervisor import Lease, clock, stage
+from engine.universes.universe import prepare
+
+Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Fields that do not apply are None. `settles_at` is a generation number, not an offset."""
+
+    kind: Kind
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    settles_at: int | None = None
+    census: dict[str, int] | None = None
+    unsettled_after: int | None = None  # how many generations an unknown pattern stayed restless
+    # Where the census's objects are, when the pattern has just settled.
+    places: dict[str, list[Rect]] = field(default_factory=dict, repr=False)
+    final_population: int | None = None  # at `settles_at`
+    emits: list[Emission] | None = None  # each period
+    heat: float | None = None
+    volatility: float | None = None
+    strict_volatility: float | None = None
+    period_map: PeriodMap | None = None
+    links: dict[str, str] | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        values = {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def named(identity: Identity, name: str | None, pattern: Pattern) -> Identity:
+    return replace(identity, name=name, links=links_to(name, identity.apgcode, pattern.rule))
+
+
+def driven_by(engine: Engine) -> Identity:
+    period, dx, dy = engine.cycle
+    identity = Identity("growing", period, emits=engine.emits)
+    return replace(identity, dx=dx, dy=dy, speed=_speed(engine.cycle)) if dx or dy else identity
+
+
+def identify(pattern: Pattern, seconds: float = 20) -> Identity:
+    """What the pattern is, as far as can be found in about this long."""
+    pattern = without_idle_marks(pattern)
+    prepare(pattern.rule)
+    evolution = Evolution(pattern, Deadline(clock(), seconds * 0.8))
+    with suppress(OutOfTimeError, LimitError), stage(0, 0.8):
+        return _investigate(evolution)
+    unknown = Identity("unknown", unsettled_after=evolution.unsettled_after)
+    with suppress(OutOfTimeError, LimitError), stage(0.8, 1):
+        evolution = Evolution(pattern, Deadline(clock(), seconds * 0.2))
+        if _keeps_growing(evolution):
+            return Identity("growing")
+    return unknown
+
+
+def _investigate(evolution: Evolution) -> Identity:
+    separator, age = Separator(evolution), 64
+    while True:
+        evolution.extend(age)
+        if not evolution.populations[-1]:
+            death = evolution.pattern.generation + len(evolution.populations) - 1
+            return Identity("dies", settles_at=death, census={})
+        if evolution.cycle:
+            return _repeating(evolution, separator, evolution.cycle)
+        if trend := evolution.population_trend():
+            period, gain = trend
+            verdict = _growing(evolution, age, period, gain) or (
+                _settled(evolution, separator, age, period) if gain == 0 else None
+            )
+            if verdict:
+                return verdict
+        age += age // 4
+
+
+def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Identity:
+    period, dx, dy = cycle
+    identity = Identity("still-life" if period == 1 else "oscillator", period)
+    if dx or dy:
+        identity = Identity("spaceship", period, dx, dy, _speed(cycle))
+    with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
+        code = apgcode_of(evolution, cycle)
+        name = name_of(code, evolution.pattern)
+        identity = named(replace(identity, apgcode=code), name, evolution.pattern)
+        with suppress(LimitError):
+            if identity.kind == "oscillator" and (rotor := rotor_of(evolution, period)):
+                identity = replace(identity, **rotor._asdict())
+        things = None if identity.name else separator.separate(0, period, period)
+        if things and len(things) > 1:
+            identity = _with_census(identity, things, 0)
+    return identity
+
+
+def _speed(cycle: Cycle) -> str:
+    slow, fast = sorted((abs(cycle.dx), abs(cycle.dy)))
+    if 0 < slow < fast:
+        return f"({fast},{slow})c/{cycle.period} oblique"
+    shared = math.gcd(fast, cycle.period)
+    cells, generations = fast // shared, cycle.period // shared
+    fraction = f"{cells if cells > 1 else ''}c{f'/{generations}' if generations > 1 else ''}"
+    return f"{fraction} {'diagonal' if slow else 'orthogonal'}"
+
+
+def _growing(evolution: Evolution, age: int, period: int, gain: int) -> Identity | None:
+    if gain <= 0 or evolution.pattern.rule.grid:
+        return None
+    expected = evolution.populations[age] + gain * FAR_AHEAD
+    if evolution.at(age + period * FAR_AHEAD).population != expected:
+        return None
+    with suppress(OutOfTimeError, LimitError):  # the kind is known by now
+        if engine := engine_of(evolution, age, period):
+            return driven_by(engine)
+        if evolution.populations[age] <= MAX_CELLS:
+            with Lease(BYTES_A_POINT * evolution.populations[age]):
+                return Identity("growing", _machine_period(evolution, age, period))
+    return Identity("growing")
+
+
+def _machine_period(evolution: Evolution, age: int, population_period: int) -> int | None:
+    """The period of a machine whose output cannot be counted, such as a wickstretcher.
+
+    A gun stays at home and a puffer leads the way, so those are the places to look. Debris and
+    gliders repeat there too, but more quickly.
+    """
+    home, bounds = evolution.pattern.cells.bounds, evolution.at(age).bounds
+    assert home and bounds
+    reach = max(bounds.width, bounds.height) // 4
+
+    def neighbourhoods(later: int) -> list[bytes]:
+        cells = evolution.at(age + later)
+        points = cells.points()
+        tips = points[[*points.argmin(axis=0), *points.argmax(axis=0)]]
+        around = [(points - tip)[abs(points - tip).max(axis=1) < reach] for tip in tips]
+        return [part.tobytes() for part in (cells.cropped(home).points(), *around)]
+
+    start, periods = neighbourhoods(0), dict[int, int]()
+    for later in range(1, 4 * population_period + 1):
+        if 4 * population_period % later == 0:
+            for place, part in enumerate(neighbourhoods(later)):
+                if part == start[place]:
+                    periods.setdefault(place, later)
+    return max(periods.values(), default=None)
+
+
+def _keeps_growing(evolution: Evolution) -> bool:
+    """Growth with no short period: the population doubles whenever the age is multiplied by 4."""
+    if evolution.pattern.rule.grid:
+        return False
+    populations = [evolution.at(4**power).population for power in range(7, 11)]
+    return all(0 < 2 * a < b for a, b in pairwise(populations))
+
+
+def _settled(evolution: Evolution, separator: Separator, age: int, period: int) -> Identity | None:
+    # A population can repeat sooner than its cells do.
+    things = separator.separate(age, period, longest=max(16 * period, 32))
+    if evolution.pattern.rule.grid:
+        return _settled_on_grid(evolution, things, age)
+    if not things:
+        return None
+    period = math.lcm(*(thing.species.cycle.period for thing in things))
+    # Things that all move together can never meet, which matters where there is no HashLife.
+    cycles = [thing.species.cycle for thing in things]
+    moves = {(dx * period // own, dy * period // own) for own, dx, dy in cycles}
+    far = period * (FAR_AHEAD if len(moves) > 1 else 1)
+    if evolution.at(age + far) != predict(things, far):
+        return None
+    earliest = bisect.bisect_left(
+        range(age), True, key=lambda past: evolution.at(past) == predict(things, past - age)
+    )
+    return _with_census(_settling(evolution, period, earliest), things, earliest - age)
+
+
+def _settled_on_grid(evolution: Evolution, things: list[Thing] | None, age: int) -> Identity | None:
+    """On a bounded grid nothing escapes, so the whole board must come round again."""
+    generation = evolution.pattern.generation + age
+    later = replace(evolution.pattern, cells=evolution.at(age), generation=generation)
+    rest = Evolution(later, evolution.deadline)
+    rest.extend(age)
+    if not rest.cycle or rest.cycle.dx or rest.cycle.dy:
+        return None
+    period = rest.cycle.period
+    earliest = bisect.bisect_left(
+        range(age), True, key=lambda past: evolution.at(past) == evolution.at(past + period)
+    )
+    identity = _settling(evolution, period, earliest)
+    return _with_census(identity, things, earliest - age) if things else identity
+
+
+def _settling(evolution: Evolution, period: int, age: int) -> Identity:
+    generation, population = evolution.pattern.generation + age, evolution.populations[age]
+    return Identity("settles", period, settles_at=generation, final_population=population)
+
+
+def _with_census(identity: Identity, things: list[Thing], later: int) -> Identity:
+    places: dict[str, list[Rect]] = {}
+    for thing in things:
+        points = thing.points(later)[:, :2]
+        corner, size = points.min(axis=0), points.max(axis=0) - points.min(axis=0) + 1
+        places.setdefault(thing.species.label, []).append(Rect(*corner.tolist(), *size.tolist()))
+    census = Counter({code: len(rects) for code, rects in places.items()})
+    return replace(identity, census=dict(census.most_common()), places=places)

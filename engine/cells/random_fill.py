@@ -1,0 +1,48 @@
+"""Random fills that a seed reproduces for ever."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.cells.bitmap import TILE_LEVEL, blank, cells_of, cut, pack
+from engine.cells.cells import Cells
+from engine.cells.states import from_planes
+from engine.geometry import Rect
+from engine.supervisor import Lease
+
+_CELLS_AT_ONCE = 2**20
+
+
+def soup(area: Rect, density: float, seed: int, states: int = 2) -> Cells:
+    """Half of the cells are in state 1, and the rest are spread over any higher ones.
+
+    Stored sessions replay this, so it uses only PCG64's raw stream, which numpy keeps fixed.
+    """
+    higher = 2 + np.arange(128) * (states - 2) // 128
+    state_by_die = np.concatenate([np.ones(128, np.int64), np.minimum(higher, states - 1)])
+
+    def cells_in(wanted: NDArray[np.bool_]) -> Cells:
+        return _plane(area, density, seed, None if wanted[1:].all() else wanted[state_by_die])
+
+    return from_planes(states, cells_in)
+
+
+def _plane(area: Rect, density: float, seed: int, wanted: NDArray[np.bool_] | None) -> Cells:
+    """A second die decides each cell's state, and `wanted` says which of its throws count."""
+    generator, bitmap = np.random.PCG64(seed), blank(area.width, area.height)
+    second = generator.jumped()
+    width = 64 * len(bitmap)
+    rows_at_once = max(1, _CELLS_AT_ONCE // width)
+    with Lease((3 if wanted is None else 5) * width * min(rows_at_once, area.height)):
+        for top in range(0, area.height, rows_at_once):
+            rows = min(rows_at_once, area.height - top)
+            dice = generator.random_raw(rows * width // 8).view(np.uint8).reshape(rows, width)
+            filled = dice < round(256 * density)
+            if wanted is not None:
+                filled &= wanted[
+                    second.random_raw(dice.size // 8).view(np.uint8).reshape(dice.shape)
+                ]
+            bitmap[:, top : top + rows] = pack(filled)
+    tiles = area.coarsened(TILE_LEVEL)
+    bitmap = cut(bitmap, area, area)
+    bitmap = cut(bitmap, area, cells_of(tiles))
+    return Cells.from_tiles(bitmap, tiles)

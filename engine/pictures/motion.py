@@ -1,0 +1,116 @@
+"""Pictures of a pattern as it runs: a GIF, or a strip of frames."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from PIL import GifImagePlugin, Image, ImageChops
+
+from engine.analysis.identity import identify
+from engine.cells.algebra import counted
+from engine.cells.bitmap import unpack
+from engine.cells.cells import NOTHING
+from engine.cells.view import View
+from engine.errors import LimitError
+from engine.geometry import Rect, enclosing
+from engine.pattern import Pattern
+from engine.pictures.stills import draw, framing, png
+from engine.rules import Rule
+from engine.supervisor import Lease, clock, gather, report, stage, zeros
+from engine.universes.running import advance_in_slices, advance_until, require_generation
+from engine.universes.universe import Universe, open_universe
+
+MAX_GIF_FRAMES = 300
+_USUAL_FRAMES = 60
+_SHARE_THAT_STAYS = 0.8  # unless the pattern is moving
+_GIF_END = b";"
+
+
+def animation(
+    pattern: Pattern,
+    area: Rect | None,
+    size: tuple[int, int],
+    frames: int | None,
+    seconds: float = math.inf,
+    follow: bool = False,
+    every: int = 1,
+) -> bytes:
+    """A GIF of the next generations. Unless told how many, an oscillator gets one period.
+
+    With `follow`, an area whose contents would leave it is widened to hold their path.
+    """
+    deadline = clock() + seconds
+    count = frames or _period(pattern, area) or _USUAL_FRAMES
+    last = require_generation(pattern.generation + (count - 1) * every)
+
+    def check() -> None:
+        if clock() >= deadline:
+            raise LimitError(f"the GIF would take over {seconds:g} seconds: use fewer frames")
+        report()
+
+    def generations(start: Pattern = pattern) -> Iterator[View]:
+        universe = open_universe(start)
+        for generation in range(pattern.generation, last + 1, every):
+            advance_in_slices(universe, generation, check)
+            yield universe.view()
+
+    if area and follow:
+        contents = replace(pattern, cells=pattern.cells.cropped(area))
+        area = _widened(area, pattern.rule, generations(contents))
+    shown = area or framing(enclosing(view.extent for view in generations()))
+
+    def images() -> Iterator[Image.Image]:
+        for done, view in enumerate(generations()):
+            report(done / count)
+            yield draw(view.cells(), pattern.rule, shown, *size)
+
+    milliseconds = 10 * math.ceil(min(30, max(5, 100 / count)))
+    with Lease() as lease:
+        return gather(_gif(images(), milliseconds), lease)
+
+
+def filmstrip(universe: Universe, area: Rect, frames: int, every: int, seconds: float) -> bytes:
+    """A PNG of an area's next generations in a column: a pixel a cell, clear if it is dead."""
+    start, deadline = universe.generation, clock() + seconds
+    strip = zeros((frames, area.height, area.width), np.bool_)
+    for frame in range(frames):
+        advance_until(universe, start + frame * every, deadline, "the preview")
+        strip[frame] = unpack(universe.view().bitmap(area), area.width)
+    image = Image.fromarray(np.concatenate(strip))
+    image.info["transparency"] = 0
+    return png(image)
+
+
+def _widened(area: Rect, rule: Rule, generations: Iterable[View]) -> Rect:
+    last: View = NOTHING
+    path = None
+    for view in generations:
+        path, last = enclosing([path, view.bounds]), view
+    cells = counted(last.cells(), rule)
+    has_left = _SHARE_THAT_STAYS * cells.population > cells.cropped(area).population
+    return enclosing([area, path.grown(1) if path and has_left else None]) or area
+
+
+def _period(pattern: Pattern, area: Rect | None) -> int | None:
+    visible = replace(pattern, cells=pattern.cells.cropped(area)) if area else pattern
+    with stage(0, 0):
+        identity = identify(visible, seconds=0.5)
+    repeats = identity.kind in ("still-life", "oscillator")
+    return identity.period if repeats and (identity.period or 0) <= MAX_GIF_FRAMES else None
+
+
+def _gif(images: Iterable[Image.Image], milliseconds: int) -> Iterator[bytes]:
+    """An endless loop, written a frame at a time: `Image.save` would first collect them all."""
+    last = None
+    for image in images:
+        changed = 0, 0, *image.size
+        if last is None:
+            yield from GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0]
+        else:
+            changed = ImageChops.difference(image, last).getbbox() or (0, 0, 1, 1)
+        pieces = GifImagePlugin.getdata(image.crop(changed), changed[:2], duration=milliseconds)
+        yield b"".join(pieces)
+        pieces.clear()  # Pillow keeps the list until the next full collection
+        last = image
+    yield _GIF_END

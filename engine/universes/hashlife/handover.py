@@ -1,0 +1,110 @@
+"""Young chaos never repeats itself, so hashing it is wasted: the dense kernel takes it for a while.
+
+It goes in *bursts*, on a walled board whose margin nothing can cross in the time. Whatever else is
+on the plane runs beside it on a plane of its own.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Protocol
+
+from engine.cells.cells import Cells
+from engine.errors import LimitError
+from engine.rules import Rule
+from engine.supervisor import optional
+from engine.universes.dense.board import DenseBoard
+from engine.universes.hashlife.chaos import BURST, Region, find_chaos, is_clear_of, is_crowded
+
+_MOST_BURSTS = 16
+_LEAST_CHANGE = 0.01  # in population from burst to burst, for chaos to count as young
+_REPORT_SECONDS = 0.25
+
+
+class Companion(Protocol):
+    """What runs the rest of the plane meanwhile."""
+
+    generation: int
+
+    def restore(self, cells: Cells, generation: int) -> None: ...
+
+    def advance_to(self, generation: int, seconds: float) -> None: ...
+
+    def view(self) -> Cells: ...
+
+
+class Handover:
+    """Once the pattern has failed to qualify, it is not looked at again."""
+
+    def __init__(self, rule: Rule, new_plane: Callable[[], Companion] | None) -> None:
+        """Without `new_plane`, it is all or nothing."""
+        self._rule, self._new_plane = rule, new_plane
+        self._bursts_left = _MOST_BURSTS
+        self._population = self._ends_at = 0
+        self._board: DenseBoard | None = None
+        self._rest: Companion | None = None
+        self._report_due = 0.0
+
+    def wants(self, present: Callable[[], Cells], generation: int, target: int) -> bool:
+        if self._board and self._board.generation > target:
+            self.drop()
+        if not self._board and self._bursts_left and target - generation >= BURST:
+            self._report_due = perf_counter() + _REPORT_SECONDS
+            with self._if_memory_allows():
+                self._take(present(), generation)
+        return self._board is not None
+
+    def work(self, target: int, seconds: float) -> tuple[Cells, int] | None:
+        """Now and then, and on arrival, gives back the cells and their generation."""
+        with self._if_memory_allows():
+            return self._work(target, seconds)
+        return None
+
+    def drop(self) -> None:
+        """Forget the burst under way."""
+        self._board = self._rest = None
+
+    @contextmanager
+    def _if_memory_allows(self) -> Iterator[None]:
+        """At any limit, the whole plane takes over again. It will stop in the right place."""
+        try:
+            with optional():
+                yield
+        except LimitError:
+            self.drop()
+            self._bursts_left = 0
+
+    def _work(self, target: int, seconds: float) -> tuple[Cells, int] | None:
+        assert self._board
+        board, rest, stop = self._board, self._rest, min(self._ends_at, target)
+        lagging = rest if rest and board.generation == stop else board
+        lagging.advance_to(stop, seconds)
+        if (rest or board).generation < stop:
+            return None
+        view, self._board = board.view(), None
+        has_time = stop < target and self._bursts_left and perf_counter() < self._report_due
+        if has_time and view.bounds and (not rest or is_clear_of(rest.view(), view.bounds)):
+            self._begin_burst(view, stop)
+        if self._board:
+            return None
+        self._rest = None
+        return rest.view().painted(view.cells(), True) if rest else view.cells(), stop
+
+    def _take(self, cells: Cells, generation: int) -> None:
+        chaos = find_chaos(cells, islands_too=self._new_plane is not None)
+        if self._new_plane and chaos and chaos is not cells:
+            self._rest = self._new_plane()
+            self._rest.restore(cells.painted(chaos.cells(), False), generation)
+        self._begin_burst(chaos, generation)
+
+    def _begin_burst(self, chaos: Region | None, generation: int) -> None:
+        if not (chaos and chaos.bounds and is_crowded(chaos) and self._has_changed(chaos)):
+            self._rest, self._bursts_left = None, 0
+            return
+        self._board = DenseBoard(self._rule, chaos.bounds.grown(BURST), wraps=False)
+        self._board.restore(chaos, generation)
+        self._population, self._ends_at = chaos.population, generation + BURST
+        self._bursts_left -= 1
+
+    def _has_changed(self, chaos: Region) -> bool:
+        return abs(chaos.population - self._population) >= _LEAST_CHANGE * chaos.population

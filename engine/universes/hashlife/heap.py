@@ -1,0 +1,104 @@
+"""The plane's memory: its present tree, the views lent out of it, and when to grow or collect."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from time import perf_counter
+from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
+
+from engine.cells.cells import Cells
+from engine.cells.quadtree.arena import Arena, capacities_of, memory_of
+from engine.cells.quadtree.nodes import Store
+from engine.errors import LimitError
+from engine.supervisor import optional
+
+A = TypeVar("A", bound=Arena)
+
+# A full store grows if it lasted fewer steps than this, or if the engine was this busy filling it.
+_FEW_STEPS, _BUSY_SHARE = 20, 0.6
+_SMALL_STORE = 2**20
+
+
+class Heap(Generic[A]):
+    def __init__(self, kind: type[A]) -> None:
+        self.root = 0
+        self._kind, self._arena = kind, kind()
+        self._lent: WeakValueDictionary[int, Cells] = WeakValueDictionary()
+        self._growth: Iterator[None] | None = None
+        self._start_filling()
+
+    @property
+    def store(self) -> Store:
+        return self._arena.store
+
+    def view(self) -> Cells:
+        """The present tree, at no cost: it shares the heap's nodes."""
+        if (cells := self._lent.get(self.root)) is None:
+            cells = self._lent[self.root] = Cells(self.store, self.root)
+        return cells
+
+    def edit(self, make_root: Callable[[A], int]) -> None:
+        """Replace the tree. The store grows if it must, and is collected if it cannot."""
+        self._growth = None
+        if max(self.store.used / capacities_of(self.store)) > 0.9:
+            with suppress(LimitError):
+                self.collect()
+        try:
+            with suppress(LimitError):
+                self.root = make_root(self._arena)
+                return
+            self._repoint_views()
+            self.collect()
+            self.root = make_root(self._arena)
+        finally:
+            self._repoint_views()
+
+    def note_work(self, seconds: float, steps: int) -> None:
+        self._busy += seconds
+        self._steps += steps
+
+    def wants_to_grow(self) -> bool:
+        busy = self._busy > _BUSY_SHARE * (perf_counter() - self._filling_since)
+        return busy or self._steps < _FEW_STEPS
+
+    def begin_growth(self, needed: bool, boldly: bool = False) -> None:
+        """It is then done in parts, by `keep_growing`. Raises `LimitError` if it is not allowed."""
+        with nullcontext() if needed else optional():
+            self._growth = self._arena.growth(boldly)
+
+    def keep_growing(self) -> bool:
+        """Does a little of any growth under way, and says whether there was any."""
+        if self._growth is None:
+            return False
+        if next(self._growth, "done"):
+            self._growth = None
+            self._repoint_views()
+            self._start_filling()
+        return True
+
+    def collect(self, shrink: bool = False) -> None:
+        """Keep only the present tree. Views move to a store of their own."""
+        self._growth, aside, lent = None, self._kind(), dict(self._lent.items())
+        root, *roots = aside.copy(self.store, self.root, *lent)
+        for cells, moved in zip(lent.values(), roots, strict=True):
+            cells.tree = aside.store, moved
+        self._lent.clear()
+        capacities = capacities_of(self.store)
+        self._arena, self.root = aside, root  # which frees the old store for the new one
+        if not shrink:
+            with suppress(LimitError), optional():
+                roomy = self._kind(capacities)
+                [self.root], self._arena = roomy.copy(aside.store, root), roomy
+        self._start_filling()
+
+    def shrink(self) -> None:
+        if memory_of(self.store) > _SMALL_STORE:
+            self.collect(shrink=True)
+
+    def _start_filling(self) -> None:
+        self._filling_since, self._busy, self._steps = perf_counter(), 0.0, 0
+
+    def _repoint_views(self) -> None:
+        """Growth keeps nodes' numbers, and views must not keep the smaller store in memory."""
+        for root, cells in self._lent.items():
+            cells.tree = self.store, root

@@ -1,0 +1,124 @@
+"""What the infinite universes share: choosing HashLife's steps, which are given as exponents."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from time import perf_counter
+from typing import Any, Generic
+
+from engine.cells.cells import require_on_plane
+from engine.cells.quadtree.arena import memory_of
+from engine.cells.quadtree.nodes import StoreFullError, level_of
+from engine.errors import LimitError
+from engine.geometry import PLANE, Rect
+from engine.rules import Rule
+from engine.universes.hashlife.descent import OutOfFuelError
+from engine.universes.hashlife.heap import A, Heap
+from engine.universes.hashlife.root import with_room_to_grow
+
+_FUEL = 8000  # two or three milliseconds of work
+_FIRST_STEP, _ANY_STEP = 6, 60
+_BOLD_SECONDS = 0.25
+_STEPS_BEFORE_TRYING_LARGER = 32
+
+
+class HashLife(ABC, Generic[A]):
+    def __init__(self, rule: Rule, heap: Heap[A], evolve: Callable[..., int], stepper: Any) -> None:
+        """`evolve` is the kernel for the heap's kind of leaf, and takes `stepper`."""
+        self.rule, self.generation = rule, 0
+        self._heap, self._evolve, self._stepper = heap, evolve, stepper
+        self._alternates = rule.strobes  # then only a single generation may start when odd
+        self._start_afresh()
+
+    @property
+    def memory(self) -> int:
+        return memory_of(self._heap.store)
+
+    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
+        now = perf_counter()
+        deadline = now + seconds
+        while self.generation < generation:
+            before, reached = now, self.generation
+            if self._heap.root:
+                self._work(generation, deadline - now)
+            else:
+                self.generation = generation
+            now = perf_counter()
+            self._worked += now - before
+            self._heap.note_work(now - before, self.generation > reached)
+            if now >= deadline:
+                break
+
+    def rest(self) -> None:
+        self._heap.shrink()
+
+    @abstractmethod
+    def _bounds_of(self, root: int) -> Rect | None: ...
+
+    def _work(self, generation: int, _seconds: float) -> None:
+        if not self._heap.keep_growing():
+            self._try_step(self._next_step(generation - self.generation))
+
+    def _start_afresh(self) -> None:
+        self._start = self._safe_until = self.generation
+        self._worked = 0.0
+        self._largest_step, self._easy_steps, self._just_collected = _ANY_STEP, 0, False
+
+    def _next_step(self, remaining: int) -> int:
+        """At first any step is tried. Then they double, so that an interruption keeps half."""
+        if self._alternates and self.generation % 2:
+            return 0
+        wanted = min(remaining.bit_length() - 1, self._largest_step)
+        earned = max(_FIRST_STEP, (self.generation - self._start).bit_length() - 1)
+        return wanted if self._worked < _BOLD_SECONDS else min(wanted, earned)
+
+    def _try_step(self, step: int) -> None:
+        parity = self.generation % 2 if self._alternates else 0
+        self._stepper.fuel[0], store = _FUEL, self._heap.store
+        try:
+            root = with_room_to_grow(store, self._heap.root, step)
+            root = self._evolve(store, self._stepper, root, level_of(store, root), step, parity)
+        except OutOfFuelError:
+            return
+        except StoreFullError:
+            self._make_room(step)
+            return
+        if self._stays_on_plane(root, step):
+            self._heap.root = root
+            self.generation += 1 << step
+            self._just_collected = False
+            self._easy_steps += 1
+            if self._easy_steps % _STEPS_BEFORE_TRYING_LARGER == 0:
+                self._largest_step = min(self._largest_step + 1, _ANY_STEP)
+
+    def _stays_on_plane(self, root: int, step: int) -> bool:
+        """Only a root that spans the edge is measured, once light could have got there."""
+        arrival = self.generation + (1 << step)
+        if arrival <= self._safe_until or 1 << level_of(self._heap.store, root) <= PLANE.width:
+            return True
+        bounds = self._bounds_of(root)
+        if step and not PLANE.contains(bounds):
+            self._largest_step = step - 1
+            return False
+        require_on_plane(bounds)
+        if bounds:
+            reach = max(-bounds.x, -bounds.y, bounds.right, bounds.bottom)
+            self._safe_until = arrival + PLANE.right - 1 - reach
+        return True
+
+    def _make_room(self, step: int) -> None:
+        """Grow or collect. A step that does not fit even an emptied store is halved."""
+        too_large = self._just_collected
+        if too_large and step == 0:
+            self._just_collected = False
+            self._heap.begin_growth(needed=True)
+            return
+        if too_large or self._heap.wants_to_grow():
+            with suppress(LimitError):
+                self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP)
+                return
+        self._heap.collect()
+        self._just_collected = True
+        if too_large:
+            self._largest_step, self._easy_steps = step - 1, 0

@@ -1,0 +1,83 @@
+"""The infinite universe for two states."""
+
+from functools import partial
+
+from engine.cells.cells import NOTHING, Cells
+from engine.cells.quadtree.arena import Arena
+from engine.cells.quadtree.edit import paint
+from engine.cells.quadtree.nodes import ROOT_LEVEL, widen
+from engine.cells.view import View
+from engine.geometry import Rect
+from engine.rules import Rule
+from engine.universes.hashlife.evolve import evolve, new_stepper, with_cache
+from engine.universes.hashlife.handover import Handover
+from engine.universes.hashlife.heap import Heap
+from engine.universes.hashlife.one_tile import OneTile
+from engine.universes.hashlife.pacing import HashLife
+
+_MOST_SQUARES = 2**18
+
+
+class Plane(HashLife[Arena]):
+    def __init__(self, rule: Rule, islands: int = 3) -> None:
+        """`islands` is how many regions of chaos may be split off from the rest."""
+        self._new_plane = partial(Plane, rule, islands - 1) if islands else None
+        super().__init__(rule, Heap(Arena), evolve, new_stepper(rule))
+        self._cache_size = self._wanted_cache_size()
+
+    def restore(self, cells: View, generation: int) -> None:
+        self._hold(cells.cells(), generation)
+        self._start_afresh()
+
+    def paint(self, alive: Cells = NOTHING, dead: Cells = NOTHING) -> None:
+        def painted(arena: Arena) -> int:
+            root = arena.run(widen, self._heap.root, ROOT_LEVEL)
+            for brush, state in ((dead, False), (alive, True)):
+                if brush:
+                    root = arena.run(paint, root, arena.adopt(*brush.tree), ROOT_LEVEL, state)
+            return root
+
+        self._heap.edit(painted)
+        self._start_afresh()
+
+    def view(self) -> Cells:
+        return self._heap.view()
+
+    def rest(self) -> None:
+        self._handover.drop()
+        super().rest()
+        self._fit_cache()
+
+    def _bounds_of(self, root: int) -> Rect | None:
+        return Cells(self._heap.store, root).bounds
+
+    def _work(self, generation: int, seconds: float) -> None:
+        if self._one_tile.wants(self.view, self.generation, generation):
+            self._hold(*self._one_tile.work(generation))
+        elif not self._handover.wants(self.view, self.generation, generation):
+            self._fit_cache()
+            super()._work(generation, seconds)
+        elif finished := self._handover.work(generation, seconds):
+            self._hold(*finished)
+
+    def _fit_cache(self) -> None:
+        if (size := self._wanted_cache_size()) != self._cache_size:
+            self._cache_size = size
+            self._stepper = with_cache(self._stepper, self.rule, size)
+
+    def _wanted_cache_size(self) -> int:
+        """The cache of small squares grows and shrinks with the store, emptying each time."""
+        return min(8 * len(self._heap.store.branches), _MOST_SQUARES)
+
+    def _hold(self, cells: Cells, generation: int) -> None:
+        store, root = cells.tree
+        if store is self._heap.store or not root:
+            self._heap.root = root
+        else:
+            self._heap.edit(lambda arena: arena.copy(store, root)[0])
+        self.generation = generation
+
+    def _start_afresh(self) -> None:
+        super()._start_afresh()
+        self._handover = Handover(self.rule, self._new_plane)
+        self._one_tile = OneTile(self._stepper.tiles.logic)

@@ -1,0 +1,196 @@
+"""Quadtrees whose leaves are 16×16 bytes, or that end in quads (see quads.py).
+
+Their branches are as in quadtree/nodes.py.
+"""
+
+from itertools import count
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import int64, uint32, uint64
+from numpy.typing import NDArray
+
+from engine.cells.cells import Cells
+from engine.cells.quadtree import nodes
+from engine.cells.quadtree.arena import Arena
+from engine.cells.quadtree.edit import note_for
+from engine.cells.quadtree.nodes import (
+    BRANCHES,
+    LEAVES,
+    RESULT,
+    ROOT_LEVEL,
+    STORE,
+    UNKNOWN,
+    Store,
+    child,
+    children,
+    claim,
+    home_slot,
+    make_branch,
+    widen,
+)
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.simd import add_lanes, aligned_zeros, load, or_lanes, resize, save
+from engine.universes.states.quads import copy_quads, lay_quads, lift_quads
+
+LEAF_LEVEL, SIDE = 4, 16
+_WORDS, _WORDS_A_ROW = SIDE * SIDE // 4, SIDE // 4
+_MULTIPLIERS = np.random.default_rng(1987).integers(0, 2**32, _WORDS, np.uint32) | np.uint32(1)
+# A canvas has two squares of 32×32, each with a spare row above and below.
+STRIDE = 2 * SIDE
+FIRST_SQUARE, SECOND_SQUARE = 2 * STRIDE, 36 * STRIDE
+_overlays = count()
+
+
+class Canvas(NamedTuple):
+    """Where leaves are laid out to be worked on. Its two arrays are the same memory."""
+
+    cells: NDArray[np.uint8]
+    words: NDArray[np.uint32]
+
+
+def new_canvas() -> Canvas:
+    cells = aligned_zeros((2 * SECOND_SQUARE,), np.uint8)
+    return Canvas(cells, cells.view(np.uint32))
+
+
+CANVAS = numba.typeof(new_canvas())
+
+
+@inline
+def _make_leaf(store: Store, words: Any) -> int:
+    if not or_lanes(words):
+        return 0
+    total = add_lanes(resize(words, 64) * resize(load(_MULTIPLIERS, 0, _WORDS), 64))
+    slots, digest = store.leaf_slots, (total ^ total >> 32) * uint64(0x9E3779B97F4A7C15)
+    slot = home_slot(slots, digest)
+    while slots[slot]:
+        node: int = int64(uint32(slots[slot]))
+        is_alike = not (slots[slot] ^ digest) >> 32
+        if is_alike and not or_lanes(load(store.leaves, _WORDS * node, _WORDS) ^ words):
+            return node
+        slot = slot + uint64(1) & uint64(len(slots) - 1)
+    node = claim(store, LEAVES, len(store.leaves), slots, slot, digest)
+    save(store.leaves, _WORDS * node, words)
+    return node
+
+
+@inline
+def lay_leaf(store: Store, leaf: int, canvas: Canvas, at: int) -> None:
+    for row in range(SIDE):
+        words = load(store.leaves, _WORDS * leaf + _WORDS_A_ROW * row, _WORDS_A_ROW)
+        save(canvas.words, at + STRIDE * row >> 2, words)
+
+
+@inline
+def has_quads(store: Store) -> bool:
+    return store.leaves.shape[1] != _WORDS
+
+
+@inline
+def lay_leaves(store: Store, canvas: Canvas, nw: int, ne: int, sw: int, se: int) -> None:
+    """Four leaves, as the first square."""
+    lay_leaf(store, nw, canvas, FIRST_SQUARE)
+    lay_leaf(store, ne, canvas, FIRST_SQUARE + SIDE)
+    lay_leaf(store, sw, canvas, FIRST_SQUARE + SIDE * STRIDE)
+    lay_leaf(store, se, canvas, FIRST_SQUARE + SIDE * STRIDE + SIDE)
+
+
+@kernel(int64(STORE, CANVAS, int64))
+def lift_leaf(store: Store, canvas: Canvas, at: int) -> int:
+    """The leaf that lies at this place on the canvas. It may spoil the second square's foot."""
+    spare = len(canvas.words) - _WORDS
+    for row in range(SIDE):
+        words = load(canvas.words, at + STRIDE * row >> 2, _WORDS_A_ROW)
+        save(canvas.words, spare + _WORDS_A_ROW * row, words)
+    return _make_leaf(store, load(canvas.words, spare, _WORDS))
+
+
+@inline
+def lay_square(store: Store, canvas: Canvas, node: int) -> None:
+    """A node of 32×32, as the first square."""
+    if has_quads(store):
+        lay_quads(store, node, nodes.LEAF_LEVEL, canvas.cells, FIRST_SQUARE, STRIDE)
+    else:
+        nw, ne, sw, se = children(store, node)
+        lay_leaves(store, canvas, nw, ne, sw, se)
+
+
+@inline
+def _lift_square(store: Store, canvas: Canvas) -> int:
+    if has_quads(store):
+        return lift_quads(store, nodes.LEAF_LEVEL, canvas.cells, FIRST_SQUARE, STRIDE)
+    south = FIRST_SQUARE + SIDE * STRIDE
+    nw, ne = lift_leaf(store, canvas, FIRST_SQUARE), lift_leaf(store, canvas, FIRST_SQUARE + SIDE)
+    sw, se = lift_leaf(store, canvas, south), lift_leaf(store, canvas, south + SIDE)
+    return make_branch(store, nodes.LEAF_LEVEL, nw, ne, sw, se)
+
+
+@kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
+def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int) -> int:
+    kind = LEAVES if level == LEAF_LEVEL else BRANCHES
+    if node and not copies[kind, node]:
+        if kind == LEAVES:
+            copies[kind, node] = _make_leaf(target, load(source.leaves, _WORDS * node, _WORDS))
+        else:
+            nw = _copy_tree(source, target, copies, child(source, node, 0), level - 1)
+            ne = _copy_tree(source, target, copies, child(source, node, 1), level - 1)
+            sw = _copy_tree(source, target, copies, child(source, node, 2), level - 1)
+            se = _copy_tree(source, target, copies, child(source, node, 3), level - 1)
+            copies[kind, node] = make_branch(target, level, nw, ne, sw, se)
+    return int64(copies[kind, node])
+
+
+class ByteArena(Arena):
+    leaf_words, copy_tree = _WORDS, staticmethod(_copy_tree)
+
+    def painted(self, root: int, alive: Cells, dead: Cells) -> int:
+        """A tree with some cells emptied, and then others put in their states."""
+        root = self.run(widen, root, ROOT_LEVEL)
+        root = self._overlaid(root, dead.occupied, keep=0, add=0)
+        root = self._overlaid(root, alive.occupied, keep=0, add=1)
+        for bit, plane in enumerate(alive.planes):
+            root = self._overlaid(root, plane, keep=255, add=1 << bit)
+        return root
+
+    def _overlaid(self, root: int, brush: Cells, keep: int, add: int) -> int:
+        if not brush:
+            return root
+        job = np.array([1 + next(_overlays) % 2**31, keep, add])
+        return self.run(_overlay, root, *brush.compact().tree, ROOT_LEVEL, job, new_canvas())
+
+
+class QuadArena(ByteArena):
+    leaf_words, copy_tree = 1, staticmethod(copy_quads)
+
+
+@inline
+def _overlay_tile(store: Store, node: int, rows: Any, job: Any, canvas: Canvas) -> int:
+    lay_square(store, canvas, node)
+    for y in range(STRIDE):
+        row = canvas.cells[FIRST_SQUARE + STRIDE * y :]
+        for x in range(STRIDE if rows[y] else 0):
+            row[x] = (row[x] & job[1]) + job[2] if rows[y] >> x & 1 else row[x]
+    return _lift_square(store, canvas)
+
+
+@kernel(int64(STORE, int64, STORE, int64, int64, int64[::1], CANVAS))
+def _overlay(
+    store: Store, node: int, brushes: Store, brush: int, level: int, job: Any, canvas: Canvas
+) -> int:
+    """Under a two-state brush, mask each state and add to it. `job` is a name and those numbers."""
+    if not brush:
+        return node
+    note = store.branches[note_for(store, job[0], level, node, brush)]
+    if note[RESULT] == UNKNOWN:
+        if level == nodes.LEAF_LEVEL:
+            note[RESULT] = _overlay_tile(store, node, brushes.leaves[brush], job, canvas)
+        else:
+            old, new, below = children(store, node), children(brushes, brush), level - 1
+            nw = _overlay(store, old[0], brushes, new[0], below, job, canvas)
+            ne = _overlay(store, old[1], brushes, new[1], below, job, canvas)
+            sw = _overlay(store, old[2], brushes, new[2], below, job, canvas)
+            se = _overlay(store, old[3], brushes, new[3], below, job, canvas)
+            note[RESULT] = make_branch(store, level, nw, ne, sw, se)
+    return int64(note[RESULT])

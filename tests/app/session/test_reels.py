@@ -1,0 +1,188 @@
+"""A board that only steps is played from frames made ahead, and nobody can tell."""
+
+from contextlib import contextmanager
+from itertools import pairwise
+
+import pytest
+
+import lifecast
+from app.history.timeline import Timeline
+from app.session import reel_player
+from app.session import viewer as sessions
+from app.stream.frames import Window
+from engine.errors import LimitError
+from engine.geometry import Rect
+from engine.universes.foresight import HORIZON
+from engine.universes.hashlife.plane import Plane
+from tests.support import reference
+from tests.support.mishaps import Mishaps
+from tests.support.patterns import points_of, soup
+from tests.support.server import Server, eventually
+from tests.support.viewer import Viewer, decode
+
+SOUP = soup(24, 24)
+TILES = -10, -10, 20, 20  # which no glider leaves in the longest reel
+
+
+@pytest.fixture(scope="module")
+def generations():
+    found = [points_of(SOUP)]
+
+    def at(generation):
+        while len(found) <= generation:
+            found.append(reference.run(found[-1], 1))
+        return found[generation]
+
+    return at
+
+
+@pytest.fixture(autouse=True)
+def whole_reels(monkeypatch):
+    """In this process, even a board's first reel is of the full length."""
+    monkeypatch.setattr(reel_player, "randint", max)
+
+
+def follow(viewer, until, generations):
+    """Checks each frame up to a generation."""
+    while viewer.generation < until:
+        count = len(viewer.frames)
+        viewer.until(lambda count=count: len(viewer.frames) > count)
+        header, cells = viewer.frames[-1][0], generations(viewer.generation)
+        xs, ys = zip(*cells, strict=True)
+        bounds = min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+        assert viewer.cells == cells
+        assert (header["population"], header["bounds"]) == (str(len(cells)), [*map(str, bounds)])
+        assert header["fresh"] == (count == 0)
+
+
+def start_playing(viewer, rate=60, **fields):
+    viewer.until(lambda: viewer.frames)
+    viewer.ask("speed", rate=rate)
+    viewer.send("play", **fields)
+
+
+@pytest.mark.parametrize(
+    ("rate", "until"), [(60, 2 * HORIZON + 9), (480, reel_player.LONGEST_REEL + HORIZON + 9)]
+)
+def test_frames_a_pause_and_the_graph_are_exact(server, generations, rate, until):
+    session = server.create(lifecast.encode(SOUP))
+    with Viewer(server, session["id"], TILES) as viewer:
+        start_playing(viewer, rate)
+        follow(viewer, until, generations)
+        seen, ack = viewer.generation, viewer.ask("pause")
+        paused = int(server.state(session)["generation"])
+        follow(viewer, paused, generations)
+        assert seen <= paused == viewer.generation
+        assert server.cells(session) == generations(paused)
+        revisions = [header["revision"] for header, _ in viewer.frames]
+        assert revisions == sorted(set(revisions))
+        assert revisions[-1] == ack["revision"]
+        assert not any(message.get("jump") for message in viewer.messages)
+    samples = server.request(f"/api/sessions/{session['id']}/history")[1]["populations"]
+    assert len(samples) > HORIZON // 2
+    assert all(int(count) == len(generations(int(at))) for at, count in samples)
+
+
+def test_playing_stops_where_it_was_told_to(server, generations):
+    session = server.create(lifecast.encode(SOUP))
+    with Viewer(server, session["id"], TILES) as viewer:
+        start_playing(viewer, until=HORIZON + 8)
+        follow(viewer, HORIZON + 8, generations)
+        viewer.until(lambda: not viewer.latest("status")["playing"])
+        assert int(server.state(session)["generation"]) == HORIZON + 8
+
+
+def test_whoever_joins_gets_the_past_that_ages_need(server, generations):
+    session = server.create(lifecast.encode(SOUP))
+    with Viewer(server, session["id"], TILES) as viewer:
+        start_playing(viewer)
+        follow(viewer, HORIZON + 10, generations)
+        with Viewer(server, session["watch_id"], (0, 0, 1, 1)) as joiner:
+            header, records = joiner.until(lambda: joiner.frames)[0]
+    assert header["seeds"] == 6
+    for _, ago, cells in records:
+        then = generations(int(header["generation"]) - ago)
+        assert cells == {(x, y) for x, y in then if 0 <= x < 64 and 0 <= y < 64}
+
+
+def test_a_crash_loses_only_the_last_seconds(tmp_path, generations):
+    server = Server(tmp_path).start()
+    session = server.create(lifecast.encode(SOUP))
+    with Viewer(server, session["id"], TILES) as viewer:
+        start_playing(viewer, rate=30)
+        viewer.until(lambda: viewer.generation > 5 * 30)
+        server.kill()
+    with Server(tmp_path) as server:
+        kept = int(server.command(session, "pause")["generation"])
+        assert kept > HORIZON
+        assert server.cells(session) == generations(kept)
+
+
+class Screen:
+    """A viewer's link within the test's own process, which keeps the frames' headers."""
+
+    def __init__(self):
+        self.headers, self.viewer = [], sessions.Viewer(self, can_edit=True)
+        self.viewer.feed.window = Window(0, Rect(*TILES))
+
+    def send(self, message):
+        if isinstance(message, bytes):
+            self.headers.append(decode(message)[0])
+            self.viewer.feed.acknowledge(len(self.headers))
+
+    def close(self, code, reason): ...
+
+    def wait_for(self, generation):
+        eventually(lambda: self.headers and int(self.headers[-1]["generation"]) >= generation)
+
+
+@contextmanager
+def playing(site):
+    session, screen = site.create(lifecast.encode(SOUP)), Screen()
+    with site.hub.opened(site.hub.find(session["id"]), to_run=True) as board:
+        board.join(screen.viewer)
+        site.command(session, "speed", rate=60)
+        site.command(session, "play")
+        yield session, screen
+
+
+def test_the_engine_is_spared_the_steps_of_a_reel(site, monkeypatch, generations):
+    steps, advance_to = [], Plane.advance_to
+
+    def counted(plane, goal, *seconds):
+        steps.append(goal - plane.generation)
+        advance_to(plane, goal, *seconds)
+
+    monkeypatch.setattr(Plane, "advance_to", counted)
+    with playing(site) as (session, screen):
+        screen.wait_for(3 * HORIZON)
+        paused = int(site.command(session, "pause")["generation"])
+        assert sum(steps) < paused - HORIZON
+        assert site.cells(session) == generations(paused)
+
+
+def test_a_board_that_cannot_take_a_reels_cells_works_them_out(site, monkeypatch, generations):
+    mishaps = Mishaps(monkeypatch)
+    with playing(site) as (session, screen):
+        screen.wait_for(HORIZON + 8)
+        with mishaps.engine_raising(LimitError("no room"), after_calls=0) as has_raised:
+            paused = int(site.command(session, "pause")["generation"])
+            assert has_raised()
+        assert site.cells(session) == generations(paused)
+    assert sum(header["fresh"] for header in screen.headers) == 1
+
+
+def test_a_board_that_cannot_catch_up_with_its_reel_plays_on_from_where_it_is(
+    site, monkeypatch, generations
+):
+    mishaps = Mishaps(monkeypatch)
+    monkeypatch.setattr(Timeline, "leap", lambda *_: None)
+    with playing(site) as (session, screen):
+        screen.wait_for(5)
+        with mishaps.engine_stuck_at(0):
+            site.state(session)
+        screen.wait_for(2 * HORIZON)
+        paused = int(site.command(session, "pause")["generation"])
+        assert site.cells(session) == generations(paused)
+    assert sum(header["fresh"] for header in screen.headers) == 2
+    assert all(a["revision"] < b["revision"] for a, b in pairwise(screen.headers))

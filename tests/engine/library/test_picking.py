@@ -1,0 +1,111 @@
+"""Picking an object out of a board, and finding a pattern's body."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+import lifecast
+from engine.analysis import body_of
+from engine.cells import Cells, union
+from engine.library import gates, identify_and_name, identify_at
+from engine.library.catalogue import CLASSICS, cells_of, welcome
+from engine.library.recognition import recognise
+from tests.support.golly import COLLECTION
+from tests.support.patterns import pattern_of, points_of, soup
+from tests.support.programs import missing
+from tests.support.reference import GLIDER, R_PENTOMINO, picture
+from tests.support.thinning import thinned
+
+
+def name_at(pattern, x, y):
+    return identify_at(pattern, x, y, 10)[1].name.casefold()
+
+
+def working_part(classic, age):
+    """Cells that a pick must include: all, or a gun less its gliders, or a puffer's foremost."""
+    period, dx, dy = classic.engine or (1, 0, 0)
+    cells = lifecast.advance(classic.pattern(), age).cells
+    if dx or dy:
+        points = cells.points()
+        leads = [points[:, axis] * speed for axis, speed in enumerate((dx, dy)) if speed]
+        return Cells.from_points(np.concatenate([points[lead == lead.max()] for lead in leads]))
+    if classic.engine:
+        young = lifecast.advance(classic.pattern(), age % period).cells
+        return young.cropped(classic.pattern().bounds)
+    return cells
+
+
+@pytest.mark.parametrize("ways", [2, pytest.param(8, marks=pytest.mark.long)])
+@pytest.mark.parametrize("name", thinned(CLASSICS, 2))
+def test_a_classic_is_picked_whole_and_named_in_any_phase_and_orientation_among_others(name, ways):
+    classic, chance = CLASSICS[name], random.Random(name)
+    period = classic.engine[0] if classic.engine else classic.facts.get("period", 1)
+    is_slow_to_identify = classic.family in ("methuselahs", "circuits")
+    orientations = chance.sample([*product(range(4), (False, True))], ways)
+    for turns, flip in [(1, True)] if is_slow_to_identify else orientations:
+        age = chance.randrange(12 * period) if period > 1 else 0
+        cells = lifecast.advance(classic.pattern(), age).cells.turned(turns, flip)
+        needed = points_of(working_part(classic, age).turned(turns, flip))
+        x, y, width, _ = cells.bounds
+        others = cells_of("block").at(x - 4, y - 4), cells_of("pulsar").at(x + width + 3, y)
+        board = lifecast.Pattern(union([cells, *others]))
+        picked, identity = identify_at(board, *chance.choice(sorted(needed)), 30)
+        assert identity.name.casefold() == classic.name.casefold(), (age, turns, flip)
+        assert identity.kind == classic.facts["kind"]
+        assert needed <= points_of(picked) <= points_of(cells)
+
+
+def test_guns_are_told_from_their_gliders_and_eaters():
+    for age in range(300, 330):
+        assert name_at(lifecast.advance(welcome(), age), -24, -17) == "gosper glider gun"
+        assert name_at(lifecast.advance(gates.build("not", "0"), age), 0, 4) == "gosper glider gun"
+    gun = lifecast.advance(CLASSICS["gosper-glider-gun"].pattern(), 300)
+    assert name_at(gun, *gun.to_points()[-1].tolist()) == "glider"
+    assert identify_and_name(gun, 10).name == "Gosper glider gun"
+    two = lifecast.Pattern(union([gun.cells, gun.cells.moved(100, 0)]))
+    assert identify_and_name(two, 10).name is None
+
+
+def test_no_gun_or_puffer_is_seen_in_a_soup():
+    points = lifecast.advance(soup(100, 100), 20).to_points()
+    matches = [recognise(points, anchor) for anchor in points[:: len(points) // 25]]
+    assert not any(match and match.classic.engine for match in matches)
+
+
+def test_the_middle_of_an_object_picks_it_and_empty_space_picks_nothing():
+    pulsar = CLASSICS["pulsar"].pattern()
+    assert name_at(pulsar, 6, 6) == "pulsar"
+    assert identify_at(pulsar, 30, 30, 10) is None
+
+
+def test_an_object_is_picked_across_the_edge_of_a_torus():
+    wrapped = lifecast.advance(pattern_of(GLIDER, "Life:T20,20"), 34)
+    assert wrapped.bounds.width == 20
+    assert name_at(wrapped, *wrapped.to_points()[0].tolist()) == "glider"
+
+
+def test_under_another_rule_an_object_with_gaps_is_still_picked_whole():
+    pulsar = lifecast.advance(CLASSICS["pulsar"].pattern().with_rule("B38/S23"), 1)
+    board = pattern_of(points_of(pulsar) | picture("OO OO", 30, 0), "B38/S23")
+    picked, identity = identify_at(board, *pulsar.to_points()[0].tolist(), 10)
+    assert (picked.cells, identity.period, identity.name) == (pulsar.cells, 3, None)
+
+
+def test_the_body_leaves_out_what_has_escaped_and_nothing_else():
+    ash = lifecast.advance(pattern_of(R_PENTOMINO), 2**50).cells
+    assert ash.cropped(body_of(ash)).population == 116 - 6 * 5
+    for whole in (soup(900, 300).cells, pattern_of(GLIDER | picture("OO OO", 10**9, 0)).cells):
+        assert body_of(whole) == whole.bounds
+
+
+def test_the_body_of_the_turing_machine_is_the_machine():
+    assert COLLECTION.is_dir() or missing("Golly's pattern collection")
+    machine = lifecast.read(next(COLLECTION.rglob("Turing-Machine-3-state.rle")))
+    for generations in (10**5, 2**22):
+        later = lifecast.advance(machine, generations)
+        body = body_of(later.cells)
+        assert later.bounds.width > 20_000
+        assert body.contains(machine.bounds.grown(-20))
+        assert max(body.width, body.height) < 4000, body
