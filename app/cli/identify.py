@@ -28,7 +28,7 @@ def _in_words(identity: Identity, pattern: Pattern) -> Iterator[str]:
         if not isinstance(value, dict | list):
             yield f"{name.replace('_', ' ')}: {value}"
     for code, count in (identity.census or {}).items():
-        yield f"{count:>7,} {name_of(code, pattern) or code}"
+        yield f"{count:>7,} {name_of(code, pattern.rule) or code}"
     if identity.emits:
         yield "emits, each period:"
         for one in identity.emits:

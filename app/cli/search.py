@@ -18,7 +18,6 @@ from app.cli import saved_search
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
 from engine.analysis import name_of
-from engine.pattern import Pattern
 from engine.search import Recipe, SearchResult, searching
 from engine.supervisor import Supervisor, supervised
 
@@ -136,10 +135,9 @@ def _described(recipe: Recipe) -> str:
 
 
 def _rows(result: SearchResult) -> Iterator[tuple[str, str, int, str]]:
-    under_the_rule = Pattern(rule=result.recipe.rule)
     for code, count in result.census.items():
         samples = " ".join(map(str, result.samples[code]))
-        yield code, name_of(code, under_the_rule) or "", count, samples
+        yield code, name_of(code, result.recipe.rule) or "", count, samples
 
 
 def _write_csv(result: SearchResult, path: Path) -> None:

@@ -73,54 +73,6 @@ class Extent(Struct):
     population: int
 
 
-class Emission(Struct, omit_defaults=True):
-    """One kind of object, and how many a period. `direction` is null for one that is left lying."""
-
-    apgcode: str
-    direction: str | None
-    count: int
-    name: str | None = None
-
-
-class PeriodMap(Struct):
-    """Rows of cells from x, y. A dot is never alive, and `periods` has each letter's period."""
-
-    x: int
-    y: int
-    rows: list[str]
-    periods: dict[str, int]
-
-
-class Identity(Struct, omit_defaults=True, kw_only=True):
-    """What a pattern is. `census`, `names` and `places` are keyed by apgcode.
-
-    It holds for as long as frames have this `lineage`.
-    """
-
-    kind: str
-    generation: int
-    lineage: int
-    bounds: Area | None
-    names: dict[str, str]
-    places: dict[str, list[Area]]
-    period: int | None = None
-    dx: int | None = None
-    dy: int | None = None
-    speed: str | None = None
-    apgcode: str | None = None
-    name: str | None = None
-    settles_at: int | None = None
-    census: dict[str, int] | None = None
-    unsettled_after: int | None = None
-    final_population: int | None = None
-    emits: list[Emission] | None = None
-    heat: float | None = None
-    volatility: float | None = None
-    strict_volatility: float | None = None
-    period_map: PeriodMap | None = None
-    links: dict[str, str] | None = None
-
-
 class Preview(Struct, omit_defaults=True):
     """`pixels` is base64 for rows of `columns` bytes: 0 where a square of 2^`zoom` is empty.
 

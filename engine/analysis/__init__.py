@@ -3,7 +3,7 @@
 from engine.analysis.body import body_of
 from engine.analysis.identity import Identity, identify
 from engine.analysis.names import name_of
+from engine.analysis.nearness import strays
 from engine.analysis.phases import stepped
-from engine.analysis.seams import strays
 
 __all__ = ["Identity", "body_of", "identify", "name_of", "stepped", "strays"]

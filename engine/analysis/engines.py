@@ -10,17 +10,17 @@ Only the ends are ever listed, so it is no matter how long the streams have grow
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product, zip_longest
 from typing import NamedTuple, NotRequired, TypeAlias, TypedDict
 
 import numpy as np
 
-from engine.analysis.evolution import FAR_AHEAD, Cycle, Evolution
+from engine.analysis.evolution import FAR_AHEAD, Evolution
 from engine.analysis.names import name_of
-from engine.analysis.objects import BYTES_A_POINT, Separator, predict
+from engine.analysis.objects import Separator
+from engine.analysis.things import BYTES_A_POINT, Cycle, predict
 from engine.cells.cells import NOTHING, Cells, union
-from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.supervisor import Lease
 
 Move: TypeAlias = tuple[int, int]
@@ -58,16 +58,16 @@ def engine_of(evolution: Evolution, age: int, population_period: int) -> Engine 
         after = _tally(evolution, age + cycle.period, new, lap)
         before = _tally(evolution, age, old, lap) if after else None
         if after and before is not None and before < after:
-            return Engine(cycle, emissions(after - before, evolution.pattern))
+            return Engine(cycle, emissions(after - before, evolution.pattern.rule))
     return None
 
 
-def emissions(made: Tally, pattern: Pattern) -> list[Emission]:
+def emissions(made: Tally, rule: Rule) -> list[Emission]:
     """What flies comes first, and then the commonest."""
     emits = []
     for code, direction in sorted(made, key=lambda kind: (not kind[1], -made[kind], kind)):
         emits.append(Emission(apgcode=code, direction=direction, count=made[code, direction]))
-        if name := name_of(code, pattern):
+        if name := name_of(code, rule):
             emits[-1]["name"] = name
     return emits
 
@@ -155,15 +155,14 @@ def _tally(evolution: Evolution, age: int, cells: Cells, lap: int) -> Tally | No
     """The objects that some of an age's cells make up, if they are all still there far ahead."""
     if not cells:
         return Counter()
-    part = replace(evolution.pattern, cells=cells, generation=evolution.pattern.generation + age)
-    alone = Evolution(part, evolution.deadline)
+    alone = evolution.of(cells, age)
     if alone.at(lap).population != cells.population:  # an engine takes long to fail what follows
         return None
     watched = min(max(_CELL_GENERATIONS // cells.population, 2), _LONGEST_PERIOD)
     things = Separator(alone, _WIDEST_GAP).separate(0, watched, _LONGEST_PERIOD)
     if not things:
         return None
-    expected = predict(things, FAR_AHEAD)
+    expected = predict(things, FAR_AHEAD, evolution.pattern.rule)
     if evolution.at(age + FAR_AHEAD).within(expected) != expected:
         return None
     return Counter((one.species.label, compass(*one.species.cycle[1:])) for one in things)

@@ -1,20 +1,25 @@
 """A pattern's generations, one at a time, and the repeats that show in them."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.things import Cycle
 from engine.cells.cells import Cells
 from engine.cells.states import in_odd_states, in_state, put_in_state
 from engine.cells.view import View
 from engine.geometry import Rect
+from engine.lazy import lazy
 from engine.pattern import Pattern
 from engine.rules.marks import WALL
 from engine.supervisor import Lease, clock, report
 from engine.universes.running import advance_in_slices
 from engine.universes.universe import Universe, open_universe
 
+LONGEST_PERIOD = 1024  # of an object in a census
 # Conclusions are checked this many periods ahead, which HashLife does in a moment.
 FAR_AHEAD = 2**20
 _BYTES_A_GENERATION = 64  # for its population, and for looking for a trend in them
@@ -32,28 +37,29 @@ class Deadline(NamedTuple):
         spent = clock() - self.start
         if spent >= self.seconds:
             raise OutOfTimeError
-        report(spent / self.seconds)
-
-
-class Cycle(NamedTuple):
-    period: int
-    dx: int
-    dy: int
+        report(spent / self.seconds or None)
 
 
 class Evolution:
     """Generations are counted from the pattern as given."""
 
-    def __init__(self, pattern: Pattern, deadline: Deadline) -> None:
-        self.pattern, self.deadline = pattern, deadline
+    def __init__(self, pattern: Pattern, deadline: Deadline | None = None) -> None:
+        self.pattern, self.deadline = pattern, deadline or Deadline(clock(), math.inf)
         self.populations = [pattern.cells.population]
         self.cycle: Cycle | None = None  # set once the first generation has come round again
         self.unsettled_after = 0  # as far as has been shown
         self._lease = Lease()
-        self._walker = open_universe(pattern)
-        self._seeker: Universe | None = None
+        self._landmark = 0, pattern.cells  # an age to seek from, which saves starting again
         # Under a B0 rule the background flashes, so only even periods are true ones.
         self.stride = 2 if pattern.rule.strobes else 1
+
+    @lazy
+    def _walker(self) -> Universe:
+        return open_universe(self.pattern)
+
+    @lazy
+    def _seeker(self) -> Universe:
+        return open_universe(self.pattern)
 
     def extend(self, last: int) -> None:
         """Walk on to a generation, stopping early at a cycle or when everything has died."""
@@ -64,19 +70,33 @@ class Evolution:
             self._advance(self._walker, age)
             view = self._seen(self._walker)
             self.populations.append(view.population)
-            if view.population == first.cells.population and age % self.stride == 0:
-                offset = _offset(first.cells.bounds, view.bounds)
-                is_upset = offset and first.rule.is_triangular and sum(offset) % 2
-                if offset and not is_upset and view.cells() == first.cells.moved(*offset):
-                    self.cycle = Cycle(age, *offset)
+            if view.population == first.cells.population:
+                cycle = _cycle(first.cells.bounds, view.bounds, age)
+                if cycle and cycle.is_true_under(first.rule):
+                    self.cycle = cycle if view.cells() == first.cells.moved(*cycle[1:]) else None
 
     def at(self, age: int) -> Cells:
-        if self._seeker is None:
-            self._seeker = open_universe(self.pattern)
-        elif self._seeker.generation > self.pattern.generation + age:
-            self._seeker.restore(self.pattern.cells, self.pattern.generation)
+        if self._seeker.generation > self.pattern.generation + age:
+            start, cells = self._landmark if self._landmark[0] <= age else (0, self.pattern.cells)
+            self._seeker.restore(cells, self.pattern.generation + start)
         self._advance(self._seeker, age)
         return self._seen(self._seeker).cells()
+
+    def of(self, cells: Cells, age: int) -> "Evolution":
+        """That of some cells alone, from an age on."""
+        later = replace(self.pattern, cells=cells, generation=self.pattern.generation + age)
+        return Evolution(later, self.deadline)
+
+    def first(self, holds: Callable[[Cells, int], bool], last: int, *guesses: int) -> int:
+        """By bisection, an age at which something holds that did not just before, up to `last`."""
+        before = -1
+        while last - before > 1:
+            middle = next((age for age in guesses if before < age < last), (before + last) // 2)
+            if holds(cells := self.at(middle), middle):
+                last = middle
+            else:
+                before, self._landmark = middle, (middle, cells)
+        return last
 
     def population_trend(self) -> tuple[int, int] | None:
         """The shortest period over which the population has lately gained evenly, and the gain.
@@ -115,7 +135,7 @@ def _lives_and_walls(cells: Cells) -> Cells:
     return in_odd_states(cells).painted(put_in_state(in_state(cells, WALL), WALL), True)
 
 
-def _offset(before: Rect | None, after: Rect | None) -> tuple[int, int] | None:
+def _cycle(before: Rect | None, after: Rect | None, age: int) -> Cycle | None:
     if before and after and before[2:] == after[2:]:
-        return after.x - before.x, after.y - before.y
+        return Cycle(age, after.x - before.x, after.y - before.y)
     return None

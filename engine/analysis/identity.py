@@ -1,37 +1,53 @@
 """Say what a pattern is by running it. Whatever cannot be shown in time is `unknown`."""
 
-import bisect
 import math
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from typing import Any, Literal
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from engine.analysis.engines import Emission, Engine, engine_of
 from engine.analysis.evolution import (
     FAR_AHEAD,
-    Cycle,
+    LONGEST_PERIOD,
     Deadline,
     Evolution,
     OutOfTimeError,
     without_idle_marks,
 )
-from engine.analysis.links import links_to
-from engine.analysis.names import name_of
-from engine.analysis.objects import BYTES_A_POINT, MAX_CELLS, Separator, Thing, apgcode_of, predict
+from engine.analysis.names import links_to, name_of
+from engine.analysis.objects import (
+    MAX_CELLS,
+    Separator,
+    coming_round,
+    lasting_period,
+    settled_since,
+)
 from engine.analysis.rotor import PeriodMap, rotor_of
+from engine.analysis.things import (
+    BYTES_A_POINT,
+    LARGEST_CODE,
+    Cycle,
+    Thing,
+    apgcode_of,
+    box_of,
+    wrapped,
+)
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.supervisor import Lease, clock, stage
 from engine.universes.universe import prepare
 
 Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(Struct, frozen=True, omit_defaults=True):
     """Fields that do not apply are None. `settles_at` is a generation number, not an offset."""
 
     kind: Kind
@@ -45,7 +61,7 @@ class Identity:
     census: dict[str, int] | None = None
     unsettled_after: int | None = None  # how many generations an unknown pattern stayed restless
     # Where the census's objects are, when the pattern has just settled.
-    places: dict[str, list[Rect]] = field(default_factory=dict, repr=False)
+    places: dict[str, list[Rect]] = {}
     final_population: int | None = None  # at `settles_at`
     emits: list[Emission] | None = None  # each period
     heat: float | None = None
@@ -55,12 +71,16 @@ class Identity:
     links: dict[str, str] | None = None
 
     def as_dict(self) -> dict[str, Any]:
-        values = {item.name: getattr(self, item.name) for item in fields(self) if item.repr}
+        """Without `places`, or any field that does not apply."""
+        values = asdict(self) | {"places": None}
         return {name: value for name, value in values.items() if value is not None}
 
+    def __repr__(self) -> str:
+        return f"Identity({', '.join(f'{k}={value!r}' for k, value in self.as_dict().items())})"
 
-def named(identity: Identity, name: str | None, pattern: Pattern) -> Identity:
-    return replace(identity, name=name, links=links_to(name, identity.apgcode, pattern.rule))
+
+def named(identity: Identity, name: str | None, rule: Rule) -> Identity:
+    return replace(identity, name=name, links=links_to(name, identity.apgcode, rule))
 
 
 def driven_by(engine: Engine) -> Identity:
@@ -109,15 +129,18 @@ def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Iden
     if dx or dy:
         identity = Identity("spaceship", period, dx, dy, _speed(cycle))
     with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
-        code = apgcode_of(evolution, cycle)
-        name = name_of(code, evolution.pattern)
-        identity = named(replace(identity, apgcode=code), name, evolution.pattern)
+        pattern, code = evolution.pattern, None
+        if pattern.bounds and max(pattern.bounds[2:]) <= LARGEST_CODE:
+            code = apgcode_of(
+                pattern.rule, pattern.generation, cycle, lambda age: evolution.at(age).points()
+            )
+        identity = named(replace(identity, apgcode=code), name_of(code, pattern.rule), pattern.rule)
         with suppress(LimitError):
             if identity.kind == "oscillator" and (rotor := rotor_of(evolution, period)):
                 identity = replace(identity, **rotor._asdict())
         things = None if identity.name else separator.separate(0, period, period)
         if things and len(things) > 1:
-            identity = _with_census(identity, things, 0)
+            identity = _with_census(identity, things, 0, pattern.rule)
     return identity
 
 
@@ -182,50 +205,34 @@ def _keeps_growing(evolution: Evolution) -> bool:
 
 def _settled(evolution: Evolution, separator: Separator, age: int, period: int) -> Identity | None:
     # A population can repeat sooner than its cells do.
-    things = separator.separate(age, period, longest=max(16 * period, 32))
-    if evolution.pattern.rule.grid:
-        return _settled_on_grid(evolution, things, age)
-    if not things:
+    rule, longest = evolution.pattern.rule, max(16 * period, 32)
+    things = separator.separate(age, period, longest)
+    if things and (whole := lasting_period(evolution, things, age)):
+        age = settled_since(evolution, things, age)
+    elif rule.is_finite:  # nothing escapes, so the whole board must come round again
+        age, whole = coming_round(evolution, age)
+        later = evolution.of(evolution.at(whole), whole)
+        age = evolution.first(lambda cells, past: cells == later.at(past), age)
+        if not evolution.at(age):
+            return Identity("dies", settles_at=evolution.pattern.generation + age, census={})
+        things = separator.separate(age, period, longest)
+    else:
         return None
-    period = math.lcm(*(thing.species.cycle.period for thing in things))
-    # Things that all move together can never meet, which matters where there is no HashLife.
-    cycles = [thing.species.cycle for thing in things]
-    moves = {(dx * period // own, dy * period // own) for own, dx, dy in cycles}
-    far = period * (FAR_AHEAD if len(moves) > 1 else 1)
-    if evolution.at(age + far) != predict(things, far):
-        return None
-    earliest = bisect.bisect_left(
-        range(age), True, key=lambda past: evolution.at(past) == predict(things, past - age)
-    )
-    return _with_census(_settling(evolution, period, earliest), things, earliest - age)
+    generation, population = evolution.pattern.generation + age, evolution.at(age).population
+    identity = Identity("settles", whole, settles_at=generation, final_population=population)
+    if rule.is_finite and not age:  # it never was unsettled
+        evolution.extend(min(whole, LONGEST_PERIOD))
+        if evolution.cycle:
+            return _repeating(evolution, separator, evolution.cycle)
+        identity = Identity("oscillator", whole)
+    return _with_census(identity, things, age, rule) if things else identity
 
 
-def _settled_on_grid(evolution: Evolution, things: list[Thing] | None, age: int) -> Identity | None:
-    """On a bounded grid nothing escapes, so the whole board must come round again."""
-    generation = evolution.pattern.generation + age
-    later = replace(evolution.pattern, cells=evolution.at(age), generation=generation)
-    rest = Evolution(later, evolution.deadline)
-    rest.extend(age)
-    if not rest.cycle or rest.cycle.dx or rest.cycle.dy:
-        return None
-    period = rest.cycle.period
-    earliest = bisect.bisect_left(
-        range(age), True, key=lambda past: evolution.at(past) == evolution.at(past + period)
-    )
-    identity = _settling(evolution, period, earliest)
-    return _with_census(identity, things, earliest - age) if things else identity
-
-
-def _settling(evolution: Evolution, period: int, age: int) -> Identity:
-    generation, population = evolution.pattern.generation + age, evolution.populations[age]
-    return Identity("settles", period, settles_at=generation, final_population=population)
-
-
-def _with_census(identity: Identity, things: list[Thing], later: int) -> Identity:
+def _with_census(identity: Identity, things: list[Thing], age: int, rule: Rule) -> Identity:
     places: dict[str, list[Rect]] = {}
     for thing in things:
-        points = thing.points(later)[:, :2]
-        corner, size = points.min(axis=0), points.max(axis=0) - points.min(axis=0) + 1
-        places.setdefault(thing.species.label, []).append(Rect(*corner.tolist(), *size.tolist()))
+        box = box_of(thing.points(age))
+        [[x, y]] = wrapped(np.array([box[:2]]), rule).tolist()
+        places.setdefault(thing.species.label, []).append(box._replace(x=x, y=y))
     census = Counter({code: len(rects) for code, rects in places.items()})
     return replace(identity, census=dict(census.most_common()), places=places)

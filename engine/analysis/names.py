@@ -1,66 +1,41 @@
-"""Common names of objects in B3/S23, by apgcode."""
+"""What an object is called, and where to read more. Addresses are only written, never fetched."""
 
-from engine.pattern import Pattern
+import re
+import tomllib
+from pathlib import Path
+from urllib.parse import quote
 
-NAMES = {
-    "xs4_33": "block",
-    "xs4_252": "tub",
-    "xs5_253": "boat",
-    "xs6_696": "beehive",
-    "xs6_356": "ship",
-    "xs6_25a4": "barge",
-    "xs6_bd": "snake",
-    "xs6_39c": "aircraft carrier",
-    "xs7_2596": "loaf",
-    "xs7_25ac": "long boat",
-    "xs7_178c": "eater",
-    "xs7_3lo": "long snake",
-    "xs8_6996": "pond",
-    "xs8_69ic": "mango",
-    "xs8_25ak8": "long barge",
-    "xs8_35ac": "long ship",
-    "xs8_3pm": "shillelagh",
-    "xs8_178k8": "tub with tail",
-    "xs8_312ko": "canoe",
-    "xs9_31ego": "integral sign",
-    "xs9_4aar": "hat",
-    "xs10_32qr": "block on table",
-    "xs10_g8o652z01": "boat-tie",
-    "xs12_g8o653z11": "ship-tie",
-    "xs14_g88m952z121": "half-bakery",
-    "xs14_69bqic": "paperclip",
-    "xp2_7": "blinker",
-    "xp2_7e": "toad",
-    "xp2_318c": "beacon",
-    "xp2_2a54": "clock",
-    "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
-    "xp3_s471174sz11744711": "cross",
-    "xp3_4hh186z07": "caterer",
-    "xp4_37bkic": "mold",
-    "xp4_gg0g88bbgz11078c9a7066zy033": "pinwheel",
-    "xp5_idiidiz01w1": "octagon 2",
-    "xp5_3pmwmp3zx11": "fumarole",
-    "xp6_ccb7w66z066": "unix",
-    "xp8_gk2gb3z11": "figure eight",
-    "xp8_4b23021eaz57840c4d2": "Kok's galaxy",
-    "xp14_j9d0d9j": "tumbler",
-    "xp15_4r4z4r4": "pentadecathlon",
-    "xp30_32aczw8kqrqk8zzzy033": "queen bee shuttle",
-    "xp46_66w33y133w66zzzx3547x7453zzy033": "twin bees shuttle",
-    "xq3_3u0228mc53bgzof0882d6koq1": "turtle",
-    "xq3_mhqkzarahh0heezdhb5": "dart",
-    "xq4_153": "glider",
-    "xq4_6frc": "lightweight spaceship",
-    "xq4_27dee6": "middleweight spaceship",
-    "xq4_27deee6": "heavyweight spaceship",
-    "xq4_3518ow8c4624zwgc2e0kt288zw33": "Canada goose",
-    "xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421": "spider",
-    "xq7_3nw17862z6952": "loafer",
-    "xq7_7dfxg88gxfd7zw123u2222u321": "weekender",
-    "xq10_o5995ozes88sezw33": "copperhead",
-    "xq12_fh1i0i1hfzw8sms8zxfjf": "Schick engine",
+from engine.rules import Rule
+
+NAMES: dict[str, str] = tomllib.loads(Path(__file__).with_name("names.toml").read_text("utf-8"))
+
+_LONGEST_CODE = 1000  # that is sure to fit in an address
+# Catagolue spells these as we do, but for the case and the slash. Its other families differ more.
+_CATAGOLUE_RULE = re.compile(r"B(?!0)[-1-8a-z]*/S[-0-8a-z]*")
+# LifeWiki's articles, where they do not go by our names.
+_TITLES = {
+    "Blinker puffer": "Blinker puffer 1",
+    "Diehard": "Die hard",
+    "Eater": "Eater 1",
+    "New gun": "New gun 1",
+    "Puffer train": "Puffer 2",
+    "Snark loop": "Snark",
 }
 
 
-def name_of(apgcode: str | None, pattern: Pattern) -> str | None:
-    return NAMES.get(apgcode or "") if pattern.rule.is_life else None
+def name_of(apgcode: str | None, rule: Rule) -> str | None:
+    return NAMES.get(apgcode or "") if rule.is_life else None
+
+
+def links_to(name: str | None, apgcode: str | None, rule: Rule) -> dict[str, str] | None:
+    links = {}
+    if name:
+        title = name[0].upper() + name[1:]
+        article = quote(_TITLES.get(title, title).replace(" ", "_"))
+        links["lifewiki"] = f"https://conwaylife.com/wiki/{article}"
+    # A stranger on a bounded grid may owe its life to the edges.
+    is_listed = (name or not rule.grid) and _CATAGOLUE_RULE.fullmatch(rule.name)
+    if apgcode and len(apgcode) <= _LONGEST_CODE and is_listed:
+        spelling = rule.name.replace("/", "").lower()
+        links["catagolue"] = f"https://catagolue.hatsya.com/object/{apgcode}/{spelling}"
+    return links or None

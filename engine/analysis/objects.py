@@ -1,134 +1,46 @@
-"""Take a settled pattern apart into objects that each repeat by themselves."""
+"""The objects in a settled pattern, and whether they will last.
+
+Nearby cells are gathered into ever wider clusters, until each repeats when it is alone. How many
+objects a cluster is, `parting` decides, as it does for a search.
+"""
 
 import math
-from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.analysis.evolution import Cycle, Evolution
+from engine.analysis.evolution import FAR_AHEAD, LONGEST_PERIOD, Evolution
+from engine.analysis.nearness import clusters, groups, strays
+from engine.analysis.parting import parted
+from engine.analysis.things import (
+    BYTES_A_POINT,
+    Points,
+    Species,
+    Thing,
+    cells_at,
+    circumferences,
+    predict,
+    with_states,
+    wrapped,
+)
 from engine.cells.cells import Cells
-from engine.cells.states import from_listed
-from engine.formats.apgcode import canonical
 from engine.pattern import Pattern
-from engine.rules import Rule
-from engine.supervisor import Lease, report
-
-Points: TypeAlias = NDArray[np.int64]
+from engine.supervisor import Lease
 
 MAX_CELLS = 200_000
 _MAX_CELL_GENERATIONS = 2_000_000
-_LARGEST_CODE = 256  # cells a side
-_LONGEST_PERIOD = 1024
 # Pieces that cannot live alone are merged with neighbours up to this far away.
 _REACH = 8
-# What is made for each live cell while it is studied, for each member of a set, and for each link.
-BYTES_A_POINT, _BYTES_A_MEMBER, _BYTES_A_LINK = 400, 130, 80
-
-
-@dataclass(frozen=True)
-class Species:
-    cycle: Cycle
-    phases: list[Points]  # with each cell's state as a third column
-    label: str  # its apgcode, or as much of one as it can have
-
-
-@dataclass(frozen=True)
-class Thing:
-    species: Species
-    corner: Points
-
-    def points(self, later: int) -> Points:
-        """Its cells so many generations on, or back, if nothing disturbs it."""
-        period, dx, dy = self.species.cycle
-        laps, phase = divmod(later, period)
-        return self.species.phases[phase] + self.corner + (laps * dx, laps * dy, 0)
-
-
-def apgcode_of(evolution: Evolution, cycle: Cycle) -> str | None:
-    bounds = evolution.pattern.bounds
-    if (
-        not bounds
-        or not _has_apgcodes(evolution.pattern.rule)
-        or max(bounds.width, bounds.height) > _LARGEST_CODE
-    ):
-        return None
-    phases = (evolution.at(age) for age in range(cycle.period))
-    pictures = (cells.to_array(cells.bounds) for cells in phases if cells.bounds)
-    return canonical(_prefix(evolution, cycle), pictures)
-
-
-def _has_apgcodes(rule: Rule) -> bool:
-    """A code has no states, and stands for an object whichever way round it is."""
-    return rule.states == 2 and (not rule.ranged or rule.ranged.neighbourhood.is_symmetric)
-
-
-def _prefix(evolution: Evolution, cycle: Cycle) -> str:
-    if cycle.dx or cycle.dy:
-        return f"xq{cycle.period}"
-    return f"xs{evolution.pattern.cells.population}" if cycle.period == 1 else f"xp{cycle.period}"
-
-
-def with_states(cells: Cells) -> Points:
-    states = np.ones(cells.population, np.uint8)
-    if cells.planes:
-        from engine.universes.states.listing import states_of
-
-        states = states_of(cells, cells.words())
-    return np.column_stack([cells.points(), states])
-
-
-def _cells_at(points: Points) -> Cells:
-    return from_listed(points[:, :2], points[:, 2].astype(np.uint8))
-
-
-def clusters(points: Points, distance: int, reach: int = 1) -> NDArray[np.int64]:
-    """A label for each point, shared by those that are linked by steps of at most `distance`.
-
-    For a rule of longer reach, steps are counted in squares half as wide as that.
-    """
-    if reach > 2:
-        squares, owners = np.unique(points // math.ceil(reach / 2), axis=0, return_inverse=True)
-        return clusters(squares, distance)[owners.ravel()]
-    keys = keys_of(points, distance)
-    order = np.argsort(keys)
-    links, lease = [], Lease()
-    for dy in range(distance + 1):
-        for dx in range(-distance if dy else 1, distance + 1):
-            wanted = keys + (dy << 32) + dx
-            found = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
-            hit = np.flatnonzero(keys[found] == wanted)
-            links.append(np.stack([hit, found[hit]]))
-            lease.resize(_BYTES_A_LINK * sum(link.shape[1] for link in links))
-            report()
-    first, second = np.concatenate(links, axis=1)
-    labels = np.arange(len(points))
-    while (labels[first] != labels[second]).any():
-        ends = labels[first], labels[second]
-        np.minimum.at(labels, np.maximum(*ends), np.minimum(*ends))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    return labels
-
-
-def keys_of(points: Points, distance: int) -> NDArray[np.int64]:
-    """One number for each point. Wide gaps are closed up first, so that any spread fits."""
-    packed = []
-    for axis in points.T:
-        values, positions = np.unique(axis, return_inverse=True)
-        gaps = np.minimum(np.diff(values, prepend=values[0]).view(np.uint64), distance + 1)
-        packed.append(np.cumsum(gaps, dtype=np.int64)[positions])
-    return np.asarray(packed[1] << 32 | packed[0], np.int64)
+_BYTES_A_MEMBER = 130  # of a set
 
 
 class Separator:
     """Remembers each shape that it has studied, since ash repeats a few shapes many times."""
 
     def __init__(self, evolution: Evolution, widest_gap: int = _REACH) -> None:
-        self._evolution = evolution
+        self._evolution, self._rule = evolution, evolution.pattern.rule
         self._gaps = [*range(1, _REACH), *range(_REACH, widest_gap + 1, _REACH)]
-        self._known: dict[tuple[bytes, int], Species | None] = {}
+        self._known: dict[tuple[bytes, int, int], list[Thing]] = {}
 
     def separate(self, age: int, period: int, longest: int) -> list[Thing] | None:
         """The objects at an age, of periods up to `longest`, if they explain the next period."""
@@ -136,67 +48,124 @@ class Separator:
         if population > MAX_CELLS or population * span > _MAX_CELL_GENERATIONS:
             return None
         with Lease(population * (BYTES_A_POINT + span * _BYTES_A_MEMBER)):
-            return self._separate(age, span, longest)
+            return self._separate(age, span, min(longest, LONGEST_PERIOD))
 
     def _separate(self, age: int, span: int, longest: int) -> list[Thing] | None:
-        points = with_states(self._evolution.at(age))
-        future = [
-            _as_set(with_states(self._evolution.at(age + later))) for later in range(1, span + 1)
-        ]
-        things: list[Thing] = []
+        points, ages = with_states(self._mended(age)), range(age + 1, age + span + 1)
+        future = {later: _as_set(with_states(self._evolution.at(later))) for later in ages}
+        found: list[list[Thing]] = []
         pending = np.ones(len(points), np.bool_)
         owner = np.zeros(len(points), np.int64)
         for distance in self._gaps:
-            labels = clusters(points[:, :2], distance, self._evolution.pattern.rule.reach)
+            labels = clusters(points[:, :2], distance, self._rule.reach)
             # Try the leftover pieces with each other first, and only then with sound neighbours.
             for chosen in (pending.copy(), np.isin(labels, labels[pending])):
                 chosen &= np.isin(labels, labels[pending])
                 for group in groups(labels, chosen):
                     self._evolution.deadline.check()
-                    thing = self._study(points[group], age, min(longest, _LONGEST_PERIOD))
-                    if thing and _fits(thing, future):
-                        pending[group], owner[group] = False, len(things)
-                        things.append(thing)
+                    things = self._study(points[group], age, longest, is_one_piece=distance == 1)
+                    if things and all(self._fits(thing, future) for thing in things):
+                        pending[group], owner[group] = False, len(found)
+                        found.append(things)
             if not pending.any():
-                return [things[index] for index in np.unique(owner)]
+                return [thing for index in np.unique(owner) for thing in found[index]]
         return None
 
-    def _study(self, points: Points, age: int, longest: int) -> Thing | None:
-        corner, whole = points.min(axis=0) * (1, 1, 0), self._evolution.pattern
-        if whole.rule.is_triangular:  # each cell must stay the same way up
-            corner[0] -= (int(corner.sum() % 2) - sum(whole.rule.world[:2])) % 2
+    def _mended(self, age: int) -> Cells:
+        """With each object whole that lies across the joined edges of a torus."""
+        cells, grid = self._evolution.at(age), self._rule.grid
+        if grid and any(circumferences(self._rule)):
+            for move, part in strays(cells, grid, self._rule.reach).items():
+                cells = cells.painted(part, False).painted(cells.within(part).moved(*move), True)
+        return cells
+
+    def _study(self, points: Points, age: int, longest: int, is_one_piece: bool) -> list[Thing]:
+        corner, rule = points.min(axis=0) * (1, 1, 0), self._rule.on(None)
+        if rule.is_triangular:  # each cell must stay the same way up
+            corner[0] -= (int(corner.sum() % 2) - sum(self._rule.world[:2])) % 2
         shape = points - corner
-        key = shape.tobytes(), longest
-        if key not in self._known:
-            cells, generation = _cells_at(shape), whole.generation + age
-            alone = Pattern(cells, whole.rule.on(None), generation % 2)
-            evolution = Evolution(alone, self._evolution.deadline)
-            evolution.extend(longest)
-            self._known[key] = evolution.cycle and _species(evolution, evolution.cycle)
-        species = self._known[key]
-        return Thing(species, corner) if species else None
+        generation = (self._evolution.pattern.generation + age) % self._evolution.stride
+        if (key := (shape.tobytes(), generation, longest)) not in self._known:
+            alone = Evolution(Pattern(cells_at(shape), rule, generation), self._evolution.deadline)
+            alone.extend(longest)
+            cycle, things = alone.cycle, list[Thing]()
+            if cycle and not is_one_piece:
+                things = parted(rule, shape, cycle.period, generation)
+            if cycle and not things:  # it is one object, or too large to part
+                phases = [with_states(alone.at(later)) for later in range(cycle.period)]
+                things = [Thing(Species(rule, generation, cycle, phases), 0 * corner)]
+            self._known[key] = things
+        return [Thing(thing.species, thing.corner + corner, age) for thing in self._known[key]]
 
-
-def _species(evolution: Evolution, cycle: Cycle) -> Species:
-    phases = [with_states(evolution.at(age)) for age in range(cycle.period)]
-    has_codes = _has_apgcodes(evolution.pattern.rule)
-    fallback = f"ov_p{cycle.period}" if has_codes else _prefix(evolution, cycle)
-    return Species(cycle, phases, apgcode_of(evolution, cycle) or fallback)
-
-
-def groups(labels: NDArray[np.int64], chosen: NDArray[np.bool_]) -> list[NDArray[np.int64]]:
-    members = np.flatnonzero(chosen)
-    members = members[np.argsort(labels[members], kind="stable")]
-    return np.split(members, np.flatnonzero(np.diff(labels[members])) + 1) if len(members) else []
+    def _fits(self, thing: Thing, future: dict[int, set[bytes]]) -> bool:
+        return all(_as_set(wrapped(thing.points(age), self._rule)) <= future[age] for age in future)
 
 
 def _as_set(points: Points) -> set[bytes]:
     return set(np.ascontiguousarray(points).view("V24").ravel().tolist())
 
 
-def _fits(thing: Thing, future: list[set[bytes]]) -> bool:
-    return all(_as_set(thing.points(later)) <= cells for later, cells in enumerate(future, 1))
+def lasting_period(evolution: Evolution, things: list[Thing], age: int) -> int | None:
+    """Their period together, if none ever disturbs another. On a torus it is the whole board's."""
+    rule, bounds = evolution.pattern.rule, evolution.at(age).bounds
+    assert bounds
+    cycles, sides = {thing.species.cycle for thing in things}, circumferences(rule)
+    period = math.lcm(*(cycle.period for cycle in cycles))
+    moves = {(dx * period // own, dy * period // own) for own, dx, dy in cycles}
+    ends = (rule.grid.width, rule.grid.height) if rule.grid and not any(sides) else (0, 0)
+    if any((dx and ends[0]) or (dy and ends[1]) for dx, dy in moves):
+        return None  # a ship will meet a wall, or come back changed
+    # After so many periods each ship is back from going round, and has drifted only the other way.
+    steps = [(side, move[axis]) for axis, side in enumerate(sides) if side for move in moves]
+    laps = math.lcm(*(side // math.gcd(side, step) for side, step in steps))
+    drifts = {(0 if sides[0] else dx * laps, 0 if sides[1] else dy * laps) for dx, dy in moves}
+    # Those that drift apart are watched until they have passed each other. Others soon repeat.
+    spread = max(bounds.width, bounds.height) + 2 * rule.reach * (period * laps + 1)
+    rates = (max(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in combinations(drifts, 2))
+    rounds = min(spread // min(rates, default=spread) + 1, FAR_AHEAD)
+    far = age + period * (laps * rounds if len(moves) > 1 else 1)
+    if evolution.at(far) != predict(things, far, rule):
+        return None
+    if drifts != {(0, 0)} or laps == 1:
+        return period
+    # Ships that are evenly spaced take each other's places, and so the board repeats sooner.
+    period, start = period * laps, predict(things, age, rule)
+    for factor in range(2, max(*sides, LONGEST_PERIOD) + 1):
+        while period % (factor * evolution.stride) == 0:
+            if predict(things, age + period // factor, rule) != start:
+                break
+            period //= factor
+    return period
 
 
-def predict(things: list[Thing], later: int) -> Cells:
-    return _cells_at(np.concatenate([thing.points(later) for thing in things]))
+def settled_since(evolution: Evolution, things: list[Thing], last: int, *guesses: int) -> int:
+    """The age from which there is nothing but these things."""
+
+    def has_settled(cells: Cells, age: int) -> bool:
+        is_as_many = cells.population == sum(thing.population(age) for thing in things)
+        return is_as_many and cells == predict(things, age, evolution.pattern.rule)
+
+    return evolution.first(has_settled, last, *guesses)
+
+
+def coming_round(evolution: Evolution, age: int) -> tuple[int, int]:
+    """An age from which a finite grid repeats, and its period, however its edges are joined.
+
+    It notes a run of generations, and then leaps by that run's length until it lands on one of
+    them, so that a period of a million takes a few thousand looks.
+    """
+    length, has_begun = 8 * evolution.stride, False
+    while True:
+        seen: dict[int, int] = {}
+        run = range(age, age + length, evolution.stride)
+        for age in (*run, *range(run[-1] + length, run[-1] + length**2, length)):
+            if (digest := hash(evolution.at(age).to_bytes())) in seen:
+                if has_begun or age in run:
+                    return seen[digest], age - seen[digest]
+                # If the repeats began during the run, some leaps may have missed: note it again.
+                age, has_begun = seen[digest], True
+                break
+            if age in run:
+                seen[digest] = age
+        else:
+            length *= 2

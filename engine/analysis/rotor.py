@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.analysis.evolution import Evolution
-from engine.analysis.objects import Points, keys_of, with_states
+from engine.analysis.nearness import keys_of
+from engine.analysis.things import Points, with_states
 from engine.supervisor import Lease, zeros
 
 _LARGEST_MAP = 256  # cells a side

@@ -5,7 +5,7 @@ and `w`, `x` and `y?` stand for runs of empty columns.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,12 @@ from engine.errors import LimitError
 from engine.formats.text import decode, end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
-from engine.supervisor import Lease
+from engine.supervisor import Lease, report
 
 _START = re.compile(rb"\s*+x[spq][0-9]++_")
 _BYTES_A_SYMBOL = 800  # for up to five points, as Python objects
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_SYMBOLS = np.frombuffer(_DIGITS.encode(), np.uint8)
 _GAPS = {"w": 2, "x": 3, **{f"y{digit}": 4 + extra for extra, digit in enumerate(_DIGITS)}}
 _GAP_NAMES = {1: "0", **{length: name for name, length in _GAPS.items()}}
 
@@ -57,21 +58,20 @@ def _points(wechsler: str) -> list[tuple[int, int]]:
     return points
 
 
-def canonical(prefix: str, phases: Iterable[NDArray[np.bool_]]) -> str:
-    """The shortest, then alphabetically first, code over all phases and orientations."""
-    codes = (
-        _wechsler(np.rot90(side, turns))
-        for phase in phases
-        for side in (phase, phase.T)
-        for turns in range(4)
-    )
+def canonical(
+    prefix: str, phases: Iterable[NDArray[np.int64]], symmetries: NDArray[np.int64]
+) -> str:
+    """The shortest, then alphabetically first, code of any phase's points under any symmetry."""
+    codes = (code for points in phases for code in _wechsler(points @ symmetries))
     return f"{prefix}_{min(codes, key=lambda code: (len(code), code))}"
 
 
-def _wechsler(cells: NDArray[np.bool_]) -> str:
-    strips = (
-        np.packbits(cells[top : top + 5], axis=0, bitorder="little")[0].tolist()
-        for top in range(0, len(cells), 5)
-    )
-    plain = "z".join("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips)
-    return re.sub("0{1,39}", lambda gap: _GAP_NAMES[len(gap[0])], plain)
+def _wechsler(images: NDArray[np.int64]) -> Iterator[str]:
+    """A code for each of some equally long lists of points."""
+    report()
+    x, y = (images - images.min(axis=1, keepdims=True)).T
+    columns = np.zeros((len(images), y.max() // 5 + 1, x.max() + 1), np.int64)
+    np.add.at(columns, (np.arange(len(images)), y // 5, x), 1 << y % 5)
+    for strips in _SYMBOLS[columns]:
+        plain = "z".join(strip.tobytes().decode().rstrip("0") for strip in strips).rstrip("z")
+        yield re.sub("0{1,39}", lambda gap: _GAP_NAMES[len(gap[0])], plain)

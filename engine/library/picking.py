@@ -7,15 +7,15 @@ from itertools import product
 import numpy as np
 
 from engine.analysis.engines import Engine, compass, emissions
-from engine.analysis.evolution import Cycle, Deadline, Evolution, without_idle_marks
+from engine.analysis.evolution import Evolution, without_idle_marks
 from engine.analysis.identity import Identity, driven_by, identify, named
-from engine.analysis.objects import Points, clusters
+from engine.analysis.nearness import clusters
+from engine.analysis.things import Cycle, Points
 from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
 from engine.library.catalogue import Classic
 from engine.library.recognition import Match, is_exact, recognise
 from engine.pattern import Pattern
-from engine.supervisor import clock
 
 _SURROUNDINGS, _SURROUNDINGS_IN_REACHES = 128, 4  # whichever is more
 _NEAR = 3  # cells between a tap and what it meant
@@ -68,7 +68,7 @@ def _as_catalogued(match: Match, surroundings: Pattern) -> Identity:
         return Identity("growing", period)
     cycle = Cycle(period, *(turn @ move * (period // lap)).tolist())
     made = Counter({(code, compass(*(turn @ way).tolist())): n for n, code, *way in classic.emits})
-    return driven_by(Engine(cycle, emissions(made, surroundings)))
+    return driven_by(Engine(cycle, emissions(made, surroundings.rule)))
 
 
 def _is_all(match: Match, points: Points) -> bool:
@@ -84,7 +84,7 @@ def _has_names(pattern: Pattern) -> bool:
 
 
 def _named(identity: Identity, classic: Classic, pattern: Pattern) -> Identity:
-    return named(identity, identity.name or classic.name, pattern)
+    return named(identity, identity.name or classic.name, pattern.rule)
 
 
 def _alone(pattern: Pattern, points: Points) -> Pattern:
@@ -118,7 +118,7 @@ def _clump(pattern: Pattern, points: Points, member: int) -> Points:
         clumps.append(clump := points[labels == labels[member]])
         if len(clump) > _MOST_CELLS:
             break
-        evolution = Evolution(_alone(pattern, clump), Deadline(clock(), float("inf")))
+        evolution = Evolution(_alone(pattern, clump))
         evolution.extend(_LONGEST_PERIOD)
         if evolution.cycle:
             return clump

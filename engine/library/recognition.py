@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.objects import Points
+from engine.analysis.things import Points
 from engine.cells.cells import Cells
 from engine.geometry import Rect
 from engine.library.catalogue import CLASSICS, Classic

@@ -50,13 +50,6 @@ class Neighbourhood(NamedTuple):
         """How many cells away a neighbour can be."""
         return self.range * (2 if self.letter == TRIANGULAR else 1)
 
-    @property
-    def is_symmetric(self) -> bool:
-        """Whether a pattern does the same when it is turned or flipped."""
-        weights = self.weights()
-        images = weights.T, weights[::-1]
-        return not self.is_triangular and all(np.array_equal(weights, one) for one in images)
-
     def weights(self) -> Weights:
         """As [y, x]. The middle has whichever weight keeps the shape simple."""
         side = 2 * self.reach + 1

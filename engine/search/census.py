@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.parting import parted
 from engine.rules import Rule
-from engine.search.limits import MAX_FINDS
-from engine.search.parting import parted
+from engine.search.limits import LONGEST_PERIOD, MAX_FINDS
 from engine.search.results import CANDIDATES, SAMPLES, SearchResult
 from engine.search.settling import UNSETTLED
 from engine.search.soups import Recipe
@@ -72,8 +72,8 @@ def _clusters(rule: Rule, ash: Ash) -> Iterator[tuple[tuple[str, ...], NDArray[n
     for start, end in pairwise([*starts, len(finds)]):
         shape = int(shapes[start])
         if (codes := known.get(shape)) is None:
-            parts = parted(rule, ash.points_of(finds[order[start]])) or []
-            codes = known[shape] = tuple(part.apgcode() for part in parts)
+            parts = parted(rule, ash.points_of(finds[order[start]]), LONGEST_PERIOD)
+            codes = known[shape] = tuple(part.species.label for part in parts)
         yield codes, soups[start:end]
 
 

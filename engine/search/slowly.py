@@ -1,6 +1,6 @@
 """Larger than Life and rule files are beyond these kernels, so `identify` takes each soup."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from engine.analysis.identity import Identity, identify
 from engine.search.soups import Recipe

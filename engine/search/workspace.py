@@ -29,8 +29,8 @@ class Ash(NamedTuple):
     finds: NDArray[Any]  # in order of `soup`, the soup's place in `numbers`
     cells: NDArray[np.int16]
 
-    def points_of(self, find: Any) -> list[list[int]]:
-        return self.cells[find["first"] : find["last"]].tolist()
+    def points_of(self, find: Any) -> NDArray[np.int64]:
+        return np.insert(self.cells[find["first"] : find["last"]].astype(np.int64), 2, 1, axis=1)
 
 
 def ashes(recipe: Recipe, numbers: range) -> Iterator[Ash]:

@@ -40,7 +40,7 @@ def _from_apgcode(code: str, rule: str) -> Pattern:
     if not APGCODE.fullmatch(code):
         raise RefusalError(f"{code[:40]!r} is not one whole apgcode")
     pattern = _under(rule, _parsed(code, "apgcode"))
-    if name := name_of(code, pattern):
+    if name := name_of(code, pattern.rule):
         return replace(pattern, name=name[0].upper() + name[1:], comments=(code,))
     return pattern
 

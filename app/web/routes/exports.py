@@ -8,12 +8,12 @@ from flask import Blueprint, url_for
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE
-from app.protocol.replies import Extent, Identity, Progress
+from app.protocol.replies import Extent, Progress
 from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment
 from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, snapshot_of
-from engine.analysis import body_of, name_of
+from engine.analysis import Identity, body_of, name_of
 from engine.annotations import Annotations
 from engine.formats import WRITERS, cautions_about, writer_for
 from engine.geometry import PLANE, Rect
@@ -25,6 +25,19 @@ routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 
 _MAX_PLACES = 500
 _EXTENSIONS = [name + zipped for name in WRITERS for zipped in ("", ".gz")]
+
+
+class BoardIdentity(Identity, frozen=True, kw_only=True):
+    """What a pattern is. `census`, `names` and `places` are keyed by apgcode.
+
+    It holds for as long as frames have this `lineage`.
+    """
+
+    generation: int
+    lineage: int
+    bounds: Rect | None
+    names: dict[str, str]
+    places: dict[str, list[Rect]]
 
 
 def _selected(pattern: Pattern, area: Rect | None) -> Pattern:
@@ -110,13 +123,13 @@ def identity(
     area: Area,
     at: Annotated[tuple[int, int] | None, integers("at", "x", "y")],
     _job: Job,
-) -> Identity:
+) -> BoardIdentity:
     """What the board is, or its `area`, or the object `at` x,y."""
     board = snapshot_of(access)
     return as_job(lambda: _identify(_selected(board.pattern(), area), at, board.lineage))
 
 
-def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> Identity:
+def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> BoardIdentity:
     seconds = services().settings.job_seconds
     if point is None:
         found = identify_and_name(pattern, seconds)
@@ -124,12 +137,12 @@ def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> 
         pattern, found = picked
     else:
         raise RefusalError("there is nothing alive at that spot", Code.NOT_FOUND)
-    return Identity(
+    return BoardIdentity(
         generation=pattern.generation,
         lineage=lineage,
         bounds=pattern.bounds,
-        names={code: name for code in found.census or () if (name := name_of(code, pattern))},
-        places={code: [*rects[:_MAX_PLACES]] for code, rects in found.places.items()},
+        names={code: name for code in found.census or () if (name := name_of(code, pattern.rule))},
+        places={code: rects[:_MAX_PLACES] for code, rects in found.places.items()},
         **found.as_dict(),
     )
 

@@ -13,7 +13,6 @@ from app.web.routes.typed import Png, typed
 from app.web.work import as_job, as_search
 from engine.analysis import name_of
 from engine.formats import encode, parse
-from engine.pattern import Pattern
 from engine.pictures import still
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, longest_beyond, search_range
 from engine.supervisor import clock
@@ -45,9 +44,9 @@ def search(
     recipe = as_job(lambda: Recipe(rule, seed, symmetry), board)
 
     def run(seconds: float) -> Round:
-        found, blank = _searched(recipe, first, count, seconds), Pattern(rule=recipe.rule)
+        found = _searched(recipe, first, count, seconds)
         objects = [
-            Find(code, number, found.samples[code][0], name_of(code, blank))
+            Find(code, number, found.samples[code][0], name_of(code, recipe.rule))
             for code, number in reversed(found.census.items())
         ]
         longer = [Lifespan(*span) for span in longest_beyond(found, outlasting)]

@@ -35,6 +35,13 @@ def check(site, board):
             {"type": "oscillator", "period": 15},
             [("2bo4bo$2ob4ob2o$2bo4bo!", True, "period 15"), ("3o!", False, "period 2")],
         ),
+        (
+            {"type": "still-life", "cells": 12},
+            [
+                ("2o$o$2bo$b2o2$b2o$bo$3bo$2b2o!", False, "2 separate"),  # aircraft carriers
+                ("o2bo$4o2$4o$o2bo!", True, "12 cells"),  # each table holds the other up
+            ],
+        ),
         ({"type": "spaceship"}, [("bo$2bo$3o!", True, "glider"), ("o!", False, "dies")]),
         (
             SEED,

@@ -1,24 +1,12 @@
 """Every one of apgsearch's censuses, and many soups against `identify`."""
 
-from collections import Counter
-
 import pytest
 
 import lifecast
 from engine.search import Recipe, search_range
-from engine.search.parting import parted
 from tests.support.censuses import CENSUSES, assert_agrees_with_apgsearch, name_of_case
 
 pytestmark = pytest.mark.long
-
-
-def fully_parted(census, rule):
-    """`identify` leaves a few pairs whole, such as two aircraft carriers side by side."""
-    counts = Counter()
-    for code, count in census.items():
-        for part in parted(rule, lifecast.parse(code).to_points().tolist()):
-            counts[part.apgcode()] += count
-    return counts
 
 
 @pytest.mark.parametrize("case", CENSUSES, ids=name_of_case)
@@ -28,7 +16,13 @@ def test_the_census_agrees_with_apgsearch(case):
 
 @pytest.mark.parametrize(
     ("rule", "symmetry"),
-    [("B3/S23", "C1"), ("B3/S23", "D4_+2"), ("B36/S23", "C1"), ("B3/S2-i34q", "C2_1")],
+    [
+        ("B2/S34H", "C1"),
+        ("B3/S23", "C1"),
+        ("B3/S23", "D4_+2"),
+        ("B36/S23", "C1"),
+        ("B3/S2-i34q", "C2_1"),
+    ],
 )
 def test_each_soup_leaves_what_identify_finds(rule, symmetry):
     recipe = Recipe(rule, "k_check", symmetry)
@@ -36,5 +30,5 @@ def test_each_soup_leaves_what_identify_finds(rule, symmetry):
         result = search_range(recipe, range(number, number + 1))
         if not result.unsettled:
             identity = lifecast.identify(recipe.soup(number))
-            assert result.census == fully_parted(identity.census, recipe.rule), number
+            assert result.census == identity.census, number
             assert result.longest == [(number, identity.settles_at)]

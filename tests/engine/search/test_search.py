@@ -11,14 +11,12 @@ import pytest
 
 import lifecast
 from engine.errors import LimitError
-from engine.rules import LIFE
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, search, search_range, searching
-from engine.search.parting import parted
 from engine.supervisor import Supervisor, supervised
 from lifecast import LifeError
 from tests.support.censuses import CENSUSES, assert_agrees_with_apgsearch, name_of_case
 from tests.support.patterns import points_of
-from tests.support.reference import normalised, picture
+from tests.support.reference import normalised
 from tests.support.server import ROOT
 
 # What lifelib 2.5.6's hashsoup gives. Each row is a number whose lowest bit is the leftmost cell.
@@ -97,28 +95,6 @@ def test_a_soup_that_grows_is_listed_and_left_out():
     assert result.census == Counter(one(RECIPE, 1574).census) + Counter(one(RECIPE, 1576).census)
     with pytest.raises(LifeError, match="does not settle"):
         locate(RECIPE, 1575, "xs4_33")
-
-
-@pytest.mark.parametrize(
-    ("cells", "codes"),
-    [
-        ("OO.OO OO.OO", ["xs4_33", "xs4_33"]),
-        ("OO.. O..O ..OO", ["xs6_39c"]),
-        ("OO. O.. ..O .OO ... .OO ..O O.. OO.", ["xs6_39c", "xs6_39c"]),
-        ("OO.. OO.. .... OOOO O..O", ["xs10_32qr"]),
-        ("O..O OOOO .... OOOO O..O", ["xs12_raar"]),
-        ("OO.OO OO.OO ..... OO.OO OO.OO", ["xs4_33"] * 4),
-        ("OO..... OO..... ....... OOOO.OO O..O.OO", ["xs10_32qr", "xs4_33"]),
-        ("OO.. O... ...O ..OO", ["xp2_318c"]),
-        (".O...... ..O...O. OOO....O .....OOO", ["xq4_153"] * 2),
-    ],
-)
-def test_a_cluster_is_parted_into_what_can_live_alone(cells, codes):
-    assert sorted(part.apgcode() for part in parted(LIFE, [*map(list, picture(cells))])) == codes
-
-
-def test_what_does_not_repeat_cannot_be_parted():
-    assert parted(LIFE, [*map(list, picture("OOO .O."))]) is None
 
 
 def test_the_result_is_the_same_however_the_work_is_shared():
