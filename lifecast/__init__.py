@@ -12,7 +12,7 @@ from engine.errors import LifeError
 from engine.formats import encode, parse, read, write
 from engine.library import pattern
 from engine.pattern import Pattern
-from engine.search import Recipe, SearchResult, locate, search, search_range, searching
+from engine.search import Recipe, SearchError, SearchResult, locate, search, search_range, searching
 from engine.universes import advance, populations
 from lifecast._animation import Animation, animate
 from lifecast._board import Board, State
@@ -27,6 +27,7 @@ __all__ = [
     "LifeError",
     "Pattern",
     "Recipe",
+    "SearchError",
     "SearchResult",
     "State",
     "advance",

@@ -11,10 +11,10 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 import msgspec
 import numpy as np
 
+from engine import library
 from engine.cells import Mode
 from engine.errors import LifeError
 from engine.formats import parse, writer_for
-from engine.library import lookup
 from engine.pattern import Pattern
 from lifecast._connection import BoardError, Connection
 
@@ -176,7 +176,7 @@ class Board:
         mode: Mode = "or",
     ) -> State:
         """Add a pattern's cells with their top left at (x, y), or else where that is now."""
-        piece = lookup.pattern(pattern)
+        piece = library.pattern(pattern)
         left, top = self._corner_of(piece) if None in (x, y) else (0, 0)
         place = {"x": left if x is None else x, "y": top if y is None else y}
         how = {"turns": turns % 4, "flip": flip, "generations": generations, "mode": mode}
@@ -319,7 +319,7 @@ class Board:
 
 def _file_of(pattern: Source) -> bytes:
     """Macrocell, which is no larger than the tree."""
-    return writer_for("mc")(lookup.pattern(pattern))
+    return writer_for("mc")(library.pattern(pattern))
 
 
 def _plain(value: object) -> object:

@@ -33,19 +33,9 @@ class _Saved(msgspec.Struct):
 
 def save(result: SearchResult, goal: int, path: Path) -> None:
     """The old file stays whole until the new one is."""
-    saved = _Saved(
-        lifecast_search=1,
-        rule=str(result.recipe.rule),
-        seed=result.recipe.seed,
-        symmetry=result.recipe.symmetry,
-        goal=goal,
-        soups=result.soups,
-        seconds=result.seconds,
-        census=result.census,
-        samples=result.samples,
-        unsettled=result.unsettled,
-        lasting=result.lasting,
-    )
+    recipe, found = result.recipe, (result.census, result.samples, result.unsettled, result.lasting)
+    about = str(recipe.rule), recipe.seed, recipe.symmetry, goal
+    saved = _Saved(1, *about, result.soups, result.seconds, *found)
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:

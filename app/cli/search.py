@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import secrets
 import signal
 from collections.abc import Iterator
@@ -18,11 +19,13 @@ from app.cli import saved_search
 from app.machine import usable_cores
 from app.protocol.errors import RefusalError
 from engine.analysis import name_of
-from engine.search import Recipe, SearchResult, searching
+from engine.kernels.loading import load
+from engine.search import Recipe, SearchError, SearchResult, searching
 from engine.supervisor import Supervisor, supervised
 
 _DEFAULT_SOUPS = 100_000
 _SECONDS_BETWEEN_SAVES = 5
+_SECONDS_TO_CONNECT = 10
 _UNSETTLED_SHOWN = 10
 
 
@@ -69,11 +72,11 @@ class _Interruptions(Supervisor):
 def search(options: SearchOptions, as_json: bool) -> None:
     result, soups = _starting_point(options)
     done_before = result.soups
-    interruptions, save_due = _Interruptions(), 0.0
+    interruptions, save_due, failure = _Interruptions(), 0.0, None
     bar = tqdm(total=soups, initial=result.soups, unit=" soups", disable=as_json or None, delay=0.5)
     try:
-        with bar, _workers(options) as (executor, workers), interruptions.heeded():
-            totals = searching(result, soups, workers=workers, executor=executor)
+        with bar, _workers(options.scheduler) as (executor, threads), interruptions.heeded():
+            totals = searching(result, soups, workers=options.workers or threads, executor=executor)
             with closing(totals):
                 for result in totals:
                     bar.set_postfix_str(f"{len(result.census):,} kinds", refresh=False)
@@ -82,6 +85,8 @@ def search(options: SearchOptions, as_json: bool) -> None:
                         saved_search.save(result, soups, options.resume)
                         save_due = monotonic() + _SECONDS_BETWEEN_SAVES
                     interruptions.report(None)
+    except SearchError as error:
+        failure = error
     finally:
         if options.resume and result.soups > done_before:
             saved_search.save(result, soups, options.resume)
@@ -91,8 +96,10 @@ def search(options: SearchOptions, as_json: bool) -> None:
     if result.is_explosive:
         grew = f"{len(result.unsettled):,} of {result.soups:,} soups did not settle"
         click.echo(f"{result.recipe.rule} is explosive, so the search stopped: {grew}.", err=True)
+    advice = "Run it again to carry on" if options.resume else "--resume FILE would keep them"
+    if failure:
+        raise RefusalError(f"{failure}. What they counted is in the census. {advice}.")
     if interruptions.signal_number:
-        advice = "Run it again to carry on" if options.resume else "--resume FILE would keep them"
         click.echo(f"Stopped after {result.soups:,} soups. {advice}.", err=True)
         raise SystemExit(128 + interruptions.signal_number)
 
@@ -120,14 +127,30 @@ def _starting_point(options: SearchOptions) -> tuple[SearchResult, int]:
 
 
 @contextmanager
-def _workers(options: SearchOptions) -> Iterator[tuple[Executor | None, int]]:
-    if options.scheduler:
-        from app.cli.cluster import connected
-
-        with connected(options.scheduler) as (executor, threads):
-            yield executor, options.workers or threads
-    else:
-        yield None, options.workers or usable_cores()
+def _workers(address: str | None) -> Iterator[tuple[Executor | None, int]]:
+    """The executor of the Dask cluster at an address, if any, and how many threads there are."""
+    if not address:
+        yield None, usable_cores()
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise RefusalError("--scheduler needs Dask: pip install 'lifecast[dask]'") from None
+    for name in ("distributed", "distributed.client"):  # we tell of a failure, without tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise RefusalError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            click.echo("Waiting for the scheduler to have a worker.", err=True)
+            client.wait_for_workers(1)
+        try:
+            client.run(load, "engine.search")
+        except ImportError as error:
+            raise RefusalError(f"every Dask worker needs Lifecast installed: {error}") from None
+        yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
 
 
 def _described(recipe: Recipe) -> str:

@@ -58,6 +58,10 @@ class RefusalError(Exception):
         """One without a traceback, whose frames would keep whole boards in memory."""
         return RefusalError(str(self), self.code, self.generation)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Unpickled without `__init__`, to which a subclass may give other parameters."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class DamagedError(RefusalError):
     """Stored data cannot be read. Trying again will not help."""

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -37,7 +37,7 @@ from engine.analysis.things import (
     box_of,
     wrapped,
 )
-from engine.errors import LimitError
+from engine.errors import LifeError, LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules import Rule
@@ -102,6 +102,25 @@ def identify(pattern: Pattern, seconds: float = 20) -> Identity:
         if _keeps_growing(evolution):
             return Identity("growing")
     return unknown
+
+
+class Stepped(NamedTuple):
+    """A piece at some generation: so many after it began, moved by (dx, dy)."""
+
+    generations: int
+    dx: int = 0
+    dy: int = 0
+
+
+def stepped(piece: Pattern, generations: int, seconds: float) -> Stepped:
+    """Life cannot be run backwards, but whatever repeats was once as it will be again."""
+    if generations >= 0:
+        return Stepped(generations)
+    found = identify(piece.with_rule(piece.rule.on(None)), seconds)
+    if found.kind not in ("still-life", "oscillator", "spaceship"):
+        raise LifeError("only an oscillator or a spaceship can be stepped back before its start")
+    laps, rest = divmod(generations, found.period or 1)
+    return Stepped(rest, laps * (found.dx or 0), laps * (found.dy or 0))
 
 
 def _investigate(evolution: Evolution) -> Identity:

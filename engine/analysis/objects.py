@@ -120,12 +120,17 @@ def lasting_period(evolution: Evolution, things: list[Thing], age: int) -> int |
     laps = math.lcm(*(side // math.gcd(side, step) for side, step in steps))
     drifts = {(0 if sides[0] else dx * laps, 0 if sides[1] else dy * laps) for dx, dy in moves}
     # Those that drift apart are watched until they have passed each other. Others soon repeat.
-    spread = max(bounds.width, bounds.height) + 2 * rule.reach * (period * laps + 1)
+    wobble = rule.reach * (max(cycle.period for cycle in cycles) + 1)
+    spread = max(bounds.width, bounds.height) + 4 * wobble
     rates = (max(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in combinations(drifts, 2))
-    rounds = min(spread // min(rates, default=spread) + 1, FAR_AHEAD)
-    far = age + period * (laps * rounds if len(moves) > 1 else 1)
-    if evolution.at(far) != predict(things, far, rule):
-        return None
+    far = period * laps if len(moves) > 1 else period
+    if len(drifts) > 1:
+        far += min(far * spread // min(rates), far * FAR_AHEAD)
+    # In stages, so as not to follow for long whatever a collision sets off.
+    for halvings in reversed(range((far // age + 1).bit_length())):
+        later = age + (far >> halvings)
+        if evolution.at(later) != predict(things, later, rule):
+            return None
     if drifts != {(0, 0)} or laps == 1:
         return period
     # Ships that are evenly spaced take each other's places, and so the board repeats sooner.

@@ -1,11 +1,9 @@
 """Built-in patterns, and folders of other people's."""
 
-from engine.library.gallery import Exhibits, exhibits
+from engine.library.gallery import Exhibits, exhibits, surprise
 from engine.library.index import Index, Library
-from engine.library.lively import surprise
-from engine.library.lookup import pattern
 from engine.library.picking import identify_and_name, identify_at
-from engine.library.sources import NotInLibraryError
+from engine.library.sources import NotInLibraryError, pattern
 
 __all__ = [
     "Exhibits",

@@ -3,11 +3,11 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextvars import copy_context
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import msgspec
 
@@ -35,17 +35,8 @@ _LONGEST_ABOUT = 200
 _UNHURRIED_START = 30
 
 
-Area: TypeAlias = Annotated[Sequence[int], msgspec.Meta(min_length=4, max_length=4)]
-
-
 class Listing(Entry, kw_only=True):
     id: str
-
-
-class GateLayout(msgspec.Struct):
-    inputs: Mapping[str, Area]
-    output: Area
-    answers_at: int
 
 
 class Index(msgspec.Struct):
@@ -54,7 +45,6 @@ class Index(msgspec.Struct):
     complete: bool
     patterns: list[Listing]
     credits: dict[str, str]
-    gates: dict[str, GateLayout]
 
 
 class _Item(NamedTuple):
@@ -89,11 +79,7 @@ class Library:
             Listing(id=name, **{field: getattr(entry, field) for field in Entry.__struct_fields__})
             for name, (entry, *_) in books.items()
         ]
-        layouts = {
-            name: GateLayout(*gates.layout(name), gate.answers_at)
-            for name, gate in gates.GATES.items()
-        }
-        return Index(complete, listings, self._credits.copy(), layouts)
+        return Index(complete, listings, self._credits.copy())
 
     def pattern(self, name: str) -> Pattern:
         try:

@@ -18,6 +18,7 @@ from engine.cells.cells import Cells
 from engine.geometry import Rect
 from engine.library.catalogue import CLASSICS, Classic
 from engine.pattern import Pattern
+from engine.rules.symmetry import SQUARE
 from engine.supervisor import report
 from engine.universes.universe import open_universe
 
@@ -27,10 +28,6 @@ _REACH = 127  # more than any template's side
 _LAPS = 0, 1, 2, 3, 5, 8
 _SHARE_THAT_MAY_BE_WRONG = 0.14
 _PROBES, _MOST_IN_A_BYTE = 6, 255
-# The eight ways to turn and flip.
-_ORIENTATIONS = np.array(
-    [np.roll([[a, 0], [0, b]], swap, axis=0) for a, b, swap in product((1, -1), (1, -1), (0, 1))]
-)
 
 
 class Match(NamedTuple):
@@ -55,7 +52,7 @@ def recognise(points: Points, anchor: Points) -> Match | None:
     offsets = points - anchor
     offsets = offsets[np.abs(offsets).max(axis=1) <= _REACH]
     windows = np.zeros((8, 2 * _REACH + 1, 2 * _REACH + 1), np.bool_)
-    for window, orientation in zip(windows, _ORIENTATIONS, strict=True):
+    for window, orientation in zip(windows, SQUARE, strict=True):
         window[tuple((offsets @ orientation + _REACH).T)] = True
     # A word for each cell, with a byte for each orientation that is 1 if the cell is dead in it.
     gaps = np.ascontiguousarray(~windows.reshape(8, -1).T).view(np.uint64).ravel()
@@ -106,7 +103,7 @@ def _fits(
         present = windows[turn][tuple((alive - alive[held] + _REACH).T)]
         errors = (~present).sum() + windows[turn][tuple((dead - alive[held] + _REACH).T)].sum()
         if errors <= tolerance:
-            orientation = _ORIENTATIONS[turn]
+            orientation = SQUARE[turn]
             origin = anchor - orientation @ alive[held]
             points = alive[present] @ orientation.T + origin
             yield int(errors), Match(classic, points, phase, orientation, origin)

@@ -1,5 +1,7 @@
-"""Where the library's patterns come from, besides the catalogue: builders and files."""
+"""Where patterns come from, and finding one by name without waiting for a `Library` to fill."""
 
+import difflib
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +11,15 @@ from pathlib import Path
 
 from engine.circuits.machines import MACHINES
 from engine.errors import LifeError
-from engine.formats import read
+from engine.formats import parse, read
 from engine.library import gates
 from engine.library.captions import Caption
+from engine.library.catalogue import CLASSICS
 from engine.library.gallery import STARTERS
 from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
+
+_MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)\w[\w ./'+-]{0,200}")
 
 
 class NotInLibraryError(LifeError):
@@ -40,3 +45,42 @@ def read_named(path: Path, caption: Caption | None = None) -> Pattern:
     pattern = caption.on(read(path)) if caption else read(path)
     stem = re.sub(r"(\.[a-z]+)?(\.gz)?$", "", path.name)
     return replace(pattern, name=pattern.name or re.sub("[-_]", " ", stem))
+
+
+def pattern(source: str | bytes | os.PathLike[str] | Pattern, rule: str | None = None) -> Pattern:
+    """A pattern from a library id, an apgcode, a file's text or a `Path`, under `rule` if given."""
+    match source:
+        case Pattern():
+            found = source
+        case str() if _MAY_BE_AN_ID.fullmatch(source):
+            found = _named(source)
+        case str() | bytes():
+            found = parse(source)
+        case os.PathLike():
+            found = read(source)
+        case _:
+            raise TypeError(f"expected a library id, an apgcode or text, not {type(source)}")
+    return found if rule is None else found.with_rule(rule)
+
+
+def _named(name: str) -> Pattern:
+    known = {key: classic.pattern for key, classic in CLASSICS.items()} | unlisted()
+    known |= _gollys() if name.startswith("golly/") else {}
+    if load := known.get(name) or known.get(name.lower().replace(" ", "-")):
+        return load()
+    try:
+        return parse(name)
+    except LifeError:
+        near = difflib.get_close_matches(name, known, 1)
+        hint = f" (did you mean {near[0]!r}?)" if near else ""
+        hint = ": open a file with `read`" if Path(name).is_file() else hint
+        raise NotInLibraryError(f"the library has no pattern {name!r}{hint}") from None
+
+
+def _gollys() -> dict[str, Callable[[], Pattern]]:
+    if not (folder := golly_collection()):
+        raise NotInLibraryError("Golly's collection is not installed")
+    return {
+        f"golly/{path.relative_to(folder).as_posix()}": partial(read_named, path)
+        for path in filter(Path.is_file, folder.rglob("*"))
+    }

@@ -4,7 +4,7 @@ The kernels here are compiled on first use, and not by importing these names.
 """
 
 from engine.search.results import Lifespan, SearchResult, longest_beyond
-from engine.search.running import search, search_range, searching
+from engine.search.running import SearchError, search, search_range, searching
 from engine.search.sightings import Sighting, locate
 from engine.search.soups import SYMMETRIES, Recipe
 
@@ -12,6 +12,7 @@ __all__ = [
     "SYMMETRIES",
     "Lifespan",
     "Recipe",
+    "SearchError",
     "SearchResult",
     "Sighting",
     "locate",

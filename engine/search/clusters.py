@@ -29,10 +29,11 @@ from engine.search.field import (
     use,
     word_of,
 )
-from engine.search.limits import MAX_CELLS, MAX_FINDS
 from engine.search.stepping import advance, alive_or_crowded
 
 Finds: TypeAlias = Any
+
+MAX_FINDS, MAX_CELLS = 2**15, 2**18  # that one soup may leave
 
 _FIND = np.dtype(
     [

@@ -11,11 +11,11 @@ from numba import from_dtype, int64, uint64
 
 from engine.kernels.compiler import inline, kernel
 from engine.search.field import CENTRE, FIELD, HALO, PAIRS, STRIP, TILE, Field, corner_of
-from engine.search.limits import LAST_GENERATION, MAX_FLIGHTS
 
 Fleet: TypeAlias = Any
 Flight: TypeAlias = Any
 
+LAST_GENERATION, MAX_FLIGHTS = 2**17, 2048  # beyond which a soup is unsettled
 INSPECTION = 64  # generations between looks at a soup
 INSPECTIONS = LAST_GENERATION // INSPECTION + 1
 LARGEST_ISLAND = 32  # tiles

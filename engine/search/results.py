@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from engine.errors import LifeError
 from engine.lazy import lazy
 from engine.search.sightings import lifespan_of
-from engine.search.soups import Recipe
+from engine.search.soups import Ash, Recipe
 
 SAMPLES, LONGEST = 5, 5
 CANDIDATES = 12
@@ -65,9 +68,6 @@ class SearchResult:
                 found = longest_first([*found, (soup, exact)], LONGEST)
         return [Lifespan(*span) for span in found]
 
-    def taking(self, seconds: float) -> SearchResult:
-        return replace(self, seconds=seconds)
-
     def __add__(self, later: SearchResult) -> SearchResult:
         """Only the soups that come next can be added, so none is ever missed or counted twice."""
         if later.recipe != self.recipe:
@@ -102,6 +102,32 @@ class SearchResult:
             "longest": [span._asdict() for span in self.longest],
             "explosive": self.is_explosive,
         }
+
+
+def counted(recipe: Recipe, ash: Ash) -> SearchResult:
+    first, lifespans, clusters = ash
+    for things, soups in clusters:
+        if not things:
+            lifespans[soups] = -1
+    is_settled = lifespans >= 0
+
+    census, samples = Counter[str](), defaultdict[str, set[int]](set)
+    for things, soups in clusters:
+        settled = soups[is_settled[soups]]
+        earliest = [first + int(soup) for soup, _ in islice(groupby(settled), SAMPLES)]
+        for thing in things if earliest else ():
+            census[thing.species.label] += len(settled)
+            samples[thing.species.label].update(earliest)
+    lasting = np.argsort(-lifespans, kind="stable")[: min(CANDIDATES, is_settled.sum())].tolist()
+    return SearchResult(
+        recipe,
+        first,
+        len(lifespans),
+        census=dict(census),
+        samples={code: sorted(some)[:SAMPLES] for code, some in samples.items()},
+        unsettled=(first + np.flatnonzero(~is_settled)).tolist(),
+        lasting=[(first + soup, int(lifespans[soup])) for soup in lasting],
+    )
 
 
 def longest_beyond(result: SearchResult, generations: int) -> list[Lifespan]:

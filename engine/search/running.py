@@ -4,7 +4,8 @@ import operator
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from threading import Event
 from time import perf_counter
@@ -13,8 +14,7 @@ from typing import Any
 from engine.errors import LifeError
 from engine.kernels.loading import load
 from engine.rules import Rule
-from engine.search.results import PILOT, SearchResult
-from engine.search.slowly import identified
+from engine.search.results import PILOT, SearchResult, counted
 from engine.search.soups import Recipe, require_numbers
 from engine.supervisor import Lease, Supervisor, report, supervised
 
@@ -24,30 +24,28 @@ _SECONDS_A_BATCH = 0.25
 _BATCHES_A_WORKER = 3  # so that one slow batch leaves nobody idle
 
 
+class SearchError(LifeError):
+    """The workers have failed. `result` is all that was counted, from which to carry on."""
+
+    def __init__(self, cause: str, result: SearchResult) -> None:
+        super().__init__(f"the search lost its workers after {result.soups:,} soups: {cause}")
+        self.result = result
+
+
 def search_range(recipe: Recipe, numbers: range) -> SearchResult:
     """Search some soups on this thread, which has the GIL for very little of the time."""
     require_numbers(numbers)
     if recipe.rule.table:
         load("engine.search")
-        from engine.search.census import counts
-
-        parts = counts(recipe, numbers)
+        from engine.search.ashes import ashes
     else:
-        parts = (_counted_slowly(recipe, number) for number in numbers)
+        from engine.search.slowly import ashes
     result, started = SearchResult(recipe, numbers.start), perf_counter()
-    with closing(parts):
-        for part in parts:
-            result += part
+    with closing(ashes(recipe, numbers)) as parts:
+        for ash in parts:
+            result += counted(recipe, ash)
             report(result.soups / len(numbers))
-    return result.taking(perf_counter() - started)
-
-
-def _counted_slowly(recipe: Recipe, number: int) -> SearchResult:
-    if not (found := identified(recipe, number)):
-        return SearchResult(recipe, number, 1, unsettled=[number])
-    census, lasting = found.census or {}, [(number, found.settles_at or 0)]
-    samples = {code: [number] for code in census}
-    return SearchResult(recipe, number, 1, census=census, samples=samples, lasting=lasting)
+    return replace(result, seconds=perf_counter() - started)
 
 
 def search(
@@ -81,11 +79,8 @@ def searching(
         raise LifeError(f"a search needs 0 or more soups, and 1 to {MAX_WORKERS:,} workers")
     require_numbers(remaining := range(so_far.start, so_far.start + soups))
     remaining = remaining[so_far.soups :]
-    if executor:
-        yield from _batches(so_far, remaining, executor, workers)
-    else:
-        with _threads(workers) as threads:
-            yield from _batches(so_far, remaining, threads, workers)
+    with nullcontext(executor) if executor else _threads(workers) as chosen:
+        yield from _batches(so_far, remaining, chosen, workers)
 
 
 def _batches(
@@ -104,11 +99,11 @@ def _batches(
                     break
                 pending.append(_Batch(executor, total.recipe, remaining[:count]))
                 remaining = remaining[count:]
-            found = pending[0].result()
+            found = pending[0].result(total)
             pending.popleft()
             rate = found.soups / max(found.seconds, 1e-6)
             size = max(1, min(int(_SECONDS_A_BATCH * rate), 4 * size))
-            total = (total + found).taking(perf_counter() - started)
+            total = replace(total + found, seconds=perf_counter() - started)
             yield total
     finally:
         for batch in pending:
@@ -119,15 +114,27 @@ class _Batch:
     """Some soups that an executor is searching. If their worker is lost, they are sent again."""
 
     def __init__(self, executor: Executor, recipe: Recipe, numbers: range) -> None:
-        self._send = partial(executor.submit, search_range, recipe, numbers)
-        self.future = self._send()
+        self._submit = partial(executor.submit, search_range, recipe, numbers)
+        self._send()
 
-    def result(self) -> SearchResult:
+    def _send(self) -> None:
+        try:
+            self.future = self._submit()
+        except Exception as error:  # each kind of executor has its own, once it is broken
+            self.future = Future()
+            self.future.set_exception(error)
+
+    def result(self, so_far: SearchResult) -> SearchResult:
         for tries_left in reversed(range(_TRIES)):
             while not wait([self.future], 0.05).done and not self.future.cancelled():
                 report()
-            if tries_left and not isinstance(self.future.exception(), LifeError | None):
-                self.future = self._send()
+            if self.future.cancelled():
+                raise SearchError("its tasks were cancelled, as when a scheduler dies", so_far)
+            if isinstance(error := self.future.exception(), LifeError | None):
+                break
+            if not tries_left:
+                raise SearchError(repr(error), so_far) from error
+            self._send()
         return self.future.result()
 
 
@@ -158,7 +165,7 @@ class _Threads(ThreadPoolExecutor, Supervisor):
 @contextmanager
 def _threads(workers: int) -> Iterator[Executor]:
     load("engine.search")
-    from engine.search.workspace import WORKSPACE_BYTES
+    from engine.search.ashes import WORKSPACE_BYTES
 
     with Lease(workers * WORKSPACE_BYTES), _Threads(workers) as threads:
         try:

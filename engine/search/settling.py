@@ -12,7 +12,7 @@ from numba import from_dtype, int64, uint32, uint64
 
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load, save
-from engine.search.clusters import FINDS, Finds, list_clusters, trace
+from engine.search.clusters import FINDS, MAX_CELLS, MAX_FINDS, Finds, list_clusters, trace
 from engine.search.field import (
     AROUND,
     CENTRE,
@@ -28,19 +28,22 @@ from engine.search.field import (
     clear,
     corner_of,
 )
-from engine.search.flights import FLEET, INSPECTION, INSPECTIONS, Fleet, check_flights
-from engine.search.limits import (
+from engine.search.flights import (
+    FLEET,
+    INSPECTION,
+    INSPECTIONS,
     LAST_GENERATION,
-    LONGEST_PERIOD,
-    MAX_CELLS,
-    MAX_FINDS,
-    MOST_CHANGING,
-    MOST_WORK,
+    Fleet,
+    check_flights,
 )
 from engine.search.ships import launch_ships
 from engine.search.stepping import advance
 
 Progress: TypeAlias = Any
+
+# Where a search gives up on a soup, and calls it unsettled. docs/limits.md states these.
+LONGEST_PERIOD = 4096
+MOST_CHANGING, MOST_WORK = 1024, 2**24  # tiles at once, and tiles stepped in all
 
 UNSETTLED = -1
 _RUNNING, _SETTLED, _GROWING = range(3)

@@ -35,11 +35,11 @@ from engine.search.flights import (
     INSPECTION,
     LARGEST_ISLAND,
     LONGEST_TRIAL,
+    MAX_FLIGHTS,
     Fleet,
     Flight,
     follow,
 )
-from engine.search.limits import MAX_FLIGHTS
 from engine.search.stepping import advance
 
 _SMALL_ISLAND = 32  # cells: any more are tried only at the rim

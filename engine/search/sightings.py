@@ -7,16 +7,12 @@ import numpy as np
 
 from engine.analysis.evolution import Evolution
 from engine.analysis.objects import settled_since
-from engine.analysis.parting import parted
 from engine.analysis.things import Thing, box_of
 from engine.cells.cells import Cells
 from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.kernels.loading import load
-from engine.search.limits import LONGEST_PERIOD
-from engine.search.slowly import identified
 from engine.search.soups import Recipe
-from engine.supervisor import Lease
 
 
 class Sighting(NamedTuple):
@@ -28,21 +24,16 @@ class Sighting(NamedTuple):
 
 @lru_cache(maxsize=256)
 def lifespan_of(recipe: Recipe, soup: int) -> int:
-    things, rough = _final_objects(recipe, soup)
+    things, rough = _things_left(recipe, soup)
     last = max([rough + 64, *(thing.age for thing in things)])
     return settled_since(Evolution(recipe.soup(soup)), things, last, rough - 128, rough + 64)
 
 
 def locate(recipe: Recipe, soup: int, apgcode: str) -> Sighting:
     """Where and when one such object appears in `recipe.soup(soup)`, which must leave one."""
-    absent = LifeError(f"soup {soup:,} does not leave {apgcode[:100]}")
-    if not recipe.rule.table:
-        if not (identity := identified(recipe, soup)) or apgcode not in identity.places:
-            raise absent
-        return Sighting(identity.settles_at or 0, identity.places[apgcode][0])
-    things, _ = _final_objects(recipe, soup)
+    things, _ = _things_left(recipe, soup)
     if not (found := next((thing for thing in things if thing.species.label == apgcode), None)):
-        raise absent
+        raise LifeError(f"soup {soup:,} does not leave {apgcode[:100]}")
 
     def is_there(cells: Cells, generation: int) -> bool:
         points = found.points(generation)[:, :2]
@@ -58,19 +49,12 @@ def locate(recipe: Recipe, soup: int, apgcode: str) -> Sighting:
     return Sighting(generation, box_of(found.points(generation)))
 
 
-def _final_objects(recipe: Recipe, soup: int) -> tuple[list[Thing], int]:
-    """And the soup's rough lifespan."""
-    load("engine.search")
-    from engine.search.workspace import WORKSPACE_BYTES, ashes
-
-    things, known = [], dict[int, list[Thing]]()
-    with Lease(WORKSPACE_BYTES):
-        [ash] = ashes(recipe, range(soup, soup + 1))
-        for find in ash.finds:
-            if (shape := int(find["shape"])) not in known:
-                known[shape] = parted(recipe.rule, ash.points_of(find), LONGEST_PERIOD)
-            corner, age = np.array([find["x"], find["y"], 0]), int(find["generation"])
-            things += [Thing(part.species, part.corner + corner, age) for part in known[shape]]
-    if ash.lifespans[0] < 0 or not all(known.values()):
+def _things_left(recipe: Recipe, soup: int) -> tuple[list[Thing], int]:
+    if recipe.rule.table:
+        load("engine.search")
+        from engine.search.ashes import things_left
+    else:
+        from engine.search.slowly import things_left
+    if not (found := things_left(recipe, soup)):
         raise LifeError(f"soup {soup:,} does not settle")
-    return things, int(ash.lifespans[0])
+    return found

@@ -1,28 +1,69 @@
-"""Larger than Life and rule files are beyond these kernels, so `identify` takes each soup."""
+"""What soups leave under Larger than Life and rule files, which are beyond the search's kernels.
 
-from msgspec.structs import replace
+Looking at a generation costs far more than making it. So a soup leaps on to twice its age, and its
+clusters are watched a generation at a time only if it has not grown much meanwhile. Its limits
+count work and not seconds, so that a census is the same on any machine.
+"""
 
-from engine.analysis.identity import Identity, identify
-from engine.search.soups import Recipe
-from engine.supervisor import report, stage
-from engine.universes.universe import open_universe
+from collections.abc import Generator
+from contextlib import suppress
 
-_SECONDS = 20
-# Growth is looked for first, since `identify` would spend all of its time on it.
-_GENERATIONS, _STRIDE, _MOST_CELLS = 4096, 32, 20_000
+import numpy as np
+
+from engine.analysis.evolution import LONGEST_PERIOD, Deadline, Evolution, OutOfTimeError
+from engine.analysis.nearness import clusters, groups
+from engine.analysis.objects import Separator, lasting_period, settled_since
+from engine.analysis.things import Thing
+from engine.cells.cells import Cells
+from engine.search.soups import Ash, Recipe
+from engine.supervisor import clock, stage
+from engine.universes.universe import prepare
+
+_LAST_GENERATION, _MOST_CELLS, _MOST_WORK = 2**17, 20_000, 2**26  # work is cells × generations
+_WORK_A_LOOK = 10_000
+_GAP = 8  # between clusters
+_SECONDS = 20  # in case some piece explodes while it is tried alone
 
 
-def identified(recipe: Recipe, number: int) -> Identity | None:
-    """With `census`, `places` and `settles_at`. None if the soup does not settle."""
-    soup = recipe.soup(number)
-    universe = open_universe(soup)
-    while universe.generation < _GENERATIONS and (population := universe.view().population):
-        if population > _MOST_CELLS:
+def ashes(recipe: Recipe, numbers: range) -> Generator[Ash, None, None]:
+    for number in numbers:
+        things, lifespan = things_left(recipe, number) or ([], -1)
+        yield Ash(number, np.array([lifespan]), [(things, np.zeros(1, np.int32))] if things else [])
+
+
+def things_left(recipe: Recipe, soup: int) -> tuple[list[Thing], int] | None:
+    """Where they are, and the soup's lifespan, if it settles."""
+    prepare(recipe.rule)
+    evolution = Evolution(recipe.soup(soup), Deadline(clock(), _SECONDS))
+    separator, age, work, before = Separator(evolution), 0, 0, 0
+    with suppress(OutOfTimeError), stage(0, 0):
+        while age < _LAST_GENERATION and work < _MOST_WORK:
+            leap = min(max(age, 8), _MOST_WORK // 16 // max(before, 1))
+            age += leap
+            if not (cells := evolution.at(age)):
+                return [], settled_since(evolution, [], age)
+            if cells.population > _MOST_CELLS:
+                break
+            if age >= 64 and 4 * cells.population <= 5 * before:
+                watch = min(2 * age, LONGEST_PERIOD)
+                work += watch * (_WORK_A_LOOK + cells.population)
+                period = _longest_period(evolution, age, watch)
+                things = separator.separate(age, period, period) if period else None
+                if things and lasting_period(evolution, things, age):
+                    return things, settled_since(evolution, things, age)
+            before = cells.population
+            work += leap * before
+    return None
+
+
+def _longest_period(evolution: Evolution, age: int, watch: int) -> int | None:
+    """If every cluster repeats by itself. Together they might take far longer to come round."""
+    points, longest = evolution.at(age).points(), 1
+    labels = clusters(points, _GAP, evolution.pattern.rule.reach)
+    for group in sorted(groups(labels, labels >= 0), key=len, reverse=True):
+        alone = evolution.of(Cells.from_points(points[group]), age)
+        alone.extend(watch)
+        if not alone.cycle:
             return None
-        report()
-        universe.advance_to(universe.generation + _STRIDE)
-    with stage(0, 0):
-        found = identify(soup, _SECONDS)
-    if found.census is None and found.apgcode and soup.bounds:  # the soup is itself one object
-        found = replace(found, census={found.apgcode: 1}, places={found.apgcode: [soup.bounds]})
-    return None if found.census is None else replace(found, settles_at=found.settles_at or 0)
+        longest = max(longest, alone.cycle.period)
+    return longest

@@ -7,11 +7,12 @@ overlapping by a row or a column where an axis runs through cells and not betwee
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.things import Thing
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.pattern import Pattern
@@ -115,6 +116,16 @@ class Recipe:
             if quarter is not None:
                 frames[:, y : y + _BLOCK, x : x + _BLOCK] |= quarter
         return frames
+
+
+class Ash(NamedTuple):
+    """What some soups left, from number `first` on."""
+
+    first: int
+    lifespans: NDArray[np.int64]  # negative for a soup that did not settle
+    # Each shape's objects, or none if it does not repeat; and for each time that it was left, in
+    # order, by which of these soups.
+    clusters: list[tuple[list[Thing], NDArray[np.int32]]]
 
 
 def require_numbers(numbers: range) -> None:

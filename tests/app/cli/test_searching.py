@@ -6,6 +6,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import termios
 from contextlib import closing
 from functools import partial
@@ -19,7 +20,7 @@ from app.protocol.errors import RefusalError
 from engine.search import Recipe, SearchResult, search_range, searching
 from lifecast import LifeError
 from tests.support.censuses import CENSUSES
-from tests.support.server import LIFECAST
+from tests.support.server import LIFECAST, eventually
 
 RECIPE = Recipe("B3/S23", "k_lifecast")
 
@@ -119,3 +120,35 @@ def test_every_soup_is_counted_once_when_a_dask_worker_is_killed():
                         os.kill(killed := processes[busy[0]], signal.SIGKILL)
     assert killed
     assert total == search_range(RECIPE, range(12_000))
+
+
+def test_the_census_is_kept_when_the_dask_scheduler_dies(tmp_path):
+    # The scheduler and its one worker share a process.
+    cluster = """if True:
+        import sys
+        from distributed import LocalCluster
+        local = dict(host="127.0.0.1", protocol="tcp://", dashboard_address="127.0.0.1:0")
+        cluster = LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local)
+        print(cluster.scheduler_address, flush=True)
+        sys.stdin.read()
+    """
+    saved, pipes = tmp_path / "saved", dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", cluster], text=True, **pipes) as scheduler:
+        options = "--seed=k_lifecast", "--soups=999999999", "--json", "--csv", tmp_path / "c"
+        address = scheduler.stdout.readline().strip()
+        command = [*LIFECAST, "search", *options, "--resume", saved, "--scheduler", address]
+        with subprocess.Popen(command, text=True, **pipes) as search:
+            try:
+                eventually(saved.exists, 120)
+                scheduler.kill()
+                output, errors = search.communicate(timeout=120)
+            finally:
+                search.kill()
+    report = json.loads(output)
+    assert search.returncode == 1 and report["soups"] == json.loads(saved.read_text())["soups"] > 0
+    assert errors.startswith(
+        f"lifecast: the search lost its workers after {report['soups']:,} soups"
+    )
+    assert len(errors.splitlines()) == 1, errors
+    assert_reports(report, report["soups"])
+    assert len((tmp_path / "c").read_text().splitlines()) == 1 + len(report["census"])

@@ -12,8 +12,7 @@ from PIL import Image, ImageSequence
 
 import lifecast
 from engine.errors import LimitError
-from engine.library.gallery import STARTERS
-from engine.library.lively import surprise
+from engine.library.gallery import STARTERS, surprise
 from engine.pictures import icon_sheet
 from engine.rules import Rule, palette_of
 from engine.rules.tables import search

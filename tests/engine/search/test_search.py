@@ -3,7 +3,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,10 @@ import pytest
 
 import lifecast
 from engine.errors import LimitError
+from engine.library import identify_at
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, search, search_range, searching
 from engine.supervisor import Supervisor, supervised
+from engine.universes import prepare
 from lifecast import LifeError
 from tests.support.censuses import CENSUSES, assert_agrees_with_apgsearch, name_of_case
 from tests.support.patterns import points_of
@@ -120,6 +122,26 @@ def test_a_batch_that_is_lost_is_sent_again():
     assert result == search_range(RECIPE, range(300))
 
 
+@pytest.mark.parametrize("failure", ["refuses", "cancels", "fails"])
+def test_what_was_counted_is_kept_when_the_executor_is_lost(failure):
+    class Dying(ThreadPoolExecutor):
+        def submit(self, task, recipe, numbers):
+            if numbers.start < 100:
+                return super().submit(task, recipe, numbers)
+            if failure == "refuses":
+                raise RuntimeError("closed")
+            future = Future()
+            future.cancel() if failure == "cancels" else future.set_exception(OSError("gone"))
+            return future
+
+    with Dying() as executor, pytest.raises(lifecast.SearchError, match="lost its workers") as lost:
+        search(seed="k_lifecast", soups=1000, executor=executor)
+    kept = lost.value.result
+    assert 100 <= kept.soups < 1000 and kept == search_range(RECIPE, range(kept.soups))
+    *_, whole = searching(kept, 1000)
+    assert whole == search_range(RECIPE, range(1000))
+
+
 def test_only_the_next_soups_can_be_added():
     with pytest.raises(LifeError, match="next soup to add is 1, not 0"):
         one(RECIPE, 0) + one(RECIPE, 0)
@@ -160,11 +182,32 @@ def test_an_explosive_rule_stops_after_its_first_soups(rule):
 
 def test_a_rule_of_longer_range_is_searched_too():
     life_by_another_name = Recipe("R1,C0,S2-3,B3", "k_lifecast")
-    result = search_range(life_by_another_name, range(2))
-    expected = search_range(RECIPE, range(2))
+    result = search_range(life_by_another_name, range(12))
+    expected = search_range(RECIPE, range(12))
     assert (result.census, result.samples) == (expected.census, expected.samples)
     assert result.longest == expected.longest
     assert locate(life_by_another_name, 0, "xs5_253").area == locate(RECIPE, 0, "xs5_253").area
+
+
+@pytest.mark.parametrize("number", [3, 9, 25, 489])
+def test_ships_under_a_rule_of_longer_range_are_followed_only_until_they_part(number):
+    recipe, looks = Recipe("Bugs", "k"), Watcher(reports=20_000)
+    prepare(recipe.rule)
+    with supervised(looks):
+        result = one(recipe, number)
+    # By then they are far apart, and each can be picked and identified alone.
+    rest, census = lifecast.advance(recipe.soup(number), 5000), Counter()
+    while rest.population:
+        picked, identity = identify_at(rest, *rest.to_points()[0].tolist(), 60)
+        rest, census[identity.apgcode] = rest - picked, census[identity.apgcode] + 1
+    assert result.census == census and census.total() == 2
+
+
+def test_a_soup_of_longer_range_is_given_up_by_its_work_and_not_by_the_clock():
+    timeless = Supervisor()
+    timeless.clock = lambda: 0
+    with supervised(timeless):  # its switch engine grows too slowly to pass the limit on cells
+        assert one(Recipe("R1,C0,S2-3,B3", "k_lifecast"), 1575).unsettled == [1575]
 
 
 class Watcher(Supervisor):
