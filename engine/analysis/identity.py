@@ -32,6 +32,7 @@ from engine.analysis.things import (
     BYTES_A_POINT,
     LARGEST_CODE,
     Cycle,
+    Points,
     Thing,
     apgcode_of,
     box_of,
@@ -148,11 +149,7 @@ def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Iden
     if dx or dy:
         identity = Identity("spaceship", period, dx, dy, _speed(cycle))
     with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
-        pattern, code = evolution.pattern, None
-        if pattern.bounds and max(pattern.bounds[2:]) <= LARGEST_CODE:
-            code = apgcode_of(
-                pattern.rule, pattern.generation, cycle, lambda age: evolution.at(age).points()
-            )
+        pattern, code = evolution.pattern, _apgcode(evolution, cycle)
         identity = named(replace(identity, apgcode=code), name_of(code, pattern.rule), pattern.rule)
         with suppress(LimitError):
             if identity.kind == "oscillator" and (rotor := rotor_of(evolution, period)):
@@ -161,6 +158,17 @@ def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Iden
         if things and len(things) > 1:
             identity = _with_census(identity, things, 0, pattern.rule)
     return identity
+
+
+def _apgcode(evolution: Evolution, cycle: Cycle) -> str | None:
+    def phase(age: int) -> Points:
+        cells = evolution.at(age)
+        assert cells.bounds
+        return np.argwhere(cells.to_array(cells.bounds).T)
+
+    pattern = evolution.pattern
+    is_small = pattern.bounds and max(pattern.bounds[2:]) <= LARGEST_CODE
+    return apgcode_of(pattern.rule, pattern.generation, cycle, phase) if is_small else None
 
 
 def _speed(cycle: Cycle) -> str:

@@ -95,7 +95,7 @@ class Separator:
                 phases = [with_states(alone.at(later)) for later in range(cycle.period)]
                 things = [Thing(Species(rule, generation, cycle, phases), 0 * corner)]
             self._known[key] = things
-        return [Thing(thing.species, thing.corner + corner, age) for thing in self._known[key]]
+        return [thing.moved(corner, age) for thing in self._known[key]]
 
     def _fits(self, thing: Thing, future: dict[int, set[bytes]]) -> bool:
         return all(_as_set(wrapped(thing.points(age), self._rule)) <= future[age] for age in future)

@@ -26,7 +26,7 @@ Phases: TypeAlias = tuple[int, ...]  # a whole period, and then the first again,
 _SIDES = 32, 64, 128, 256, 512  # of the square that a cluster is run in
 _LARGEST_VOLUME = 2**25  # that square's cells × the period
 _MOST_GROUPINGS = 2000
-_MOST_REMEMBERED = 2**12  # species, in the smallest square
+_MOST_REMEMBERED = 2**15  # phases, in the smallest square
 
 
 def _lowest(cells: int) -> int:
@@ -50,7 +50,8 @@ class _Square:
         border, margin = np.ones((side, side), np.bool_), rule.reach + 1
         border[margin:-margin, margin:-margin] = False
         self._border = int.from_bytes(np.packbits(border, bitorder="little").tobytes(), "little")
-        self._known: dict[int, Species] = {}  # by picture, shifted down to its lowest bit
+        self._is_triangular = rule.is_triangular
+        self._known: dict[tuple[int, int], tuple[Species, int]] = {}  # and which phase
 
     def packed(self, points: Points) -> int:
         x, y, states = points.T
@@ -98,17 +99,26 @@ class _Square:
                 report()
         return None
 
-    def thing(self, group: Phases, origin: Points) -> Thing:
-        """It is placed relative to `origin`. Each shape's species is worked out once."""
-        y, x = divmod(_lowest(group[0]), self.side)
-        if not (species := self._known.get(shape := group[0] >> _lowest(group[0]))):
+    def thing(self, group: Phases) -> Thing:
+        """Each species is worked out once, and then known in any of its phases."""
+        if not (known := self._known.get(self._shape(group[0]))):
             cycles = (self._cycle(group[0], group[time], time) for time in range(1, len(group)))
             cycle = next(filter(None, cycles))
-            phases = [self.points(cells) - (x, y, 0) for cells in group[: cycle.period]]
+            phases = [self.points(cells) for cells in group[: cycle.period]]
+            species = Species(self.rule, self._generation, cycle, phases)
             if len(self._known) > _MOST_REMEMBERED * _SIDES[0] // self.side:
                 self._known.clear()
-            species = self._known[shape] = Species(self.rule, self._generation, cycle, phases)
-        return Thing(species, (x, y, 0) - origin)
+            for time in reversed(range(0, cycle.period, 2 if self.rule.strobes else 1)):
+                known = self._known[self._shape(group[time])] = species, time
+        assert known
+        species, time = known
+        y, x = divmod(_lowest(group[0]), self.side)
+        return Thing(species, ((x, y, 0) - species.phases[time][0]) * (1, 1, 0), time)
+
+    def _shape(self, cells: int) -> tuple[int, int]:
+        """The same wherever they are, unless as triangles they are the other way up."""
+        lowest = _lowest(cells)
+        return cells >> lowest, sum(divmod(lowest, self.side)) % 2 if self._is_triangular else 0
 
     def _cycle(self, first: int, later: int, time: int) -> Cycle | None:
         if first >> _lowest(first) != later >> _lowest(later):
@@ -130,7 +140,7 @@ def parted(rule: Rule, points: Points, longest: int, generation: int = 0) -> lis
             square, origin = _square(rule, side, generation), np.append((side - size) // 4 * 2, 0)
             if phases := square.phases(square.packed(points + origin), longest):
                 groups = _finest_grouping(square, list(_islands(square, phases)))
-                return [square.thing(group, origin) for group in groups]
+                return [square.thing(group).moved(-origin, 0) for group in groups]
     return []
 
 

@@ -52,15 +52,19 @@ class Species:
 class Thing(NamedTuple):
     species: Species
     corner: Points
-    age: int = 0  # at which it is there, in its first phase
+    phase: int = 0
+    age: int = 0  # at which it was seen in that phase
+
+    def moved(self, by: Points, later: int) -> "Thing":
+        return Thing(self.species, self.corner + by, self.phase, self.age + later)
 
     def population(self, age: int) -> int:
-        return len(self.species.phases[(age - self.age) % self.species.cycle.period])
+        return len(self.species.phases[(age - self.age + self.phase) % self.species.cycle.period])
 
     def points(self, age: int) -> Points:
         """Its cells at any age, if nothing disturbs it."""
         period, dx, dy = self.species.cycle
-        laps, phase = divmod(age - self.age, period)
+        laps, phase = divmod(age - self.age + self.phase, period)
         return self.species.phases[phase] + self.corner + (laps * dx, laps * dy, 0)
 
 

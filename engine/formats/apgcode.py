@@ -22,7 +22,7 @@ _BYTES_A_SYMBOL = 800  # for up to five points, as Python objects
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _SYMBOLS = np.frombuffer(_DIGITS.encode(), np.uint8)
 _GAPS = {"w": 2, "x": 3, **{f"y{digit}": 4 + extra for extra, digit in enumerate(_DIGITS)}}
-_GAP_NAMES = {1: "0", **{length: name for name, length in _GAPS.items()}}
+_GAP, _GAP_NAMES = re.compile("0{2,39}"), {length: name for name, length in _GAPS.items()}
 
 
 def recognises(head: bytes) -> bool:
@@ -72,6 +72,6 @@ def _wechsler(images: NDArray[np.int64]) -> Iterator[str]:
     x, y = (images - images.min(axis=1, keepdims=True)).T
     columns = np.zeros((len(images), y.max() // 5 + 1, x.max() + 1), np.int64)
     np.add.at(columns, (np.arange(len(images)), y // 5, x), 1 << y % 5)
-    for strips in _SYMBOLS[columns]:
-        plain = "z".join(strip.tobytes().decode().rstrip("0") for strip in strips).rstrip("z")
-        yield re.sub("0{1,39}", lambda gap: _GAP_NAMES[len(gap[0])], plain)
+    for strips in _SYMBOLS[columns].view(f"S{columns.shape[2]}")[..., 0].tolist():
+        plain = b"z".join([strip.rstrip(b"0") for strip in strips]).rstrip(b"z").decode()
+        yield _GAP.sub(lambda gap: _GAP_NAMES[len(gap[0])], plain)

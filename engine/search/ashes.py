@@ -55,7 +55,7 @@ def things_left(recipe: Recipe, soup: int) -> tuple[list[Thing], int] | None:
             if not (parts := _parts(recipe.rule, find, cells)):
                 return None
             corner, age = np.array([find["x"], find["y"], 0]), int(find["generation"])
-            things += [Thing(part.species, part.corner + corner, age) for part in parts]
+            things += [part.moved(corner, age) for part in parts]
     return (things, int(lifespan)) if lifespan >= 0 else None
 
 
