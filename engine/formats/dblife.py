@@ -5,17 +5,14 @@ That line is editor keys, as in `2k5h@!`: two cells up and five to the left.
 
 import re
 
-from engine.cells.cells import Cells
 from engine.formats.header import header_of_comments
-from engine.formats.runs import ALIVE, COMMENT, DEAD, DIGIT, NEW_ROW, SPACE, alphabet, read_runs
+from engine.formats.runs import DIGITS, Alphabet, read_cells
 from engine.formats.text import end_of_comments
 from engine.pattern import Pattern
 
 _CURSOR = re.compile(rb"[ \t]*+((?:[0-9]{0,20}[hjkl])*+)@![ \t]*+(?:\n|\Z)")
 _ROWS_WITH_COUNTS = re.compile(rb"(?=[0-9.\s]*+O)[.O\s]*+[1-9][0-9]*+[.O][0-9.O\s]*+(?:\n!|\Z)")
-_ROWS = alphabet(
-    {DIGIT: b"0123456789", DEAD: b".", ALIVE: b"Oo*", NEW_ROW: b"\n", SPACE: b" \t", COMMENT: b"!"}
-)
+_ROWS = Alphabet(b".", b"Oo*", space=b" \t", comment=b"!", digits=DIGITS)
 
 
 def recognises(head: bytes) -> bool:
@@ -31,5 +28,4 @@ def read(text: bytes) -> Pattern:
         for count, key in re.findall(rb"([0-9]*)(.)", cursor[1]):
             moved[ord(key)] += int(count or 1)
     left, down, up, right = moved.values()
-    runs = read_runs(text, start, len(text), _ROWS, right - left, down - up)
-    return header.pattern(Cells.from_words(runs.words))
+    return header.pattern(read_cells(text, start, _ROWS, (right - left, down - up))[0])

@@ -10,13 +10,13 @@ from msgspec import structs
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.formats.consoles import console_lines, take_console
-from engine.formats.lifeviewer.reader import read as read_script
-from engine.formats.lifeviewer.writer import script_of
+from engine.formats.lifeviewer import read_script, script_of
 from engine.formats.text import decode
 from engine.geometry import Rect, centred
 from engine.limits import MAX_GENERATION
 from engine.pattern import Pattern
 from engine.rules import LIFE, Rule
+from engine.rules.tables.search import is_built_in
 
 _LABELLED = re.compile(r"(?i)(name|author|rule):\s*(.*)")
 _ABOUT_THE_RULE = re.compile(r"(?i)rule(?:string)?(?:\s*(?P<sign>[:=])\s*|\s+)(?P<value>.+)")
@@ -149,6 +149,15 @@ def needs_rule_line(pattern: Pattern) -> bool:
 def _wrapped(note: str) -> list[str]:
     line = re.sub(r"[\r\n]+", " ", note.replace("\0", "")).strip()
     return textwrap.wrap(line, _LONGEST_LINE, expand_tabs=False, replace_whitespace=False)
+
+
+def carried(rule: Rule, mark: bytes = b"") -> bytes:
+    """The rule's file, unless it is built in, so that the pattern opens anywhere.
+
+    Golly reads one after an RLE. It would refuse one elsewhere, so there a mark makes it comments.
+    """
+    text = rule.file.text if rule.file and not is_built_in(rule.file) else ""
+    return re.sub(rb"(?m)^(?!\Z)", mark, text.encode(errors="replace"))
 
 
 def join_lines(lines: list[str]) -> bytes:

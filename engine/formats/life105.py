@@ -9,7 +9,7 @@ from engine.cells.cells import Cells
 from engine.cells.quadtree.words import Words
 from engine.errors import LimitError
 from engine.formats.header import Header, tagged_lines
-from engine.formats.runs import ALIVE, COMMENT, DEAD, ROW_IF_BEGUN, SPACE, alphabet, read_runs
+from engine.formats.runs import Alphabet, read_runs
 from engine.formats.text import end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
@@ -18,10 +18,10 @@ from engine.supervisor import Lease, empty
 
 MAX_BLOCKS = 1_000_000
 _BYTES_A_BLOCK = 400  # as a small array, until all are joined
-BLOCK_LINE = re.compile(rb"#P(?![A-Za-z])([^\n]*)")
+_BLOCK_LINE = re.compile(rb"#P(?![A-Za-z])([^\n]*)")
 _POSITION = re.compile(rb"\s*(?:([-+]?[0-9]{1,40})\s+([-+]?[0-9]{1,40})\s*)?")
 # Unlike in plaintext, a blank line is not a row.
-_ROWS = alphabet({DEAD: b".", ALIVE: b"*Oo", ROW_IF_BEGUN: b"\n", SPACE: b" \t", COMMENT: b"#"})
+_ROWS = Alphabet(b".", b"*Oo", new_row=b"", row_if_begun=b"\n", space=b" \t", comment=b"#")
 
 
 def recognises(head: bytes) -> bool:
@@ -58,12 +58,12 @@ def read(text: bytes) -> Pattern:
 
 def _blocks(text: bytes) -> Iterator[Words]:
     start = x = y = 0
-    for line in BLOCK_LINE.finditer(text):
+    for line in _BLOCK_LINE.finditer(text):
         if text[text.rfind(b"\n", start, line.start()) + 1 : line.start()].strip():
             continue  # inside a comment
-        yield read_runs(text, start, line.start(), _ROWS, x, y).words
+        yield read_runs(text, start, line.start(), _ROWS, (x, y)).words
         position = _POSITION.fullmatch(line[1])
         if position is None:
             raise error_at(text, line.start(), "#P must be followed by an x and a y")
         start, x, y = line.end(), int(position[1] or 0), int(position[2] or 0)
-    yield read_runs(text, start, len(text), _ROWS, x, y).words
+    yield read_runs(text, start, len(text), _ROWS, (x, y)).words

@@ -27,7 +27,7 @@ from engine.kernels.simd import load
 from engine.pattern import Pattern
 from engine.supervisor import report, zeros
 
-FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")
+_FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")
 
 PICTURE_LEVEL = 3
 _DOT, _STAR, _DOLLAR = b".*$"
@@ -42,11 +42,11 @@ _FAULTS = {
 
 
 def recognises(head: bytes) -> bool:
-    return bool(FIRST_LINE.search(head))
+    return bool(_FIRST_LINE.search(head))
 
 
 def read(text: bytes) -> Pattern:
-    first_line = FIRST_LINE.search(text)
+    first_line = _FIRST_LINE.search(text)
     assert first_line
     header = _read_header(text[: end_of_comments(text, first_line.end())])
     cells_in = partial(_read_plane, text, first_line.end(), header)

@@ -4,12 +4,12 @@ A line is a branch in a store of its own. The store makes equal lines one, and n
 order that the file needs. An 8×8 picture keeps its 64 bits where the first two quadrants would be.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba import boolean, int64, uint8, uint32, uint64
 
+from engine.cells.cells import NOTHING
 from engine.cells.quadtree.arena import Arena
 from engine.cells.quadtree.nodes import (
     BRANCHES,
@@ -23,8 +23,7 @@ from engine.cells.quadtree.nodes import (
     make_branch,
 )
 from engine.errors import LimitError
-from engine.formats.carrying import after_macrocell
-from engine.formats.header import comment_lines, join_lines
+from engine.formats.header import carried, comment_lines, join_lines
 from engine.formats.macrocell import PICTURE_LEVEL
 from engine.formats.text import TEXT_LIMIT
 from engine.kernels.compiler import inline, kernel
@@ -41,17 +40,19 @@ def write(pattern: Pattern) -> bytes:
     if pattern.generation:
         lines.append(f"#G {pattern.generation}")
     head = join_lines(lines + comment_lines(pattern, "#N ", "#O ", "#C "))
-    tail = after_macrocell(pattern.rule)
+    tail = carried(pattern.rule, b"#|")
     room = MAX_TEXT_BYTES - len(head) - len(tail)
     # Golly's algorithm for rule files reads no pictures, even of two states.
     has_pictures = pattern.rule.states == 2 and not pattern.rule.file
     cells = pattern.cells.moved(0, -1)
     if has_pictures:
-        nodes = _node_lines(cells.tree, _number, room, has_pictures)
+        nodes = _node_lines(*cells.tree, LEAF_LEVEL, room)
     else:
-        from engine.formats.state_writers import number_lines, tree_of
+        from engine.universes.states import tree  # which compiles on first use
 
-        nodes = _node_lines(tree_of(cells), number_lines, room, has_pictures)
+        arena = tree.ByteArena()
+        root = arena.painted(0, cells, NOTHING)
+        nodes = _node_lines(arena.store, root, tree.LEAF_LEVEL, room)
     report(0.8)
     text = empty((_length(nodes, has_pictures, room),), np.uint8)
     _print(nodes, has_pictures, text)
@@ -59,10 +60,8 @@ def write(pattern: Pattern) -> bytes:
         return b"".join([head, text.data, tail])
 
 
-def _node_lines(
-    tree: tuple[Store, int], number: Callable[..., int], room: int, has_pictures: bool
-) -> Store:
-    (store, root), arena = tree, Arena()
+def _node_lines(store: Store, root: int, leaf_level: int, room: int) -> Store:
+    arena, has_pictures = Arena(), leaf_level == LEAF_LEVEL
     level, quadrants = level_of(store, root), store.branches[root, :LEVEL]
     while root and level > LEAF_LEVEL + 1:
         grandchildren = store.branches[quadrants, :LEVEL]
@@ -74,7 +73,7 @@ def _node_lines(
 
     def number_root(lines: Store) -> None:
         report(0.8 * _length(lines, has_pictures, room) / room)  # each time the store has grown
-        parts = [number(store, lines, numbers, part, level - 1) for part in quadrants.tolist()]
+        parts = [_number(store, lines, numbers, part, level - 1, leaf_level) for part in quadrants]
         make_branch(lines, level, *parts)
 
     arena.run(number_root)
@@ -87,36 +86,38 @@ def _length(lines: Store, has_pictures: bool, room: int) -> int:
     return length
 
 
-@inline
-def _number_picture(lines: Store, rows: Any, x: int, y: int) -> int:
-    bits = uint64(0)
-    for row in range(8):
-        bits |= uint64(rows[y + row] >> x & 0xFF) << 8 * row
-    return make_branch(lines, PICTURE_LEVEL, int64(uint32(bits)), int64(bits >> 32), 0, 0)
+@kernel(int64(STORE, uint32[::1], int64, int64, int64, int64))
+def _number_square(lines: Store, leaf: Any, x: int, y: int, level: int, leaf_level: int) -> int:
+    """Part of a leaf, which has a bit or a byte for each cell. A cell's number is its state."""
+    if level == 0:
+        at = (y << leaf_level) + x
+        return int64(leaf[at >> 2] >> 8 * (at & 3) & 255)
+    if level == PICTURE_LEVEL and leaf_level == LEAF_LEVEL:
+        bits = uint64(0)
+        for row in range(8):
+            bits |= uint64(leaf[y + row] >> x & 0xFF) << 8 * row
+        return make_branch(lines, level, int64(uint32(bits)), int64(bits >> 32), 0, 0)
+    half = 1 << level - 1
+    nw = _number_square(lines, leaf, x, y, level - 1, leaf_level)
+    ne = _number_square(lines, leaf, x + half, y, level - 1, leaf_level)
+    sw = _number_square(lines, leaf, x, y + half, level - 1, leaf_level)
+    se = _number_square(lines, leaf, x + half, y + half, level - 1, leaf_level)
+    return make_branch(lines, level, nw, ne, sw, se)
 
 
-@inline
-def _number_quarter(lines: Store, rows: Any, x: int, y: int) -> int:
-    nw, ne = _number_picture(lines, rows, x, y), _number_picture(lines, rows, x + 8, y)
-    sw, se = _number_picture(lines, rows, x, y + 8), _number_picture(lines, rows, x + 8, y + 8)
-    return make_branch(lines, PICTURE_LEVEL + 1, nw, ne, sw, se)
-
-
-@kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
-def _number(store: Store, lines: Store, numbers: Any, node: int, level: int) -> int:
+@kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64, int64))
+def _number(store: Store, lines: Store, numbers: Any, node: int, level: int, leaf: int) -> int:
     """A node's line. `numbers[LEAVES or BRANCHES, node]` remembers those found so far."""
-    kind = LEAVES if level == LEAF_LEVEL else BRANCHES
+    kind = LEAVES if level == leaf else BRANCHES
     if node and not numbers[kind, node]:
         if kind == LEAVES:
-            rows = store.leaves[node]
-            nw, ne = _number_quarter(lines, rows, 0, 0), _number_quarter(lines, rows, 16, 0)
-            sw, se = _number_quarter(lines, rows, 0, 16), _number_quarter(lines, rows, 16, 16)
+            numbers[kind, node] = _number_square(lines, store.leaves[node], 0, 0, level, level)
         else:
-            nw = _number(store, lines, numbers, child(store, node, 0), level - 1)
-            ne = _number(store, lines, numbers, child(store, node, 1), level - 1)
-            sw = _number(store, lines, numbers, child(store, node, 2), level - 1)
-            se = _number(store, lines, numbers, child(store, node, 3), level - 1)
-        numbers[kind, node] = make_branch(lines, level, nw, ne, sw, se)
+            nw = _number(store, lines, numbers, child(store, node, 0), level - 1, leaf)
+            ne = _number(store, lines, numbers, child(store, node, 1), level - 1, leaf)
+            sw = _number(store, lines, numbers, child(store, node, 2), level - 1, leaf)
+            se = _number(store, lines, numbers, child(store, node, 3), level - 1, leaf)
+            numbers[kind, node] = make_branch(lines, level, nw, ne, sw, se)
     return int64(numbers[kind, node])
 
 
@@ -142,10 +143,7 @@ def _put_picture(out: Any, at: int, bits: Any) -> int:
     while bits:
         row, bits = bits & uint64(0xFF), bits >> uint64(8)
         while row:
-            at, row = (
-                _put(out, at, _DOT + int64(row & uint64(1)) * (_STAR - _DOT)),
-                row >> uint64(1),
-            )
+            at, row = _put(out, at, _STAR if row & uint64(1) else _DOT), row >> uint64(1)
         at = _put(out, at, _DOLLAR)
     return at
 

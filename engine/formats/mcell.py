@@ -3,32 +3,19 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.cells.algebra import no_such_state
 from engine.cells.cells import Cells
-from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header
-from engine.formats.runs import (
-    DEAD,
-    DIGIT,
-    NEW_ROW,
-    SPACE,
-    UnexpectedCharacterError,
-    read_runs,
-    state_alphabet,
-    state_at,
-)
-from engine.formats.text import decode, error_at
+from engine.formats.runs import DIGITS, Alphabet, read_cells
+from engine.formats.text import decode
 from engine.geometry import centred
 from engine.limits import MAX_HEADER_BYTES, MAX_STATES
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
 
-_SYNTAX = {DIGIT: b"0123456789", NEW_ROW: b"$", SPACE: b" \t\n", DEAD: b"."}
-_PREFIXES = b"abcdefghij"
+_RUNS = Alphabet(b".", b"", b"$", space=b" \t\n", digits=DIGITS, prefixes=b"abcdefghij")
 _BYTES_A_LINE = 128  # that `re.sub` takes for each of its pieces
 # How MCell's tables begin that Golly knows by name. One longer than the first has other numbers.
 _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
@@ -76,19 +63,9 @@ def _rule_in(values: dict[str, str]) -> str:
 
 
 def _read_cells(text: bytes, rule: Rule, is_extended: bool) -> Cells:
-    def cells_in(wanted: NDArray[np.bool_]) -> Cells:
-        if rule.states == 2:  # MCell colours cells by their age
-            wanted = np.arange(MAX_STATES) > 0
-        elif is_extended:
-            wanted = wanted[_EXTENDED_HISTORY_STATES]
-        meanings = state_alphabet(_SYNTAX, _PREFIXES, wanted)
-        return Cells.from_words(read_runs(runs, 0, len(runs), meanings, 0, 0).words)
-
+    states = _EXTENDED_HISTORY_STATES if is_extended else np.arange(rule.states)
+    if rule.states == 2:  # MCell colours cells by their age
+        states = np.arange(MAX_STATES).clip(max=1)
     with Lease(2 * len(text) + _BYTES_A_LINE * text.count(b"\n")):
         runs = re.sub(rb"(?m)^[ \t]*+#(?:L\b|[^\n]*+)|!\s*+\Z", b"", text)
-        try:
-            return from_planes(rule.states, cells_in)
-        except UnexpectedCharacterError as error:
-            if state := state_at(runs, error.position, _PREFIXES):
-                raise error_at(runs, error.position, no_such_state(state, rule)) from None
-            raise
+        return read_cells(runs, 0, _RUNS, rule=rule, states=states)[0]

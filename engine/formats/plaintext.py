@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from engine.cells.cells import Cells
 from engine.errors import LifeError
 from engine.formats.header import (
     comment_lines,
@@ -13,7 +12,7 @@ from engine.formats.header import (
     needs_rule_line,
     two_states_of,
 )
-from engine.formats.runs import ALIVE, COMMENT, DEAD, NEW_ROW, SPACE, alphabet, read_runs
+from engine.formats.runs import Alphabet, read_cells
 from engine.formats.text import end_of_comments, error_at, too_large_for
 from engine.geometry import Rect
 from engine.limits import MAX_GRID_SIDE, MAX_HEADER_BYTES, MAX_TEXT_BYTES
@@ -40,20 +39,18 @@ def read(text: bytes) -> Pattern:
     start, live = _start_and_live_marks(text)
     comments = b"!" if live == b"#" else b"!#"
     sample = re.sub(b"[%s].*" % comments, b"", text[start : start + MAX_HEADER_BYTES])
-    meanings = {DEAD: _DEAD_MARKS, ALIVE: live, NEW_ROW: b"\n", COMMENT: comments}
+    alphabet = Alphabet(_DEAD_MARKS + _BLANKS, live, comment=comments)
+    indent = min(_indents(sample), default=0)
     if not set(sample) & set(_DEAD_MARKS):
         header.notices += _doubts_about_blanks(sample, set(sample) & set(live))
     elif gap := re.search(rb"\S[ \t]++\S", sample):
         if re.search(rb"\S\S", sample) or len(set(_indents(sample))) > 1:
             problem = "a row has both dots and spaces: remove the spaces"
             raise error_at(text[:start] + sample, start + gap.start(), problem)
-        meanings[SPACE] = _BLANKS
+        alphabet, indent = alphabet._replace(dead=_DEAD_MARKS, space=_BLANKS), 0
     if sample.lstrip().startswith(b"#") and b"#" in text[:start]:
         header.notices.append("Lines with nothing but # and dots were read as cells, not comments.")
-    indent = 0 if SPACE in meanings else min(_indents(sample), default=0)
-    meanings[DEAD] += b"" if SPACE in meanings else _BLANKS
-    runs = read_runs(text, start, len(text), alphabet(meanings), -indent, 0)
-    return header.unplaced_pattern(Cells.from_words(runs.words))
+    return header.unplaced_pattern(read_cells(text, start, alphabet, (-indent, 0))[0])
 
 
 def _in_ascii(text: bytes) -> bytes:

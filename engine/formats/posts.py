@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from engine.formats import macrocell, mcell, points, rle
-from engine.formats.size_line import size_lines
+from engine.formats import apgcode, dblife, life105, macrocell, mcell, plaintext, points, rle, table
 from engine.formats.text import decode, end_of_comments
 from engine.limits import MAX_HEADER_BYTES
+from engine.pattern import Pattern
 from engine.supervisor import report
 
+# The first that recognises a text reads it.
+_FORMATS = (macrocell, mcell, rle, points, life105, dblife, apgcode, table, plaintext)
 MAX_BLOCKS = 1000
 _LONGEST_POST = 100_000  # a longer RLE is a file, in which no pictures are looked for
 
@@ -44,6 +46,9 @@ class Passage(NamedTuple):
     start: int
     end: int
 
+    def head(self, text: bytes) -> bytes:
+        return text[self.start : min(self.end, MAX_HEADER_BYTES)]
+
     def of(self, text: bytes) -> bytes:
         """With its lines numbered as they are in the whole text."""
         if self == (0, len(text)):
@@ -51,32 +56,45 @@ class Passage(NamedTuple):
         return b"\n" * text.count(b"\n", 0, self.start) + text[self.start : self.end]
 
 
-def passages(text: bytes, is_pattern: Callable[[bytes], bool]) -> Iterator[Passage]:
-    """In order. `is_pattern` says whether some text begins as a file of any format does."""
+def reader_for(head: bytes) -> Callable[[bytes], Pattern] | None:
+    return next((format.read for format in _FORMATS if format.recognises(head)), None)
+
+
+def passages(text: bytes) -> Iterator[Passage]:
+    """In order, and without those that only repeat an earlier one, as a quotation does."""
+    seen = set()
     for start, end, is_set_apart in islice(_parts(text), 2 * MAX_BLOCKS):
         report()
-        head = text[start : min(end, MAX_HEADER_BYTES)]
-        if macrocell.recognises(head) or mcell.recognises(head):
-            yield Passage(start, end)
-        elif starts := _rle_starts(head):
-            ends = [*(start + at for at in starts), end]
-            yield from (Passage(*pair) for pair in pairwise(ends))
-            if len(head) < _LONGEST_POST:
-                drawn = _drawn(head, start, end, is_pattern)
-                yield from (one for one in drawn if not rle.recognises(one.of(text)))
-        elif is_set_apart and is_pattern(head):
-            yield Passage(start, end)
-        else:
-            yield from _drawn(head, start, end, is_pattern)
+        for passage in _passages_in(text, Passage(start, end), is_set_apart):
+            if (words := tuple(passage.head(text).split())) not in seen:
+                seen.add(words)
+                yield passage
 
 
-def _drawn(
-    head: bytes, start: int, end: int, is_pattern: Callable[[bytes], bool]
-) -> Iterator[Passage]:
-    """Those that lie between a part's lines of prose."""
-    for first, last in () if _PROGRAM.search(head) else _between_prose(head):
-        if is_pattern(head[first:last]):
-            yield Passage(start + first, end if last == len(head) else start + last)
+def _passages_in(text: bytes, part: Passage, is_set_apart: bool) -> Iterator[Passage]:
+    head = part.head(text)
+    if macrocell.recognises(head) or mcell.recognises(head):
+        yield part
+    elif starts := _rle_starts(head):
+        ends = [*(part.start + at for at in starts), part.end]
+        yield from (Passage(*pair) for pair in pairwise(ends))
+        if len(head) < _LONGEST_POST:
+            yield from (one for one in _drawn(head, part) if not rle.recognises(one.head(text)))
+    else:
+        yield from [part] if is_set_apart and reader_for(head) else _drawn(head, part)
+
+
+def _drawn(head: bytes, part: Passage) -> Iterator[Passage]:
+    """Those that lie between a part's lines of prose, and are too regular to be more of it."""
+    if _PROGRAM.search(head):
+        return
+    cuts = [0, *(at for line in _PROSE.finditer(head) for at in line.span()), len(head)]
+    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+        lines = head[start:end]
+        is_drawn = _THREE_ROWS.search(lines) and _ONLY_ROWS.fullmatch(lines)
+        is_drawn = is_drawn and not points.recognises(lines) and reader_for(lines)
+        if is_drawn or points.is_declared(lines):
+            yield Passage(part.start + start, part.end if end == len(head) else part.start + end)
 
 
 def rule_beside(text: bytes, passage: Passage) -> str | None:
@@ -110,7 +128,7 @@ def _parts(text: bytes) -> Iterator[tuple[int, int, bool]]:
 
 def _rle_starts(text: bytes) -> list[int]:
     """Where each RLE begins, together with its comments."""
-    headed = [line[:2] for line in size_lines(text, 0, len(text))]
+    headed = [line[:2] for line in rle.size_lines(text)]
     if rle.is_bare(text):
         headed = [(0, end_of_comments(text)), *headed]
     starts, at = [], 0
@@ -137,13 +155,3 @@ def _loose_rles(text: bytes, start: int, end: int) -> Iterator[int]:
 def _with_comments(text: bytes, earliest: int, start: int) -> int:
     above = _HASH_LINES_ABOVE.match(text[earliest:start][::-1])
     return start - (above.end() if above else 0)
-
-
-def _between_prose(text: bytes) -> Iterator[tuple[int, int]]:
-    """The stretches that are too regular to be part of the prose."""
-    cuts = [0, *(at for line in _PROSE.finditer(text) for at in line.span()), len(text)]
-    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
-        lines = text[start:end]
-        is_drawn = _THREE_ROWS.search(lines) and _ONLY_ROWS.fullmatch(lines)
-        if points.is_declared(lines) or (is_drawn and not points.recognises(lines)):
-            yield start, end

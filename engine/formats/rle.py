@@ -1,33 +1,15 @@
 """Run-length encoding, with Golly's `#CXRLE` line for position and generation."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.cells.algebra import no_such_state
 from engine.cells.cells import Cells
-from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header, tagged_lines
-from engine.formats.runs import (
-    ALIVE,
-    COMMENT,
-    DEAD,
-    DIGIT,
-    END,
-    NEW_ROW,
-    SPACE,
-    Runs,
-    UnexpectedCharacterError,
-    alphabet,
-    read_runs,
-    state_alphabet,
-    state_at,
-)
-from engine.formats.size_line import size_lines
-from engine.formats.text import end_of_comments, error_at
+from engine.formats.runs import DIGITS, Alphabet, NotACellError, Runs, read_cells
+from engine.formats.text import decode, end_of_comments, error_at
 from engine.geometry import Rect, centred
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
@@ -35,10 +17,66 @@ from engine.rules import Rule
 
 SEVERAL = "The text holds several patterns. This is the first."
 _BARE = re.compile(rb"(?=[0-9$\s]*+[bo.A])[0-9bo.A\s]*+(?:!|\$[0-9bo.A$\s]*+(?:!|\Z))")
-_SYNTAX = {DIGIT: b"0123456789", NEW_ROW: b"$", SPACE: b" \t\n", COMMENT: b"#", END: b"!"}
-_TWO_STATES = alphabet({**_SYNTAX, DEAD: b"b.", ALIVE: b"oAxy"})
-_PREFIXES = b"pqrstuvwxy"
+_STATES = Alphabet(
+    b"b.", b"o", b"$", space=b" \t\n", comment=b"#", end=b"!", digits=DIGITS, prefixes=b"pqrstuvwxy"
+)
+_TWO_STATES = _STATES._replace(alive=b"oAxy")
 _SPARE_LETTERS = set(b"opqrstuvwxyz")
+
+# The size line, `x = 3, y = 3, rule = B3/S23`, has to be told from prose that looks like it.
+_SIZE = re.compile(
+    rb"(?im)^[ \t]*+[#!][^\n]*+"  # a comment, in which nothing counts
+    rb"|(?:\b|(?<=select all))x *+= *+(?P<width>[0-9]{1,20})"
+    rb"[ \t,;]++y *+= *+(?P<height>[0-9]{1,20})"
+)
+_KEY = rb"[ \t,;]{1,20}+[a-z]\w{0,20}+[ \t]{0,20}+=(?!=)"
+# A value reaches the next key or the end of the line, unless the cells follow on the same line.
+_FIELD = re.compile(
+    rb"(?im)[ \t,;]*+(?P<key>[a-z]\w*+)[ \t]*+=[ \t]*+"
+    rb"(?P<value>[^\n$!#]{0,600}?(?=%s|$)|\S++)" % _KEY
+)
+_PUNCTUATION = re.compile(rb"[ \t,;]*+")
+_CELLS = re.compile(
+    rb"(?:\s|#[^\n]*+)*+(?:[\w.*]*+\$|[0-9bo.A-X\s]{0,80}+(?:[$!]|\Z)|[0-9bo.A-X\s]{80}|[0-9]++\w!)"
+)
+_LONGEST_NUMBER = 100  # with the spaces before it
+_LINE_START = re.compile(rb"(?i)\s*+(?:code: *+select all *+)?")
+
+
+class SizeLine(NamedTuple):
+    start: int
+    end: int
+    width: int
+    height: int
+    rule: str
+
+
+def size_lines(text: bytes) -> Iterator[SizeLine]:
+    """Those that cells follow. Failing any, the first that has a line to itself."""
+    doubtful, is_any_sure, end = None, False, MAX_HEADER_BYTES
+    at, reach = 0, min(text.rfind(b"=", 0, end) + _LONGEST_NUMBER, end)
+    while size := _SIZE.search(text, at, reach):
+        at, rule = size.end(), b""
+        if not size["width"]:
+            continue
+        while field := _FIELD.match(text, at, end):
+            is_rule = b"rulestring".startswith(field["key"].lower()) or field["key"] == b"rules"
+            at, rule = field.end(), field["value"] if is_rule else rule
+        at = _PUNCTUATION.match(text, at, end).end()  # type: ignore[union-attr]
+        width, height = map(int, size.groups())
+        line = SizeLine(size.start(), at, width, height, decode(rule).strip(" \t,;"))
+        if _CELLS.match(text, at, end):
+            is_any_sure = True
+            yield line
+        elif not doubtful and _is_alone(text, line):
+            doubtful = line
+    if doubtful and not is_any_sure:
+        yield doubtful
+
+
+def _is_alone(text: bytes, line: SizeLine) -> bool:
+    before = text[max(line.start - 200, 0) : line.start].rpartition(b"\n")[2]
+    return bool(_LINE_START.fullmatch(before)) and text[line.end : line.end + 1] in b"\n#"
 
 
 def is_bare(head: bytes) -> bool:
@@ -49,11 +87,11 @@ def is_bare(head: bytes) -> bool:
 
 
 def recognises(head: bytes) -> bool:
-    return is_bare(head) or any(size_lines(head, 0, len(head)))
+    return is_bare(head) or any(size_lines(head))
 
 
 def read(text: bytes) -> Pattern:
-    size = next(size_lines(text, 0, MAX_HEADER_BYTES), None)
+    size = next(size_lines(text), None)
     start = size.end if size else end_of_comments(text)
     header, position = _read_comments(text[:start])
     width, height = (size.width, size.height) if size else (0, 0)
@@ -68,7 +106,7 @@ def read(text: bytes) -> Pattern:
             raise error_at(text, len(text.rstrip()), problem)
         header.notices.append("The RLE has no closing !, so its end may have been cut off.")
     afterword = text[runs.end : runs.end + MAX_HEADER_BYTES]
-    if any(size_lines(afterword, 0, len(afterword))):
+    if any(size_lines(afterword)):
         header.notices.append(SEVERAL)
     else:
         header.comments += [note.strip() for tag, note in tagged_lines(afterword) if tag == "C"]
@@ -101,28 +139,16 @@ def _placement(header: Header, width: int, height: int) -> tuple[int, int]:
 
 
 def _read_cells(text: bytes, start: int, rule: Rule, stated: Rect) -> tuple[Cells, Runs]:
-    runs: Runs | None = None
-
-    def cells_in(wanted: NDArray[np.bool_]) -> Cells:
-        nonlocal runs
-        plain = {**_SYNTAX, DEAD: b"b.", ALIVE: b"o"} if wanted[1] else {**_SYNTAX, DEAD: b"b.o"}
-        meanings = state_alphabet(plain, _PREFIXES, wanted) if rule.states > 2 else _TWO_STATES
-        runs = read_runs(text, start, len(text), meanings, stated.x, stated.y)
-        return Cells.from_words(runs.words)
-
+    alphabet = _STATES if rule.states > 2 else _TWO_STATES
     try:
-        cells = from_planes(rule.states, cells_in)
-    except UnexpectedCharacterError as error:
-        if rule.states == 2 and (runs := _read_other_letters(text, start, stated)):
-            return Cells.from_words(runs.words), runs
-        if state := state_at(text, error.position, _PREFIXES):
-            raise error_at(text, error.position, no_such_state(state, rule)) from None
+        return read_cells(text, start, alphabet, stated[:2], rule)
+    except NotACellError:
+        if rule.states == 2 and (found := _read_other_letters(text, start, stated)):
+            return found
         raise
-    assert runs
-    return cells, runs
 
 
-def _read_other_letters(text: bytes, start: int, stated: Rect) -> Runs | None:
+def _read_other_letters(text: bytes, start: int, stated: Rect) -> tuple[Cells, Runs] | None:
     """Some files mark parts with p to z, or use one other mark throughout in place of o.
 
     Prose and damage are letters too, so the result must be whole and fit the stated size.
@@ -132,9 +158,9 @@ def _read_other_letters(text: bytes, start: int, stated: Rect) -> Runs | None:
     live = bytes(marks - {ord("B")})
     is_one_mark = len(live) == 1 and (live.islower() or live in b"O*")
     if marks <= _SPARE_LETTERS or is_one_mark:
-        with suppress(UnexpectedCharacterError):
-            meanings = alphabet({**_SYNTAX, DEAD: b"bB.", ALIVE: live})
-            runs = read_runs(text, start, len(text), meanings, stated.x, stated.y)
-            if runs.finished and stated.contains(Cells.from_words(runs.words).bounds):
-                return runs
+        with suppress(NotACellError):
+            alphabet = _STATES._replace(dead=b"bB.", alive=live, prefixes=b"")
+            cells, runs = read_cells(text, start, alphabet, stated[:2])
+            if runs.finished and stated.contains(cells.bounds):
+                return cells, runs
     return None

@@ -1,5 +1,6 @@
 """Read rows of cells written as characters, with or without run counts."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numba
@@ -7,22 +8,45 @@ import numpy as np
 from numba import int64, uint8, uint64
 from numpy.typing import NDArray
 
+from engine.cells.algebra import no_such_state
+from engine.cells.cells import Cells
 from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y
+from engine.cells.states import from_planes
 from engine.errors import LifeError, LimitError
 from engine.formats.text import TEXT, as_array, decode, error_at
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE, MAX_GRID_SIDE, MAX_WORDS
+from engine.rules import LIFE, Rule
 from engine.supervisor import empty, report
 
-# What a character means, and then the ways in which scanning can stop.
-UNEXPECTED, DIGIT, DEAD, ALIVE, NEW_ROW, ROW_IF_BEGUN, SPACE, COMMENT, END = range(9)
+# What a character means, in the order of an alphabet, and then other ways in which scanning stops.
+UNEXPECTED, DEAD, ALIVE, NEW_ROW, ROW_IF_BEGUN, SPACE, COMMENT, END, DIGIT = range(9)
 _EXHAUSTED, _TOO_MANY_CELLS, _OFF_THE_PLANE = range(9, 12)
 # A letter from A to X is a state, and `_LETTER + n` is a prefix to one that adds n × 24.
 _LETTER, LETTERS = 12, 24
-_STATES_AT = 256  # in an alphabet, after the characters: whether each state is DEAD or ALIVE
+_STATES_AT = 256  # in a table of meanings, after the characters: each state's DEAD or ALIVE
 
+DIGITS = b"0123456789"
 _FULL_GRID_WORDS = MAX_GRID_SIDE * (MAX_GRID_SIDE // 64 + 1)
 _NEWLINE, _ZERO, _A = b"\n0A"
+
+
+class Alphabet(NamedTuple):
+    """The characters that have each meaning in a format."""
+
+    dead: bytes
+    alive: bytes  # in state 1
+    new_row: bytes = b"\n"
+    row_if_begun: bytes = b""
+    space: bytes = b""
+    comment: bytes = b""
+    end: bytes = b""
+    digits: bytes = b""
+    prefixes: bytes = b""  # if there are any, letters are states
+
+
+class NotACellError(LifeError):
+    pass
 
 
 class Runs(NamedTuple):
@@ -33,62 +57,70 @@ class Runs(NamedTuple):
     rows: int
 
 
-def alphabet(meanings: dict[int, bytes]) -> NDArray[np.uint8]:
-    table = np.full(256, UNEXPECTED, np.uint8)
-    for meaning, characters in meanings.items():
-        table[list(characters)] = meaning
-    return table
+def read_cells(
+    text: bytes,
+    start: int,
+    alphabet: Alphabet,
+    corner: tuple[int, int] = (0, 0),
+    rule: Rule = LIFE,
+    states: NDArray[np.integer] | slice = slice(None),
+) -> tuple[Cells, Runs]:
+    """To the end of the text. `states` gives the rule's for each of the file's, if they differ."""
 
+    def cells_in(wanted: NDArray[np.bool_]) -> Cells:
+        last[:] = [read_runs(text, start, len(text), alphabet, corner, rule, bytes(wanted[states]))]
+        return Cells.from_words(last[0].words)
 
-def state_alphabet(
-    meanings: dict[int, bytes], prefixes: bytes, wanted: NDArray[np.bool_]
-) -> NDArray[np.uint8]:
-    """The states that are wanted count as alive, and any past the last are unexpected."""
-    letters = {_LETTER + 1 + n: bytes([prefix]) for n, prefix in enumerate(prefixes)}
-    characters = alphabet({**meanings, **letters, _LETTER: bytes(range(_A, _A + LETTERS))})
-    states = np.full((len(prefixes) + 1) * LETTERS + 1, UNEXPECTED, np.uint8)
-    states[: len(wanted)] = np.where(wanted, ALIVE, DEAD)
-    return np.concatenate([characters, states])
-
-
-def state_at(text: bytes, position: int, prefixes: bytes) -> int | None:
-    """That of a letter, with its prefix."""
-    if not 0 <= (letter := text[position] - _A) < LETTERS:
-        return None
-    return LETTERS * (prefixes.find(text[position - 1 : position] or b" ") + 1) + letter + 1
+    last: list[Runs] = []
+    return from_planes(rule.states, cells_in), last[0]
 
 
 def read_runs(
-    text: bytes, start: int, end: int, meanings: NDArray[np.uint8], x: int, y: int
+    text: bytes,
+    start: int,
+    end: int,
+    alphabet: Alphabet,
+    corner: tuple[int, int],
+    rule: Rule = LIFE,
+    wanted: bytes = b"\0\1",
 ) -> Runs:
     """Scans twice: first only to count, so that a bad file is refused before memory is taken."""
-    if max(abs(x), abs(y)) > MAX_COORDINATE:
+    if max(map(abs, corner)) > MAX_COORDINATE:
         raise error_at(text, start, "the position is past the edge of the plane, ±2^62", LimitError)
     # A short file may fill the largest grid; only a long one can honestly hold more.
     allowed = min(MAX_WORDS, _FULL_GRID_WORDS + end - start)
-    arguments = as_array(text)[:end], start, meanings, x, y, allowed
+    arguments = as_array(text)[:end], start, _meanings(alphabet, wanted), *corner, allowed
     stop, position, count, pending, rows = _scan(*arguments, np.empty((0, 3), np.int64))
     if stop not in (END, _EXHAUSTED):
-        raise _refusal(text, position, stop)
+        raise _refusal(text, position, stop, alphabet.prefixes, rule)
     report(0.2 + 0.2 * end / max(len(text), 1))
     words = empty((count, 3), np.int64)
     _scan(*arguments, words)
     return Runs(words, position, stop == END, bool(pending), rows)
 
 
-def _refusal(text: bytes, position: int, stop: int) -> LifeError:
+@lru_cache
+def _meanings(alphabet: Alphabet, wanted: bytes) -> NDArray[np.uint8]:
+    """The states that are wanted count as alive, and any past the last are unexpected."""
+    table = np.full(2 * _STATES_AT + LETTERS, UNEXPECTED, np.uint8)
+    table[_STATES_AT:][: len(wanted)] = np.where(list(wanted), ALIVE, DEAD)
+    table[_A : _A + LETTERS] = _LETTER if alphabet.prefixes else UNEXPECTED
+    table[list(alphabet.prefixes)] = _LETTER + 1 + np.arange(len(alphabet.prefixes))
+    for meaning, characters in enumerate(alphabet[:-1], DEAD):
+        table[list(characters)] = DEAD if meaning == ALIVE and not wanted[1] else meaning
+    return table
+
+
+def _refusal(text: bytes, at: int, stop: int, prefixes: bytes, rule: Rule) -> LifeError:
     if stop == _TOO_MANY_CELLS:
-        return error_at(text, position, "the run count makes the pattern too large", LimitError)
+        return error_at(text, at, "the run count makes the pattern too large", LimitError)
     if stop == _OFF_THE_PLANE:
         problem = "the run count is too large: coordinates end at ±2^62"
-        return error_at(text, position, problem, LimitError)
-    return UnexpectedCharacterError(text, position)
-
-
-class UnexpectedCharacterError(LifeError):
-    def __init__(self, text: bytes, position: int) -> None:
-        self.position, self.character = position, decode(text[position : position + 4])[0]
-        super().__init__(*error_at(text, position, f"{self.character!r} is not a cell").args)
+        return error_at(text, at, problem, LimitError)
+    if prefixes and 0 <= (letter := text[at] - _A) < LETTERS:
+        state = LETTERS * (prefixes.find(text[at - 1 : at] or b" ") + 1) + letter + 1
+        return error_at(text, at, no_such_state(state, rule), NotACellError)
+    return error_at(text, at, f"{decode(text[at : at + 4])[0]!r} is not a cell", NotACellError)
 
 
 @inline

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.formats.header import header_of_comments
-from engine.formats.runs import ALIVE, DEAD, NEW_ROW, alphabet, read_runs
+from engine.formats.runs import Alphabet, read_cells
 from engine.formats.text import decode, end_of_comments, refuse_spreadsheet_errors
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
@@ -22,7 +21,7 @@ _FIELD = rb'"?(?:[-+]?[0-9][-+0-9.e]*+|[-.xo*#]|true|false)"?'
 _FIRST_ROW = re.compile(rb'(?i)(?:[ \t,;$\[\](){}\n]|""|%s(?![.xo*#]))++$' % _FIELD, re.MULTILINE)
 _ROW_END = re.compile(r"[$!\]})][ \t,;!\]})]*+")
 _WORDS = {"": 0, ".": 0, "-": 0, "false": 0, "x": 1, "o": 1, "*": 1, "#": 1, "true": 1}
-_ROWS = alphabet({DEAD: b"\0", ALIVE: b"\1", NEW_ROW: b"\n"})
+_ROWS = Alphabet(dead=b"\0", alive=b"\1")
 _FEWEST_LABELS = 3  # 0, 1 could as well be cells
 
 
@@ -53,8 +52,7 @@ def read(text: bytes) -> Pattern:
                 raise LifeError(f"line {line}: {error}") from None
 
     with Lease() as lease:
-        rows = gather(packed_rows(), lease)
-        words = read_runs(rows, 0, len(rows), _ROWS, 0, 0).words
+        cells, _ = read_cells(gather(packed_rows(), lease), 0, _ROWS)
     if not delimiter and sum(map(bool, first)) == 1:
         raise LifeError("digits alone are no pattern: a table of 0 and 1 needs a line for each row")
     if top or left:
@@ -63,7 +61,7 @@ def read(text: bytes) -> Pattern:
         header.notices.append("The table's rows differ in length. Short ones end in dead cells.")
     elif delimiter and widths - {0} == {2}:
         header.notices.append("The two columns were read as cells, not as x and y.")
-    return header.unplaced_pattern(Cells.from_words(words))
+    return header.unplaced_pattern(cells)
 
 
 def _delimiter(text: bytes, start: int) -> str:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.errors import LifeError, LimitError
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
+from engine.rules.tables.sections import Section, cut_out
 from engine.supervisor import Lease, gather
 
 TEXT = types.Array(types.uint8, 1, "C", readonly=True)
@@ -28,6 +29,7 @@ _CLEAN_UPS = {
     "\N{ZERO WIDTH SPACE}".encode(): b"",
     codecs.BOM_UTF8: b"",
 }
+_COPIES = 10  # of a text, at up to four bytes a character
 _QUOTING = re.compile(rb"(?m)^(?: *+>)++")
 _DOS_END = re.compile(rb"(?m)^(?![ \t>]*+[#!])[^\n\x1a]*+(?=\x1a)")
 
@@ -55,6 +57,16 @@ def plain_text(content: str | bytes, lease: Lease) -> bytes:
         data = _QUOTING.sub(b"", data)
     lease.resize(0 if data is content else len(data))
     return data
+
+
+def without_rule_files(text: bytes) -> tuple[bytes, list[Section]]:
+    """The rest of the text, with its lines numbered as they were, and those files."""
+    if b"@RULE" not in text:
+        return text, []
+    with Lease(_COPIES * len(text)):
+        before, mark, after = decode(text).partition("\n#|@RULE")  # carried as comments
+        rest, files = cut_out(before + (mark + after).replace("\n#|", "\n"))
+        return rest.encode(), files
 
 
 def _require_text(data: bytes) -> None:

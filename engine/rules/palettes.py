@@ -11,8 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.rules.rule import Rule
-from engine.rules.tables.looks import Colour
-from engine.rules.tables.rule_file import RuleFile
+from engine.rules.tables.rule_file import Colour, RuleFile
 
 
 class Swatch(NamedTuple):
@@ -57,7 +56,7 @@ _of_files: WeakKeyDictionary[RuleFile, tuple[Swatch, ...]] = WeakKeyDictionary()
 def palette_of(rule: Rule) -> tuple[Swatch, ...]:
     if rule.file:
         return _of_files.get(rule.file) or _of_files.setdefault(rule.file, _from_file(rule.file))
-    return _marked(rule.states) if rule.marks else _fading(rule.states)
+    return (_EMPTY, _ALIVE, *_MARKS)[: rule.states] if rule.marks else _fading(rule.states)
 
 
 def _from_file(file: RuleFile) -> tuple[Swatch, ...]:
@@ -88,11 +87,6 @@ def _shown(colour: Colour, ground: float, on_dark: bool) -> str:
     towards = 1.0 if wanted > lightness else 0.0
     share = (wanted - lightness) / (towards - lightness or 1)
     return "#" + bytes(round(c + share * (255 * towards - c)) for c in colour).hex()
-
-
-@lru_cache
-def _marked(states: int) -> tuple[Swatch, ...]:
-    return (_EMPTY, _ALIVE, *_MARKS)[:states]
 
 
 @lru_cache

@@ -48,7 +48,7 @@ class Rule:
         text, files = cut_out(io.StringIO(text.lstrip("\ufeff"), newline=None).read())
         _require_short(text.strip())
         name, _, suffix = "".join(text.split()).partition(":")
-        name = files[0].name if files and not name else name
+        name = files[0].rule if files and not name else name
         with search.bringing(files):
             if _is_overridden(name) or not (rule := _of_a_family(name)):
                 return Rule.of(search.find(name) or _refuse(name), suffix)

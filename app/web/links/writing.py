@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LINK, MAX_LINKED_CELLS, MAX_TITLE
 from app.session.descriptions import Snapshot
-from app.web.links.query import query_of
 from app.web.links.reading import APGCODE, pattern_in
 from app.web.services import services
 from engine.errors import LifeError
@@ -21,21 +21,26 @@ def query_for(snapshot: Snapshot) -> str:
         raise _too_large(f"it has over {MAX_LINKED_CELLS:,} live cells")
     board = snapshot.pattern()
     for name in _names_for(board):
-        if _is_exact(query := query_of(pattern=name), board, name):
+        if _is_exact(query := _query_of(pattern=name), board, name):
             return query
     text, _, rule_file = writer_for("rle")(board).decode().partition("\n@RULE")
     *notes, header, cells = _lines_of(text)
     rule = {} if board.rule == Pattern().rule else {"rule": board.rule.full_name}
-    if _is_exact(query := query_of(rle=cells, **rule), board):
+    if _is_exact(query := _query_of(rle=cells, **rule), board):
         return query
     lines = [*notes, header.replace(" ", ""), cells]
-    if len(query := query_of(rle="\n".join(lines))) > MAX_LINK:
+    if len(query := _query_of(rle="\n".join(lines))) > MAX_LINK:
         raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
     if _is_known_by_name(board.rule):
         return query
-    if len(query := query_of(rle="\n".join([*lines, f"@RULE{rule_file}"]))) > MAX_LINK:
+    if len(query := _query_of(rle="\n".join([*lines, f"@RULE{rule_file}"]))) > MAX_LINK:
         raise _too_large(f"it needs the rule file {board.rule.name}, which does not fit")
     return query
+
+
+def _query_of(**fields: str) -> str:
+    # `!` and brackets are escaped, since chat apps take them for the sentence's own.
+    return urlencode(fields, safe="$,/:=")
 
 
 def _names_for(board: Pattern) -> Iterator[str]:

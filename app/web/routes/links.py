@@ -5,8 +5,7 @@ from typing import Annotated, TypeAlias
 from flask import Blueprint, request, url_for
 
 from app.protocol.links import PatternLink
-from app.web.links.query import query_in
-from app.web.links.reading import pattern_in
+from app.web.links.reading import pattern_in, query_in
 from app.web.links.writing import query_for
 from app.web.routes.inputs import Job, Watcher
 from app.web.routes.rules import icons_of

@@ -17,9 +17,7 @@ from app.protocol.limits import (
     MAX_TITLE,
     RECONNECTING_MINUTES,
 )
-from app.web.links.mending import LEFT_BY_CHAT_APPS
-from app.web.links.query import query_in
-from app.web.links.reading import pattern_in
+from app.web.links.reading import LEFT_BY_CHAT_APPS, pattern_in, query_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
 from engine.annotations import MAX_LABEL

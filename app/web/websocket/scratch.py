@@ -7,8 +7,7 @@ from app.history.document import FORMAT, Head, new_session
 from app.history.records import Records
 from app.protocol.errors import RefusalError
 from app.protocol.links import SCRATCH_RATE, Clock
-from app.web.links.query import query_in
-from app.web.links.reading import pattern_in
+from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
 from engine.pattern import Pattern

@@ -1,14 +1,25 @@
 """`RuleFile`: a rule file that has been read, and found sound."""
 
+import re
 from dataclasses import dataclass, field
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from engine.rules.tables import icons, looks, table, tree
+import numpy as np
+
+from engine.rules.tables import icons, table, tree
 from engine.rules.tables.icons import Icons
-from engine.rules.tables.looks import Colour
 from engine.rules.tables.lookup import Lookup
-from engine.rules.tables.sections import Draft, Section
+from engine.rules.tables.sections import Section
 from engine.supervisor import Lease
+
+Colour: TypeAlias = tuple[int, ...]  # red, green and blue
+
+# Of `@NAMES` and `@COLORS`. As in Golly, a line about a state that does not exist is ignored.
+_MOST_LOOKS = 5000
+_LONGEST_NAME = 60
+_NAMED = re.compile(r"([0-9]{1,9})\s+(.+)")
+_NUMBERS = re.compile(r"(?:[0-9]{1,9}\b[\s,]*+){1,6}")
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ _in_use: WeakValueDictionary[str, RuleFile] = WeakValueDictionary()
 
 def read(name: str, text: str) -> RuleFile:
     """From the name and text that a `RuleFile` had."""
-    return assemble(Draft(name, Section(text, 1, name)).sections())
+    return assemble(Section(text, 1, name).sections())
 
 
 def assemble(sections: dict[str, Section]) -> RuleFile:
@@ -39,9 +50,29 @@ def assemble(sections: dict[str, Section]) -> RuleFile:
         raise about.error(0, "the file has no @TABLE or @TREE")
     lookup = (tree if transitions.text.startswith("@TREE") else table).read(transitions)
     nothing = about._replace(text="")
-    names = looks.read_names(sections.get("NAMES", nothing))
-    colours = looks.read_colours(sections.get("COLORS", nothing), lookup.states)
+    names = _read_names(sections.get("NAMES", nothing))
+    colours = _read_colours(sections.get("COLORS", nothing), lookup.states)
     pictures = icons.read(sections.get("ICONS", nothing), lookup.states)
     file = RuleFile(about.rule, text, lookup, names, colours, pictures)
     _in_use[text] = Lease(len(text) + (pictures.pixels.nbytes if pictures else 0)).tie_to(file)
     return file
+
+
+def _read_names(section: Section) -> dict[int, str]:
+    found = (_NAMED.fullmatch(line) for _, line in section.lines(_MOST_LOOKS))
+    return {int(named[1]): named[2][:_LONGEST_NAME] for named in found if named}
+
+
+def _read_colours(section: Section, states: int) -> dict[int, Colour]:
+    """A line is a state and its colour, or the two ends of a gradient over all the live states."""
+    colours: dict[int, Colour] = {}
+    for _, line in section.lines(_MOST_LOOKS):
+        start = _NUMBERS.match(line)
+        numbers = [*map(int, re.findall("[0-9]+", start[0]))] if start else []
+        channels = [min(number, 255) for number in numbers]
+        if len(numbers) == 6:
+            ramp = np.linspace(channels[:3], channels[3:], states - 1).astype(int).tolist()
+            colours.update(enumerate(map(tuple, ramp), 1))
+        elif len(numbers) >= 4:
+            colours[numbers[0]] = tuple(channels[1:4])
+    return colours

@@ -16,23 +16,23 @@ from pathlib import Path
 from engine.rules.names import NAMES, plainly
 from engine.rules.tables import built_in
 from engine.rules.tables.rule_file import RuleFile, assemble
-from engine.rules.tables.sections import MAX_RULE_FILE, Draft, Section, cut_out
+from engine.rules.tables.sections import MAX_RULE_FILE, Section, cut_out
 from engine.supervisor import setting
 
 GOLLY_FOLDERS = ("/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly")
 _LOOKS = ("NAMES", "COLORS", "ICONS")
 
-_brought: ContextVar[tuple[Draft, ...]] = ContextVar("brought", default=())
+_brought: ContextVar[tuple[Section, ...]] = ContextVar("brought", default=())
 _folders: ContextVar[str] = ContextVar("folders", default="")
 
 
-def bringing(drafts: Iterable[Draft]) -> AbstractContextManager[None]:
+def bringing(drafts: Iterable[Section]) -> AbstractContextManager[None]:
     return setting(_brought, (*drafts, *_brought.get()))
 
 
 def holding(file: RuleFile | None) -> AbstractContextManager[None]:
     """Its name stands for this file, unless a pattern brings another."""
-    return bringing([Draft(file.name, Section(file.text, 1, file.name))] if file else [])
+    return bringing([Section(file.text, 1, file.name)] if file else [])
 
 
 def looking_in(folders: str) -> AbstractContextManager[None]:
@@ -52,7 +52,7 @@ def find(name: str) -> RuleFile | None:
     sections = first.sections()
     while "TABLE" not in sections and (later := next(drafts, None)):
         sections |= {kind: part for kind, part in later.sections().items() if kind not in sections}
-    family, hyphen, _ = first.name.rpartition("-")
+    family, hyphen, _ = first.rule.rpartition("-")
     if hyphen and (shared := next(_all(f"{family}-shared"), None)):
         looks = shared.sections().items()
         sections |= {kind: part for kind, part in looks if kind in _LOOKS and kind not in sections}
@@ -63,27 +63,27 @@ def nearest_to(name: str) -> str | None:
     """A rule that may have been meant: one that was brought, or one that is spelled much alike."""
     known = {plainly(other): other for other in (*NAMES, *built_in.NAMES)}
     alike = [known[key] for key in get_close_matches(plainly(name), known, 1, cutoff=0.8)]
-    return next(iter([*alike, *(draft.name[:60] for draft in _brought.get())]), None)
+    return next(iter([*alike, *(draft.rule[:60] for draft in _brought.get())]), None)
 
 
 def is_built_in(file: RuleFile) -> bool:
     return file.text in built_in.named(file.name)
 
 
-def _all(name: str) -> Iterator[Draft]:
+def _all(name: str) -> Iterator[Section]:
     ours = (draft for text in built_in.named(name) for draft in cut_out(text)[1])
     gollys = _in_folders(name, (Path(folder, "Rules") for folder in GOLLY_FOLDERS))
     return chain(_supplied(name), ours, gollys)
 
 
-def _supplied(name: str) -> Iterator[Draft]:
-    yield from (draft for draft in _brought.get() if draft.name == name)
-    yield from (draft for draft in _brought.get() if plainly(draft.name) == plainly(name))
+def _supplied(name: str) -> Iterator[Section]:
+    yield from (draft for draft in _brought.get() if draft.rule == name)
+    yield from (draft for draft in _brought.get() if plainly(draft.rule) == plainly(name))
     folders = _folders.get() or os.environ.get("LIFECAST_RULES", "")
     yield from _in_folders(name, map(Path, filter(None, folders.split(os.pathsep))))
 
 
-def _in_folders(name: str, folders: Iterable[Path]) -> Iterator[Draft]:
+def _in_folders(name: str, folders: Iterable[Path]) -> Iterator[Section]:
     for folder in folders:
         alike = (path for path in folder.glob("*.rule") if plainly(path.stem) == plainly(name))
         for path in sorted(filter(Path.is_file, alike), key=lambda path: (path.stem != name, path)):

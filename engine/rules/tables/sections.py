@@ -9,7 +9,7 @@ from engine.errors import LifeError, LimitError
 
 MAX_RULE_FILE = 5_000_000  # characters, in all the files of one text
 MAX_RULE_FILES = 100
-NAME = re.compile(r"[\w+-][\w.+'()-]{0,199}")
+_NAME = re.compile(r"[\w+-][\w.+'()-]{0,199}")
 
 _START = re.compile(r"@RULE\b[ \t]*+([^\s\[`]*+)")
 _BEFORE_START = re.compile(r"(?i)(?:\A|\[code\]|```|select all|!)\Z")
@@ -32,6 +32,8 @@ _MOST_HEADINGS = 1000
 
 
 class Section(NamedTuple):
+    """Part of a rule file, or the whole of one that has been found but not yet read."""
+
     text: str  # with its heading
     first_line: int
     rule: str
@@ -47,35 +49,27 @@ class Section(NamedTuple):
         line = self.first_line + self.text.count("\n", 0, position)
         return kind(f"rule {self.rule[:60]}, line {line}: {problem}")
 
-
-class Draft(NamedTuple):
-    """A rule file that has been found, but not yet read."""
-
-    name: str
-    whole: Section
-
-    def sections(self) -> dict[str, Section]:
+    def sections(self) -> "dict[str, Section]":
         """The first of each kind. A table and a tree are of one kind, `TABLE`."""
-        whole, text = self.whole, self.whole.text
-        if not NAME.fullmatch(self.name):
+        if not _NAME.fullmatch(self.rule):
             problem = "@RULE needs a name of up to 200 letters, digits, - and _"
-            raise LifeError(f"line {whole.first_line}: {problem}")
-        headings = list(islice(_HEADING.finditer(text), _MOST_HEADINGS))
+            raise LifeError(f"line {self.first_line}: {problem}")
+        headings = list(islice(_HEADING.finditer(self.text), _MOST_HEADINGS))
         found: dict[str, Section] = {}
         for heading, end in zip(headings, [*(h.start() for h in headings[1:]), None], strict=True):
             kind, start = heading[1].replace("TREE", "TABLE"), heading.start()
             if kind not in found and heading[1] in ("RULE", *_KNOWN):
-                line = whole.first_line + text.count("\n", 0, start)
-                found[kind] = Section(text[start:end].strip() + "\n", line, self.name)
+                line = self.first_line + self.text.count("\n", 0, start)
+                found[kind] = Section(self.text[start:end].strip() + "\n", line, self.rule)
         return found
 
 
-def cut_out(text: str) -> tuple[str, list[Draft]]:
+def cut_out(text: str) -> tuple[str, list[Section]]:
     """The text with blank lines where its rule files were, and those files."""
     starts = list(islice(_START.finditer(text), MAX_RULE_FILES + 1))
     if len(starts) > MAX_RULE_FILES:
         raise LimitError(f"a text may hold {MAX_RULE_FILES} rule files")
-    kept, drafts, at, line = [], [], 0, 1
+    kept, files, at, line = [], [], 0, 1
     for start in starts:
         before = text[text.rfind("\n", 0, start.start()) + 1 : start.start()].strip()
         is_in_comment = before.startswith(("#", "!"))
@@ -83,12 +77,12 @@ def cut_out(text: str) -> tuple[str, list[Draft]]:
             continue
         line += text.count("\n", at, start.start())
         file = Section(text[start.start() : _end_of(text, start.end())], line, start[1])
-        drafts.append(Draft(start[1], file))
-        if sum(len(draft.whole.text) for draft in drafts) > MAX_RULE_FILE:
+        files.append(file)
+        if sum(len(one.text) for one in files) > MAX_RULE_FILE:
             raise file.error(0, f"rule files may have {MAX_RULE_FILE // 10**6} MB", LimitError)
         kept += [text[at : start.start()], "\n" * file.text.count("\n")]
         at, line = start.start() + len(file.text), line + len(kept[-1])
-    return "".join([*kept, text[at:]]), drafts
+    return "".join([*kept, text[at:]]), files
 
 
 def _end_of(text: str, start: int) -> int:

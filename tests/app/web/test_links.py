@@ -8,8 +8,7 @@ import pytest
 
 import lifecast
 from app.protocol.limits import MAX_LINK
-from app.web.links.query import query_in
-from app.web.links.reading import pattern_in
+from app.web.links.reading import pattern_in, query_in
 from tests.support.services import nginx
 from tests.support.viewer import Viewer
 

@@ -5,15 +5,11 @@ from functools import cache
 from engine.rules.names import plainly
 from engine.rules.tables.built_in import ant, von_neumann, wireworld
 
-NAMES = "WireWorld", "Langtons-Ant", "JvN29"
-_WRITERS = dict(zip(map(plainly, NAMES), (wireworld.text, ant.text, von_neumann.text), strict=True))
+_TEXTS = {"WireWorld": wireworld.text, "Langtons-Ant": ant.text, "JvN29": von_neumann.text}
+_WRITERS = {plainly(name): cache(text) for name, text in _TEXTS.items()}
+NAMES = list(_TEXTS)
 
 
 def named(name: str) -> list[str]:
     """The text of the one with this name, if there is one."""
-    return [_text(plainly(name))] if plainly(name) in _WRITERS else []
-
-
-@cache
-def _text(name: str) -> str:
-    return _WRITERS[name]()
+    return [_WRITERS[plainly(name)]()] if plainly(name) in _WRITERS else []

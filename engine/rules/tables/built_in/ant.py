@@ -1,25 +1,18 @@
 """Christopher Langton's ant, 1986."""
 
-from engine.rules.tables.built_in.writing import (
-    COMPASS,
-    SIDES,
-    StateLook,
-    Transitions,
-    opposite,
-    rule_file,
-)
+from engine.rules.tables.built_in import writing
+from engine.rules.tables.built_in.writing import COMPASS, SIDES, StateLook, Transitions, opposite
 
 _ABOUT = (
     "An ant turns right on an empty cell and left on a filled one, flips it, and steps forward.\n"
     "Ants that step onto the same cell vanish."
 )
-_ARROW = "...#... ..###.. .#####. ####### ..###.. ..###.. ..###.."
 _STATES = [
     StateLook("empty", "#000000"),
     StateLook("filled", "#5f86c9"),
-    *(StateLook(f"ant facing {COMPASS[side]}", "#ffd23f", _ARROW, side) for side in SIDES),
+    *(StateLook(f"ant facing {COMPASS[side]}", "#ffd23f", writing.ARROW, side) for side in SIDES),
     *(
-        StateLook(f"ant facing {COMPASS[side]}, on filled", "#ff7a45", _ARROW, side)
+        StateLook(f"ant facing {COMPASS[side]}, on filled", "#ff7a45", writing.ARROW, side)
         for side in SIDES
     ),
 ]
@@ -38,4 +31,4 @@ def text() -> str:
         for side in SIDES:
             table.add(state, {**absent, side: arriving[side]}, _ant(ground, opposite(side)))
         table.add(state, {}, ground)
-    return rule_file("Langtons-Ant", _ABOUT, table, _STATES)
+    return writing.rule_file("Langtons-Ant", _ABOUT, table, _STATES)

@@ -1,17 +1,7 @@
 """John von Neumann's 29 states, from the Theory of Self-Reproducing Automata, 1966."""
 
-from engine.rules.tables.built_in.writing import (
-    COMPASS,
-    EAST,
-    NORTH,
-    SIDES,
-    SOUTH,
-    WEST,
-    StateLook,
-    Transitions,
-    opposite,
-    rule_file,
-)
+from engine.rules.tables.built_in import writing
+from engine.rules.tables.built_in.writing import COMPASS, SIDES, StateLook, Transitions, opposite
 
 _ABOUT = (
     "Arrows carry pulses, and junctions join, delay and split them. Pulses into an empty cell\n"
@@ -20,12 +10,11 @@ _ABOUT = (
 _EMPTY, _ORDINARY, _SPECIAL, _JUNCTION = 0, 9, 17, 25
 _EXCITED = 4  # added to an arrow
 _ARRIVING, _LEAVING = 1, 2  # added to a junction
-_DIRECTIONS = EAST, NORTH, WEST, SOUTH
+_DIRECTIONS = writing.EAST, writing.NORTH, writing.WEST, writing.SOUTH
 # The pulses that a cell under construction has had since the first, and those that finish it.
 _UNFINISHED = "", "0", "1", "00", "01", "10", "11", "000"
 _FINISHED = "0000", "0001", "001", "010", "011", "100", "101", "110", "111"
 
-_ARROW = "...#... ..###.. .#####. ####### ..###.. ..###.. ..###.."
 _OPEN_ARROW = "...#... ..###.. .##.##. ##...## ...#... ...#... ...#..."
 _DIAMOND = "...#... ..###.. .#####. ####### .#####. ..###.. ...#..."
 _SEED = "....... ....... ..###.. ..###.. ..###.. ....... ......."
@@ -35,8 +24,8 @@ _STATES = [
     *(
         StateLook(f"{kind} {COMPASS[side]}", colour, icon, side)
         for kind, colour, icon in (
-            ("ordinary", "#4a6fd6", _ARROW),
-            ("excited ordinary", "#9dffb0", _ARROW),
+            ("ordinary", "#4a6fd6", writing.ARROW),
+            ("excited ordinary", "#9dffb0", writing.ARROW),
             ("special", "#c23b4b", _OPEN_ARROW),
             ("excited special", "#ffb3f0", _OPEN_ARROW),
         )
@@ -97,4 +86,4 @@ def text() -> str:
     _add_arrows(table, _ORDINARY, enemy=_SPECIAL)
     _add_arrows(table, _SPECIAL, enemy=_ORDINARY)
     _add_junctions(table)
-    return rule_file("JvN29", _ABOUT, table, _STATES)
+    return writing.rule_file("JvN29", _ABOUT, table, _STATES)

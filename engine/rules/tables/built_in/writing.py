@@ -8,6 +8,7 @@ import numpy as np
 SIDES = NORTH, EAST, SOUTH, WEST = range(4)
 COMPASS = "north", "east", "south", "west"
 SQUARE = "####### " * 7
+ARROW = "...#... ..###.. .#####. ####### ..###.. ..###.. ..###.."
 
 
 class StateLook(NamedTuple):
