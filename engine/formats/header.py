@@ -18,8 +18,10 @@ from engine.pattern import Pattern
 from engine.rules import LIFE, Rule
 from engine.rules.tables.search import is_built_in
 
-_LABELLED = re.compile(r"(?i)(name|author|rule):\s*(.*)")
+_GENERATION = re.compile(r"Generation: ([0-9]+)")
+_POSITION = re.compile(r"Position: (-?[0-9]{1,19}),(-?[0-9]{1,19})")
 _ABOUT_THE_RULE = re.compile(r"(?i)rule(?:string)?(?:\s*(?P<sign>[:=])\s*|\s+)(?P<value>.+)")
+_LIKE_A_LABEL = re.compile(f"{_ABOUT_THE_RULE.pattern}|(?:name|author|rule|generation|position):")
 # Such as #CSYNTH and #CLL, which other programs look for. They are kept with their tags.
 _FOREIGN_TAG = "#C(?!XRLE)[A-Z]{2,}"
 _LONGEST_LINE = 2000  # Golly reads the rest of a much longer one as cells
@@ -34,6 +36,7 @@ class Header:
     comments: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     has_rule: bool = False
+    position: tuple[int, int] | None = None  # of the top left
 
     def set_rule(self, text: str) -> None:
         self.rule, self.has_rule = Rule.parse(text or "Life"), True
@@ -58,13 +61,18 @@ class Header:
     def add_labelled(self, lines: list[str]) -> None:
         """Comments that may be `Name: Glider`, in formats that have no tags for such things.
 
-        A space before `Name:` or `Author:` makes it a plain comment.
+        A space before such a label makes it a plain comment.
         """
         rule_line = None if self.has_rule else self._take_rule(lines)
         for line in (line for number, line in enumerate(lines) if number != rule_line):
-            match = _LABELLED.fullmatch(line)
-            tag = {"name": "N", "author": "O"}.get(match[1].lower()) if match else None
-            self.add_tagged(tag or "C", match[2] if match and tag else line)
+            if generation := _GENERATION.fullmatch(line):
+                self.set_generation(generation[1])
+            elif position := _POSITION.fullmatch(line):
+                self.position = int(position[1]), int(position[2])
+            elif named := re.fullmatch(r"(?i)(?:(name)|author):(.*)", line):
+                self.add_tagged("N" if named[1] else "O", named[2])
+            else:
+                self.add_tagged("C", line)
 
     def _take_rule(self, lines: list[str]) -> int | None:
         """Which line gave the rule. One with no space before it, as we write it, counts first."""
@@ -99,8 +107,10 @@ class Header:
         return replace(placed, notices=tuple(self.notices))
 
     def unplaced_pattern(self, cells: Cells) -> Pattern:
-        """For a format that has no position: on a grid, the cells go in the middle."""
-        if self.rule.grid and cells.bounds:
+        """For rows that were read to (0, 0). With no position, they go in a grid's middle."""
+        if self.position:
+            cells = cells.moved(*self.position)
+        elif self.rule.grid and cells.bounds:
             cells = cells.at(*centred(cells.bounds.width, cells.bounds.height)[:2])
         return self.pattern(cells)
 
@@ -126,29 +136,35 @@ def tagged_lines(text: bytes) -> list[tuple[str, str]]:
     return [("C" if foreign else tag, (foreign or rest).rstrip()) for foreign, tag, rest in found]
 
 
-def comment_lines(pattern: Pattern, name: str, author: str, comment: str) -> list[str]:
-    """The pattern's notes under these prefixes. No note can break out of its line."""
-    lines = [name + line for line in _wrapped(pattern.name)]
-    lines += [author + line for line in _wrapped(pattern.author)]
-    comments = [line for text in pattern.comments for line in _wrapped(text)]
-    for line in [*comments, *script_of(pattern), *console_lines(pattern)]:
-        if comment == "#C ":
-            lines.append(line if re.match(_FOREIGN_TAG, line) else comment + line)
-        else:
-            is_like_a_label = _LABELLED.match(line) or _ABOUT_THE_RULE.match(line)
-            lines.append(comment + (" " if is_like_a_label else "") + line)
+def tagged_notes(pattern: Pattern) -> list[str]:
+    """The notes as RLE and macrocell have them."""
+    comments = (line if re.match(_FOREIGN_TAG, line) else f"#C {line}" for line in _notes(pattern))
+    return [*_wrapped(pattern.name, "#N "), *_wrapped(pattern.author, "#O "), *comments]
+
+
+def labelled_notes(pattern: Pattern, mark: str, rule_mark: str) -> list[str]:
+    """The notes for a format that has no tags, and what the pattern's future depends on."""
+    lines = _wrapped(pattern.name, f"{mark}Name: ") + _wrapped(pattern.author, f"{mark}Author: ")
+    comments = _notes(pattern)
+    lines += [mark + " " * bool(_LIKE_A_LABEL.match(line)) + line for line in comments]
+    # Life goes without saying, unless a comment could be taken to say otherwise.
+    if pattern.rule != LIFE or any(map(_ABOUT_THE_RULE.match, comments)):
+        lines.append(f"{rule_mark}{pattern.rule}")
+    if pattern.rule.strobes and pattern.generation:
+        lines.append(f"{mark}Generation: {pattern.generation}")
     return lines
 
 
-def needs_rule_line(pattern: Pattern) -> bool:
-    """Life goes without saying, unless a comment could be taken to say otherwise."""
-    lines = (line for text in pattern.comments for line in _wrapped(text))
-    return pattern.rule.unmarked() != LIFE or any(map(_ABOUT_THE_RULE.match, lines))
+def _notes(pattern: Pattern) -> list[str]:
+    comments = [line for text in pattern.comments for line in _wrapped(text)]
+    return [*comments, *script_of(pattern), *console_lines(pattern)]
 
 
-def _wrapped(note: str) -> list[str]:
+def _wrapped(note: str, mark: str = "") -> list[str]:
+    """No note can break out of its line."""
     line = re.sub(r"[\r\n]+", " ", note.replace("\0", "")).strip()
-    return textwrap.wrap(line, _LONGEST_LINE, expand_tabs=False, replace_whitespace=False)
+    parts = textwrap.wrap(line, _LONGEST_LINE, expand_tabs=False, replace_whitespace=False)
+    return [mark + part for part in parts]
 
 
 def carried(rule: Rule, mark: bytes = b"") -> bytes:
@@ -156,16 +172,9 @@ def carried(rule: Rule, mark: bytes = b"") -> bytes:
 
     Golly reads one after an RLE. It would refuse one elsewhere, so there a mark makes it comments.
     """
-    text = rule.file.text if rule.file and not is_built_in(rule.file) else ""
+    text = rule.file.portable if rule.file and not is_built_in(rule.file) else ""
     return re.sub(rb"(?m)^(?!\Z)", mark, text.encode(errors="replace"))
 
 
 def join_lines(lines: list[str]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="replace")
-
-
-def two_states_of(pattern: Pattern, format_name: str) -> Pattern:
-    """For a format that holds no states. Marks are left out, and other states refused."""
-    if pattern.cells.planes and not pattern.rule.marks:
-        raise LifeError(f"{format_name} cannot hold the cells' states: save as RLE or macrocell")
-    return replace(pattern, cells=pattern.counted, rule=pattern.rule.unmarked())

@@ -13,18 +13,8 @@ from itertools import takewhile
 from msgspec.structs import replace
 from PIL import ImageColor
 
-from engine.annotations.labels import (
-    MAX_ALL_LABELS,
-    MAX_LABEL,
-    MAX_LABELS,
-    MAX_VIEWPOINTS,
-    Annotations,
-    Label,
-    Opening,
-    Viewpoint,
-    as_fraction,
-    shifted,
-)
+from engine.annotations import MAX_LABEL, MAX_LABELS, Annotations, Label, Opening, Viewpoint
+from engine.annotations.labels import MAX_ALL_LABELS, MAX_VIEWPOINTS, as_fraction, shifted
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.supervisor import report
@@ -123,7 +113,8 @@ class _Script:
             is_about_viewpoint |= words[at] == "POI"
             count = self._take(words[at], [*words[at + 1 : at + 6], "", "", "", "", ""])
             if not count and is_about_viewpoint and self._subject == "viewpoint":
-                count = self._keep_with_viewpoint(words[at])
+                script = f"{self._viewpoints[-1].script} {words[at]}".strip()
+                count = self._describe_viewpoint("script", script)
             taken += block[1 + at : 1 + at + count]
             at += count or 1
         return block if words and len(taken) == len(words) else taken
@@ -153,7 +144,7 @@ class _Script:
             case "X" | "Y" | "Z" | "ZOOM" if (number := _number(after[0])) is not None:
                 return self._aim(name, number)
             case _ if self._subject == "viewpoint" and (string := _string(name)) is not None:
-                return self._name_viewpoint(string)
+                return 0 if self._viewpoints[-1].name else self._describe_viewpoint("name", string)
             case "T" | "PAUSE" if _NUMBER.fullmatch(after[0]):  # a waypoint, which is not played
                 self._subject = None
             case "AUTOSTART":
@@ -200,24 +191,15 @@ class _Script:
         self._subject = "viewpoint"
         return 1
 
-    def _name_viewpoint(self, name: str) -> int:
-        if self._viewpoints[-1].name or len(name) > MAX_LABEL:
+    def _describe_viewpoint(self, field: str, text: str) -> int:
+        if len(text) > MAX_LABEL:
             return 0
-        self._viewpoints[-1] = replace(self._viewpoints[-1], name=name)
-        return 1
-
-    def _keep_with_viewpoint(self, word: str) -> int:
-        script = f"{self._viewpoints[-1].script} {word}".strip()
-        if len(script) > MAX_LABEL:
-            return 0
-        self._viewpoints[-1] = replace(self._viewpoints[-1], script=script)
+        self._viewpoints[-1] = replace(self._viewpoints[-1], **{field: text})
         return 1
 
     def _aim(self, name: str, number: Fraction) -> int:
         x, y = (shifted(middle, number) for middle in self._middle)
-        change = (
-            {"x": x} if name == "X" else {"y": y} if name == "Y" else {"zoom": _zoom_of(number)}
-        )
+        change = {"X": {"x": x}, "Y": {"y": y}}.get(name) or {"zoom": _zoom_of(number)}
         if self._subject == "viewpoint":
             self._viewpoints[-1] = replace(self._viewpoints[-1], **change)
             return 2

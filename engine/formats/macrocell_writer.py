@@ -23,7 +23,7 @@ from engine.cells.quadtree.nodes import (
     make_branch,
 )
 from engine.errors import LimitError
-from engine.formats.header import carried, comment_lines, join_lines
+from engine.formats.header import carried, join_lines, tagged_notes
 from engine.formats.macrocell import PICTURE_LEVEL
 from engine.formats.text import TEXT_LIMIT
 from engine.kernels.compiler import inline, kernel
@@ -39,7 +39,7 @@ def write(pattern: Pattern) -> bytes:
     lines = ["[M2] (lifecast)", f"#R {pattern.rule.full_name}"]
     if pattern.generation:
         lines.append(f"#G {pattern.generation}")
-    head = join_lines(lines + comment_lines(pattern, "#N ", "#O ", "#C "))
+    head = join_lines(lines + tagged_notes(pattern))
     tail = carried(pattern.rule, b"#|")
     room = MAX_TEXT_BYTES - len(head) - len(tail)
     # Golly's algorithm for rule files reads no pictures, even of two states.

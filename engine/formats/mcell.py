@@ -2,9 +2,6 @@
 
 import re
 
-import numpy as np
-
-from engine.cells.cells import Cells
 from engine.errors import LifeError
 from engine.formats.header import Header
 from engine.formats.runs import DIGITS, Alphabet, read_cells
@@ -20,7 +17,7 @@ _BYTES_A_LINE = 128  # that `re.sub` takes for each of its pieces
 # How MCell's tables begin that Golly knows by name. One longer than the first has other numbers.
 _HISTORY_TABLE = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
 _LIFE_TABLE = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"
-_EXTENDED_HISTORY_STATES = np.array([0, 1, 2, 5, 4, 3, 6, 0, 4])
+_EXTENDED_HISTORY_STATES = [0, 1, 2, 5, 4, 3, 6, 0, 4]
 
 
 def recognises(head: bytes) -> bool:
@@ -37,8 +34,10 @@ def read(text: bytes) -> Pattern:
     width, height = map(int, board.groups())
     shape = "P" if values.get("WRAP", "0") == "0" else "T"
     header.set_rule(_rule_in(values) + (f":{shape}{width},{height}" if width or height else ""))
-    is_extended = values.get("RULE", "").startswith(_HISTORY_TABLE + ",")
-    cells = _read_cells(text, header.rule, is_extended)
+    with Lease(2 * len(text) + _BYTES_A_LINE * text.count(b"\n")):
+        runs = re.sub(rb"(?m)^[ \t]*+#(?:L\b|[^\n]*+)|!\s*+\Z", b"", text)
+        states = _states_of(header.rule, values.get("RULE", ""))
+        cells, _ = read_cells(runs, 0, _RUNS, rule=header.rule, states=states)
     if cells.bounds and header.rule.grid:  # in the middle, rounded as MCell rounds
         x, y, _, _ = centred(width, height)
         spare = width + 1 - cells.bounds.width, height + 1 - cells.bounds.height
@@ -62,10 +61,7 @@ def _rule_in(values: dict[str, str]) -> str:
     return rule
 
 
-def _read_cells(text: bytes, rule: Rule, is_extended: bool) -> Cells:
-    states = _EXTENDED_HISTORY_STATES if is_extended else np.arange(rule.states)
+def _states_of(rule: Rule, table: str) -> list[int] | None:
     if rule.states == 2:  # MCell colours cells by their age
-        states = np.arange(MAX_STATES).clip(max=1)
-    with Lease(2 * len(text) + _BYTES_A_LINE * text.count(b"\n")):
-        runs = re.sub(rb"(?m)^[ \t]*+#(?:L\b|[^\n]*+)|!\s*+\Z", b"", text)
-        return read_cells(runs, 0, _RUNS, rule=rule, states=states)[0]
+        return [0] + [1] * (MAX_STATES - 1)
+    return _EXTENDED_HISTORY_STATES if table.startswith(_HISTORY_TABLE + ",") else None

@@ -5,13 +5,7 @@ import re
 import numpy as np
 
 from engine.errors import LifeError
-from engine.formats.header import (
-    comment_lines,
-    header_of_comments,
-    join_lines,
-    needs_rule_line,
-    two_states_of,
-)
+from engine.formats.header import carried, header_of_comments, join_lines, labelled_notes
 from engine.formats.runs import Alphabet, read_cells
 from engine.formats.text import end_of_comments, error_at, too_large_for
 from engine.geometry import Rect
@@ -88,17 +82,16 @@ def _doubts_about_blanks(sample: bytes, marks: set[int]) -> list[str]:
 
 
 def write(pattern: Pattern) -> bytes:
-    pattern = two_states_of(pattern, "plaintext")
     bounds = pattern.bounds or Rect(0, 0, 1, 1)
-    lines = comment_lines(pattern, "!Name: ", "!Author: ", "!")
-    if needs_rule_line(pattern):
-        lines.append(f"!Rule: {pattern.rule}")
-    head = join_lines(lines)
-    size = len(head) + bounds.area + bounds.height
+    lines = labelled_notes(pattern, "!", "!Rule: ")
+    if pattern.rule.grid or pattern.rule.is_triangular:
+        lines.append(f"!Position: {bounds.x},{bounds.y}")
+    head, tail = join_lines(lines), carried(pattern.rule, b"!|")
+    size = len(head) + bounds.area + bounds.height + len(tail)
     if size > MAX_TEXT_BYTES or max(bounds.width, bounds.height) > MAX_GRID_SIDE:
         raise too_large_for(f"plaintext, at most {MAX_GRID_SIDE:,} cells a side")
     with Lease(2 * size):
         picture = np.full((bounds.height, bounds.width + 1), ord("."), np.uint8)
         np.copyto(picture[:, :-1], ord("O"), where=pattern.cells.to_array(bounds))
         picture[:, -1] = ord("\n")
-        return head + picture.ravel().data
+        return b"".join([head, picture.ravel().data, tail])

@@ -9,7 +9,7 @@ import numpy as np
 from numba import int64
 
 from engine.cells.cells import Cells
-from engine.formats.header import comment_lines, join_lines, needs_rule_line, two_states_of
+from engine.formats.header import carried, join_lines, labelled_notes
 from engine.formats.life105 import read_header
 from engine.formats.numbers import (
     HASH,
@@ -20,14 +20,8 @@ from engine.formats.numbers import (
     skip_line,
     skip_spaces,
 )
-from engine.formats.text import (
-    TEXT,
-    as_array,
-    end_of_comments,
-    error_at,
-    refuse_spreadsheet_errors,
-    too_large_for,
-)
+from engine.formats.table import refuse_spreadsheet_errors
+from engine.formats.text import TEXT, as_array, end_of_comments, error_at, too_large_for
 from engine.kernels.compiler import kernel
 from engine.limits import MAX_TEXT_BYTES
 from engine.pattern import Pattern
@@ -106,24 +100,22 @@ def _scan(text: Any, points: Any) -> tuple[int, int]:
 
 
 def write_life106(pattern: Pattern) -> bytes:
-    rule = [f"#R {pattern.rule}"] if needs_rule_line(pattern) else []
-    notes = comment_lines(pattern, "#D Name: ", "#D Author: ", "#D ")
-    return _write(pattern, "Life 1.06", join_lines(["#Life 1.06", *notes, *rule]), b"%d %d\n")
+    head = join_lines(["#Life 1.06", *labelled_notes(pattern, "#D ", "#R ")])
+    return _write(pattern, "Life 1.06", head, b"%d %d\n", carried(pattern.rule, b"#|"))
 
 
 def write_csv(pattern: Pattern) -> bytes:
     """Without notes, which a spreadsheet could take for formulas."""
-    return _write(pattern, "CSV", b"x,y\n", b"%d,%d\n")
+    return _write(pattern, "CSV", b"x,y\n", b"%d,%d\n", b"")
 
 
-def _write(pattern: Pattern, format_name: str, head: bytes, line: bytes) -> bytes:
-    pattern = two_states_of(pattern, format_name)
+def _write(pattern: Pattern, format_name: str, head: bytes, line: bytes, tail: bytes) -> bytes:
     if pattern.population * _SHORTEST_LINE > MAX_TEXT_BYTES:
         raise too_large_for(format_name)
 
     def pieces() -> Iterator[bytes]:
         yield head
-        points, room = pattern.to_points(), MAX_TEXT_BYTES - len(head)
+        points, room = pattern.to_points(), MAX_TEXT_BYTES - len(head) - len(tail)
         for start in range(0, len(points), _POINTS_AT_ONCE):
             report(start / len(points))
             batch = points[start : start + _POINTS_AT_ONCE]
@@ -131,6 +123,7 @@ def _write(pattern: Pattern, format_name: str, head: bytes, line: bytes) -> byte
             if (room := room - len(lines)) < 0:
                 raise too_large_for(format_name)
             yield lines
+        yield tail
 
     with Lease() as lease:
         return gather(pieces(), lease)

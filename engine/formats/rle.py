@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int64, uint8, uint64
 
 from engine.cells.cells import Cells
+from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y
 from engine.errors import LifeError
-from engine.formats.header import Header, tagged_lines
-from engine.formats.runs import DIGITS, Alphabet, NotACellError, Runs, read_cells
-from engine.formats.text import decode, end_of_comments, error_at
+from engine.formats.header import Header, carried, join_lines, tagged_lines, tagged_notes
+from engine.formats.runs import DIGITS, LETTERS, Alphabet, NotACellError, Runs, read_cells
+from engine.formats.text import decode, end_of_comments, error_at, too_large_for
 from engine.geometry import Rect, centred
-from engine.limits import MAX_HEADER_BYTES
+from engine.kernels.compiler import inline, kernel
+from engine.kernels.simd import lowest_one
+from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES, MAX_WORDS
 from engine.pattern import Pattern
 from engine.rules import Rule
+from engine.supervisor import Lease, empty, report
 
 SEVERAL = "The text holds several patterns. This is the first."
 _BARE = re.compile(rb"(?=[0-9$\s]*+[bo.A])[0-9bo.A\s]*+(?:!|\$[0-9bo.A$\s]*+(?:!|\Z))")
@@ -22,6 +29,9 @@ _STATES = Alphabet(
 )
 _TWO_STATES = _STATES._replace(alive=b"oAxy")
 _SPARE_LETTERS = set(b"opqrstuvwxyz")
+_MOST_BYTES_A_WORD = 192  # two for each cell, two counts of 20 digits, and line ends
+_COLUMNS = 70
+_DEAD, _LIVE, _EMPTY, _ROW, _END, _A, _FIRST_PREFIX, _NEWLINE, _ZERO = b"bo.$!Ap\n0"
 
 # The size line, `x = 3, y = 3, rule = B3/S23`, has to be told from prose that looks like it.
 _SIZE = re.compile(
@@ -93,13 +103,15 @@ def recognises(head: bytes) -> bool:
 def read(text: bytes) -> Pattern:
     size = next(size_lines(text), None)
     start = size.end if size else end_of_comments(text)
-    header, position = _read_comments(text[:start])
+    header = _read_comments(text[:start])
     width, height = (size.width, size.height) if size else (0, 0)
     if size and size.rule:
         header.set_rule(size.rule)
-    x, y = position or _placement(header, width, height)
+    x, y = header.position or _placement(header, width, height)
     cells, runs = _read_cells(text, start, header.rule, Rect(x, y, width, height))
     if not runs.finished:
+        if not size or (cells and not height):
+            raise LifeError("the RLE has neither its size nor a closing !, so it may be cut off")
         if runs.inside_count or runs.rows < height:
             where = "inside a count" if runs.inside_count else f"after {runs.rows} of {height} rows"
             problem = f"the file is cut off: it ends {where}, with no !"
@@ -113,21 +125,21 @@ def read(text: bytes) -> Pattern:
     return header.pattern(cells, (x, y))
 
 
-def _read_comments(text: bytes) -> tuple[Header, tuple[int, int] | None]:
-    header, position = Header(), None
+def _read_comments(text: bytes) -> Header:
+    header = Header()
     for tag, rest in tagged_lines(text):
         if tag == "CXRLE":
             if generation := re.search(r"Gen *= *(\S*)", rest):
                 header.set_generation(generation[1])
             if match := re.search(r"Pos *= *(-?[0-9]{1,40}) *, *(-?[0-9]{1,40})", rest):
-                position = int(match[1]), int(match[2])
+                header.position = int(match[1]), int(match[2])
             elif "Pos" in rest:
                 raise LifeError(f"cannot read the position in #CXRLE {rest[:60]!r}")
         elif tag == "r":
             header.set_rule(rest)
         elif tag not in ("P", "R"):  # positions from other programs, which Golly ignores too
             header.add_tagged(tag, rest)
-    return header, position
+    return header
 
 
 def _placement(header: Header, width: int, height: int) -> tuple[int, int]:
@@ -164,3 +176,82 @@ def _read_other_letters(text: bytes, start: int, stated: Rect) -> tuple[Cells, R
             if runs.finished and stated.contains(cells.bounds):
                 return cells, runs
     return None
+
+
+def write(pattern: Pattern) -> bytes:
+    bounds = pattern.cells.bounds or Rect(0, 0, 0, 0)
+    generation = f" Gen={pattern.generation}" if pattern.generation else ""
+    size = f"x = {bounds.width}, y = {bounds.height}, rule = {pattern.rule.full_name}"
+    place = f"#CXRLE Pos={bounds.x},{bounds.y}{generation}"
+    head = join_lines([place, *tagged_notes(pattern), size])
+    if pattern.cells.count_words() > MAX_WORDS:
+        raise too_large_for("RLE")
+    words = pattern.cells.words()
+    report(0.5)
+    tail = carried(pattern.rule)
+    room = MAX_TEXT_BYTES - len(head) - len(tail)
+    body = empty((min(room, _MOST_BYTES_A_WORD * (len(words) + 1)),), np.uint8)
+    states = np.empty(0, np.uint8)
+    if pattern.rule.states > 2:
+        from engine.universes.states.listing import states_of  # which compiles on first use
+
+        states = states_of(pattern.cells, words)
+    length = _encode(words, states, bounds.x, bounds.y, body)
+    if length > len(body):
+        raise too_large_for("RLE")
+    with Lease(length):
+        return b"".join([head, body[:length].data, tail])
+
+
+@inline
+def _append_run(out: Any, cursor: tuple[int, int], run: Any, tag: int) -> tuple[int, int]:
+    """A cursor is (bytes written, column). A tag may have a prefix in its second byte."""
+    if not run:
+        return cursor
+    (at, column), digits, rest = cursor, 0, run if run > uint64(1) else uint64(0)
+    while rest:
+        digits, rest = digits + 1, rest // uint64(10)
+    length = digits + 1 + (tag > 255)
+    wraps = column + length > _COLUMNS
+    if at + length + 2 > len(out):
+        return len(out) + 1, 0
+    out[at] = _NEWLINE
+    at += wraps
+    for place in range(digits - 1, -1, -1):
+        out[at + place], run = _ZERO + int64(run % uint64(10)), run // uint64(10)
+    out[at + digits] = tag >> 8
+    out[at + length - 1] = tag
+    return at + length, (0 if wraps else column) + length
+
+
+@inline
+def _tag(state: int) -> int:
+    prefix, letter = divmod(state - 1, LETTERS)
+    return (_FIRST_PREFIX + prefix - 1 << 8 if prefix else 0) | _A + letter
+
+
+@kernel(int64(WORDS, uint8[::1], int64, int64, uint8[::1]))
+def _encode(words: Words, states: Any, left: int, top: int, out: Any) -> int:
+    """`states` has each cell's, or is empty. A length past the end of `out` did not fit."""
+    cursor, x, y, listed, blank = (0, 0), left, top, 0, _EMPTY if len(states) else _DEAD
+    run, run_tag = 0, _LIVE  # cells that end at x and are still unwritten
+    for index in range(len(words)):
+        bits, row = uint64(words[index, BITS]), words[index, Y]
+        while bits:
+            offset = lowest_one(bits)
+            start = words[index, X] + offset
+            if len(states):
+                length, tag, bits = 1, _tag(int64(states[listed])), bits & bits - uint64(1)
+            else:
+                length, tag = lowest_one(~(bits >> offset)), _LIVE
+                bits &= bits + (uint64(1) << offset)
+            if row != y or start != x or tag != run_tag:
+                cursor, run = _append_run(out, cursor, uint64(run), run_tag), 0
+                cursor = _append_run(out, cursor, uint64(row) - uint64(y), _ROW)
+                gap = uint64(start) - uint64(x if row == y else left)
+                cursor = _append_run(out, cursor, gap, blank)
+            x, y, run, run_tag, listed = start + length, row, run + length, tag, listed + 1
+    at = _append_run(out, _append_run(out, cursor, uint64(run), run_tag), uint64(1), _END)[0]
+    if at < len(out):
+        out[at] = _NEWLINE
+    return at + 1

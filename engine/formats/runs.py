@@ -63,12 +63,13 @@ def read_cells(
     alphabet: Alphabet,
     corner: tuple[int, int] = (0, 0),
     rule: Rule = LIFE,
-    states: NDArray[np.integer] | slice = slice(None),
+    states: list[int] | None = None,
 ) -> tuple[Cells, Runs]:
     """To the end of the text. `states` gives the rule's for each of the file's, if they differ."""
 
     def cells_in(wanted: NDArray[np.bool_]) -> Cells:
-        last[:] = [read_runs(text, start, len(text), alphabet, corner, rule, bytes(wanted[states]))]
+        chosen = bytes(wanted[states] if states else wanted)
+        last[:] = [read_runs(text, start, len(text), alphabet, corner, rule, chosen)]
         return Cells.from_words(last[0].words)
 
     last: list[Runs] = []

@@ -5,48 +5,59 @@ import io
 import os
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
+from engine.cells.states import in_state
 from engine.errors import LifeError
-from engine.formats import macrocell_writer, plaintext, points, rle_writer
+from engine.formats import macrocell_writer, plaintext, points, rle
 from engine.formats.header import carried
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules import LIFE
+from engine.rules.marks import WALL
 from engine.supervisor import Lease, report, stage
 
+_Writer: TypeAlias = Callable[[Pattern], bytes]
 _BYTES_AT_ONCE = 2**18
 _GOLLYS_REACH = Rect(-(2**31), -(2**31), 2**32, 2**32)
 _GOLLYS_RANGED_AREA = 10**9
 
 
+def _two_states(write: _Writer, format_name: str, pattern: Pattern) -> bytes:
+    """For a format that holds no states. Marks are left out, but not what changes the future."""
+    if in_state(pattern.cells, WALL) if pattern.rule.marks else pattern.cells.planes:
+        raise LifeError(f"{format_name} cannot hold the cells' states: save as RLE or macrocell")
+    return write(replace(pattern, cells=pattern.counted, rule=pattern.rule.unmarked()))
+
+
 def _write_rule(pattern: Pattern) -> bytes:
     if not pattern.rule.file:
         raise LifeError(f"{pattern.rule.name} needs no rule file: its name says everything")
-    return pattern.rule.file.text.encode(errors="replace")
+    return pattern.rule.file.portable.encode(errors="replace")
 
 
-WRITERS: dict[str, Callable[[Pattern], bytes]] = {
-    "rle": rle_writer.write,
+WRITERS: dict[str, _Writer] = {
+    "rle": rle.write,
     "mc": macrocell_writer.write,
-    "cells": plaintext.write,
-    "lif": points.write_life106,
-    "life": points.write_life106,
-    "csv": points.write_csv,
+    "cells": partial(_two_states, plaintext.write, "plaintext"),
+    "lif": partial(_two_states, points.write_life106, "Life 1.06"),
+    "life": partial(_two_states, points.write_life106, "Life 1.06"),
+    "csv": partial(_two_states, points.write_csv, "CSV"),
     "rule": _write_rule,
 }
 
 
-def writer_for(extension: str) -> Callable[[Pattern], bytes]:
+def writer_for(extension: str) -> _Writer:
     name = extension.lower().removesuffix(".gz")
     if name not in WRITERS:
         raise LifeError(f"unknown format {extension!r}: use one of {', '.join(WRITERS)}")
-    if name == extension.lower():
-        return WRITERS[name]
-    return lambda pattern: _zipped(WRITERS[name], pattern)
+    return WRITERS[name] if name == extension.lower() else partial(_zipped, WRITERS[name])
 
 
-def _zipped(write: Callable[[Pattern], bytes], pattern: Pattern) -> bytes:
+def _zipped(write: _Writer, pattern: Pattern) -> bytes:
     with stage(0, 0.5):
         content = write(pattern)
     packed = io.BytesIO()
@@ -97,8 +108,7 @@ def cautions_about(pattern: Pattern, extension: str) -> list[str]:
     elif rule.ranged and bounds and bounds.area > _GOLLYS_RANGED_AREA:
         found.append("Golly cannot open Larger than Life that is spread over a billion cells.")
     if carried(rule) and extension.lower() not in ("rle", "rule", "rule.gz", "csv"):
-        who = "Golly" if name in ("rle", "mc") else "Any program"
-        found.append(f"{who} will need {rule.name}.rule to open this. Plain RLE includes it.")
+        found.append(f"Golly will need {rule.name}.rule to open this. Plain RLE includes it.")
     if name == "cells" and rule != LIFE:
         found.append(f"Golly will run this file as {LIFE}, not {rule}. RLE keeps the rule for it.")
     if name == "csv" and rule != LIFE:

@@ -10,7 +10,7 @@ from itertools import islice
 from engine.errors import LifeError, LimitError
 from engine.formats.header import header_of_comments
 from engine.formats.runs import Alphabet, read_cells
-from engine.formats.text import decode, end_of_comments, refuse_spreadsheet_errors
+from engine.formats.text import decode, end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, gather, report
@@ -62,6 +62,13 @@ def read(text: bytes) -> Pattern:
     elif delimiter and widths - {0} == {2}:
         header.notices.append("The two columns were read as cells, not as x and y.")
     return header.unplaced_pattern(cells)
+
+
+def refuse_spreadsheet_errors(text: bytes) -> None:
+    """At the start of a line, one would pass for a comment."""
+    for found in re.finditer(rb"#(?:N/A|[A-Z/0]{3,6}[!?])", text):
+        if text[max(found.start() - 1, 0) : found.start()] in b"\n":
+            raise error_at(text, found.start(), f"{decode(found[0])} is a spreadsheet's error")
 
 
 def _delimiter(text: bytes, start: int) -> str:

@@ -1,6 +1,5 @@
 """From the bytes that people bring to plain text."""
 
-import codecs
 import gzip
 import io
 import re
@@ -12,6 +11,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from engine.decoding import decoded
 from engine.errors import LifeError, LimitError
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.rules.tables.sections import Section, cut_out
@@ -27,24 +27,30 @@ _CLEAN_UPS = {
     b"\r": b"\n",
     "\N{NO-BREAK SPACE}".encode(): b" ",
     "\N{ZERO WIDTH SPACE}".encode(): b"",
-    codecs.BOM_UTF8: b"",
+    "\N{BYTE ORDER MARK}".encode(): b"",
 }
-_COPIES = 10  # of a text, at up to four bytes a character
+_COPIES = 10  # of a text while it is decoded, at up to four bytes a character
 _QUOTING = re.compile(rb"(?m)^(?: *+>)++")
 _DOS_END = re.compile(rb"(?m)^(?![ \t>]*+[#!])[^\n\x1a]*+(?=\x1a)")
 
 
 def plain_text(content: str | bytes, lease: Lease) -> bytes:
-    """Unpacked, with Unix line ends and without `>` quoting. Line numbers are preserved.
+    """Unpacked, in UTF-8, with Unix line ends and without `>` quoting.
 
-    The lease is made to cover the result, unless that is the very bytes that were given.
+    Lines keep their numbers. The lease is made to cover the result, unless it is what was given.
     """
     if isinstance(content, str):
         lease.resize(len(content))
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if data.startswith(b"\x1f\x8b"):
         data = _unpack(data, lease)
-    _require_text(data)
+    if len(data) > MAX_TEXT_BYTES:
+        raise LimitError(f"the pattern is too large: the limit is {TEXT_LIMIT} of text")
+    if not data.isascii():  # which is UTF-8 as it stands
+        lease.resize(_COPIES * len(data))
+        data = decoded(data).encode()
+    if b"\0" in data[:1024] or data.startswith((b"GIF8", b"%PDF")):
+        raise LifeError("this is an image or other binary file, not a pattern file")
     for found, replacement in _CLEAN_UPS.items():
         if found[:1] in data:
             lease.resize(2 * len(data))
@@ -64,22 +70,10 @@ def without_rule_files(text: bytes) -> tuple[bytes, list[Section]]:
     if b"@RULE" not in text:
         return text, []
     with Lease(_COPIES * len(text)):
-        before, mark, after = decode(text).partition("\n#|@RULE")  # carried as comments
-        rest, files = cut_out(before + (mark + after).replace("\n#|", "\n"))
+        if carried := re.search(rb"(\n[#!]\|)@RULE", text):  # as comments
+            text = text[: carried.start()] + text[carried.start() :].replace(carried[1], b"\n")
+        rest, files = cut_out(decode(text))
         return rest.encode(), files
-
-
-def _require_text(data: bytes) -> None:
-    if len(data) > MAX_TEXT_BYTES:
-        raise LimitError(f"the pattern is too large: the limit is {TEXT_LIMIT} of text")
-    if data.startswith(b"PK\x03\x04"):
-        raise LifeError(
-            "this is a zip archive, not a pattern file: unzip it and open a file inside"
-        )
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise LifeError("this file is UTF-16 text: save it as UTF-8 and open it again")
-    if b"\0" in data[:1024] or data.startswith((b"\x89PNG", b"GIF8", b"%PDF")):
-        raise LifeError("this is an image or other binary file, not a pattern file")
 
 
 def _unpack(data: bytes, lease: Lease) -> bytes:
@@ -98,7 +92,7 @@ def as_array(text: bytes) -> NDArray[np.uint8]:
 
 
 def decode(text: bytes) -> str:
-    return text.decode(errors="replace")
+    return text.decode(errors="replace")  # a slice may end inside a character
 
 
 def error_at(
@@ -117,13 +111,6 @@ def end_of_comments(text: bytes, start: int = 0) -> int:
     if match.end() == MAX_HEADER_BYTES:
         raise LimitError(f"a pattern may have at most {MAX_HEADER_BYTES:,} bytes of comments")
     return match.end()
-
-
-def refuse_spreadsheet_errors(text: bytes) -> None:
-    """At the start of a line, one would pass for a comment."""
-    for found in re.finditer(rb"#(?:N/A|[A-Z/0]{3,6}[!?])", text):
-        if text[max(found.start() - 1, 0) : found.start()] in b"\n":
-            raise error_at(text, found.start(), f"{decode(found[0])} is a spreadsheet's error")
 
 
 def too_large_for(format_name: str) -> LimitError:

@@ -4,7 +4,6 @@ Only a wall changes what lives: nothing is born on it, and it kills the live cel
 History has the first seven of Super's states.
 """
 
-import re
 from typing import NamedTuple
 
 STATES = {"History": 7, "Super": 26}
@@ -28,9 +27,3 @@ def fate_of(state: int) -> Fate:
     born = {4: 3, WALL: WALL, 8: 7}.get(state, 1)
     is_wiped = state == 8 or state >= VANISHING
     return Fate(born, 0 if state == VANISHING else state, 0 if is_wiped else None)
-
-
-def split(name: str) -> tuple[str, str]:
-    """The base rule's name, and History, Super or nothing."""
-    match = re.fullmatch(r"(?i)(.+)(history|super)", name)
-    return (match[1], match[2].capitalize()) if match else (name, "")

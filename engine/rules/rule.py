@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import io
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -45,7 +45,7 @@ class Rule:
     @staticmethod
     def parse(text: str) -> Rule:
         """A name and a grid, either of which may be left out if a `.rule` file's text follows."""
-        text, files = cut_out(io.StringIO(text.lstrip("\ufeff"), newline=None).read())
+        text, files = cut_out(text)
         _require_short(text.strip())
         name, _, suffix = "".join(text.split()).partition(":")
         name = files[0].rule if files and not name else name
@@ -133,7 +133,8 @@ def _is_overridden(name: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _of_a_family(name: str) -> Rule | None:
-    base, layer = marks.split(name)
+    marked = re.fullmatch(r"(?i)(.+)(history|super)", name)
+    base, layer = (marked[1], marked[2].capitalize()) if marked else (name, "")
     base = spelled_out(lifelike.for_many_states(base) if layer else base)
     if dying := generations.parse(base):
         return Rule(*dying[0], states=dying[1]).marked(layer)

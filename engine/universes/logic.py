@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from engine.kernels.simd import aligned_zeros
 from engine.rules import LIFE, Rule
-from engine.rules.lifelike import without_b0
-from engine.rules.neighbourhoods import CENTRE
+from engine.rules.lifelike import CENTRE, without_b0
 
 # How the kernels find the next generation, fastest first.
 CONWAY, TOTALISTIC, CIRCUIT = range(3)

@@ -1,6 +1,9 @@
-"""The shortest link that opens a board exactly as it is. Writing one is a job."""
+"""The shortest link that opens a board exactly as it is. Writing one is a job.
 
-from collections.abc import Iterator
+No link that is cut short may open, so an RLE comes last, where its `!` ends the link.
+"""
+
+import re
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -13,27 +16,30 @@ from app.web.services import services
 from engine.errors import LifeError
 from engine.formats import writer_for
 from engine.pattern import Pattern
-from engine.rules import Rule
+from engine.rules import LIFE, Rule
 
 
 def query_for(snapshot: Snapshot) -> str:
     if snapshot.view.population > MAX_LINKED_CELLS:
         raise _too_large(f"it has over {MAX_LINKED_CELLS:,} live cells")
     board = snapshot.pattern()
-    for name in _names_for(board):
+    codes = filter(APGCODE.fullmatch, [board.name, *board.comments[:1]])
+    for name in [*services().library.ids_named(board.name), *codes]:  # what may have opened it
         if _is_exact(query := _query_of(pattern=name), board, name):
-            return query
-    text, _, rule_file = writer_for("rle")(board).decode().partition("\n@RULE")
-    *notes, header, cells = _lines_of(text)
-    rule = {} if board.rule == Pattern().rule else {"rule": board.rule.full_name}
-    if _is_exact(query := _query_of(rle=cells, **rule), board):
+            could_be_cut = any(_opened(_query_of(pattern=name[:end])) for end in range(len(name)))
+            return f"length={len(name)}&{query}" if could_be_cut else query
+    text, mark, rule_file = writer_for("rle")(board).decode().partition("\n@RULE")
+    notes, header, cells = re.split("(?m)^(x = .*)", text)
+    cells = cells.replace("\n", "")
+    rule = {} if board.rule == LIFE else {"rule": board.rule.full_name}
+    if _is_exact(query := _query_of(**rule, rle=cells), board):
         return query
-    lines = [*notes, header.replace(" ", ""), cells]
-    if len(query := _query_of(rle="\n".join(lines))) > MAX_LINK:
+    rle = f"{notes}{header.replace(' ', '')}\n{cells}"
+    if len(query := _query_of(rle=rle)) > MAX_LINK:
         raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
     if _is_known_by_name(board.rule):
         return query
-    if len(query := _query_of(rle="\n".join([*lines, f"@RULE{rule_file}"]))) > MAX_LINK:
+    if len(query := _query_of(rule=mark.lstrip() + rule_file, rle=rle)) > MAX_LINK:
         raise _too_large(f"it needs the rule file {board.rule.name}, which does not fit")
     return query
 
@@ -43,27 +49,18 @@ def _query_of(**fields: str) -> str:
     return urlencode(fields, safe="$,/:=")
 
 
-def _names_for(board: Pattern) -> Iterator[str]:
-    """What it may have been opened by."""
-    yield from services().library.ids_named(board.name)
-    yield from filter(APGCODE.fullmatch, [board.name, *board.comments[:1]])
-
-
-def _lines_of(rle: str) -> list[str]:
-    """With all the cells on one."""
-    lines = rle.strip().split("\n")
-    body = 1 + next(number for number, line in enumerate(lines) if not line.startswith("#"))
-    return [*lines[:body], "".join(lines[body:])]
+def _opened(query: str) -> Pattern | None:
+    with suppress(LifeError, RefusalError):
+        return pattern_in(query) if len(query) <= MAX_LINK else None
+    return None
 
 
 def _is_exact(query: str, board: Pattern, name: str = "") -> bool:
     """The same cells in the same place, with the same rule, generation and notes."""
-    if len(query) <= MAX_LINK:
-        with suppress(LifeError):
-            opened = pattern_in(query)
-            titled = replace(opened, name=opened.name[:MAX_TITLE], notices=())
-            return board in (titled, replace(titled, name=name, comments=()))
-    return False
+    if not (opened := _opened(query)):
+        return False
+    titled = replace(opened, name=opened.name[:MAX_TITLE], notices=())
+    return board in (titled, replace(titled, name=name, comments=()))
 
 
 def _is_known_by_name(rule: Rule) -> bool:

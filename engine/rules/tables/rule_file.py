@@ -25,7 +25,8 @@ _NUMBERS = re.compile(r"(?:[0-9]{1,9}\b[\s,]*+){1,6}")
 @dataclass(frozen=True)
 class RuleFile:
     name: str
-    text: str = field(repr=False)
+    text: str = field(repr=False, compare=False)  # as it came, which stored boards know it by
+    portable: str = field(repr=False)  # the same in the stricter spelling that Golly needs
     lookup: Lookup = field(repr=False, compare=False)
     names: dict[int, str] = field(repr=False, compare=False)
     colours: dict[int, Colour] = field(repr=False, compare=False)
@@ -53,9 +54,22 @@ def assemble(sections: dict[str, Section]) -> RuleFile:
     names = _read_names(sections.get("NAMES", nothing))
     colours = _read_colours(sections.get("COLORS", nothing), lookup.states)
     pictures = icons.read(sections.get("ICONS", nothing), lookup.states)
-    file = RuleFile(about.rule, text, lookup, names, colours, pictures)
-    _in_use[text] = Lease(len(text) + (pictures.pixels.nbytes if pictures else 0)).tie_to(file)
+    portable = "\n".join(map(_portable, sections.values()))
+    file = RuleFile(about.rule, text, portable, lookup, names, colours, pictures)
+    _in_use[text] = Lease(2 * len(text) + (pictures.pixels.nbytes if pictures else 0)).tie_to(file)
     return file
+
+
+def _portable(section: Section) -> str:
+    """Golly wants a heading alone on its line, and no stray spaces among transitions."""
+    heading, _, body = section.text.partition("\n")
+    if heading.startswith("@RULE"):
+        remark = heading.removeprefix("@RULE").replace(section.rule, "", 1).strip()
+        return f"@RULE {section.rule}\n" + (remark and f"# {remark}\n") + body
+    kind = re.split("[^@A-Z]", heading)[0]
+    if kind in ("@TABLE", "@TREE"):
+        body = "\n".join(line.strip() for line in body.replace("\t", " ").split("\n"))
+    return f"{kind}\n{table.respelled(body) if kind == '@TABLE' else body}"
 
 
 def _read_names(section: Section) -> dict[int, str]:

@@ -13,6 +13,7 @@ from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 
+from engine.decoding import decoded
 from engine.rules.names import NAMES, plainly
 from engine.rules.tables import built_in
 from engine.rules.tables.rule_file import RuleFile, assemble
@@ -87,5 +88,5 @@ def _in_folders(name: str, folders: Iterable[Path]) -> Iterator[Section]:
     for folder in folders:
         alike = (path for path in folder.glob("*.rule") if plainly(path.stem) == plainly(name))
         for path in sorted(filter(Path.is_file, alike), key=lambda path: (path.stem != name, path)):
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                yield from cut_out(file.read(MAX_RULE_FILE + 1))[1][:1]
+            with path.open("rb") as file:
+                yield from cut_out(decoded(file.read(4 * MAX_RULE_FILE)))[1][:1]

@@ -66,6 +66,7 @@ class Section(NamedTuple):
 
 def cut_out(text: str) -> tuple[str, list[Section]]:
     """The text with blank lines where its rule files were, and those files."""
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     starts = list(islice(_START.finditer(text), MAX_RULE_FILES + 1))
     if len(starts) > MAX_RULE_FILES:
         raise LimitError(f"a text may hold {MAX_RULE_FILES} rule files")

@@ -74,6 +74,18 @@ def read(section: Section) -> Table:
         return reader.table()
 
 
+def respelled(lines: str) -> str:
+    """With the descriptors as Golly spells them, and commas in every transition."""
+
+    def respell(line: re.Match[str]) -> str:
+        if descriptor := _DESCRIPTOR.fullmatch(line[0].rstrip()):
+            return f"{descriptor[1].lower().replace('bour', 'bor')}:{descriptor[2]}"
+        words = line[0].split()
+        return ",".join(words[0] if len(words[0]) > 3 and words[0].isdecimal() else words)
+
+    return re.sub(r"(?im)^(?!var )[^#,\n]++(?=#|$)", respell, lines)
+
+
 class _Reader:
     """Sets of states are numbered. A set of one has the number of its state."""
 
@@ -182,9 +194,8 @@ class _Reader:
 
     def _make_room(self, count: int) -> None:
         self.expanded += count
-        if self.expanded > (
-            most := min(MAX_TRANSITIONS, MAX_TRANSITIONS_BY_STATES // self._states)
-        ):
+        most = min(MAX_TRANSITIONS, MAX_TRANSITIONS_BY_STATES // self._states)
+        if self.expanded > most:
             raise LimitError(
                 f"with its bound variables and symmetries the table has over {most:,} "
                 f"transitions, which is the limit for {self._states} states"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.rules.ranged_neighbourhoods import Weights
+from engine.rules.ranged import Weights
 
 Direction = tuple[int, int]  # (dx, dy)
 

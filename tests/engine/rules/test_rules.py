@@ -5,7 +5,7 @@ import pytest
 
 import lifecast
 from engine.rules import Rule
-from engine.rules.neighbourhoods import SHAPES
+from engine.rules.lifelike import SHAPES
 from tests.support.golly import bgolly, macrocell_cells, rle_cells
 from tests.support.patterns import points_of, soup
 from tests.support.reference import normalised
