@@ -1,6 +1,6 @@
 """Spelling out the sections of a rule file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ class Transitions:
         self._variables: dict[tuple[int, tuple[int, ...]], str] = {}
         self._lines: list[str] = []
 
-    def add(self, state: int, around: dict[int, Iterable[int]], result: int) -> None:
+    def add(self, state: int, around: Mapping[int, Iterable[int]], result: int) -> None:
         """`around` has the states that some of the sides must be in."""
         sides = [self._variable(side, tuple(around.get(side, self._any))) for side in SIDES]
         self._lines.append(",".join([str(state), *sides, str(result)]))
