@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.errors import LifeError
-from engine.formats import posts, rle
+from engine.formats import archives, posts, rle
 from engine.formats.numbers import read_pairs
 from engine.formats.saving import WRITERS, cautions_about, encode, extension_of, write, writer_for
 from engine.formats.text import decode, plain_text, without_rule_files
@@ -36,25 +36,26 @@ _BYTES_A_COMMENT = 250
 
 
 def parse(content: str | bytes) -> Pattern:
-    """A pattern from the content of a file, in any supported format, gzipped or not."""
+    """A pattern from the content of a file, in any supported format, gzipped, zipped or not."""
     with Lease() as for_text:
-        text, files = without_rule_files(plain_text(content, for_text))
+        texts, files, notices = _opened(content, for_text)
+        text = texts[0] if texts else b""
         report(0.2)
         comments = sum(text.count(mark, 0, MAX_HEADER_BYTES) for mark in (b"#", b"!"))
         with Lease(_BYTES_A_COMMENT * comments), bringing(files):
-            return _first_pattern(text, files)
+            return _first_pattern(text, files, notices)
 
 
 def patterns_in(content: str | bytes, most: int) -> tuple[list[str], str]:
-    """The text of each different pattern that a post holds, and that of its rule files.
+    """The text of each different pattern in a post or an archive, and that of its rule files.
 
     A large file is no post.
     """
     with Lease() as for_text:
-        text, files = without_rule_files(plain_text(content, for_text))
-        found = islice(posts.passages(text), most if len(text) <= MAX_HEADER_BYTES else 0)
-        rules = "".join(f"\n{file.text}" for file in files)
-        return [decode(text[start:end]) for start, end in found], rules
+        texts, files, _ = _opened(content, for_text)
+        found = (decode(one.head(text)) for text in texts for one in posts.passages(text))
+        is_small = sum(map(len, texts)) <= MAX_HEADER_BYTES
+        return [*islice(found, most * is_small)], "".join(f"\n{file.text}" for file in files)
 
 
 def read(file: str | os.PathLike[str] | BinaryIO) -> Pattern:
@@ -65,7 +66,15 @@ def read(file: str | os.PathLike[str] | BinaryIO) -> Pattern:
     return parse(file.read(MAX_TEXT_BYTES + 1))
 
 
-def _first_pattern(text: bytes, files: list[Section]) -> Pattern:
+def _opened(content: str | bytes, lease: Lease) -> tuple[list[bytes], list[Section], list[str]]:
+    """The texts that may hold patterns, their rule files, and any notices."""
+    if isinstance(content, bytes) and archives.recognises(content):
+        return archives.unpack(content, lease)
+    text, files = without_rule_files(plain_text(content, lease))
+    return [text], files, []
+
+
+def _first_pattern(text: bytes, files: list[Section], notices: list[str]) -> Pattern:
     found = list(islice(posts.passages(text), 2))
     read_it = found and posts.reader_for(found[0].head(text))
     if files and not read_it:
@@ -81,7 +90,7 @@ def _first_pattern(text: bytes, files: list[Section]) -> Pattern:
         )
     with Lease(0 if found[0] == (0, len(text)) else len(text)):
         pattern = read_it(found[0].of(text))
-    notices = [*pattern.notices, rle.SEVERAL] if found[1:] else [*pattern.notices]
+    notices += [*pattern.notices, rle.SEVERAL] if found[1:] else pattern.notices
     if rule_in_prose := posts.rule_beside(text, found[0]):
         notices.append(f"The text says {rule_in_prose!r}, but the pattern itself names no rule.")
     if files and pattern.rule == LIFE and not found[1:]:

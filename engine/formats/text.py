@@ -34,6 +34,10 @@ _QUOTING = re.compile(rb"(?m)^(?: *+>)++")
 _DOS_END = re.compile(rb"(?m)^(?![ \t>]*+[#!])[^\n\x1a]*+(?=\x1a)")
 
 
+class NotTextError(LifeError):
+    pass
+
+
 def plain_text(content: str | bytes, lease: Lease) -> bytes:
     """Unpacked, in UTF-8, with Unix line ends and without `>` quoting.
 
@@ -50,7 +54,7 @@ def plain_text(content: str | bytes, lease: Lease) -> bytes:
         lease.resize(_COPIES * len(data))
         data = decoded(data).encode()
     if b"\0" in data[:1024] or data.startswith((b"GIF8", b"%PDF")):
-        raise LifeError("this is an image or other binary file, not a pattern file")
+        raise NotTextError("this is an image or other binary file, not a pattern file")
     for found, replacement in _CLEAN_UPS.items():
         if found[:1] in data:
             lease.resize(2 * len(data))

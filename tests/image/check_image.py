@@ -61,7 +61,7 @@ def test_the_image_serves_the_page_from_a_read_only_root(buildah, tmp_path):
     root = Path(buildah("mount", buildah("from", "--pull-never", "lifecast")))
     assert image["User"] == f"{USER}:{USER}"
     assert (root / "usr/share/golly/copyright").is_file()
-    assert not list((root / "usr/share/golly/Patterns").rglob("*.zip"))
+    assert not list((root / "usr/share/golly/Patterns").rglob("*.lua"))
     assert (root / "usr/share/golly/Patterns/Loops/Langtons-Loops.rle").is_file()
     assert (root / "usr/share/golly/Rules/Langtons-Loops.rule").is_file()
     (volume := tmp_path / "volume").mkdir()

@@ -188,7 +188,8 @@ export class Transfer {
   #openTogether(files) {
     const rules = files.filter(({ name }) => /\.rule$/i.test(name));
     const [pattern, ...others] = files.filter((file) => !rules.includes(file));
-    if (!pattern || others.length || /\.gz$/i.test(pattern.name)) toast("Drop one file at a time.");
+    if (!pattern || others.length || /\.(gz|zip)$/i.test(pattern.name))
+      toast("Drop one file at a time.");
     else this.open(new Blob([pattern, ...rules.flatMap((rule) => ["\n", rule])]));
   }
 
