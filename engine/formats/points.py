@@ -7,8 +7,10 @@ from typing import Any
 import numba
 import numpy as np
 from numba import int64
+from numpy.typing import NDArray
 
 from engine.cells.cells import Cells
+from engine.formats import sheets
 from engine.formats.header import carried, join_lines, labelled_notes
 from engine.formats.life105 import read_header
 from engine.formats.numbers import (
@@ -20,81 +22,140 @@ from engine.formats.numbers import (
     skip_line,
     skip_spaces,
 )
-from engine.formats.table import refuse_spreadsheet_errors
-from engine.formats.text import TEXT, as_array, end_of_comments, error_at, too_large_for
-from engine.kernels.compiler import kernel
-from engine.limits import MAX_TEXT_BYTES
+from engine.formats.sheets import Sheet, axes_in, is_row, require_whole, sheet_of
+from engine.formats.text import TEXT, as_array, error_at, too_large_for
+from engine.kernels.compiler import inline, kernel
+from engine.limits import MAX_COORDINATE, MAX_TEXT_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, empty, gather, report
 
-# These two are matched once punctuation has become white space.
-_HEADING = re.compile(
-    rb"(?i)\s*+(?:x[ \t]++y|col\w*+[ \t]++row|(y[ \t]++x|row[ \t]++col\w*+))[ \t]*+\n"
-)
-_POINT = re.compile(rb"\s*+[-+]?[0-9]++[ \t]++[-+]?[0-9]++[ \t]*+(\n|\Z)")
 _PUNCTUATION = bytes.maketrans(b',;"([{)]}', b"      \n\n\n")
+# These are matched once punctuation has become white space.
+_NUMBER = rb"[-+]?[0-9]++(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?"
+_POINT = re.compile(rb"\s*+%s[ \t]++%s[ \t]*+(\n|\Z)" % (_NUMBER, _NUMBER))
+_INDEXED_POINT = re.compile(rb"\s*+\S++[ \t]" + _POINT.pattern)
 _LIFE_106 = re.compile(rb"\s*+#Life 1\.06")
 _POINTS_AT_ONCE = 2000
 _SHORTEST_LINE = len("0 0\n")
+_X, _Y, _ALIVE, _OTHER = range(4)  # what a column holds
+_DOT, _E, _MINUS, _SPACE, _ZERO = b".e- 0"
 
 
 def is_declared(head: bytes) -> bool:
     """Whether the text says that it lists points."""
-    body = head[end_of_comments(head) :].translate(_PUNCTUATION)
-    return bool(_LIFE_106.match(head) or _HEADING.match(body + b"\n"))
+    return bool(_LIFE_106.match(head) or axes_in(sheet_of(head).names))
 
 
 def recognises(head: bytes) -> bool:
-    body = head[end_of_comments(head) :]
-    is_pair = _POINT.match(body.translate(_PUNCTUATION))
-    pairs = [tuple(re.findall(rb"\w+", line)) for line in body.strip().split(b"\n", 5)[:5]]
+    if not re.search(rb"(?i)[0-9y]|row", head):  # as in most pictures
+        return False
+    if _LIFE_106.match(head) or axes_in((sheet := sheet_of(head)).names):
+        return True
+    body = sheet.text[sheet.start :]
+    first, second, *_ = *body.split(b"\n", 2), b""
+    rows = _spaced(second if is_row(first, second) else body)
+    if sheet.size or not (_INDEXED_POINT if sheet.index_width else _POINT).match(rows):
+        return False
+    pairs = [tuple(re.findall(r"[\w.]+", " ".join(row))) for row in sheet.sample]
+    numbers = str(pairs).encode() if sheet.index_width else body
+    is_binary = not re.search(rb"[-2-9]|1[01]|\+0*1", numbers)
+    has_blank_fields = re.search(rb"(?m)^[ ]*+[,;]|[0-9][,;]{2}|[0-9][,;][ ]*+$", body)
     # Only a table repeats a pair of 0 and 1, or leaves a column empty.
-    is_table = _is_binary(body) and (len(set(pairs)) < len(pairs) or _has_blank_fields(body))
-    return is_declared(head) or bool(is_pair and not is_table)
-
-
-def _is_binary(body: bytes) -> bool:
-    return not re.search(rb"[-2-9]|[01]{2}", body)
-
-
-def _has_blank_fields(body: bytes) -> bool:
-    return bool(re.search(rb"(?m)^[ ]*+[,;]|[0-9][,;]{2}|[0-9][,;][ ]*+$", body))
+    return not (is_binary and (len(set(pairs)) < len(pairs) or has_blank_fields))
 
 
 def read(text: bytes) -> Pattern:
-    refuse_spreadsheet_errors(text)
-    header, start = read_header(text), end_of_comments(text)
-    with Lease(2 * len(text)):
-        body = text[start:].translate(_PUNCTUATION) + b"\n"
-        heading = _HEADING.match(body)
-        skipped = heading.end() if heading else 0
-        numbers = as_array(body)[skipped:]
-        count, fault = _scan(numbers, np.empty((0, 2), np.int64))
+    require_whole(text)
+    header, sheet = read_header(text), sheet_of(text)
+    columns = _columns_of(sheet, header.notices)
+    with Lease(3 * len(text)):
+        body = _spaced(sheet.text[sheet.start :])
+        if _ALIVE in columns:
+            body = body.lower().replace(b"true", b"1   ").replace(b"false", b"0    ")
+        count, fault = _scan(as_array(body), columns, np.empty((0, 2), np.int64))
         if fault >= 0:
             problem = "expected an x and a y, each a whole number within ±2^62"
-            raise error_at(text, start + skipped + fault, problem)
+            problem += ", and 1 or 0 for alive or dead" if _ALIVE in columns else ""
+            raise error_at(sheet.text, sheet.start + fault, problem)
         report(0.4)
         points = empty((count, 2), np.int64)
-        _scan(numbers, points)
-    if not (heading or _LIFE_106.match(text)) and np.isin(points[:5], (0, 1)).all() and count < 5:
-        header.notices.append("The two columns were read as x and y, not as a table of cells.")
-    return header.pattern(Cells.from_points(points[:, ::-1] if heading and heading[1] else points))
+        _scan(as_array(body), columns, points)
+    if not (sheet.names or _LIFE_106.match(text)):
+        if count < 5 and np.isin(points, (0, 1)).all():
+            header.notices.append("The two columns were read as x and y, not as a table of cells.")
+        elif not sheet.index_width and sheet.sample[0] == ["0", "1"]:
+            header.notices.append("The first row was read as a cell, not as the columns' numbers.")
+    return header.pattern(Cells.from_points(points))
 
 
-@kernel(numba.types.UniTuple(int64, 2)(TEXT, int64[:, ::1]))
-def _scan(text: Any, points: Any) -> tuple[int, int]:
+def _spaced(rows: bytes) -> bytes:
+    """Of the same length. Where semicolons part the fields, a comma is a decimal point."""
+    has_decimal_commas = re.match(rb"[^\n]{0,200}?(?:[0-9],0++;|;[0-9]++,0)", rows)
+    return (rows.replace(b",", b".") if has_decimal_commas else rows).translate(_PUNCTUATION)
+
+
+def _columns_of(sheet: Sheet, notices: list[str]) -> NDArray[np.int64]:
+    """What each holds."""
+    columns = [_ALIVE if name in sheets.ALIVE_NAMES else _OTHER for name in sheet.names] or [_X, _Y]
+    x, y = axes_in(sheet.names) or (0, 1)
+    columns[x], columns[y] = _X, _Y
+    others = [name for name, holds in zip(sheet.names, columns, strict=False) if holds == _OTHER]
+    if others := [name[:40] for name in others[:10] if name not in sheets.INDEX_NAMES]:
+        notices.append(f"Every row was read as a cell, whatever its {' and '.join(others)}.")
+    if not axes_in(sheet.names) and (sheet.names or sheet.index_width):
+        notices.append(f"The {'last ' * bool(sheet.index_width)}two columns were read as x and y.")
+    return np.array([_OTHER] * bool(sheet.index_width) + columns, np.int64)
+
+
+@inline
+def _read_whole(text: Any, start: int) -> tuple[int, int]:
+    """As `read_number`, but it may be written as 12.0 or 1.2e+01."""
+    value, at = read_number(text, start)
+    if peek(text, at) not in (_DOT, _E, _E - 32) or value == NO_NUMBER:
+        return value, at
+    if peek(text, at - 1) <= _SPACE:
+        return value, at
+    first = last = at + (peek(text, at) == _DOT)
+    while 0 <= peek(text, last) - _ZERO <= 9:
+        last += 1
+    power, at = read_number(text, last + 1) if peek(text, last) | 32 == _E else (0, last)
+    value, is_whole = abs(value), 0 <= power <= 18
+    for place in range(first, max(last, first + power) if is_whole else first):
+        digit = peek(text, place) - _ZERO if place < last else 0
+        if place < first + power:
+            value = min(value, MAX_COORDINATE // 10 + 1) * 10 + digit
+        elif digit:
+            is_whole = False
+    if not is_whole or value > MAX_COORDINATE:
+        return NO_NUMBER, at
+    return -value if peek(text, start) == _MINUS else value, skip_spaces(text, at)
+
+
+@kernel(numba.types.UniTuple(int64, 2)(TEXT, int64[::1], int64[:, ::1]))
+def _scan(text: Any, columns: Any, points: Any) -> tuple[int, int]:
     """Fills `points` as far as they fit. Returns their number, and where any fault is."""
     at = count = 0
     while at < len(text):
         start = at = skip_spaces(text, at)
         if peek(text, at) != NEWLINE and peek(text, at) != HASH:
-            x, at = read_number(text, at)
-            y, at = read_number(text, at)
-            if NO_NUMBER in (x, y) or peek(text, at) != NEWLINE:
+            x, y, alive = 0, 0, 1
+            for holds in columns:
+                if holds == _OTHER:
+                    value = 0 if peek(text, at) > _SPACE else NO_NUMBER
+                    while peek(text, at) > _SPACE:
+                        at += 1
+                    at = skip_spaces(text, at)
+                else:
+                    value, at = _read_whole(text, at)
+                if value == NO_NUMBER or (holds == _ALIVE and not 0 <= value <= 1):
+                    return count, start
+                x, y = value if holds == _X else x, value if holds == _Y else y
+                alive &= value if holds == _ALIVE else 1
+            if peek(text, at) != NEWLINE:
                 return count, start
-            if count < len(points):
+            if alive and count < len(points):
                 points[count, 0], points[count, 1] = x, y
-            count += 1
+            count += alive
         at = skip_line(text, at)
     return count, -1
 

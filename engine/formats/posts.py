@@ -10,13 +10,14 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from engine.formats import apgcode, dblife, life105, macrocell, mcell, plaintext, points, rle, table
+from engine.formats.sheets import is_row
 from engine.formats.text import decode, end_of_comments
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import report
 
 # The first that recognises a text reads it.
-_FORMATS = (macrocell, mcell, rle, points, life105, dblife, apgcode, table, plaintext)
+_FORMATS = (macrocell, mcell, rle, apgcode, points, life105, dblife, table, plaintext)
 MAX_BLOCKS = 1000
 _LONGEST_POST = 100_000  # a longer RLE is a file, in which no pictures are looked for
 
@@ -27,14 +28,18 @@ _REST_OF_RLE = re.compile(rb"(?:[^!#]++|#[^\n]*+)*+!?")
 _HASH_LINES_ABOVE = re.compile(rb"(?:\s*+[^\n]*#[ \t]*+(?=\n|\Z))*+")  # matched backwards
 _PROSE = re.compile(
     rb"(?im)^(?![ \t]*+[#!]|[^\n]*(?<![a-np-wyz.])\.\.[.o*]"
-    rb"|x[spq][0-9]++_|[^\w\n]*+(?:row|col))[^\n]*?"
+    rb"|x[spq][0-9]++_)[^\n]*?"
     rb"\b(?!true\b|false\b|(?-i:[boxOX]++)\b)[a-z]{2}[^\n]*+"
 )
+_NEXT_LINE = re.compile(rb"\n?[^\n]*+")
+_AXES = re.compile(rb"(?i)(?<![a-z])(?:y(?![a-z])|row)")
 _THREE_ROWS = re.compile(rb"(?m)^(?:[ \t]*+\S[^\n]*+\n){2}[ \t]*+\S")
 _ONLY_ROWS = re.compile(
     rb"(?im)(?:%s|[0-9hjkl]*+@!|[1-9][0-9]*+(?=[.O])|[-._o*x@#01,;$\s\x80-\xff]|true|false)*+"
     % _COMMENT
 )
+_END_OF_ROW = rb"[ \t,;][01][ \t,;]{1,20}+[01][ \t]{0,20}+(?:\n|\Z)"
+_TABLE = re.compile(rb"%s[^\n]*%s" % (_END_OF_ROW, _END_OF_ROW))
 # A script's fragments are not the pattern that it builds.
 _PROGRAM = re.compile(rb"(?m)^(?:import \w|from [\w.]++ import |(?:local|const|var) \w++ *+=)")
 _RULE = re.compile(
@@ -88,13 +93,23 @@ def _drawn(head: bytes, part: Passage) -> Iterator[Passage]:
     """Those that lie between a part's lines of prose, and are too regular to be more of it."""
     if _PROGRAM.search(head):
         return
-    cuts = [0, *(at for line in _PROSE.finditer(head) for at in line.span()), len(head)]
+    cuts = [0, *(at for line in _prose_lines(head) for at in line.span()), len(head)]
     for start, end in zip(cuts[::2], cuts[1::2], strict=True):
         lines = head[start:end]
-        is_drawn = _THREE_ROWS.search(lines) and _ONLY_ROWS.fullmatch(lines)
-        is_drawn = is_drawn and not points.recognises(lines) and reader_for(lines)
-        if is_drawn or points.is_declared(lines):
+        is_regular = _ONLY_ROWS.fullmatch(lines) or _TABLE.search(lines)
+        is_drawn = is_regular and _THREE_ROWS.search(lines) and not points.recognises(lines)
+        if (is_drawn and reader_for(lines)) or points.is_declared(lines):
             yield Passage(part.start + start, part.end if end == len(head) else part.start + end)
+
+
+def _prose_lines(text: bytes) -> Iterator[re.Match[bytes]]:
+    """A row with a word in it is none, and nor is a list's heading: leaving them out misreads."""
+    for line in _PROSE.finditer(text):
+        above = text[text.rfind(b"\n", 0, max(line.start() - 1, 0)) + 1 : line.start()]
+        below = _NEXT_LINE.match(text, line.end())[0]  # type: ignore[index]
+        is_heading = _AXES.search(line[0]) and points.is_declared(line[0] + below)
+        if not (is_heading or is_row(line[0], above) or is_row(line[0], below)):
+            yield line
 
 
 def rule_beside(text: bytes, passage: Passage) -> str | None:

@@ -3,14 +3,15 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 
 from engine.errors import LifeError, LimitError
 from engine.formats.header import header_of_comments
 from engine.formats.runs import Alphabet, read_cells
-from engine.formats.text import decode, end_of_comments, error_at
+from engine.formats.sheets import GAP, is_row, require_whole, sheet_of
+from engine.formats.text import decode, end_of_comments
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, gather, report
@@ -18,11 +19,10 @@ from engine.supervisor import Lease, gather, report
 MAX_SIDE = 100_000
 _BYTES_A_FIELD = 32
 _FIELD = rb'"?(?:[-+]?[0-9][-+0-9.e]*+|[-.xo*#]|true|false)"?'
-_FIRST_ROW = re.compile(rb'(?i)(?:[ \t,;$\[\](){}\n]|""|%s(?![.xo*#]))++$' % _FIELD, re.MULTILINE)
+_ROWS_OF_FIELDS = re.compile(rb'(?i)(?:[ \t,;$\[\](){}\n]|""|%s(?![.xo*#]))*+' % _FIELD)
 _ROW_END = re.compile(r"[$!\]})][ \t,;!\]})]*+")
-_WORDS = {"": 0, ".": 0, "-": 0, "false": 0, "x": 1, "o": 1, "*": 1, "#": 1, "true": 1}
+_MARKS = dict.fromkeys(["", "0", ".", "-", "false"], "") | {"true": "1"} | {m: m for m in "1xo*#"}
 _ROWS = Alphabet(dead=b"\0", alive=b"\1")
-_FEWEST_LABELS = 3  # 0, 1 could as well be cells
 
 
 def recognises(head: bytes) -> bool:
@@ -31,44 +31,52 @@ def recognises(head: bytes) -> bool:
         re.search(rb"\S\t++\S", body) and b"." not in body
     )
     has_fields = has_marks or re.search(rb"(?i)[0-9]|true|false", body)
-    return bool(has_fields and _FIRST_ROW.match(body.partition(b"!")[0]))
+    if not has_fields or (sheet := sheet_of(head)).names:
+        return bool(has_fields)
+    # Anything but a field is prose, unless it is in a row, which must be refused and not dropped.
+    rows = sheet.text[sheet.start :].partition(b"!")[0]
+    end = _ROWS_OF_FIELDS.match(rows).end()  # type: ignore[union-attr]
+    *_, above, start = b"", *rows[:end].rsplit(b"\n", 2)
+    rest, below, *_ = *rows[end:].split(b"\n", 2), b""
+    line = start + rest
+    is_abridged = GAP.match(line) and re.match(rb"[ \[]*+(?:[0-9]|True|False)", line)
+    return bool(end and not rest) or bool(is_abridged) or is_row(line, above) or is_row(line, below)
 
 
 def read(text: bytes) -> Pattern:
-    refuse_spreadsheet_errors(text)
-    start = end_of_comments(text)
-    header, delimiter = header_of_comments(text[:start]), _delimiter(text, start)
-    first = [fields for _, fields in islice(_rows(text, start, delimiter), _FEWEST_LABELS + 1)]
-    top = bool(delimiter) and (_are_labels(first[0]) or _are_labels(first[0][1:]))
-    left = bool(delimiter) and _are_labels([(row or [""])[0] for row in first[top:]])
-    widths: set[int] = set()
+    require_whole(text)
+    header, sheet = header_of_comments(text[: end_of_comments(text)]), sheet_of(text)
+    delimiter = _delimiter(sheet.text, sheet.start)
+    widths: Counter[int] = Counter()
+    live_marks: set[str] = set()
 
     def packed_rows() -> Iterator[bytes]:
-        for line, fields in islice(_rows(text, start, delimiter), top, None):
-            widths.add(len(fields[left:]))
+        for line, fields in _rows(sheet.text, sheet.start, delimiter):
+            del fields[: sheet.index_width]
+            widths[len(fields)] += 1
             try:
-                yield bytes(map(_cell, fields[left:])) + b"\n"
+                live_marks.update(filter(None, map(_live_mark, set(fields))))
             except LifeError as error:
                 raise LifeError(f"line {line}: {error}") from None
+            if len(live_marks) > 1:  # as when the letter O was typed for 0
+                marks = " and ".join(sorted(live_marks))
+                raise LifeError(f"line {line}: the table has both {marks}: use 1 and 0 throughout")
+            yield bytes(map(bool, map(_live_mark, fields))) + b"\n"
 
     with Lease() as lease:
         cells, _ = read_cells(gather(packed_rows(), lease), 0, _ROWS)
-    if not delimiter and sum(map(bool, first)) == 1:
+    del widths[0]
+    if not delimiter and widths.total() == 1:
         raise LifeError("digits alone are no pattern: a table of 0 and 1 needs a line for each row")
-    if top or left:
+    if sheet.size and sorted(sheet.size) != sorted([widths.total(), *widths]):
+        raise LifeError("the table is not {} by {}, as its first line says".format(*sheet.size))
+    if sheet.is_guessed:
         header.notices.append("The table's row or column numbers were left out.")
-    if len(widths - {0}) > 1:
+    if len(widths) > 1:
         header.notices.append("The table's rows differ in length. Short ones end in dead cells.")
-    elif delimiter and widths - {0} == {2}:
+    elif delimiter and widths.keys() == {2}:
         header.notices.append("The two columns were read as cells, not as x and y.")
     return header.unplaced_pattern(cells)
-
-
-def refuse_spreadsheet_errors(text: bytes) -> None:
-    """At the start of a line, one would pass for a comment."""
-    for found in re.finditer(rb"#(?:N/A|[A-Z/0]{3,6}[!?])", text):
-        if text[max(found.start() - 1, 0) : found.start()] in b"\n":
-            raise error_at(text, found.start(), f"{decode(found[0])} is a spreadsheet's error")
 
 
 def _delimiter(text: bytes, start: int) -> str:
@@ -82,13 +90,14 @@ def _rows(text: bytes, start: int, delimiter: str) -> Iterator[tuple[int, list[s
     """Each row's line number and fields."""
     file, count = io.BytesIO(text), 0
     file.seek(start)
+    is_array = text[start : start + 200].lstrip().startswith(b"[")
     for number, line in enumerate(file, text.count(b"\n", 0, start) + 1):
         report(file.tell() / len(text) / 2)
         if len(line) > _BYTES_A_FIELD * MAX_SIDE:
             raise _too_large()
         *ended, rest = _ROW_END.split(decode(line).rstrip(" \n"))
         rows = [row.lstrip(" [({") for row in (*ended, rest)]
-        for row in filter(None, rows) if ended or "[" in rest else rows:
+        for row in filter(None, rows) if ended or is_array or "[" in rest else rows:
             fields, count = _fields(row, delimiter), count + 1
             if max(count, len(fields)) > MAX_SIDE:
                 raise _too_large()
@@ -108,17 +117,12 @@ def _too_large() -> LimitError:
     return LimitError(f"a table of 0 and 1 may have at most {MAX_SIDE:,} cells a side")
 
 
-def _are_labels(fields: list[str]) -> bool:
-    """Whether they count up from 0 or 1, as the numbers of rows or columns do."""
-    counts = ([str(first + n) for n in range(len(fields))] for first in (0, 1))
-    return len(fields) >= _FEWEST_LABELS and [field.strip() for field in fields] in counts
-
-
 @lru_cache(maxsize=64)
-def _cell(field: str) -> int:
-    word = field.strip().lower()
+def _live_mark(field: str) -> str:
+    """Empty for a dead cell."""
+    word = field.strip().strip('"').lower()
     if number := re.fullmatch(r"([01])(?:[.,]0*(?:e\+00)?)?", word):
-        return int(number[1])
-    if word not in _WORDS:
+        word = number[1]
+    if word not in _MARKS:
         raise LifeError(f"{field[:20]!r} is not a cell: a table of digits may hold only 0 and 1")
-    return _WORDS[word]
+    return _MARKS[word]
