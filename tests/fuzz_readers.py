@@ -7,10 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from tests.engine.test_scripts import POST
-
 import lifecast
 from engine.rules import Rule, palette_of
+from tests.engine.formats.test_scripts import POST
 
 PIECES = [
     *[b"9" * 19, b"4611686018427387904", b"-", b"$", b"!", b"\n", b"#", b"#P ", b"#R ", b"#G "],

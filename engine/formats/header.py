@@ -21,7 +21,7 @@ from engine.rules.tables.search import is_built_in
 _GENERATION = re.compile(r"Generation: ([0-9]+)")
 _POSITION = re.compile(r"Position: (-?[0-9]{1,19}),(-?[0-9]{1,19})")
 _ABOUT_THE_RULE = re.compile(r"(?i)rule(?:string)?(?:\s*(?P<sign>[:=])\s*|\s+)(?P<value>.+)")
-_LIKE_A_LABEL = re.compile(f"{_ABOUT_THE_RULE.pattern}|(?:name|author|rule|generation|position):")
+_LIKE_A_LABEL = re.compile(r"(?i)rule|(?:name|author|generation|position):|\|")  # | carries a rule
 # Such as #CSYNTH and #CLL, which other programs look for. They are kept with their tags.
 _FOREIGN_TAG = "#C(?!XRLE)[A-Z]{2,}"
 _LONGEST_LINE = 2000  # Golly reads the rest of a much longer one as cells

@@ -199,7 +199,8 @@ class _Script:
 
     def _aim(self, name: str, number: Fraction) -> int:
         x, y = (shifted(middle, number) for middle in self._middle)
-        change = {"X": {"x": x}, "Y": {"y": y}}.get(name) or {"zoom": _zoom_of(number)}
+        field = name.lower() if name in ("X", "Y") else "zoom"
+        change = {field: {"x": x, "y": y, "zoom": _zoom_of(number)}[field]}
         if self._subject == "viewpoint":
             self._viewpoints[-1] = replace(self._viewpoints[-1], **change)
             return 2

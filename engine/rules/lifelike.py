@@ -150,7 +150,7 @@ def _parse_half(text: str, neighbours: int, name: str) -> dict[int, set[str]]:
         if count > neighbours.bit_count():
             raise LifeError(f"bad rule {name!r}: a cell cannot have {count} neighbours")
         if chosen and neighbours != MOORE:
-            raise LifeError(f"unsupported rule {name!r}: letters run only with eight neighbours")
+            raise LifeError(f"unsupported rule {name!r}: only eight-cell rules run with letters")
         every = set(SHAPES[count])
         if chosen - every or (minus and not chosen):
             raise LifeError(f"bad rule {name!r}: {digit}{minus}{letters} names no neighbourhood")

@@ -128,7 +128,7 @@ def _is_overridden(name: str) -> bool:
     with suppress(LifeError):
         if spelled_out(name) in (name, "B3/S23") and _of_a_family(name):
             return False
-    return search.is_supplied(name)
+    return any(search.supplied(name))
 
 
 @lru_cache(maxsize=256)

@@ -19,7 +19,6 @@ from engine.rules import LIFE, Rule
 LEFT_BY_CHAT_APPS = "/.,;:!)]}>*_~'\"’”… "
 APGCODE = re.compile(r"x[spq][0-9]+_[0-9a-z]+")
 _PARAMETERS = ("length", "pattern", "rle", "rule")
-_LIKE_AN_APGCODE = re.compile(r"x[spq][0-9]")
 _COMMENTS = re.compile(r"(?:\s*+#.*+)*+\s*+")
 # The line break after a header often becomes a space, or is lost altogether.
 _HEADER = re.compile(
@@ -53,11 +52,11 @@ def pattern_in(query: str) -> Pattern:
     if fields.get("length", str(len(name))) != str(len(name)):
         raise RefusalError("the link is cut off: its `pattern` does not have its `length`")
     rule, mark, file = fields.get("rule", "").partition("@RULE")
-    rule = _mended_rule(rule.strip()) if rule else ""
+    rule = _mended_rule(rule.strip("\n")) if rule else ""
     if rle.strip():
         return _from_rle(f"{rle}\n{mark}{file}", rule)
     rule += mark and f"\n{mark}{file}"
-    if _LIKE_AN_APGCODE.match(name):
+    if re.match("x[spq][0-9]", name):
         return _from_apgcode(name, rule)
     if name:
         pattern = services().library.pattern(name)

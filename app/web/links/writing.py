@@ -16,7 +16,7 @@ from app.web.services import services
 from engine.errors import LifeError
 from engine.formats import writer_for
 from engine.pattern import Pattern
-from engine.rules import LIFE, Rule
+from engine.rules import LIFE
 
 
 def query_for(snapshot: Snapshot) -> str:
@@ -37,7 +37,7 @@ def query_for(snapshot: Snapshot) -> str:
     rle = f"{notes}{header.replace(' ', '')}\n{cells}"
     if len(query := _query_of(rle=rle)) > MAX_LINK:
         raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
-    if _is_known_by_name(board.rule):
+    if not rule_file or ((opened := _opened(query)) and opened.rule == board.rule):
         return query
     if len(query := _query_of(rule=mark.lstrip() + rule_file, rle=rle)) > MAX_LINK:
         raise _too_large(f"it needs the rule file {board.rule.name}, which does not fit")
@@ -61,12 +61,6 @@ def _is_exact(query: str, board: Pattern, name: str = "") -> bool:
         return False
     titled = replace(opened, name=opened.name[:MAX_TITLE], notices=())
     return board in (titled, replace(titled, name=name, comments=()))
-
-
-def _is_known_by_name(rule: Rule) -> bool:
-    with suppress(LifeError):
-        return rule.file is None or Rule.parse(rule.full_name) == rule
-    return False
 
 
 def _too_large(reason: str) -> RefusalError:

@@ -41,10 +41,6 @@ def looking_in(folders: str) -> AbstractContextManager[None]:
     return setting(_folders, folders)
 
 
-def is_supplied(name: str) -> bool:
-    return any(_supplied(name))
-
-
 def find(name: str) -> RuleFile | None:
     """A file may leave its table to a later one, and its looks to `Family-shared`."""
     drafts = _all(name)
@@ -74,10 +70,10 @@ def is_built_in(file: RuleFile) -> bool:
 def _all(name: str) -> Iterator[Section]:
     ours = (draft for text in built_in.named(name) for draft in cut_out(text)[1])
     gollys = _in_folders(name, (Path(folder, "Rules") for folder in GOLLY_FOLDERS))
-    return chain(_supplied(name), ours, gollys)
+    return chain(supplied(name), ours, gollys)
 
 
-def _supplied(name: str) -> Iterator[Section]:
+def supplied(name: str) -> Iterator[Section]:
     yield from (draft for draft in _brought.get() if draft.rule == name)
     yield from (draft for draft in _brought.get() if plainly(draft.rule) == plainly(name))
     folders = _folders.get() or os.environ.get("LIFECAST_RULES", "")

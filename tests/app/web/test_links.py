@@ -34,7 +34,6 @@ def test_links_open_however_they_are_written(site):
         f"rle={RLE}": "B3/S23",
         f"rle={quote(RLE)}&utm_source=chat": "B3/S23",
         f"rle={RLE}).": "B3/S23",
-        "rle=bo$2bo$3o)": "B3/S23",
         f"rle=x%20=%203,%20y%20=%203,%20rule%20=%20B36/S23%20{RLE}": "B36/S23",
         f"rle=x+=+3,+y+=+3,+rule+=+B3/S23{RLE}": "B3/S23",
         f"rle=x=3,y=3,rule={SHIFTED}%0D%0A{RLE}": SHIFTED,
@@ -81,6 +80,10 @@ def test_a_bad_link_says_what_is_wrong(site):
         "pattern=xq4_": (400, "not one whole apgcode"),
         "rle=hello": (400, "RLE cannot be read: 'h' is not a cell"),
         "rle=x=3,y=3%0Abo$": (400, "cut off"),
+        "rle=bo$2bo$3o)": (400, "')' is not a cell"),
+        "rle=bo$2bo$3o": (400, "cut off"),
+        "rle=x=3,y=3%0Abo$2bo$2o": (400, "cut off"),
+        "length=7&pattern=xq4_15": (400, "cut off"),
         "rle=": (400, "write each # as %23"),
         f"rle={RLE}&rule=<i>x": (400, "unsupported rule '<i>x'"),
         "pattern=pulsar&rule=B3/S23:T5,5": (400, "too large for the T5,5 grid"),
@@ -107,13 +110,15 @@ def test_a_boards_link_names_its_pattern_only_while_that_is_exact(site):
     assert link["embed_url"].startswith("http://localhost/embed?rle=")
     assert link["generation"] == 4
     assert {*map(tuple, opened(site, link["query"]).to_points())} == site.cells(session)
-    assert link_of(site, site.create(b"xq4_153"))[1]["query"] == "pattern=xq4_153"
+    assert link_of(site, site.create(b"xs4_33"))[1]["query"] == "pattern=xs4_33"
     assert link_of(site, site.create(RLE.encode()))[1]["query"] == "rle=bo$2bo$3o%21"
 
 
-def test_a_boards_link_opens_it_exactly(site):
+def test_a_boards_link_opens_it_exactly_and_no_part_of_it_opens(site):
     files = [
         "",
+        f"#C Look!\n{RLE}",
+        f"x = 3, y = 3, rule = B36/S23\n{RLE}",
         f"x = 3, y = 3, rule = {SHIFTED}\n{RLE}",
         f"x = 3, y = 3, rule = {MAP}\n{RLE}",
         "x = 3, y = 1, rule = WireWorld\nBCA!",
@@ -128,6 +133,29 @@ def test_a_boards_link_opens_it_exactly(site):
         assert lifecast.encode(opened(site, query)) == exported, query
         assert re.fullmatch(r"[\w%+$,/:=&.~-]+\w", query)
         assert ("RULE" in query) == ("@RULE" in file)
+        assert_no_part_opens(site, query)
+
+
+def assert_no_part_opens(site, query):
+    for end in range(1, len(query)):
+        assert site.client.get(f"/?{query[:end]}").status_code in (400, 404), query[:end]
+
+
+def test_no_part_of_a_link_that_names_its_pattern_opens(site):
+    sessions = [site.create(code) for code in (b"xp2_7e", b"xs4_33", b"", b"")]
+    site.command(sessions[2], "load", library="pulsar")
+    site.command(sessions[3], "load", library="loafer")
+    for session in sessions:
+        query = link_of(site, session)[1]["query"]
+        assert "pattern=" in query
+        assert {*map(tuple, opened(site, query).to_points())} == site.cells(session)
+        assert_no_part_opens(site, query)
+
+
+def test_links_of_the_last_release_still_open(site):
+    with_file = urlencode({"rle": f"#CXRLE Pos=0,0\nx=2,y=1,rule=Mine\nAB!\n{RULE_FILE}"})
+    assert opened(site, with_file).to_states().tolist() == [[1, 2]]
+    assert str(opened(site, "rle=bo$2bo$3o%21&rule=B36/S23").rule) == "B36/S23"
 
 
 def test_a_board_that_does_not_fit_has_no_link(site):
@@ -144,9 +172,9 @@ def test_a_board_that_does_not_fit_has_no_link(site):
 def test_a_links_socket_carries_on_from_a_generation_and_freezes(server):
     with Viewer(server, query="?pattern=xq4_153") as viewer:
         viewer.until(lambda: viewer.frames)
-        assert viewer.ask("freeze")["query"] == "pattern=xq4_153"
-    with Viewer(server, query="?rle=bo$2bo$3o") as viewer:
-        viewer.until(lambda: viewer.cells == CELLS and "no closing !" in str(viewer.messages))
+        assert viewer.ask("freeze")["query"] == "length=7&pattern=xq4_153"
+    with Viewer(server, query=f"?rle={RLE}%0Ax=1,y=1%0Ao!") as viewer:
+        viewer.until(lambda: viewer.cells == CELLS and "several" in str(viewer.messages))
         assert viewer.messages[0]["type"] == "welcome"
     with Viewer(server, query=f"?rle={RLE}&generation=40&rate=null&playing=false") as viewer:
         viewer.until(lambda: viewer.cells == {(x + 10, y + 10) for x, y in CELLS})

@@ -197,6 +197,7 @@ def test_a_picture_is_found_whatever_ends_the_post_and_beside_an_rle(ending):
 
 TRAPS = [
     *["Rule: see below", "Rule: B36/S23", "rule = Seeds", "Rule 30", "Name: x", "Author:", "#N"],
+    *["Generation: 3", "Position: 1,2", "|@RULE A"],
     *["#CSYNTH xs4_33", "#CLL state-numbering golly", "#CXRLE Pos=1,1", "#P 1 1", "#R 23/36"],
     *[
         "x = 1, y = 1 o!",

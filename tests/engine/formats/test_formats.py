@@ -1,16 +1,20 @@
 import gzip
 import json
+import warnings
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lifecast
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
-from tests.support.golly import bgolly, macrocell_cells
+from tests.support.golly import bgolly, macrocell_cells, rle_cells
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.reference import GLIDER, normalised
+from tests.support.tables import DRIFT, table
 
 CASES = Path(__file__).parent / "pattern-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -20,6 +24,7 @@ REFUSALS = {
     "refuse_png_image.png": "image or other binary",
     "refuse_prose.txt": "no pattern format was recognised",
 }
+SHIFT = table("0,0,0,0,1,1", "1,0,0,0,0,0", states=2)
 READABLE = [name for name, case in EXPECTED.items() if "error" not in case]
 RESAVINGS = {
     "windows": lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
@@ -29,9 +34,15 @@ RESAVINGS = {
     "quoted": lambda text: b"> " + text.replace(b"\n", b"\n> "),
     "forum": lambda text: b"Look, 2 boats!\n[code]" + text + b"[/code]\nNice, no?",
     "markdown": lambda text: b"Try this:\n```rle\n" + text + b"\n```\nthanks",
-    "web page": lambda text: text.replace(b" ", "\N{NO-BREAK SPACE}".encode()),
+    "web page": lambda text: as_text(text).replace(" ", "\N{NO-BREAK SPACE}").encode(),
+    "notepad": lambda text: as_text(text).encode("utf-16"),
+    "big-endian": lambda text: ("\ufeff" + as_text(text).lstrip("\ufeff")).encode("utf-16-be"),
     "gzip": gzip.compress,
 }
+
+
+def as_text(case):
+    return case.decode("latin-1" if b"Planeur" in case else "utf-8")
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -104,7 +115,10 @@ def test_a_glider_as_people_paste_it(text):
         (b"xs6_69", "cut off"),
         (b"xq4_15y", "apgcode"),
         (b"#MCell 4.20\n#RULE 345/2/4\n#L AD", "line 3.*no state 4"),
-        ("x = 1, y = 1\no!".encode("utf-16"), "UTF-16"),
+        (b"bo$2bo$3o", "neither its size nor a closing !"),
+        (b"#N Glider\nbo$2bo$\n", "neither its size nor a closing !"),
+        (b"x = 0, y = 0\nbo$2bo$3o", "neither its size nor a closing !"),
+        (b"x = 3, y = 2, rule = B2o/S2m34H\n2o$b2o!", "only eight-cell rules run with letters"),
         (gzip.compress(b"x = 3, y = 3\nbo$2bo$3o!", mtime=0)[:-9], "cut off"),
         (b"\x1f\x8bnonsense, really", "damaged"),
     ],
@@ -113,6 +127,14 @@ def test_a_glider_as_people_paste_it(text):
 def test_a_refusal_names_its_cause(content, cause):
     with pytest.raises(lifecast.LifeError, match=cause):
         lifecast.parse(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("author", ["Jürgen", "José Muñoz", "Søren “5€”"])
+def test_a_name_keeps_its_letters(author, encoding):
+    for text in (f"#O {author}\r\nbo$2bo$3o!", f"!Author: {author}\n·O·\n··O\nOOO"):
+        pattern = lifecast.parse(gzip.compress(text.encode(encoding)))
+        assert (pattern.author, points_of(pattern)) == (author, GLIDER)
 
 
 def test_text_is_read_up_to_its_limits_and_no_further():
@@ -168,6 +190,47 @@ def test_golly_reads_what_we_write(extension):
     pattern = pattern_of(points, name="Soup\n3o$3o!", comments=("x = 1, y = 1 " * 3000,))
     read_back = macrocell_cells(bgolly(lifecast.encode(pattern, extension), 0))
     assert read_back == (normalised(points) if extension == "cells" else points)
+
+
+FUTURES = [
+    *["B3/S23", "B3/S23:P20,15", "B36/S23:T21,14", "B3/S23:K20*,15", "B3/S23:P0,15", "LifeHistory"],
+    *["B013568/S01", "B013568/S01:P20,16", "B0123478/S01234678:T20,16", "R2,C0,S1-3,B0-2,7"],
+    *["R1,C0,S2-4,B4-5,NL", "345/2/4:P20,16", "WireWorld:T20,16", f":P20,16\n{DRIFT}", SHIFT],
+]
+
+
+@pytest.mark.filterwarnings("ignore:Golly", "ignore:This format holds only the live")
+@pytest.mark.parametrize("rule", FUTURES, ids=lambda rule: rule[:20])
+def test_an_export_reopens_with_the_same_future_or_is_refused(rule):
+    parsed = lifecast.Pattern().with_rule(rule).rule
+    for seed in range(4):
+        chance = np.random.default_rng(seed)
+        cells = chance.integers(0, parsed.states if seed > 1 else 2, (5, 6))
+        start = lifecast.Pattern.from_array(cells, rule, chance.integers(-7, 0, 2).tolist())
+        start = replace(start, generation=seed)
+        future = lifecast.advance(start, 9)
+        needs_states = (cells == 6).any() if parsed.marks else cells.max() > 1
+        for extension in ("rle", "mc", "lif", "cells"):
+            if needs_states and extension in ("lif", "cells"):
+                with pytest.raises(lifecast.LifeError, match="cannot hold the cells' states"):
+                    lifecast.encode(start, extension)
+                continue
+            again = lifecast.parse(lifecast.encode(start, extension))
+            if extension == "cells" and not (parsed.grid or parsed.is_triangular):
+                again = again.at(*start.bounds[:2])  # where on the plane makes no difference
+            result = lifecast.advance(again, 9)
+            assert result.counted == future.counted, (seed, extension)
+            assert result.cells == future.cells or (parsed.marks and not result.rule.marks)
+            assert again.notices == ()
+
+
+@pytest.mark.parametrize("extension", ["lif", "cells"])
+def test_golly_passes_over_what_we_add_to_the_older_formats(extension):
+    pattern = pattern_of(GLIDER, "B013568/S01:P20,20", generation=3)
+    with warnings.catch_warnings(action="ignore"):
+        content = lifecast.encode(pattern, extension)
+    assert b"Generation: 3" in content
+    assert normalised(rle_cells(bgolly(content, 0, "rle", "QuickLife"))) == GLIDER
 
 
 def test_rle_keeps_to_seventy_columns():

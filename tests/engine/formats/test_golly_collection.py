@@ -1,7 +1,8 @@
-"""Every file that Debian's golly package installs is either run exactly or refused by name."""
+"""Every file that Debian's golly package installs is run exactly, unless it is a script."""
 
 import gzip
 import re
+import zipfile
 
 import pytest
 
@@ -13,14 +14,16 @@ from tests.support.reference import normalised
 from tests.support.thinning import thinned
 
 FILES = sorted(path for path in COLLECTION.rglob("*") if path.is_file())
+SCRIPTS = [path for path in FILES if path.suffix == ".lua" or "unit-fraction-orth" in path.name]
+PATTERNS = [path for path in FILES if path not in SCRIPTS]
 GENERATIONS = 75
 FEW_CELLS = 20_000
 ALGORITHMS = {
     "QuickLife": r"B0.*",
     "HashLife": r"(?i)Life|W\d+|[BS]\d[-\da-z]*([/_][BS][-\da-z]*)?|\d*/\d*",
     "Generations": r"\d*/\d*/\d+",
-    "JvN": "JvN29",
-    "RuleLoader": r"(?!Nobili32|Hutton32)[-\w]+",
+    "JvN": "JvN29|Nobili32|Hutton32",
+    "RuleLoader": r"[-\w]+",
     "Larger than Life": r"R\d+,C\d+,.*",
 }
 
@@ -40,21 +43,32 @@ def test_the_collection_is_installed():
     assert len(FILES) > 300 or missing("Golly's pattern collection")
 
 
-@pytest.mark.parametrize("path", thinned(FILES, 3), ids=lambda path: path.name)
-def test_a_file_matches_bgolly_or_is_refused_by_name(path):
-    formats = {".zip": "zip archive", ".lua": "no pattern format"}
-    rule = stated_rule(path).partition(":")[0]
-    if path.suffix in formats or not (algorithm := algorithm_for(rule)):
-        with pytest.raises(lifecast.LifeError, match=formats.get(path.suffix, re.escape(rule))):
+def test_a_script_is_refused():
+    for path in SCRIPTS:
+        with pytest.raises(lifecast.LifeError, match=r"no pattern format|only scripts"):
             lifecast.read(path)
-        return
+
+
+def unzipped(path, folder):
+    """Its first pattern."""
+    with zipfile.ZipFile(path) as archive:
+        archive.extractall(folder)
+        first = next(name for name in archive.namelist() if name.endswith((".rle", ".mc")))
+    return folder / first
+
+
+@pytest.mark.parametrize("path", thinned(PATTERNS, 3), ids=lambda path: path.name)
+def test_a_file_matches_bgolly(path, tmp_path):
     result = lifecast.advance(lifecast.read(path), GENERATIONS)
+    path = unzipped(path, tmp_path) if path.suffix == ".zip" else path
+    algorithm = algorithm_for(stated_rule(path).partition(":")[0])
+    rules = tmp_path if any(tmp_path.glob("*.rule")) else COLLECTION.parent / "Rules"
     if algorithm in ("QuickLife", "Larger than Life"):  # which write no macrocell
         assert normalised(states_of(result)) == rle_states(
             bgolly(path, GENERATIONS, "rle", algorithm)
         )
         return
-    answer = bgolly(path, result.generation, "mc", algorithm)
+    answer = bgolly(path, result.generation, "mc", algorithm, rules)
     # The oracle's own reader lists cells; where there are too many, trees are compared.
     if result.cells.population < FEW_CELLS:
         assert states_of(result) == macrocell_states(answer)

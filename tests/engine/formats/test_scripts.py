@@ -1,11 +1,14 @@
 """LifeViewer's scripts in a pattern's comments."""
 
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lifecast
 from engine.annotations import Annotations, Label, Opening, Viewpoint
+from engine.formats import lifeviewer
 from tests.support.patterns import pattern_of
 from tests.support.reference import GLIDER
 
@@ -106,3 +109,11 @@ def test_labels_past_a_limit_stay_in_the_comments(count, length, kept):
 def test_a_script_that_makes_no_sense_is_only_a_comment(script):
     pattern = lifecast.parse(f"#C {script}\n3o!")
     assert (pattern.annotations, pattern.comments) == (Annotations(), (script,))
+
+
+def test_labels_past_the_limit_cost_no_arithmetic_and_later_words_still_count(monkeypatch):
+    made = []
+    monkeypatch.setattr(lifeviewer, "Fraction", lambda word: made.append(word) or Fraction(word))
+    pattern = lifecast.parse("#C [[ " + 'LABEL 1 2 3 "a" ' * 10_000 + "POI X 4 ]]\n3o!")
+    assert (len(pattern.annotations.labels), pattern.annotations.viewpoints[0].x) == (2000, 5)
+    assert len(made) == 3 * 2000 + 1

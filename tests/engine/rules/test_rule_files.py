@@ -1,6 +1,7 @@
 """Golly's rule files: reading them, finding them, running them and carrying them."""
 
 import gzip
+import hashlib
 import io
 import random
 import tracemalloc
@@ -14,7 +15,7 @@ import lifecast
 from engine.errors import LimitError
 from engine.library.gallery import STARTERS, surprise
 from engine.pictures import icon_sheet
-from engine.rules import Rule, palette_of
+from engine.rules import Rule, looking_in, palette_of, read_rule_file
 from engine.rules.tables import search
 from engine.rules.tables.symmetries import NEIGHBOURHOODS
 from engine.universes import open_universe
@@ -53,7 +54,7 @@ def test_a_random_table_matches_bgolly(neighbourhood, symmetry, tmp_path):
         assert states_of(lifecast.advance(start, 5)) == macrocell_states(answer) != states_of(start)
 
 
-@pytest.mark.parametrize("name", ["WireWorld", "Langtons-Ant", "JvN29"])
+@pytest.mark.parametrize("name", ["WireWorld", "Langtons-Ant", "JvN29", "Nobili32", "Hutton32"])
 def test_a_built_in_rule_needs_no_golly_and_matches_it(name, monkeypatch):
     monkeypatch.setattr(search, "GOLLY_FOLDERS", ())
     rule = Rule.parse(name.lower())
@@ -61,9 +62,25 @@ def test_a_built_in_rule_needs_no_golly_and_matches_it(name, monkeypatch):
     start = lifecast.Pattern.from_array(cells, name)
     assert (str(rule), b"@RULE" in lifecast.encode(start)) == (name, False)
     for generations in (1, 13):
-        algorithm = "JvN" if name == "JvN29" else "RuleLoader"
+        algorithm = "JvN" if rule.states >= 29 else "RuleLoader"
         answer = bgolly(lifecast.encode(start), generations, "mc", algorithm)
         assert states_of(lifecast.advance(start, generations)) == macrocell_states(answer)
+
+
+@pytest.mark.parametrize("name", ["Nobili32", "Hutton32"])
+def test_arrows_and_junctions_meet_as_in_golly(name):
+    """Crossings and clashes of pulses are too rare where all states are equally likely."""
+    odds = np.array([1] * 9 + [3] * 8 + [1] * 4 + [2] * 4 + [6] + [1] * 6)
+    cells = np.random.default_rng(2).choice(32, (200, 200), p=odds / odds.sum())
+    start = lifecast.Pattern.from_array(cells, name)
+    answer = bgolly(lifecast.encode(start), 1, "mc", "JvN")
+    assert lifecast.advance(start, 1).cells == lifecast.parse(answer).cells
+
+
+def test_built_in_rules_keep_the_texts_that_stored_boards_have():
+    names = "JvN29", "WireWorld", "Langtons-Ant"
+    digests = [hashlib.md5(Rule.parse(name).file.text.encode()).hexdigest()[:6] for name in names]
+    assert digests == ["8ec6f5", "710e92", "7f26ae"]
 
 
 def test_langtons_ant_builds_its_published_highway_for_ever():
@@ -161,6 +178,42 @@ def test_an_export_carries_its_rule(extension):
     pattern = lifecast.parse(DRIFTERS + DRIFT)
     assert lifecast.parse(lifecast.encode(pattern, extension)) == pattern
     assert lifecast.parse(lifecast.encode(pattern, "rule")).rule == pattern.rule
+
+
+SPREAD = table("var a={1,2}", "0,0,0,0,a,a")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPREAD.replace("neighborhood", "Neighbourhood"),
+        SPREAD.replace(":", " : "),
+        SPREAD.replace("@RULE Trial", "@RULE  Trial by me"),
+        SPREAD.replace("@TABLE", "@TABLE of moves "),
+        SPREAD.replace("var a=", "var\ta\t=\t"),
+        SPREAD.replace("0,0,0,0,a,a", "000012 # packed, beside a variable"),
+        table("0 0 0 0 1 2"),
+        TREE.replace("3 1 1", "  # a note\n \n3 1 1").replace("@TREE", "@TREE "),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_was_read_leniently_is_exported_as_golly_needs_it(text, tmp_path):
+    start = mixed_soup(12, 12, text)
+    exported = lifecast.encode(start, "rule")
+    (tmp_path / "Trial.rule").write_bytes(exported)
+    answer = bgolly(lifecast.encode(start), 3, "mc", "RuleLoader", rules=tmp_path)
+    assert states_of(lifecast.advance(start, 3)) == macrocell_states(answer)
+    assert exported.startswith(b"@RULE Trial\n") and lifecast.encode(start).endswith(exported)
+    assert lifecast.parse(lifecast.encode(start)) == start
+    stored = start.rule.file.text
+    assert stored.split() == text.split() and read_rule_file("Trial", stored).text == stored
+
+
+def test_a_rule_file_in_a_folder_may_be_in_any_encoding(tmp_path):
+    for encoding in ("utf-16", "cp1252"):
+        (tmp_path / "Drift.rule").write_text(DRIFT.replace("second", "grün"), encoding)
+        with looking_in(str(tmp_path)):
+            assert Rule.parse("Drift").file.names == {2: "grün"}
 
 
 def test_golly_reads_macrocell_under_a_table_of_two_states():

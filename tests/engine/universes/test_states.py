@@ -3,7 +3,6 @@
 import io
 import json
 import random
-import re
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +24,7 @@ from tests.support.golly import bgolly, macrocell_states, rle_states
 from tests.support.patterns import mixed_soup, states_of
 from tests.support.reference import GLIDER, normalised, run
 
-CASES = map(json.loads, (Path(__file__).parent / "rule-cases.jsonl").read_text().splitlines())
-CASES = [case for case in CASES if not re.search("Nobili32|Hutton32", case["before"])]
+CASES = [*map(json.loads, (Path(__file__).parent / "rule-cases.jsonl").read_text().splitlines())]
 GRIDS = ["", ":T70,37", ":P70,37", ":T0,37", ":P70,0", ":T70+9,37", ":T70,37-40", ":K70*,37"]
 GRIDS += [":K70,37*", ":K70*+1,37", ":K70,38*+1", ":C70,37", ":S70"]
 MARKED_GLIDER = "x = 5, y = 4, rule = LifeHistory\n.A2B$2.C.D$EAAB$3B!"

@@ -165,7 +165,10 @@ export class Transfer {
    * @param {Blob | string} content
    */
   async #takesRule(content) {
-    const text = await new Blob([content]).slice(0, LARGEST_RULE_FILE).text();
+    const reader = new FileReader(); // which, unlike `text()`, heeds a byte order mark
+    reader.readAsText(new Blob([content]).slice(0, LARGEST_RULE_FILE));
+    await new Promise((resolve) => reader.addEventListener("loadend", resolve));
+    const text = String(reader.result);
     if (!text.includes("@RULE") || this.#app.session.isWelcome) return false;
     const { width } = await this.#read("previews", { method: "POST", body: content });
     if (!width) await this.#openPanel("world", text);
