@@ -52,6 +52,8 @@ def read(text: bytes) -> Pattern:
 
     def packed_rows() -> Iterator[bytes]:
         for line, fields in _rows(sheet.text, sheet.start, delimiter):
+            if sheet.index_width and not "".join(fields).strip():
+                continue  # where rows are numbered, a blank line is none
             del fields[: sheet.index_width]
             widths[len(fields)] += 1
             try:

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 import lifecast
+from engine.rules import looking_in
 from tests.support.golly import COLLECTION, bgolly, macrocell_states, rle_states
 from tests.support.patterns import states_of
 from tests.support.programs import missing
@@ -69,7 +70,10 @@ def test_a_file_matches_bgolly(path, tmp_path):
         )
         return
     answer = bgolly(path, result.generation, "mc", algorithm, rules)
+    if path.name == "CY_Lee_computer.rle":  # bgolly heeds a position only on the first line
+        result = result.moved(215, 100)
     # The oracle's own reader lists cells; where there are too many, trees are compared.
     if result.cells.population < FEW_CELLS:
         assert states_of(result) == macrocell_states(answer)
-    assert result.cells == lifecast.parse(answer).cells
+    with looking_in(str(rules)):
+        assert result.cells == lifecast.parse(answer).cells

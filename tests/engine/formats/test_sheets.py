@@ -48,6 +48,7 @@ def sheet(heading, rows, index="", first=0, delimiter=","):
     [
         sheet(",a,b,c,d", ROWS, "{},"),  # pandas
         sheet("a,b,c,d", ROWS),
+        sheet(",a,b,c,d", ROWS, "\n{},"),
         sheet("row,c0,c1,c2,c3", ROWS, "{},", delimiter="\t"),
         sheet(",x,y", PAIRS, "{},", first=7),
         sheet("x,y,alive", [*(f"{pair},True" for pair in PAIRS), "9,9,False"]),
@@ -68,7 +69,7 @@ def sheet(heading, rows, index="", first=0, delimiter=","):
         sheet('My pattern\n"","V1","V2","V3","V4"', ROWS, '"{}",', first=1),
         "grid = np.array([[0, 1, 1, 0], [1, 0, 0, 1], [0, 1, 0, 0]], dtype=np.uint8)",
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_what_surrounds_the_numbers_is_left_out(text):
     for saved in (text, "\n  " + text.replace("\n", " \r\n  "), text.encode("utf-16")):
