@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from tests.support.tables import DRIFT, DRIFTERS, table
 
 
-def choose_file(person, text):
+def choose_file(person, text, encoding="utf-8"):
     person.open("More", "Open or paste")
-    file = {"name": "any", "mimeType": "text/plain", "buffer": text.encode()}
+    file = {"name": "any", "mimeType": "text/plain", "buffer": text.encode(encoding)}
     person.page.locator("#file").set_input_files(file)
 
 
@@ -42,7 +42,7 @@ def test_a_rule_file_changes_the_rule_and_its_icons_are_drawn(visit, server):
     choose_file(person, table("0,0,oops"))
     person.expect_text("toast", "line 6")
     person.keys("Escape")
-    choose_file(person, DRIFT)
+    choose_file(person, DRIFT, "utf-16")
     person.expect_text("world-summary", "Drift · 30×20 shifted torus")
     corner = """(() => {
         const [x, y] = app.camera.pointOf({x: 0n, y: 0n});

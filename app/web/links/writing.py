@@ -6,6 +6,7 @@ No link that is cut short may open, so an RLE comes last, where its `!` ends the
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from urllib.parse import urlencode
 
 from app.protocol.errors import Code, RefusalError
@@ -13,6 +14,7 @@ from app.protocol.limits import MAX_LINK, MAX_LINKED_CELLS, MAX_TITLE
 from app.session.descriptions import Snapshot
 from app.web.links.reading import APGCODE, pattern_in
 from app.web.services import services
+from engine import library
 from engine.errors import LifeError
 from engine.formats import writer_for
 from engine.pattern import Pattern
@@ -26,8 +28,9 @@ def query_for(snapshot: Snapshot) -> str:
     codes = filter(APGCODE.fullmatch, [board.name, *board.comments[:1]])
     for name in [*services().library.ids_named(board.name), *codes]:  # what may have opened it
         if _is_exact(query := _query_of(pattern=name), board, name):
-            could_be_cut = any(_opened(_query_of(pattern=name[:end])) for end in range(len(name)))
-            return f"length={len(name)}&{query}" if could_be_cut else query
+            # Asking the server's library would wait until it had read all its folders.
+            is_safe = _is_built_in(name) and not any(map(_is_built_in, accumulate(name[:-1])))
+            return query if is_safe else f"length={len(name)}&{query}"
     text, mark, rule_file = writer_for("rle")(board).decode().partition("\n@RULE")
     notes, header, cells = re.split("(?m)^(x = .*)", text)
     cells = cells.replace("\n", "")
@@ -47,6 +50,12 @@ def query_for(snapshot: Snapshot) -> str:
 def _query_of(**fields: str) -> str:
     # `!` and brackets are escaped, since chat apps take them for the sentence's own.
     return urlencode(fields, safe="$,/:=")
+
+
+def _is_built_in(name: str) -> bool:
+    with suppress(LifeError):
+        return not name.startswith("golly/") and bool(library.pattern(name))
+    return False
 
 
 def _opened(query: str) -> Pattern | None:

@@ -110,7 +110,7 @@ def test_a_boards_link_names_its_pattern_only_while_that_is_exact(site):
     assert link["embed_url"].startswith("http://localhost/embed?rle=")
     assert link["generation"] == 4
     assert {*map(tuple, opened(site, link["query"]).to_points())} == site.cells(session)
-    assert link_of(site, site.create(b"xs4_33"))[1]["query"] == "pattern=xs4_33"
+    assert link_of(site, site.create(b"xq4_153"))[1]["query"] == "length=7&pattern=xq4_153"
     assert link_of(site, site.create(RLE.encode()))[1]["query"] == "rle=bo$2bo$3o%21"
 
 
