@@ -1,23 +1,31 @@
 """One way in for every pattern format, told apart by content, and one way out."""
 
+import gzip
+import io
 import os
 import re
+import warnings
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
+from engine.cells.states import in_state
 from engine.errors import LifeError
-from engine.formats import archives, posts, rle
+from engine.formats import archives, macrocell_writer, plaintext, points, posts, rle
+from engine.formats.header import carried
 from engine.formats.numbers import read_pairs
-from engine.formats.saving import WRITERS, cautions_about, encode, extension_of, write, writer_for
 from engine.formats.text import decode, plain_text, without_rule_files
+from engine.geometry import Rect
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
 from engine.rules import LIFE, Rule
+from engine.rules.marks import WALL
 from engine.rules.tables.search import bringing
 from engine.rules.tables.sections import Section
-from engine.supervisor import Lease, report
+from engine.supervisor import Lease, report, stage
 
 __all__ = [
     "WRITERS",
@@ -32,7 +40,12 @@ __all__ = [
     "writer_for",
 ]
 
+_Writer: TypeAlias = Callable[[Pattern], bytes]
+
 _BYTES_A_COMMENT = 250
+_BYTES_AT_ONCE = 2**18
+_GOLLYS_REACH = Rect(-(2**31), -(2**31), 2**32, 2**32)
+_GOLLYS_RANGED_AREA = 10**9
 
 
 def parse(content: str | bytes) -> Pattern:
@@ -96,3 +109,93 @@ def _first_pattern(text: bytes, files: list[Section], notices: list[str]) -> Pat
     if files and pattern.rule == LIFE and not found[1:]:
         notices.append(f"The text has the rule {files[0].rule[:60]}, but the pattern uses {LIFE}.")
     return replace(pattern, notices=tuple(dict.fromkeys(notices)))
+
+
+def _two_states(write: _Writer, format_name: str, pattern: Pattern) -> bytes:
+    """For a format that holds no states. Marks are left out, but not what changes the future."""
+    if in_state(pattern.cells, WALL) if pattern.rule.marks else pattern.cells.planes:
+        raise LifeError(f"{format_name} cannot hold the cells' states: save as RLE or macrocell")
+    return write(replace(pattern, cells=pattern.counted, rule=pattern.rule.unmarked()))
+
+
+def _write_rule(pattern: Pattern) -> bytes:
+    if not pattern.rule.file:
+        raise LifeError(f"{pattern.rule.name} needs no rule file: its name says everything")
+    return pattern.rule.file.portable.encode(errors="replace")
+
+
+WRITERS: dict[str, _Writer] = {
+    "rle": rle.write,
+    "mc": macrocell_writer.write,
+    "cells": partial(_two_states, plaintext.write, "plaintext"),
+    "lif": partial(_two_states, points.write_life106, "Life 1.06"),
+    "life": partial(_two_states, points.write_life106, "Life 1.06"),
+    "csv": partial(_two_states, points.write_csv, "CSV"),
+    "rule": _write_rule,
+}
+
+
+def writer_for(extension: str) -> _Writer:
+    name = extension.lower().removesuffix(".gz")
+    if name not in WRITERS:
+        raise LifeError(f"unknown format {extension!r}: use one of {', '.join(WRITERS)}")
+    return WRITERS[name] if name == extension.lower() else partial(_zipped, WRITERS[name])
+
+
+def _zipped(write: _Writer, pattern: Pattern) -> bytes:
+    with stage(0, 0.5):
+        content = write(pattern)
+    packed = io.BytesIO()
+    with Lease(2 * len(content)), gzip.GzipFile("", "wb", 6, packed, mtime=0) as file:
+        for start in range(0, len(content), _BYTES_AT_ONCE):
+            report(0.5 + start / len(content) / 2)
+            file.write(content[start : start + _BYTES_AT_ONCE])
+    return packed.getvalue()
+
+
+def extension_of(path: str | os.PathLike[str]) -> str:
+    suffixes = Path(path).suffixes
+    return "".join(suffixes[-2:] if Path(path).suffix.lower() == ".gz" else suffixes[-1:])[1:]
+
+
+def encode(pattern: Pattern, extension: str = "rle") -> bytes:
+    """A file's content: `rle`, `mc`, `cells`, `lif`, `csv` or `rule`, with or without `.gz`."""
+    content = writer_for(extension)(pattern)
+    for caution in cautions_about(pattern, extension):
+        warnings.warn(caution, stacklevel=2)
+    return content
+
+
+def write(pattern: Pattern, path: str | os.PathLike[str]) -> None:
+    """Save a pattern in the format that the path's extension names."""
+    Path(path).write_bytes(encode(pattern, extension_of(path)))
+
+
+def cautions_about(pattern: Pattern, extension: str) -> list[str]:
+    """What someone who saves a pattern in this format should know of the result."""
+    name, rule, bounds = extension.lower().removesuffix(".gz"), pattern.rule, pattern.cells.bounds
+    found = []
+    is_long = name == "rle" and bounds and max(bounds.width, bounds.height) >= 2**31
+    if name in ("rle", "lif", "life") and (is_long or not _GOLLYS_REACH.contains(bounds)):
+        found.append(
+            "Golly will misplace the cells of this file, because it counts only to 2^31. "
+            "It reads macrocell (.mc) correctly."
+        )
+    if rule.marks and name in ("cells", "lif", "life", "csv"):
+        found.append("This format holds only the live cells. RLE and macrocell keep the marks.")
+        rule = rule.unmarked()
+    if rule.marks and (rule.strobes or rule.name.startswith("W")):
+        found.append(f"Golly cannot run {rule.marks} over this rule.")
+    elif name == "mc" and rule.ranged:
+        found.append("Golly cannot open a macrocell file of Larger than Life. It can open RLE.")
+    elif name == "mc" and rule.strobes:
+        found.append("Golly cannot open a macrocell file with this B0 rule. It can open RLE.")
+    elif rule.ranged and bounds and bounds.area > _GOLLYS_RANGED_AREA:
+        found.append("Golly cannot open Larger than Life that is spread over a billion cells.")
+    if carried(rule) and extension.lower() not in ("rle", "rule", "rule.gz", "csv"):
+        found.append(f"Golly will need {rule.name}.rule to open this. Plain RLE includes it.")
+    if name == "cells" and rule != LIFE:
+        found.append(f"Golly will run this file as {LIFE}, not {rule}. RLE keeps the rule for it.")
+    if name == "csv" and rule != LIFE:
+        found.append(f"CSV holds only the cells, so the file will open as {LIFE}, not {rule}.")
+    return found
