@@ -1,11 +1,13 @@
-"""Rectangles. x grows right and y grows down."""
+"""Rectangles, and the ways to move them. x grows right and y grows down."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.limits import MAX_COORDINATE
+
+N = TypeVar("N", int, float)
 
 
 class Rect(NamedTuple):
@@ -31,6 +33,10 @@ class Rect(NamedTuple):
     def contains(self, other: Rect | None) -> bool:
         return other is None or self.overlap(other) == other
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether it has the cell nearest to this place."""
+        return self.x <= round(x) < self.right and self.y <= round(y) < self.bottom
+
     def overlap(self, other: Rect) -> Rect | None:
         x, y = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
@@ -40,17 +46,52 @@ class Rect(NamedTuple):
         width, height = self.width + 2 * margin, self.height + 2 * margin
         return Rect(self.x - margin, self.y - margin, width, height)
 
-    def turned(self, turns: int, flip: bool = False) -> Rect:
-        """Where `Cells.turned` takes this rectangle."""
-        rect = self._replace(x=-self.right) if flip else self
-        for _ in range(turns % 4):
-            rect = Rect(-rect.bottom, rect.x, rect.height, rect.width)
-        return rect
-
     def coarsened(self, level: int) -> Rect:
         """The squares of side 2**level that this rectangle touches, counted in squares."""
         x, y = self.x >> level, self.y >> level
         return Rect(x, y, (self.right - 1 >> level) - x + 1, (self.bottom - 1 >> level) - y + 1)
+
+
+class Transform(NamedTuple):
+    """A flip from left to right, then clockwise quarter turns, and then a move.
+
+    The first two are about the top left corner of the cell (0, 0).
+    """
+
+    dx: int = 0
+    dy: int = 0
+    turns: int = 0
+    flip: bool = False
+
+    @classmethod
+    def placing(cls, rect: Rect, x: int, y: int, turns: int = 0, flip: bool = False) -> Transform:
+        """The one that leaves this rectangle with its top left at (x, y)."""
+        turned = cls(0, 0, turns, flip).rect(rect)
+        return cls(x - turned.x, y - turned.y, turns % 4, flip)
+
+    @classmethod
+    def about_middle(cls, world: Rect, turns: int, flip: bool) -> Transform:
+        """Of a grid, or of the plane."""
+        size = cls(0, 0, turns, flip).rect(world)[2:]
+        return cls.placing(world, *centred(*size)[:2], turns, flip)
+
+    @classmethod
+    def into(cls, world: Rect, rect: Rect | None) -> Transform:
+        """The move that centres a rectangle, unless it lies in the world already."""
+        if rect is None or world.contains(rect):
+            return cls()
+        return cls.placing(rect, *centred(rect.width, rect.height)[:2])
+
+    def direction(self, x: N, y: N) -> tuple[N, N]:
+        x = 0 - x if self.flip else x  # a plain minus would make -0.0
+        for _ in range(self.turns % 4):
+            x, y = 0 - y, x
+        return x, y
+
+    def rect(self, rect: Rect) -> Rect:
+        (x, y), (width, height) = self.direction(*rect[:2]), self.direction(*rect[2:])
+        left, top = self.dx + x + min(width, 0), self.dy + y + min(height, 0)
+        return Rect(left, top, abs(width), abs(height))
 
 
 def centred(width: int, height: int) -> Rect:

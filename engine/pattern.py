@@ -10,15 +10,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.annotations.labels import Annotations
+from engine.annotations.annotations import Annotations, Selection
 from engine.cells import algebra, matching
-from engine.cells.algebra import carried_over, centred_if_outside, counted, no_such_state
+from engine.cells.algebra import carried_over, counted, no_such_state
 from engine.cells.cells import NOTHING, Cells, union
 from engine.cells.states import from_states, to_states
 from engine.errors import LifeError
-from engine.geometry import Rect, centred
+from engine.geometry import Rect, Transform, centred
 from engine.lazy import lazy
-from engine.rules import LIFE, Rule
+from engine.rules import LIFE, Rule, states_after
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,12 @@ class Pattern:
     def with_rule(self, rule: str | Rule) -> Pattern:
         """The same cells under another rule, centred if that is what it takes to fit its grid."""
         rule = Rule.parse(rule) if isinstance(rule, str) else rule
-        kept = carried_over(self.cells, self.rule, rule)
-        cells, annotations = centred_if_outside(kept, rule.world), self.annotations
-        if (old := kept.bounds) and (new := cells.bounds) and old != new:
-            annotations = annotations.moved(new.x - old.x, new.y - old.y)
-        if cells.bounds and not rule.world.contains(cells.bounds):
-            size = f"{cells.bounds.width:,}×{cells.bounds.height:,}"
+        cells = carried_over(self.cells, self.rule, rule)
+        centring = Transform.into(rule.world, box := cells.bounds)
+        if box and not rule.world.contains(centring.rect(box)):
+            size = f"{box.width:,}×{box.height:,}"
             raise LifeError(f"the pattern is {size} cells, too large for the {rule.grid} grid")
-        return replace(self, cells=cells, rule=rule, annotations=annotations)
+        return replace(self, cells=cells, rule=rule).transformed(centring)
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combined(other, algebra.either)
@@ -117,10 +115,16 @@ class Pattern:
         """Whether it has the same states in the same places. Nothing else is compared."""
         return self.cells == other.cells
 
+    def transformed(self, transform: Transform) -> Pattern:
+        """Its cells, their states, its labels and viewpoints and its console, as one thing."""
+        if transform == Transform():
+            return self
+        cells = algebra.transformed(self.cells, transform, states_after(self.rule, *transform[2:]))
+        return self._placed(cells, self.annotations.transformed(transform))
+
     def moved(self, dx: int, dy: int) -> Pattern:
         """So many cells to the right, and down."""
-        dx, dy = index(dx), index(dy)
-        return self._placed(self.cells.moved(dx, dy), self.annotations.moved(dx, dy))
+        return self.transformed(Transform(index(dx), index(dy)))
 
     def at(self, x: int, y: int) -> Pattern:
         """Moved so that its `bounds` start at (x, y)."""
@@ -128,19 +132,20 @@ class Pattern:
 
     def turned(self, quarter_turns: int = 1) -> Pattern:
         """Clockwise, about the cell (0, 0) or the middle of a bounded grid."""
-        return self._oriented(index(quarter_turns), flip=False)
+        return self.transformed(
+            Transform.about_middle(self.rule.world, index(quarter_turns), False)
+        )
 
     def flipped(self, axis: Literal["x", "y"] = "x") -> Pattern:
         """With left and right exchanged, or for "y" top and bottom, about the same middle."""
         if axis not in ("x", "y"):
             raise LifeError(f'the axis to flip must be "x" or "y", not {axis!r}')
-        return self._oriented(0 if axis == "x" else 2, flip=True)
+        return self.transformed(Transform.about_middle(self.rule.world, 2 * (axis == "y"), True))
 
     def cropped(self, area: tuple[int, int, int, int]) -> Pattern:
-        """The cells and labels within (x, y, width, height), where they are."""
-        rect = _rect(area)
-        labels = Annotations(self.annotations.labels_in(rect, self.generation))
-        return replace(self, cells=self.cells.cropped(rect), annotations=labels)
+        """The cells and annotations within (x, y, width, height), where they are."""
+        annotations = self.annotations.cropped(Selection(rect := _rect(area), self.generation))
+        return replace(self, cells=self.cells.cropped(rect), annotations=annotations)
 
     def find(self, other: Pattern, margin: int = 1, turning: bool = False) -> list[tuple[int, int]]:
         """The top left (x, y) of each copy of `other` that has `margin` empty cells around it.
@@ -174,7 +179,8 @@ class Pattern:
         board, sought = (one.counted if self.rule.marks else one.cells for one in (self, old))
         seen: list[Cells] = []
         for flip, turns in (divmod(way, 4) for way in range(8 if turning else 1)):
-            shape, beside = (cells.turned(turns, bool(flip)) for cells in (sought, new.cells))
+            how = Transform(0, 0, turns, bool(flip)), states_after(self.rule, turns, bool(flip))
+            shape, beside = (algebra.transformed(cells, *how) for cells in (sought, new.cells))
             x, y, *_ = shape.bounds or (0, 0)
             if (shape := shape.moved(-x, -y)) not in seen:
                 seen.append(shape)
@@ -189,13 +195,8 @@ class Pattern:
                 f"under {self.rule} the background flashes, so an odd generation cannot be "
                 "combined with an even one"
             )
-        cells, labels = how(self.cells, other.cells, self.rule), self.annotations.labels
-        return Pattern(cells, self.rule, self.generation, annotations=Annotations(labels))
-
-    def _oriented(self, turns: int, flip: bool) -> Pattern:
-        move = algebra.recentring(self.rule, turns, flip)
-        labels = Annotations(tuple(label.turned(turns, flip) for label in self.annotations.labels))
-        return self._placed(self.cells.turned(turns, flip).moved(*move), labels.moved(*move))
+        cells = how(self.cells, other.cells, self.rule)
+        return Pattern(cells, self.rule, self.generation, annotations=self.annotations)
 
     def _placed(self, cells: Cells, annotations: Annotations) -> Pattern:
         if not self.rule.world.contains(cells.bounds):

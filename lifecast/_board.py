@@ -213,10 +213,9 @@ class Board:
         rule: str,
         crop: bool = False,
         marks: Literal["History", "Super"] | None = None,
-        careful: bool = False,
     ) -> State:
-        """Change the rule and the grid. Without `crop`, it is refused if cells would be lost."""
-        return self._command("rule", rule=rule, crop=crop, marks=marks, careful=careful)
+        """Change the rule and the grid. Without `crop`, it is refused if anything would be lost."""
+        return self._command("rule", rule=rule, crop=crop, marks=marks)
 
     def undo(self, edit: int | None = None) -> State:
         """Take back the last edit that was made through this object."""

@@ -1,4 +1,4 @@
-"""What a command does to a board's notes. Labels go along with the cells around them."""
+"""What a command that leaves the cells alone does to a board's notes."""
 
 from collections.abc import Iterable
 
@@ -9,8 +9,7 @@ from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.notes import Notes
 from engine.annotations import Label, Viewpoint
-from engine.geometry import PLANE, Rect
-from engine.pattern import Pattern
+from engine.geometry import PLANE
 
 
 def change_for(command: commands.Noting, notes: Notes, generation: int) -> Change:
@@ -37,35 +36,6 @@ def change_for(command: commands.Noting, notes: Notes, generation: int) -> Chang
     label = replace(old, **fields)
     label = replace(label, colour=label.colour or None, since=generation * any(label.track))
     return Change(altered_labels=(label,)) if command.key else Change(labels=keyed([label]))
-
-
-def side_effect_of(
-    command: commands.Editing, pattern: Pattern, notes: Notes, generation: int
-) -> Change:
-    if isinstance(command, commands.Paste):
-        brought = (label.at(pattern.generation) for label in pattern.annotations.labels)
-        frame = pattern.cells.bounds or Rect(0, 0, 1, 1)
-        # Once a piece has been advanced, nothing says where its labels belong.
-        placed = _placed(() if command.generations else brought, frame, command)
-        return Change(
-            labels=keyed(replace(one, since=generation * any(one.track)) for one in placed)
-        )
-    if not (notes.labels and isinstance(command, commands.Move | commands.Erase)):
-        return Change()
-    area, labels = commands.rect_of(command.area), [label.at(generation) for label in notes.labels]
-    if isinstance(command, commands.Erase):
-        return Change(
-            removed=tuple(one.key for one in labels if one.is_in(area) != command.outside)
-        )
-    return Change(altered_labels=_placed((one for one in labels if one.is_in(area)), area, command))
-
-
-def _placed(
-    labels: Iterable[Label], frame: Rect, command: commands.Paste | commands.Move
-) -> tuple[Label, ...]:
-    turned = frame.turned(command.turns, command.flip)
-    dx, dy = command.x - turned.x, command.y - turned.y
-    return tuple(label.turned(command.turns, command.flip).moved(dx, dy) for label in labels)
 
 
 def _find(key: str, things: Iterable[T]) -> T:

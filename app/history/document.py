@@ -2,7 +2,7 @@
 
 import msgspec
 
-from app.history.annotate import change_for, side_effect_of
+from app.history.annotate import change_for
 from app.history.authors import ANONYMOUS, Authors
 from app.history.checkpoints import Checkpoints, InBackground, Moment
 from app.history.edits import Start
@@ -20,7 +20,7 @@ from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
 
-FORMAT = 2
+FORMAT = 3
 HEAD = "head"
 
 
@@ -42,6 +42,7 @@ class Head(Versioned, kw_only=True):
     checkpoints: list[Moment] = []
     graph: list[tuple[int, int]] = []
     playing: bool = False
+    until: int | None = None  # the tick at which playing stops
     rate: int | None = 30
     title: str = ""
     source: str | None = None  # the watch ID of the session that this is a copy of
@@ -61,7 +62,7 @@ class Document:
         self.timeline = Timeline(
             Log(records, self.head.entries), checkpoints, Graph(self.head.graph)
         )
-        self._notebook = Notebook(records, self.timeline.log)
+        self.notebook = Notebook(records, self.timeline.log)
 
     @property
     def is_caught_up(self) -> bool:
@@ -93,7 +94,7 @@ class Document:
 
     @property
     def notes(self) -> Notes:
-        return self._notebook.notes
+        return self.notebook.at(self.head.tick)
 
     @property
     def title(self) -> str:
@@ -103,10 +104,9 @@ class Document:
         """Apply a command at the present, and log it. If this raises, nothing has changed."""
         self._require_room()
         timeline, tick = self.timeline, self.head.tick
-        edit = resolve(command, pattern, self.rule, timeline.universe, self.notes.console)
-        change = side_effect_of(command, pattern, self.notes, self.generation)
+        edit, change = resolve(command, pattern, self.rule, timeline.universe, self.notes.console)
         if has_notes := change != Change():
-            require_room(self.notes, changed(self.notes, [change]))
+            require_room(self.notes, changed(self.notes, change))
         left = timeline.log.lineage
         timeline.edit(tick, edit, author, commands.name_of(command), has_notes)
         keep_future(self.records, timeline.graph, tick, left)
@@ -120,7 +120,7 @@ class Document:
         """The same for a command that changes only the notes."""
         self._require_room()
         log, change = self.timeline.log, change_for(command, self.notes, self.generation)
-        require_room(self.notes, changed(self.notes, [change]))
+        require_room(self.notes, changed(self.notes, change))
         store(self.records, len(log.entries), change)
         log.append_timeless(self.head.tick, author)
         self._forget_redos(author)

@@ -11,25 +11,29 @@ import msgspec
 import numpy as np
 
 from app.history import rulebook
+from engine.annotations import Switch
 from engine.cells import (
     NOTHING,
     Cells,
     Mode,
     View,
-    centred_if_outside,
     converted,
     from_listed,
     laid,
     put_in_state,
     soup,
+    transformed,
+    union,
 )
-from engine.geometry import Rect, enclosing
+from engine.circuits import throw
+from engine.geometry import Rect, Transform, enclosing
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
 from engine.universes import Universe, open_universe
 
 _SORTING_COPIES = 6
+_NOWHERE = Rect(0, 0, 0, 0)
 
 
 class _Edit(msgspec.Struct, tag=str.lower, frozen=True):
@@ -103,7 +107,7 @@ class Stamp(_Edit, frozen=True, omit_defaults=True):
         board = universe.view().cells()
         inside = board.cropped(self.lifted) if self.lifted else NOTHING
         gone = board.painted(inside, False) if self.outside else inside
-        box = enclosing([self.box, piece.bounds]) or Rect(0, 0, 0, 0)
+        box = enclosing([self.box, piece.bounds]) or _NOWHERE
         beneath = NOTHING if self.mode == "or" else board.cropped(box).painted(gone, False)
         alive, dead = laid(piece, beneath, universe.rule, self.mode)
         universe.paint(alive, dead=gone.painted(dead, True))
@@ -123,18 +127,31 @@ class Erase(_Edit, frozen=True):
         return universe
 
 
-class Move(_Edit, frozen=True):
+class Move(_Edit, frozen=True, omit_defaults=True):
     area: Rect
     x: int
     y: int
     turns: int
     flip: bool
+    states: tuple[int, ...] = ()  # what each becomes
 
     def apply(self, universe: Universe) -> Universe:
         lifted = universe.view().cells().cropped(self.area)
-        turned = self.area.turned(self.turns, self.flip)
-        placed = lifted.turned(self.turns, self.flip).moved(self.x - turned.x, self.y - turned.y)
-        universe.paint(placed, dead=lifted)
+        transform = Transform.placing(self.area, self.x, self.y, self.turns, self.flip)
+        universe.paint(transformed(lifted, transform, self.states), dead=lifted)
+        return universe
+
+
+class Throw(_Edit, frozen=True):
+    """Each switch ends up on or off as it says, whichever it was."""
+
+    switches: tuple[tuple[Switch, bool], ...]
+
+    def apply(self, universe: Universe) -> Universe:
+        cells = universe.view().cells()
+        changes = union(throw(switch, cells, on) for switch, on in self.switches)
+        beneath = cells.cropped(changes.bounds or _NOWHERE)
+        universe.paint(*laid(changes, beneath, universe.rule, "xor"))
         return universe
 
 
@@ -150,24 +167,24 @@ class Rerule(_Edit, frozen=True, omit_defaults=True):
     rule: str
     strays: tuple[Stray, ...] = ()
     file: str = ""  # as in `Start`
-
-    @classmethod
-    def to(cls, rule: Rule, strays: Sequence[Stray] = ()) -> "Rerule":
-        return cls(rule.full_name, tuple(strays), rulebook.text_of(rule))
+    shift: tuple[int, int] = (0, 0)  # which the notes make too
 
     def apply(self, universe: Universe) -> Universe:
         rule = rule_of(self)
-        cells = converted(self.rejoined(universe.view().cells()), universe.rule, rule)
-        return holding(universe, rule, universe.generation, centred_if_outside(cells, rule.world))
-
-    def rejoined(self, cells: Cells) -> Cells:
-        for places, dx, dy in self.strays:
-            rest = cells.painted(Cells.from_bytes(places), alive=False)
-            cells = rest.painted(cells.painted(rest, alive=False).moved(dx, dy), alive=True)
-        return cells
+        cells = converted(rejoined(universe.view().cells(), self.strays), universe.rule, rule)
+        cells = cells.moved(*self.shift)
+        cells = transformed(cells, Transform.into(rule.world, cells.bounds))
+        return holding(universe, rule, universe.generation, cells)
 
 
-Edit: TypeAlias = Start | Paint | Stamp | Erase | Move | Fill | Rerule
+def rejoined(cells: Cells, strays: Sequence[Stray]) -> Cells:
+    for places, dx, dy in strays:
+        rest = cells.painted(Cells.from_bytes(places), alive=False)
+        cells = rest.painted(cells.painted(rest, alive=False).moved(dx, dy), alive=True)
+    return cells
+
+
+Edit: TypeAlias = Start | Paint | Stamp | Erase | Move | Throw | Fill | Rerule
 
 
 def rule_of(edit: Start | Rerule) -> Rule:

@@ -1,21 +1,32 @@
 """A run's notes: those that came with its file, and every change to them that is in effect.
 
-A change is stored beside its entry of the log, and is undone with it. Unlike cells, notes hold for
-the whole run, whichever generation they were made at.
+A change is stored beside its entry of the log, and is undone with it. One that goes with an edit of
+the cells holds from that edit's tick on. Any other holds for the whole run.
 """
 
 import secrets
+from bisect import bisect_right
 from collections.abc import Iterable
+from functools import reduce
 from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from app.history.log import Log
+from app.history.log import Entry, Log
 from app.history.records import Records, parsed
 from app.protocol.errors import Code, RefusalError
 from app.protocol.notes import Notes
-from engine.annotations import MAX_ALL_LABELS, MAX_LABELS, MAX_VIEWPOINTS, Label, Viewpoint
+from engine.annotations import (
+    MAX_ALL_LABELS,
+    MAX_LABELS,
+    MAX_VIEWPOINTS,
+    Console,
+    Label,
+    Selection,
+    Viewpoint,
+)
+from engine.geometry import Transform
 from engine.pattern import Pattern
 
 T = TypeVar("T", Label, Viewpoint)
@@ -27,8 +38,19 @@ _LIMITS = {
 }
 
 
+class Carry(msgspec.Struct, array_like=True):
+    """The arguments of `Annotations.transformed`, for the notes as they are at each replay."""
+
+    transform: Transform
+    delay: int = 0
+    only: Selection | None = None
+
+
 class Change(msgspec.Struct, omit_defaults=True):
-    """`labels` and `viewpoints` are new. One in `altered` counts only while its key is in use."""
+    """`labels` and `viewpoints` are new. One in `altered` counts only while its key is in use.
+
+    A `console` counts only on a board that has none.
+    """
 
     name: str | None = None
     author: str | None = None
@@ -38,6 +60,9 @@ class Change(msgspec.Struct, omit_defaults=True):
     altered_labels: tuple[Label, ...] = ()
     altered_viewpoints: tuple[Viewpoint, ...] = ()
     removed: tuple[str, ...] = ()
+    console: Console | None = None
+    carried: Carry | None = None
+    kept: Selection | None = None
 
 
 def keyed(things: Iterable[T]) -> tuple[T, ...]:
@@ -47,28 +72,31 @@ def keyed(things: Iterable[T]) -> tuple[T, ...]:
 def notes_of(pattern: Pattern) -> Notes:
     labels, viewpoints, opening, console = msgspec.structs.astuple(pattern.annotations)
     about = pattern.name, pattern.author, pattern.comments
-    return Notes(*about, keyed(labels), keyed(viewpoints), opening, console)
+    return Notes(keyed(labels), keyed(viewpoints), opening, console, *about)
 
 
-def changed(notes: Notes, changes: Iterable[Change]) -> Notes:
-    labels = {label.key: label for label in notes.labels}
-    views = {view.key: view for view in notes.viewpoints}
-    about: dict[str, object] = {}
-    for change in changes:
-        _update(labels, change.labels, change.altered_labels, change.removed)
-        _update(views, change.viewpoints, change.altered_viewpoints, change.removed)
-        given = {field: getattr(change, field) for field in ("name", "author", "comments")}
-        about |= {field: value for field, value in given.items() if value is not None}
-    return replace(notes, **about, labels=(*labels.values(),), viewpoints=(*views.values(),))
+def changed(notes: Notes, change: Change) -> Notes:
+    if change.carried:
+        return notes.transformed(*msgspec.structs.astuple(change.carried))
+    if change.kept:
+        return notes.cropped(change.kept)
+    about = {field: getattr(change, field) for field in ("name", "author", "comments")}
+    return replace(
+        notes,
+        **{field: value for field, value in about.items() if value is not None},
+        labels=_updated(notes.labels + change.labels, change.altered_labels, change.removed),
+        viewpoints=_updated(
+            notes.viewpoints + change.viewpoints, change.altered_viewpoints, change.removed
+        ),
+        console=notes.console or change.console,
+    )
 
 
-def _update(
-    things: dict[str, T], new: Iterable[T], altered: Iterable[T], gone: Iterable[str]
-) -> None:
-    things |= {thing.key: thing for thing in new}
-    things |= {thing.key: thing for thing in altered if thing.key in things}
-    for key in gone:
-        things.pop(key, None)
+def _updated(things: tuple[T, ...], altered: tuple[T, ...], gone: tuple[str, ...]) -> tuple[T, ...]:
+    if not (altered or gone):
+        return things
+    new, removed = {thing.key: thing for thing in altered}, set(gone)
+    return tuple(new.get(thing.key, thing) for thing in things if thing.key not in removed)
 
 
 def require_room(before: Notes, after: Notes) -> None:
@@ -85,25 +113,36 @@ def _sizes(notes: Notes) -> tuple[int, int, int]:
 class Notebook:
     def __init__(self, records: Records, log: Log) -> None:
         self._records, self._log = records, log
-        self._version, self._notes = -1, Notes()
-        self._sources: list[str] = []  # the records that `_notes` was made from
+        self._version = -1
+        self._noting: dict[int, Entry] = {}
+        self._ticks: list[int] = []  # from which the timed ones among those hold
+        self._by_ticks_passed: dict[int, Notes] = {}
+        self._last: tuple[list[int], Notes] = [], Notes()  # read, and the entries that made them
 
-    @property
-    def notes(self) -> Notes:
+    def at(self, tick: int) -> Notes:
         """The same object for as long as they stay the same."""
-        if self._version != self._log.version:
-            names = [f"notes/{index}" for index in [self._log.line[0], *self._log.noting]]
-            if names != self._sources:
-                self._notes, self._sources = self._read(names), names
-            self._version = self._log.version
-        return self._notes
+        log = self._log
+        if self._version != log.version:
+            self._noting, self._by_ticks_passed = {at: log.entries[at] for at in log.noting}, {}
+            self._ticks = [entry.tick for entry in self._noting.values() if not entry.is_timeless]
+            self._version = log.version
+        if (passed := bisect_right(self._ticks, tick)) not in self._by_ticks_passed:
+            held = [at for at, one in self._noting.items() if one.is_timeless or one.tick <= tick]
+            latest = dict([*self._by_ticks_passed.items()][-1:])  # a journey has two ends
+            self._by_ticks_passed = latest | {passed: self._read([log.line[0], *held])}
+        return self._by_ticks_passed[passed]
 
-    def _read(self, names: list[str]) -> Notes:
-        known = len(self._sources) if names[: len(self._sources)] == self._sources else 0
-        found = self._records.get_many(names[known:])
-        first = found.get(names[0])
-        notes = self._notes if known else parsed(first, Notes) if first else Notes()
-        return changed(notes, (parsed(found.get(name), Change) for name in names[known or 1 :]))
+    def _read(self, indices: list[int]) -> Notes:
+        known, notes = self._last
+        if indices[: len(known)] != known:
+            known, notes = [], Notes()
+        names = [f"notes/{index}" for index in indices[len(known) :]]
+        found = self._records.get_many(names)
+        if not known:
+            notes = parsed(first, Notes) if (first := found.get(names.pop(0))) else Notes()
+        notes = reduce(changed, (parsed(found.get(name), Change) for name in names), notes)
+        self._last = indices, notes
+        return notes
 
 
 def store(records: Records, index: int, notes: Notes | Change) -> None:

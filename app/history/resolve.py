@@ -1,23 +1,33 @@
-"""Check a command against the board, and settle whatever it leaves open, to make an edit."""
+"""Check a command against the board, and settle whatever it leaves open, to make an edit.
+
+What lies on the cells goes with them, so an edit may come with a change to the notes.
+"""
 
 import secrets
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
-from app.history import edits
+from msgspec.structs import astuple
+
+from app.history import edits, rulebook
+from app.history.notes import Carry, Change, keyed
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CELLS_PER_COMMAND, MAX_FILL_CELLS, TRIAL_SECONDS
 from engine.analysis import strays
-from engine.annotations import Console
-from engine.cells import carried_over, converted, no_such_state, union
-from engine.circuits import throw
+from engine.annotations import Console, Selection
+from engine.cells import Cells, carried_over, converted, no_such_state, transformed
 from engine.formats import read_pairs
-from engine.geometry import Rect, centred
+from engine.geometry import Rect, Transform, centred
 from engine.pattern import Pattern
-from engine.rules import Rule
+from engine.rules import Rule, states_after
 from engine.universes import Universe, advanced, alone
 
 _DEFAULT_FILL = centred(256, 256)
+
+
+class Resolved(NamedTuple):
+    edit: edits.Edit
+    change: Change = Change()
 
 
 def resolve(
@@ -26,32 +36,34 @@ def resolve(
     rule: Rule,
     universe: Universe,
     console: Console | None = None,
-) -> edits.Edit:
+) -> Resolved:
     """`pattern` is the one that a load or a paste brought. A change of rule brings an empty one."""
     match command:
         case commands.Set():
-            return _paint(command, rule)
+            return Resolved(_paint(command, rule))
         case commands.Clear():
-            return edits.Start.under(rule)
+            return Resolved(edits.Start.under(rule))
         case commands.Random():
             whole = rule.grid.within(_DEFAULT_FILL) if rule.grid else _DEFAULT_FILL
-            return edits.Start.under(rule, content=_fill(command, rule, whole))
+            return Resolved(edits.Start.under(rule, content=_fill(command, rule, whole)))
         case commands.Load():
-            return edits.Start.of(pattern)
+            return Resolved(edits.Start.of(pattern))
         case commands.Rule():
             return _rerule(command, pattern.rule, universe)
         case commands.Fill():
-            return _fill(command, rule, rule.world)
+            return Resolved(_fill(command, rule, rule.world))
         case commands.Erase():
-            return edits.Erase(_on_board(command.area, rule), command.outside)
+            area = _on_board(command.area, rule)
+            kept = Selection(area, universe.generation, not command.outside)
+            return Resolved(edits.Erase(area, command.outside), Change(kept=kept))
         case commands.Move():
             return _move(command, universe)
         case commands.Advance():
             return _advance(command, universe)
         case commands.Paste():
-            return _paste(command, pattern, rule)
+            return _paste(command, pattern, universe)
         case commands.Switch():
-            return _switch(command, console, universe)
+            return Resolved(throwing(command, console, rule))
     assert_never(command)
 
 
@@ -82,56 +94,62 @@ def _on_board(area: tuple[int, ...], rule: Rule, whole: bool = False) -> Rect:
     return part
 
 
-def _destination(
-    rect: Rect, command: commands.Move | commands.Paste, rule: Rule
-) -> tuple[int, int]:
-    x, y = int(command.x), int(command.y)
-    if not rule.world.contains(rect.turned(command.turns)._replace(x=x, y=y)):
-        raise _off_board("part of the pattern", rule)
-    return x, y
+def _placing(frame: Rect, command: commands.Placing) -> Transform:
+    return Transform.placing(frame, int(command.x), int(command.y), command.turns, command.flip)
 
 
-def _paste(command: commands.Paste, pattern: Pattern, rule: Rule) -> edits.Stamp:
-    cells = pattern.counted if pattern.rule.marks and not rule.marks else pattern.cells
-    cells = alone(carried_over(cells, pattern.rule, rule), rule, command.generations, TRIAL_SECONDS)
-    x, y = _destination(cells.bounds or Rect(0, 0, 1, 1), command, rule)
-    return edits.Stamp(cells.turned(command.turns, command.flip).at(x, y).to_bytes(), command.mode)
+def _require_on_board(rect: Rect | None, rule: Rule, what: str = "part of the pattern") -> None:
+    if not rule.world.contains(rect):
+        raise _off_board(what, rule)
 
 
-def _move(command: commands.Move, universe: Universe) -> edits.Move | edits.Stamp:
+def _paste(command: commands.Paste, pattern: Pattern, universe: Universe) -> Resolved:
+    rule, generations = universe.rule, int(command.generations)
+    cells = alone(carried_over(pattern.cells, pattern.rule, rule), rule, generations, TRIAL_SECONDS)
+    transform = _placing(frame := cells.bounds or Rect(0, 0, 1, 1), command)
+    _require_on_board(transform.rect(frame), rule)
+    placed = transformed(cells, transform, states_after(rule, command.turns, command.flip))
+    delay = universe.generation - pattern.generation - generations
+    labels, viewpoints, _, console = astuple(pattern.annotations.transformed(transform, delay))
+    machine = console if console and console.lamps else None
+    change = Change(labels=keyed(labels), viewpoints=keyed(viewpoints), console=machine)
+    return Resolved(edits.Stamp(placed.to_bytes(), command.mode), change)
+
+
+def _move(command: commands.Move, universe: Universe) -> Resolved:
     """What has to be advanced is stored as it came out, so that replaying it is quick."""
-    rule, turning = universe.rule, (command.turns, command.flip)
+    rule, generations = universe.rule, int(command.generations)
     area = _on_board(command.area, rule, whole=True)
-    if command.mode == "or" and not command.generations:
-        return edits.Move(area, *_destination(area, command, rule), *turning)
-    x, y = int(command.x), int(command.y)
-    cells = alone(universe.view().cells().cropped(area), rule, command.generations, TRIAL_SECONDS)
-    box = area.turned(*turning)
-    placed = cells.turned(*turning).moved(x - box.x, y - box.y)
-    if not rule.world.contains(placed.bounds):
-        raise _off_board("part of the pattern", rule)
-    box_on_board = box._replace(x=x, y=y).overlap(rule.world)
-    return edits.Stamp(placed.to_bytes(), command.mode, box_on_board, area)
+    transform, states = _placing(area, command), states_after(rule, command.turns, command.flip)
+    box = transform.rect(area)
+    change = Change(carried=Carry(transform, -generations, Selection(area, universe.generation)))
+    if command.mode == "or" and not generations:
+        _require_on_board(box, rule)
+        return Resolved(edits.Move(area, box.x, box.y, command.turns, command.flip, states), change)
+    cells = alone(universe.view().cells().cropped(area), rule, generations, TRIAL_SECONDS)
+    placed = transformed(cells, transform, states)
+    _require_on_board(placed.bounds, rule)
+    edit = edits.Stamp(placed.to_bytes(), command.mode, box.overlap(rule.world), area)
+    return Resolved(edit, change)
 
 
-def _advance(command: commands.Advance, universe: Universe) -> edits.Stamp:
+def _advance(command: commands.Advance, universe: Universe) -> Resolved:
     area, board = _on_board(command.area, universe.rule), universe.view().cells()
-    inside = board.cropped(area)
+    inside, generations = board.cropped(area), int(command.generations)
     cells = board.painted(inside, False) if command.outside else inside
-    part = Pattern(cells, universe.rule, universe.generation)
-    later = advanced(part, command.generations, TRIAL_SECONDS)
-    return edits.Stamp(later.to_bytes(), lifted=area, outside=command.outside)
+    later = advanced(Pattern(cells, universe.rule, universe.generation), generations, TRIAL_SECONDS)
+    carry = Carry(Transform(), -generations, Selection(area, universe.generation, command.outside))
+    edit = edits.Stamp(later.to_bytes(), lifted=area, outside=command.outside)
+    return Resolved(edit, Change(carried=carry))
 
 
-def _switch(command: commands.Switch, console: Console | None, universe: Universe) -> edits.Stamp:
+def throwing(command: commands.Switch, console: Console | None, rule: Rule) -> edits.Throw:
     known = {switch.name: switch for switch in console.switches} if console else {}
-    if unknown := [name for name in command.switches if name not in known]:
-        raise RefusalError(f"this board has no switch {unknown[0][:40]!r}", Code.NOT_FOUND)
-    cells = universe.view().cells()
-    changes = union(throw(known[name], cells, on) for name, on in command.switches.items())
-    if not universe.rule.world.contains(changes.bounds):
-        raise _off_board("the switch", universe.rule)
-    return edits.Stamp(changes.to_bytes(), "xor")
+    for name in command.switches:
+        if name not in known:
+            raise RefusalError(f"this board has no switch {name[:40]!r}", Code.NOT_FOUND)
+        _require_on_board(known[name].area, rule, "the switch")
+    return edits.Throw(tuple((known[name], on) for name, on in command.switches.items()))
 
 
 def _fill(command: commands.Random | commands.Fill, rule: Rule, default: Rect) -> edits.Fill:
@@ -144,51 +162,42 @@ def _fill(command: commands.Random | commands.Fill, rule: Rule, default: Rect) -
     return edits.Fill(area, command.density, seed, rule.unmarked().states)
 
 
-def _rerule(command: commands.Rule, rule: Rule, universe: Universe) -> edits.Rerule:
-    bounds = universe.view().extent
-    if not command.crop:
-        _require_states_kept(universe, rule, command.careful)
-    if (rejoining := _rejoining(universe, rule)) is not None:
-        return rejoining
-    if bounds and not command.crop and not _fits(bounds, rule):
+def _rerule(command: commands.Rule, rule: Rule, universe: Universe) -> Resolved:
+    old, cells = universe.rule, universe.view().cells()
+    kept = converted(cells, old, rule)
+    if not command.crop and old.states > 2 and kept != cells:
+        lost = "marks" if old.marks else f"{cells.population - kept.population:,} cells in states"
+        raise RefusalError(
+            f"the board has {lost} that {rule.on(None).full_name} does not have: "
+            "set `crop` to drop them",
+            Code.WOULD_LOSE_STATES,
+        )
+    moves = _strays(cells, old, rule)
+    if not _fits(bounds := edits.rejoined(kept, moves).bounds, rule):
+        moves, bounds = (), kept.bounds
+    if bounds and not (command.crop or _fits(bounds, rule)):
         raise RefusalError(
             f"the pattern is {bounds.width:,}×{bounds.height:,} cells, too large for the "
             f"{rule.grid} grid: set `crop` to cut it down",
             Code.WOULD_CROP,
         )
-    return edits.Rerule.to(rule)
+    centring = Transform.into(rule.world, bounds)
+    edit = edits.Rerule(rule.full_name, moves, rulebook.text_of(rule), centring[:2])
+    return Resolved(edit, Change(carried=Carry(centring) if any(centring) else None))
 
 
-def _require_states_kept(universe: Universe, new: Rule, marks_too: bool) -> None:
-    old = universe.rule
-    if old.states > 2 and (marks_too or not old.marks):
-        cells = universe.view().cells()
-        if (kept := converted(cells, old, new)) != cells:
-            lost = (
-                "marks" if old.marks else f"{cells.population - kept.population:,} cells in states"
-            )
-            raise RefusalError(
-                f"the board has {lost} that {new.on(None).full_name} does not have: "
-                "set `crop` to drop them",
-                Code.WOULD_LOSE_STATES,
-            )
-
-
-def _rejoining(universe: Universe, rule: Rule) -> edits.Rerule | None:
-    """A way to leave a torus that keeps whole the objects on its edges, if they then fit."""
-    old, new = universe.rule.grid, rule.grid
+def _strays(cells: Cells, rule: Rule, new_rule: Rule) -> tuple[edits.Stray, ...]:
+    """The moves that keep whole the objects on the edges of a torus that is being left."""
+    old, new, moves = rule.grid, new_rule.grid, []
     if not (old and old.is_plain_torus) or old == new:
-        return None
-    cells, moves = universe.view().cells(), []
-    for (dx, dy), part in strays(cells, old, universe.rule.reach).items():
+        return ()
+    for (dx, dy), part in strays(cells, old, rule.reach).items():
         if new and new.is_plain_torus:  # an edge that stays joined as it was cuts nothing
             dx, dy = dx * (new.width != old.width), dy * (new.height != old.height)
         if dx or dy:
             moves.append(edits.Stray(part.to_bytes(), dx, dy))
-    edit = edits.Rerule.to(rule, moves)
-    bounds = edit.rejoined(cells).bounds
-    return edit if moves and bounds and _fits(bounds, rule) else None
+    return tuple(moves)
 
 
-def _fits(bounds: Rect, rule: Rule) -> bool:
-    return rule.world.contains(centred(bounds.width, bounds.height))
+def _fits(bounds: Rect | None, rule: Rule) -> bool:
+    return not bounds or rule.world.contains(centred(bounds.width, bounds.height))

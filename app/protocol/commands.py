@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, field
 
 from app.protocol.errors import RefusalError
 from app.protocol.limits import (
@@ -19,6 +19,7 @@ from engine import rules
 from engine.annotations import MAX_LABEL
 from engine.cells import Mode
 from engine.geometry import Rect
+from engine.limits import MAX_GENERATION
 
 _DECIMAL = re.compile(f"-?[0-9]{{1,{MAX_DIGITS}}}")
 _TOO_LONG = 10**MAX_DIGITS
@@ -28,14 +29,20 @@ class Integer(int):
     """A JSON integer or a decimal string, since JavaScript's numbers stop being exact at 2^53."""
 
 
+class Ahead(Integer):
+    """A number of generations, from 0 to 2^60."""
+
+
 INTEGER_SCHEMA = {"type": ["integer", "string"], "pattern": f"^{_DECIMAL.pattern}$"}
 
 
-def _decode_integer(_kind: type, value: Any) -> Integer:
+def _decode_integer(kind: type[Integer], value: Any) -> Integer:
     is_number = type(value) is int and abs(value) < _TOO_LONG
-    if is_number or (isinstance(value, str) and _DECIMAL.fullmatch(value)):
-        return Integer(value)
-    raise ValueError(f"Expected an integer or a decimal string, of at most {MAX_DIGITS} digits")
+    if not (is_number or (isinstance(value, str) and _DECIMAL.fullmatch(value))):
+        raise ValueError(f"Expected an integer or a decimal string, of at most {MAX_DIGITS} digits")
+    if kind is Ahead and not 0 <= int(value) <= MAX_GENERATION:
+        raise ValueError("Expected a number from 0 to 2^60")
+    return kind(value)
 
 
 Area: TypeAlias = Annotated[
@@ -51,7 +58,6 @@ CommandId: TypeAlias = str | int
 Density: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 Seed: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 Turns: TypeAlias = Annotated[int, Meta(ge=0, le=3, description="Quarter turns, clockwise")]
-Ahead: TypeAlias = Annotated[int, Meta(ge=0, le=2**60)]
 Pace: TypeAlias = Annotated[float, Meta(ge=-500, le=500)]
 Key: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_ID, description="From the notes")]
 Wording: TypeAlias = Annotated[
@@ -87,7 +93,7 @@ class Set(Base):
 class Step(Base):
     """Pause, and move by some generations. A negative number steps back."""
 
-    generations: Integer = msgspec.field(default_factory=lambda: Integer(1))
+    generations: Integer = field(default_factory=lambda: Integer(1))
 
 
 class Goto(Base):
@@ -141,12 +147,11 @@ class Restore(Base):
 
 
 class Rule(Base):
-    """Change the rule and the grid, as in B36/S23:T64,64. `crop` allows cells to be lost."""
+    """Change the rule and the grid, as in B36/S23:T64,64. `crop` lets cells or marks go."""
 
     rule: Annotated[str, Meta(description="A .rule file's text may follow, or stand alone")]
     crop: bool = False
     marks: Annotated[Literal["History", "Super"] | None, Meta(description="To lay over it")] = None
-    careful: Annotated[bool, Meta(description="Without `crop`, refuse to lose marks too")] = False
 
     def parsed(self) -> rules.Rule:
         rule = rules.Rule.parse(self.rule)
@@ -188,7 +193,7 @@ class Paste(WithPattern):
     y: Integer
     turns: Turns = 0
     flip: bool = False
-    generations: Ahead = 0
+    generations: Ahead = field(default_factory=Ahead)
     mode: Mode = "or"
 
 
@@ -200,7 +205,7 @@ class Move(Base):
     y: Integer
     turns: Turns = 0
     flip: bool = False
-    generations: Ahead = 0
+    generations: Ahead = field(default_factory=Ahead)
     mode: Mode = "or"
 
 
@@ -208,7 +213,7 @@ class Advance(Base):
     """Advance only the cells in an area, or only those outside it. The generation stays."""
 
     area: Area
-    generations: Ahead = 1
+    generations: Ahead = field(default_factory=lambda: Ahead(1))
     outside: bool = False
 
 
@@ -228,7 +233,7 @@ class Fill(Base):
 
 
 class Switch(Base):
-    """Turn a machine's switches on or off, by name, by taking away or adding their eaters."""
+    """Turn a machine's switches on or off, by name. If it has a clock, that waits for a tick."""
 
     switches: Annotated[dict[str, bool], Meta(min_length=1)]
 
@@ -288,6 +293,7 @@ class Remove(Base):
 Editing: TypeAlias = (
     Set | Random | Clear | Rule | Load | Paste | Move | Advance | Erase | Fill | Switch
 )
+Placing: TypeAlias = Paste | Move
 Noting: TypeAlias = Notes | Label | Viewpoint | Remove
 Immediate: TypeAlias = Editing | Noting | Play | Pause | Speed | Title
 Command: TypeAlias = Immediate | Step | Goto | Undo | Redo | Restore

@@ -24,7 +24,6 @@ class Hello(Message):
 class View(Message):
     zoom: Annotated[int, Meta(ge=0, le=MAX_ZOOM)]
     tiles: tuple[Integer, Integer, Annotated[int, Meta(ge=1)], Annotated[int, Meta(ge=1)]]
-    states: bool = False
 
     def __post_init__(self) -> None:
         x, y, columns, rows = self.tiles

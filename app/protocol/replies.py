@@ -42,8 +42,11 @@ class SessionState(Summary, omit_defaults=True, kw_only=True):
 
 
 class Readings(Struct):
-    """A lamp that has not appeared yet is null. `settled` is whether the last edit has had time to
-    reach the lamps, and `wiring` is a number that changes with any edit but a switch's."""
+    """With a clock, lamps are as at its last tick. One that is not known yet is null.
+
+    `settled` is whether the last edit has had time to reach the lamps, and `wiring` is a number
+    that changes with any edit but a switch's.
+    """
 
     switches: dict[str, bool]
     lamps: dict[str, bool | None]
@@ -77,6 +80,7 @@ class Preview(Struct, omit_defaults=True):
     """`pixels` is base64 for rows of `columns` bytes: 0 where a square of 2^`zoom` is empty.
 
     At zoom 0 the others are states. `rule` leaves out History or Super, and `full_rule` has it.
+    Under those, `unmarked` is what a board that has no marks would take.
     """
 
     name: str
@@ -88,6 +92,7 @@ class Preview(Struct, omit_defaults=True):
     columns: int | None = None
     pixels: str | None = None
     full_rule: str | None = None
+    unmarked: "Preview | None" = None
 
 
 class Piece(Struct):

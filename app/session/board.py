@@ -20,7 +20,6 @@ from app.session.answers import Answers
 from app.session.frames import Frames
 from app.session.graph_filler import GraphFiller
 from app.session.host import Host
-from app.session.machine import Meter
 from app.session.player import Player
 from app.session.presence import Presence
 from app.session.queries import Needs, Queries
@@ -37,7 +36,7 @@ logger = logging.getLogger(__name__)
 _REST_AFTER = 10
 _PAUSE_AFTER_FAILURE = 0.25
 # A short replay is not shown, since the board would flicker through its past.
-_HIDDEN_FOR = {BoardState.REWINDING: 0.3, BoardState.UNDOING: 2.3, BoardState.REPLAYING: 2.3}
+_HIDDEN_FOR = {BoardState.REWINDING: 0.3, BoardState.APPLYING: 2.3, BoardState.REPLAYING: 2.3}
 # Collecting a larger board's garbage takes too long for the ticker, which many boards share.
 _LARGEST_LIGHT_BOARD = 2**25
 _BYTES_A_SESSION, _BYTES_AN_ENTRY = 2**18, 320
@@ -62,7 +61,7 @@ class OpenBoard:
         self._announcer, self.frames = Announcer(presence), Frames(document)
         self.player = Player(document, Answers(document, self._saver, self.frames, self._announcer))
         self.queries, self.graph_filler = Queries(document), GraphFiller(document)
-        self._motion, self._meter = self.player.motion, Meter(document)
+        self._motion = self.player.motion
         self._reel_player = ReelPlayer(document, self._motion, self.frames)
         self._saved = document.head.tick, document.head.playing
         self._moment = document.timeline.now
@@ -230,7 +229,7 @@ class OpenBoard:
         self._announcer.tell_status(descriptions.status(self._document, self._motion, saving))
         if self._is_watched and self._behind_since == math.inf:
             is_moving = self._document.head.playing or self._motion.is_working
-            self._announcer.tell_readings(self._meter.latest(is_moving))
+            self._announcer.tell_readings(self._motion.meter.latest(is_moving))
 
     def _frames_due(self) -> float:
         if not (self.frames.is_wanted and self._is_shown()):

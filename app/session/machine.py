@@ -1,45 +1,87 @@
-"""Reads a machine's switches and lamps from the board's cells."""
+"""Reads a machine's switches and lamps from the board's cells.
+
+Between the ticks of a clock, its lamps change one by one and spell nonsense. So they are read only
+while they *rest*, and that reading is held. A journey that would pass over a rest stops in it.
+"""
 
 from bisect import bisect_right
 from time import monotonic
+from typing import TypeAlias
 
+from app.history.checkpoints import Moment
 from app.history.document import Document
 from app.protocol.errors import Code, RefusalError
 from app.protocol.replies import Readings
+from engine.annotations import Console
 from engine.circuits import is_lit, is_on
+
+Lamps: TypeAlias = dict[str, bool | None]
 
 _SECONDS_APART = 0.1
 
 
-def read(document: Document) -> Readings:
-    if not (console := document.notes.console):
-        raise RefusalError("this board is not a machine: it has no lamps", Code.NOT_FOUND)
-    log, tick, generation = document.timeline.log, document.head.tick, document.generation
-    last = bisect_right(log.line, tick, key=lambda index: log.entries[index].tick) - 1
-    wiring = next(at for at in range(last, -1, -1) if log.at(at).kind != "switch")
-    cells = document.timeline.universe.view().cells()
-    return Readings(
-        switches={switch.name: is_on(switch, cells) for switch in console.switches},
-        lamps={lamp.name: is_lit(lamp, cells, generation) for lamp in console.lamps},
-        settled=tick >= log.at(last).tick + console.settles_at,
-        wiring=log.line[wiring],
-    )
-
-
 class Meter:
-    """While the board moves, it is read only as often as anyone could follow."""
-
     def __init__(self, document: Document) -> None:
-        self._document = document
-        self._readings: Readings | None = None
-        self._of: object = None
+        self._document, self._timeline = document, document.timeline
+        self._held: tuple[Moment, Lamps] | None = None
+        self._latest: tuple[Moment, Readings] | None = None
         self._due = 0.0
 
+    def read(self) -> Readings:
+        """Of the present."""
+        if not (console := self._document.notes.console):
+            raise RefusalError("this board is not a machine: it has no lamps", Code.NOT_FOUND)
+        log, tick, lamps = self._timeline.log, self._timeline.tick, self._lamps(console)
+        last = bisect_right(log.line, tick, key=lambda index: log.entries[index].tick) - 1
+        wiring = next(at for at in range(last, -1, -1) if log.at(at).kind != "switch")
+        settled = tick >= log.at(last).tick + console.settles_at
+        if console.period and tick not in (rest := self._last_rest(tick)):
+            held = self._held_from(rest) or {}
+            lamps |= {one.name: held.get(one.name) for one in console.lamps if one.since is None}
+            settled = settled and bool(held)
+        cells = self._timeline.universe.view().cells()
+        switches = {switch.name: is_on(switch, cells) for switch in console.switches}
+        return Readings(switches, lamps, settled, log.line[wiring])
+
     def latest(self, is_moving: bool) -> Readings | None:
-        moment = self._document.timeline.now
+        """While the board moves, it is read only as often as anyone could follow."""
+        now, is_due = self._timeline.now, not is_moving or monotonic() >= self._due
         if not self._document.notes.console:
-            self._readings = self._of = None
-        elif moment != self._of and (not is_moving or monotonic() >= self._due):
-            self._readings, self._of = read(self._document), moment
-            self._due = monotonic() + _SECONDS_APART
-        return self._readings
+            self._latest = None
+        elif not self._latest or (self._latest[0] != now and is_due):
+            self._latest, self._due = (now, self.read()), monotonic() + _SECONDS_APART
+        return self._latest[1] if self._latest else None
+
+    def stop_before(self, goal: int, may_go_back: bool) -> int | None:
+        """A tick to call `hold` at, if the reading at the goal would otherwise be unknown."""
+        rest, timeline = self._last_rest(goal), self._timeline
+        if not rest or goal in rest or self._held_from(rest) is not None:
+            return None
+        if timeline.tick in rest and timeline.in_line(timeline.now):
+            return timeline.tick
+        if timeline.tick >= rest.stop and not may_go_back:
+            return None
+        first, last = map(timeline.generation_of, (rest.start, rest[-1]))
+        bits = max((last ^ first - 1).bit_length() - 1, 0) if first else last.bit_length()
+        return timeline.tick_of(last >> bits << bits)  # HashLife reaches round numbers soonest
+
+    def hold(self) -> None:
+        console = self._document.notebook.at(self._timeline.tick).console
+        self._held = self._timeline.now, self._lamps(console) if console else {}
+
+    def _held_from(self, rest: range) -> Lamps | None:
+        moment, lamps = self._held or (None, None)
+        return lamps if moment and moment.tick in rest and self._timeline.in_line(moment) else None
+
+    def _last_rest(self, tick: int) -> range:
+        """In ticks, and only as far as it lies in this run."""
+        console, timeline = self._document.notebook.at(tick).console, self._timeline
+        if not (console and (rest := console.last_rest(timeline.generation_of(tick)))):
+            return range(0)
+        start, stop = map(timeline.tick_of, (rest.start, rest.stop))
+        return range(max(start, timeline.first_tick), stop)
+
+    def _lamps(self, console: Console) -> Lamps:
+        universe = self._timeline.universe
+        cells, age = universe.view().cells(), universe.generation - console.starts_at
+        return {lamp.name: is_lit(lamp, cells, age) for lamp in console.lamps}

@@ -5,6 +5,7 @@ and wherever the board then is, the session is still somewhere that someone aske
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -15,6 +16,7 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.refusals import refusal_for
 from app.session.backoff import Backoff
 from app.session.clock import Clock
+from app.session.machine import Meter
 from app.session.requests import Listener, Request
 from app.session.states import BoardState
 from engine.errors import LimitError, ShortageError
@@ -35,6 +37,7 @@ class Jump:
     generation: int  # of the present
     first_generation: int  # of the present's run
     reversal: Reversal | None = None
+    then: Callable[[], None] | None = None  # on arrival, in place of an answer
     started: float = field(default_factory=monotonic)
     watched_at: float = field(default_factory=monotonic)
 
@@ -43,11 +46,10 @@ class Motion:
     def __init__(self, document: Document, listener: Listener) -> None:
         self.jump: Jump | None = None
         self.problem: RefusalError | None = None  # why the board has failed to catch up
-        self.backoff = Backoff()
+        self.backoff, self.meter = Backoff(), Meter(document)
         self._document, self._timeline, self._head = document, document.timeline, document.head
         self._listener = listener
         self.clock = Clock(self._head.rate)
-        self._until: int | None = None
         self._stride: tuple[int, float] | None = None  # the tick it ends at, and when it began
         self._stalled_until: float | None = None
 
@@ -82,7 +84,7 @@ class Motion:
         """The same for so many generations, in which nothing is to stop it either."""
         timeline, ahead = self._timeline, self._head.tick + generations
         is_clear = timeline.within_run(ahead) == ahead and not timeline.has_edits_until(ahead)
-        goes_on = self._until is None or self._until > timeline.generation_of(ahead)
+        goes_on = self._head.until is None or self._head.until > ahead
         return is_clear and goes_on and self.only_steps
 
     def next_due(self, watched: bool) -> float:
@@ -100,15 +102,18 @@ class Motion:
         self.clock.set_rate(rate)
 
     def set_playing(self, playing: bool, until: int | None = None) -> None:
+        """`until` is a tick."""
         self.interrupt()
-        self._head.playing, self._until = playing, until
+        self._head.playing, self._head.until = playing, until
         self.set_rate(self._head.rate)
 
-    def note_edit(self, pauses: bool) -> None:
+    def note_edit(self, pauses: bool, starts_run: bool) -> None:
         self.interrupt()
-        self._until = self._stride = self._stalled_until = self.problem = None
-        if pauses or self._head.rate is None:  # a new board may not bear the old one's strides
-            self.set_playing(self._head.playing and not pauses)
+        head, self._stride, self._stalled_until, self.problem = self._head, None, None, None
+        if pauses or starts_run:
+            self.set_playing(head.playing and not pauses)
+        elif head.rate is None:  # a changed board may not bear the old one's strides
+            self.set_rate(None)
 
     def go_to(self, tick: int, request: Request) -> None:
         self.set_playing(False)
@@ -129,9 +134,14 @@ class Motion:
 
     def reverse(self, reversal: Reversal, request: Request) -> None:
         self.interrupt()
-        jump = self._set_out(BoardState.UNDOING, reversal.tick, request)
+        jump = self._set_out(BoardState.APPLYING, reversal.tick, request)
         self._timeline.suppose(reversal.entries, reversal.undoes)
         jump.tick, jump.reversal = self._timeline.within_run(reversal.tick), reversal
+
+    def wait_until(self, tick: int, request: Request, then: Callable[[], None]) -> None:
+        """Go forward to where a request can be applied. A board that is playing then plays on."""
+        self.interrupt()
+        self._set_out(BoardState.APPLYING, tick, request).then = then
 
     def interrupt(self) -> None:
         """A later command has overtaken any jump, so sending that again does not carry it on."""
@@ -185,7 +195,7 @@ class Motion:
         timeline, present, state = self._timeline, self._head.tick, self.state
         if state is BoardState.READY and not self._stride:
             end = timeline.within_run(present + self.clock.stride)
-            end = end if self._until is None else min(end, timeline.tick_of(self._until))
+            end = end if self._head.until is None else min(end, self._head.until)
             self._stride = end, monotonic()
         goal = self.jump.tick if self.jump else self._stride[0] if self._stride else present
         # Between two edits of one tick, finish that tick, so that commands get their turn.
@@ -193,14 +203,18 @@ class Motion:
 
     def _work_towards(self, goal: int) -> None:
         timeline, jump = self._timeline, self.jump
+        goes_forward = bool(self._stride or (jump and jump.state is BoardState.JUMPING))
+        stop = self.meter.stop_before(goal, may_go_back=not goes_forward)
+        next_goal = goal if stop is None else stop
         if self._stride and timeline.in_line(timeline.now):
             require_generation(self._document.generation + 1)
         else:
-            timeline.head_for(goal)
+            timeline.head_for(next_goal)
         try:
-            timeline.work(goal, SLICE)
+            timeline.work(next_goal, SLICE)
+            if stop is not None and timeline.is_at(stop):
+                self.meter.hold()
         finally:
-            goes_forward = self._stride or (jump and jump.state is BoardState.JUMPING)
             if goes_forward and timeline.tick > self._head.tick and timeline.is_at(timeline.tick):
                 self._move_present(timeline.tick)
         if self._document.is_caught_up and not (jump and jump.state is not BoardState.JUMPING):
@@ -225,25 +239,30 @@ class Motion:
             self._end_jump("everyone left", Code.INTERRUPTED)
 
     def _arrive(self, jump: Jump) -> None:
-        document, first = self._document, jump.requests[0]
+        document, first, head = self._document, jump.requests[0], self._head
         if jump.reversal:
             confirm(document, first.author, jump.reversal)
-        document.authors.note_done(first.author, first.command.id)
         self.jump = None
         self._move_present(jump.tick)
-        self.set_playing(self._head.playing and not (jump.reversal and jump.reversal.returns))
+        returns = jump.reversal and jump.reversal.returns
+        stops = returns or (head.until is not None and head.until <= jump.tick)
+        self.set_playing(*((False, None) if stops else (head.playing, head.until)))
+        if jump.then:
+            return jump.then()
+        document.authors.note_done(first.author, first.command.id)
         if jump.state is BoardState.REWINDING:
             self._listener.happened(first, "rewind", jump.generation)
         elif isinstance(first.command, Restore):
             self._listener.restored(first)
         for request in jump.requests:
             self._listener.done(request)
+        return None
 
     def _check_on_stride(self, end: int, started: float) -> None:
         if self._timeline.is_at(end):
             self._stride = None
             self.clock.finish_stride(started, monotonic())
-            if self._document.generation == self._until:
+            if end == self._head.until:
                 self.set_playing(False)
 
     def _end_jump(self, reason: str, code: Code) -> None:
@@ -263,7 +282,7 @@ class Motion:
             self.problem = _stalled_by(cause)
             self._stalled_until = monotonic() + _RETRY_STALLED
         elif was_playing or (had_jump and not self._head.playing):
-            self._head.playing, self._until = False, None
+            self._head.playing, self._head.until = False, None
             self._listener.paused(cause)
 
 

@@ -5,6 +5,7 @@ from time import monotonic
 
 from app.history.document import Destination, Document
 from app.history.log import SHARED_KINDS
+from app.history.resolve import throwing
 from app.history.undo import plan_redo, plan_restore, plan_undo
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
@@ -16,7 +17,7 @@ from app.session.states import BoardState, Handling, handling_of
 from engine.errors import ShortageError
 from engine.universes import require_generation
 
-# How long an undo may go on before a pause or a goto cancels it.
+# How long an undo or a switch may go on before a pause or a goto cancels it.
 _PATIENCE = 2.0
 
 
@@ -71,7 +72,7 @@ class Player:
     def _review_waiting(self) -> None:
         """Let one request cancel what they all wait for, and give up on any that wait too long."""
         jump, now = self.motion.jump, monotonic()
-        is_protected = jump and jump.state is BoardState.UNDOING and now < jump.started + _PATIENCE
+        is_protected = jump and jump.state is BoardState.APPLYING and now < jump.started + _PATIENCE
         for request in list(self._waiting):
             if not request.viewer and now > request.made_at + MAX_WAIT_SECONDS:
                 self._waiting.remove(request)
@@ -138,6 +139,8 @@ class Player:
                 motion.reverse(plan_redo(document, request.author), request)
             case commands.Restore():
                 motion.reverse(plan_restore(document, command.edit), request)
+            case commands.Switch() if (tick := self._quiet_tick(command)) > self._head.tick:
+                motion.wait_until(tick, request, then=lambda: self._waiting.appendleft(request))
             case _:
                 self._apply_at_once(command, request)
                 document.authors.note_done(request.author, command.id)
@@ -158,19 +161,26 @@ class Player:
             case _:
                 self._edit(command, request)
 
+    def _quiet_tick(self, command: commands.Switch) -> int:
+        console = self._document.notes.console
+        throwing(command, console, self._document.rule)  # which refuses before the board has moved
+        assert console
+        quiet = require_generation(console.next_quiet(self._document.generation))
+        return self._timeline.tick_of(quiet)
+
     def _play(self, until: int | None) -> None:
         generation = self._document.generation
         if until is not None and require_generation(until) <= generation:
             problem = f"the board is at generation {generation:,} already"
             raise RefusalError(problem, Code.ALREADY_PAST)
-        self.motion.set_playing(True, until)
+        self.motion.set_playing(True, None if until is None else self._timeline.tick_of(until))
 
     def _edit(self, command: commands.Editing, request: Request) -> None:
         kind, left = commands.name_of(command), self._document.generation
         log, run = self._timeline.log, self._document.run
         later = log.others_after(self._head.tick, request.author)
         self._document.edit(command, request.pattern, request.author)
-        self.motion.note_edit(pauses=kind in ("clear", "load"))
+        self.motion.note_edit(kind in ("clear", "load"), starts_run=self._document.run != run)
         if kind in SHARED_KINDS:
             self._listener.happened(request, kind, left)
         if later and self._document.run == run:

@@ -14,7 +14,7 @@ from app.protocol.messages import Point
 from app.protocol.notes import Notes
 from app.protocol.refusals import refusal_for
 from app.protocol.replies import History, Readings, Summary
-from app.session import descriptions, machine
+from app.session import descriptions
 from app.session.board import OpenBoard, restarting
 from app.session.host import Host
 from app.session.player import still_replaying
@@ -73,7 +73,7 @@ class Session:
         return self._ask(Needs.RECORDS, lambda document: document.notes)
 
     def read_machine(self) -> Readings:
-        return self._ask(Needs.PRESENT, machine.read)
+        return self._ask(Needs.PRESENT, lambda _: self._board.player.motion.meter.read())
 
     def history(self) -> History:
         return self._ask(

@@ -13,7 +13,7 @@ class BoardState(Enum):
     READY = auto()  # at the present, paused or playing
     JUMPING = auto()  # going forward, and the present goes with it
     REWINDING = auto()  # rebuilding an earlier generation, which becomes the present on arrival
-    UNDOING = auto()  # the same for an undo or a redo, which takes effect only on arrival
+    APPLYING = auto()  # going to where an undo, a redo or a switch takes effect, on arrival
     REPLAYING = auto()  # catching up with the present
     STALLED = auto()  # unable to catch up, and trying again now and then
 
@@ -30,15 +30,15 @@ APPLY, LATER, WAIT, CANCEL, REFUSE = Handling
 
 # fmt: off
 _TABLE = {
-    #                                  ready  jumping rewinding undoing replaying stalled
-    "title speed play step":           (APPLY, APPLY,  WAIT,     WAIT,   WAIT,     REFUSE),
-    "notes label viewpoint remove":    (APPLY, APPLY,  WAIT,     WAIT,   WAIT,     REFUSE),
-    "pause":                           (APPLY, APPLY,  CANCEL,   CANCEL, WAIT,     REFUSE),
-    "goto":                            (APPLY, APPLY,  CANCEL,   CANCEL, APPLY,    APPLY),
-    "undo redo restore":               (APPLY, APPLY,  WAIT,     WAIT,   WAIT,     APPLY),
-    "clear random load":               (APPLY, APPLY,  WAIT,     WAIT,   WAIT,     APPLY),
-    "set paste move erase fill rule":  (APPLY, LATER,  WAIT,     WAIT,   WAIT,     REFUSE),
-    "advance switch":                  (APPLY, LATER,  WAIT,     WAIT,   WAIT,     REFUSE),
+    #                                  ready  jumping rewinding applying replaying stalled
+    "title speed play step":           (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
+    "notes label viewpoint remove":    (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
+    "pause":                           (APPLY, APPLY,  CANCEL,   CANCEL,  WAIT,     REFUSE),
+    "goto":                            (APPLY, APPLY,  CANCEL,   CANCEL,  APPLY,    APPLY),
+    "undo redo restore":               (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
+    "clear random load":               (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
+    "set paste move erase fill rule":  (APPLY, LATER,  WAIT,     WAIT,    WAIT,     REFUSE),
+    "advance switch":                  (APPLY, LATER,  WAIT,     WAIT,    WAIT,     REFUSE),
 }
 # fmt: on
 HANDLINGS = {

@@ -23,7 +23,6 @@ Buffer: TypeAlias = bytes | memoryview
 class Window(NamedTuple):
     zoom: int
     tiles: Rect
-    states: bool = False  # whether the viewer can show them
 
 
 @lru_cache(256)
@@ -74,7 +73,7 @@ class FrameSource:
         shot = self._shots.get(window)
         if shot is None:
             picture = self.view.window(window.zoom, window.tiles)
-            layers = self.view.layers(window.zoom, window.tiles) if window.states else []
+            layers = self.view.layers(window.zoom, window.tiles)
             shot = self._shots[window] = Shot(self.scene, self.revision, window, picture, layers)
         return shot
 
@@ -94,7 +93,7 @@ class FrameSource:
         self._updates.clear()
 
     def _build(self, known: Shot | None, shot: Shot) -> bytes:
-        zoom, tiles, _ = shot.window
+        zoom, tiles = shot.window
         bounds = self.view.extent if shot.layers else self.view.bounds
         base = _NOTHING, 0, 0
         if known:

@@ -1,12 +1,12 @@
 """What people put on a board besides cells: labels, viewpoints, and a machine's controls."""
 
-from engine.annotations.console import Console
+from engine.annotations.annotations import Annotations, Selection
+from engine.annotations.console import Console, Switch
 from engine.annotations.labels import (
     MAX_ALL_LABELS,
     MAX_LABEL,
     MAX_LABELS,
     MAX_VIEWPOINTS,
-    Annotations,
     Label,
     Opening,
     Viewpoint,
@@ -21,5 +21,7 @@ __all__ = [
     "Console",
     "Label",
     "Opening",
+    "Selection",
+    "Switch",
     "Viewpoint",
 ]

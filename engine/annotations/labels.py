@@ -1,4 +1,4 @@
-"""What people put on a board besides cells: labels, viewpoints, and a machine's controls.
+"""Labels and viewpoints.
 
 A position is in cells, and may have a fraction. A `zoom` is pixels a cell.
 """
@@ -11,8 +11,7 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.annotations.console import Console
-from engine.geometry import Rect
+from engine.geometry import Rect, Transform
 
 MAX_LABELS, MAX_VIEWPOINTS = 2000, 200
 MAX_LABEL, MAX_ALL_LABELS = 500, 100_000  # characters
@@ -29,6 +28,8 @@ def as_fraction(number: float) -> Fraction:
 
 def shifted(position: Position, distance: int | Fraction) -> Position:
     """Far out, a float would lose whole cells, so there the fraction goes instead."""
+    if isinstance(position, int) and isinstance(distance, int):
+        return position + distance
     total = as_fraction(position) + distance
     is_whole = total.denominator == 1 or abs(total) > _LARGEST_WITH_FRACTION
     return round(total) if is_whole else round(float(total), 4)
@@ -54,23 +55,21 @@ class Label(Struct, frozen=True):
     key: str = ""  # on a live board
 
     def at(self, generation: int) -> Label:
+        if not any(self.track):
+            return self
         dx, dy = (as_fraction(speed) * (generation - self.since) for speed in self.track)
-        return replace(self.moved(dx, dy), since=generation) if any(self.track) else self
+        return replace(self.moved(dx, dy), since=generation)
 
     def moved(self, dx: int | Fraction, dy: int | Fraction) -> Label:
         return replace(self, x=shifted(self.x, dx), y=shifted(self.y, dy))
 
-    def turned(self, turns: int, flip: bool) -> Label:
-        """As `Cells.turned` does."""
-        x, y, (dx, dy) = self.x, self.y, self.track
-        if flip:
-            x, dx = shifted(-x, -1), 0 - dx
-        for _ in range(turns % 4):
-            x, y, dx, dy = shifted(-y, -1), x, 0 - dy, dx
-        return replace(self, x=x, y=y, track=(dx, dy))
+    def transformed(self, transform: Transform) -> Label:
+        x, y = transform.direction(self.x, self.y)
+        turned = replace(self, x=x, y=y, track=transform.direction(*self.track))
+        return turned.moved(*transform.rect(Rect(0, 0, 1, 1))[:2])
 
-    def is_in(self, area: Rect) -> bool:
-        return area.x <= round(self.x) < area.right and area.y <= round(self.y) < area.bottom
+    def delayed(self, generations: int) -> Label:
+        return replace(self, since=self.since + generations) if any(self.track) else self
 
 
 class Viewpoint(Struct, frozen=True):
@@ -93,8 +92,10 @@ class Viewpoint(Struct, frozen=True):
         middle = area.x + area.width // 2, area.y + area.height // 2
         return cls(name, *middle, zoom, span=(area.width, area.height))
 
-    def moved(self, dx: int, dy: int) -> Viewpoint:
-        return replace(self, x=shifted(self.x, dx), y=shifted(self.y, dy))
+    def transformed(self, transform: Transform) -> Viewpoint:
+        x, y = transform.direction(self.x, self.y)
+        span = self.span[::-1] if self.span and transform.turns % 2 else self.span
+        return replace(self, x=shifted(x, transform.dx), y=shifted(y, transform.dy), span=span)
 
 
 class Opening(Struct, frozen=True):
@@ -103,22 +104,3 @@ class Opening(Struct, frozen=True):
     view: Viewpoint | None = None
     rate: int | None = None
     autostart: bool = False
-
-
-class Annotations(Struct, frozen=True):
-    labels: tuple[Label, ...] = ()
-    viewpoints: tuple[Viewpoint, ...] = ()
-    opening: Opening = Opening()
-    console: Console | None = None
-
-    def moved(self, dx: int, dy: int) -> Annotations:
-        view = self.opening.view
-        return Annotations(
-            tuple(label.moved(dx, dy) for label in self.labels),
-            tuple(viewpoint.moved(dx, dy) for viewpoint in self.viewpoints),
-            replace(self.opening, view=view.moved(dx, dy) if view else None),
-            self.console.moved(dx, dy) if self.console else None,
-        )
-
-    def labels_in(self, area: Rect, generation: int) -> tuple[Label, ...]:
-        return tuple(now for label in self.labels if (now := label.at(generation)).is_in(area))

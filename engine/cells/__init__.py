@@ -3,10 +3,10 @@
 from engine.cells.algebra import (
     Mode,
     carried_over,
-    centred_if_outside,
     converted,
     laid,
     no_such_state,
+    transformed,
 )
 from engine.cells.bitmap import Bitmap, blank
 from engine.cells.cells import NOTHING, Cells, union
@@ -26,7 +26,6 @@ __all__ = [
     "View",
     "blank",
     "carried_over",
-    "centred_if_outside",
     "converted",
     "from_listed",
     "laid",
@@ -35,5 +34,6 @@ __all__ = [
     "put_in_state",
     "soup",
     "to_states",
+    "transformed",
     "union",
 ]

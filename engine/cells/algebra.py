@@ -1,15 +1,16 @@
-"""Sets of cells combined under a rule, or carried over to another, tree against tree.
+"""Sets of cells transformed, combined under a rule, or carried over to another, tree against tree.
 
 The live cells behave as sets do, whatever their states. A mark of History or Super is not a live
 cell: it hides none and removes none.
 """
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from engine.cells.cells import NOTHING, Cells
-from engine.cells.states import above_state, highest_state, in_odd_states
+from engine.cells.states import above_state, highest_state, in_odd_states, renumbered
 from engine.errors import LifeError
-from engine.geometry import Rect, centred
+from engine.geometry import Transform
 from engine.rules import Rule
 
 Mode: TypeAlias = Literal["or", "xor", "copy", "and"]
@@ -36,11 +37,9 @@ def only_one(ours: Cells, theirs: Cells, rule: Rule) -> Cells:
     return either(ours, theirs, rule).painted(shared, False)
 
 
-def recentring(rule: Rule, turns: int, flip: bool) -> tuple[int, int]:
-    """The move after `Cells.turned` that makes it a turn about the middle of the world."""
-    world = rule.world.turned(turns, flip)
-    home = centred(world.width, world.height)
-    return home.x - world.x, home.y - world.y
+def transformed(cells: Cells, transform: Transform, states: Sequence[int] = ()) -> Cells:
+    """`states` says what each becomes, as when an ant or an arrow turns with its cell."""
+    return renumbered(cells.turned(*transform[2:]), states).moved(*transform[:2])
 
 
 def require_same_rule(ours: Rule, theirs: Rule) -> None:
@@ -96,9 +95,3 @@ def laid(piece: Cells, beneath: Cells, rule: Rule, mode: Mode) -> tuple[Cells, C
         if mode == "xor"
         else (NOTHING, live.painted(both, False))
     )
-
-
-def centred_if_outside(cells: Cells, world: Rect) -> Cells:
-    if cells.bounds is None or world.contains(cells.bounds):
-        return cells
-    return cells.at(*centred(cells.bounds.width, cells.bounds.height)[:2])

@@ -224,7 +224,7 @@ class Cells:
         return self.moved(x - self.bounds.x, y - self.bounds.y) if self.bounds else self
 
     def turned(self, turns: int, flip: bool = False) -> Cells:
-        """Flipped left to right, then given clockwise quarter turns, about the point (-½, -½)."""
+        """As a `Transform` does. States stay as they are: `transformed` turns those too."""
         if turns % 4 == 0 and not flip:
             return self
 

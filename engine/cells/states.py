@@ -1,6 +1,6 @@
 """Cells by their states, worked out plane by plane."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,15 @@ def to_states(cells: Cells, rect: Rect, zoom: int = 0) -> NDArray[np.uint8]:
 def put_in_state(cells: Cells, state: int) -> Cells:
     bits = range((state - 1).bit_length())
     return cells.with_planes([cells.occupied if state - 1 >> bit & 1 else NOTHING for bit in bits])
+
+
+def renumbered(cells: Cells, states: Sequence[int]) -> Cells:
+    """Each cell gets the entry for its state. One that has no entry stays as it is."""
+    result = cells
+    for old, new in enumerate(states):
+        if old != new and (part := in_state(cells, old)):
+            result = result.painted(put_in_state(part, new), True)
+    return result
 
 
 def in_state(cells: Cells, state: int) -> Cells:

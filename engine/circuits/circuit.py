@@ -4,13 +4,13 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import astuple
 
+from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console, Lamp, Switch
-from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.cells.cells import Cells, union
 from engine.circuits import tiles
-from engine.circuits.controls import eater_of, place_of
+from engine.circuits.controls import eater_of
 from engine.circuits.floor import around, cell_at
 from engine.circuits.layout import Layout
 from engine.circuits.netlist import Netlist
@@ -53,8 +53,8 @@ def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None
     layout = Layout(netlist)
     for signal in netlist.outputs.values():
         layout.floor.rows[signal].end = layout.last_column + 1
-    settles_at, period, _ = layout.finish()
-    console = Console("logic", settles_at, period, switches_of(layout), lamps_of(layout))
+    settles_at, period, _, rest = layout.finish()
+    console = Console("logic", settles_at, period, switches_of(layout), lamps_of(layout), rest)
     lines = tuple(filter(None, map(str.strip, formula.splitlines())))
     title = "; ".join(lines)
     cells = cells_of(layout, on={name for name, value in inputs.items() if value})
@@ -69,8 +69,8 @@ def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None
             console=console,
         ),
     )
-    switches = {switch.name: place_of(switch) for switch in console.switches}
-    lamps = {lamp.name: Rect(lamp.x, lamp.y, lamp.side, lamp.side) for lamp in console.lamps}
+    switches = {switch.name: switch.area for switch in console.switches}
+    lamps = {lamp.name: lamp.area for lamp in console.lamps}
     return Circuit(pattern, switches, lamps, settles_at, period or None, len(netlist.gates()))
 
 
@@ -98,8 +98,8 @@ def cells_of(layout: Layout, on: Container[str], more: Iterable[Points] = ()) ->
 def labels_of(layout: Layout) -> list[Label]:
     """For the inputs and gates. They grow with the cells, so that they never crowd one another."""
     labels = [
-        Label(name, x - 75, y - 75, 18, INPUT_COLOUR, zoom=0.5, scales=True)
-        for name, x, y in map(astuple, switches_of(layout))
+        Label(one.name, one.x - 75, one.y - 75, 18, INPUT_COLOUR, zoom=0.5, scales=True)
+        for one in switches_of(layout)
     ]
     for signal, row in layout.floor.rows.items():
         if signal.name and row.gun is not None:

@@ -26,6 +26,7 @@ class Timing(NamedTuple):
     settles_at: int
     period: int = 0
     lead: int = 0  # how long before those generations the outputs have settled
+    rest: int = 0  # and how long before them any wires have
 
 
 class Layout:
@@ -62,7 +63,8 @@ class Layout:
         for signal, row in floor.rows.items():
             if row.end is None and signal not in netlist.outputs.values():
                 floor.finish(signal)
-        return Timing(_in_periods(first_pulse + self._hold), period, period - outputs)
+        lead = period - outputs
+        return Timing(_in_periods(first_pulse + self._hold), period, lead, lead - wire_delay)
 
     def _place_logic(self) -> None:
         netlist, floor = self.netlist, self.floor

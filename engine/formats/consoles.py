@@ -6,7 +6,7 @@ from textwrap import wrap
 import msgspec
 
 from engine.annotations.console import Console
-from engine.geometry import Rect
+from engine.geometry import Rect, Transform
 from engine.pattern import Pattern
 
 _MARK = "Lifecast console: "
@@ -14,9 +14,10 @@ _LINE = 1000
 
 
 def console_lines(pattern: Pattern) -> Iterator[str]:
+    x, y, *_ = pattern.cells.bounds or (0, 0)
     if console := pattern.annotations.console:
-        x, y, *_ = pattern.cells.bounds or (0, 0)
-        text = msgspec.json.format(msgspec.json.encode(console.moved(-x, -y)), indent=0).decode()
+        measured = console.transformed(Transform(-x, -y))
+        text = msgspec.json.format(msgspec.json.encode(measured), indent=0).decode()
         yield from (_MARK + line for line in wrap(text, _LINE, break_on_hyphens=False))
 
 
@@ -30,4 +31,4 @@ def take_console(comments: list[str], frame: Rect) -> tuple[list[str], Console |
     except (msgspec.DecodeError, RecursionError) as error:
         return comments, None, [f"The machine's switches and lamps cannot be read: {error}."]
     others = [line for line in comments if not line.startswith(_MARK)]
-    return others, console.moved(frame.x, frame.y), []
+    return others, console.transformed(Transform(frame.x, frame.y)), []

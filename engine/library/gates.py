@@ -12,8 +12,9 @@ eater at its gun's muzzle, and every lane ends in an eater.
 
 from typing import NamedTuple
 
+from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console, Lamp, Switch
-from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.cells.cells import Cells, union
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR
 from engine.geometry import Rect

@@ -45,7 +45,7 @@ def piece(access: Watcher, given: Placing, generations: Generations, _job: Job) 
         later = Pattern(alone(cells, rule, way.generations, TRIAL_SECONDS), rule)
         x, y, *_ = later.cells.bounds or frame
         corner = x + way.dx - frame.x, y + way.dy - frame.y
-        return Piece(preview_of(later, True), way.generations, corner, (way.dx, way.dy))
+        return Piece(preview_of(later), way.generations, corner, (way.dx, way.dy))
 
     return as_job(step)
 
@@ -75,7 +75,7 @@ def trial(
             near = cells.cropped(area.grown(frames * every * rule.reach))
             cells = near.painted(cells.cropped(lifted), True)
         universe = open_universe(replace(board.blank, cells=cells))
-        resolve(given, brought, rule, universe).apply(universe)
+        resolve(given, brought, rule, universe).edit.apply(universe)
         return Png(filmstrip(universe, area, frames, every, TRIAL_SECONDS))
 
     return as_job(run)

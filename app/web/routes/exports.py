@@ -14,7 +14,6 @@ from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, snapshot_of
 from engine.analysis import Identity, body_of, name_of
-from engine.annotations import Annotations
 from engine.formats import WRITERS, cautions_about, writer_for
 from engine.geometry import PLANE, Rect
 from engine.library import identify_and_name, identify_at
@@ -41,11 +40,10 @@ class BoardIdentity(Identity, frozen=True, kw_only=True):
 
 
 def _selected(pattern: Pattern, area: Rect | None) -> Pattern:
-    """The part within an area, freed from its grid and from all its notes but labels."""
+    """The part within an area, freed from its grid and from its name and comments."""
     if area:
-        labels = Annotations(pattern.annotations.labels_in(area, pattern.generation))
-        cells, rule = pattern.cells.cropped(area), pattern.rule.on(None)
-        return Pattern(cells, rule, pattern.generation, annotations=labels)
+        part, rule = pattern.cropped(area), pattern.rule.on(None)
+        return Pattern(part.cells, rule, part.generation, annotations=part.annotations)
     return pattern
 
 

@@ -169,8 +169,8 @@ def _command() -> commands.Command:
         raise RefusalError(problem, Code.TOO_LARGE) from None
 
 
-def _placing() -> commands.Paste | commands.Move:
-    if not isinstance(command := _command(), commands.Paste | commands.Move):
+def _placing() -> commands.Placing:
+    if not isinstance(command := _command(), commands.Placing):
         raise RefusalError("the body must be a `paste` or a `move` command")
     return command
 
@@ -189,8 +189,9 @@ Author: TypeAlias = Annotated[str, Input("header", "Lifecast-Author", str, _auth
 Area: TypeAlias = Annotated[Rect | None, Input("query", "area", _AREA.schema, _area)]
 Job: TypeAlias = Annotated[str, Input("query", "job", _JOB, job_name)]
 File: TypeAlias = Annotated[bytes, Input("body", "application/octet-stream", {}, _body)]
-_Placing: TypeAlias = commands.Paste | commands.Move
-Placing: TypeAlias = Annotated[_Placing, Input("body", "application/json", _Placing, _placing)]
+Placing: TypeAlias = Annotated[
+    commands.Placing, Input("body", "application/json", commands.Placing, _placing)
+]
 Command: TypeAlias = Annotated[
     commands.Command, Input("body", "application/json", commands.Command, _command)
 ]

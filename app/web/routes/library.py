@@ -4,15 +4,16 @@ import base64
 from typing import Annotated, TypeAlias
 
 from flask import Blueprint
+from msgspec.structs import replace
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CHOICES, MAX_POST_BYTES
 from app.protocol.replies import Choice, Choices, Preview
-from app.web.routes.inputs import BoardsRule, File, Job, integer, segment
+from app.web.routes.inputs import BoardsRule, File, Job, segment
 from app.web.routes.typed import Png, typed
 from app.web.services import services
 from app.web.work import as_job
-from engine.cells import to_states
+from engine.cells import Cells, to_states
 from engine.errors import LifeError, ShortageError
 from engine.formats import parse, patterns_in
 from engine.library import Index
@@ -23,7 +24,6 @@ routes = Blueprint("library", __name__, url_prefix="/api")
 _PREVIEW_SIDE, _CHOICE_SIDE = 512, 128
 
 Entry: TypeAlias = Annotated[str, segment("name", examples=["glider"])]
-Marks: TypeAlias = Annotated[int, integer("marks", 0, 0, 1)]
 
 
 @routes.get("/library")
@@ -44,16 +44,16 @@ def thumbnail(name: Entry) -> Png:
 
 @routes.get("/library/<path:name>/preview")
 @typed
-def library_preview(name: Entry, marks: Marks, _job: Job) -> Preview:
+def library_preview(name: Entry, _job: Job) -> Preview:
     """A library pattern's size and outline."""
-    return as_job(lambda: preview_of(services().library.pattern(name), marks))
+    return as_job(lambda: preview_of(services().library.pattern(name)))
 
 
 @routes.post("/previews")
 @typed
-def preview(content: File, marks: Marks, rule: BoardsRule, _job: Job) -> Preview:
+def preview(content: File, rule: BoardsRule, _job: Job) -> Preview:
     """The size and outline of the pattern file in the body."""
-    return as_job(lambda: preview_of(parse(content), marks), rule)
+    return as_job(lambda: preview_of(parse(content)), rule)
 
 
 @routes.post("/choices")
@@ -74,25 +74,26 @@ def choices(content: File, rule: BoardsRule, _job: Job) -> Choices:
 
 def _choice(text: str, rules: str) -> Choice:
     try:
-        return Choice(text, preview_of(parse(text + rules), True, _CHOICE_SIDE))
+        return Choice(text, preview_of(parse(text + rules), _CHOICE_SIDE))
     except ShortageError:
         raise
     except LifeError as error:
         return Choice(text, error=str(error))
 
 
-def preview_of(pattern: Pattern, with_marks: int, side: int = _PREVIEW_SIDE) -> Preview:
-    rule = pattern.rule
-    shown = pattern.counted if rule.marks and not with_marks else pattern.cells
-    cells = shown.at(0, 0) if shown.bounds and max(shown.bounds[2:]) < 2**62 else None
-    about, full_rule = (
-        (pattern.name, str(rule), pattern.notices),
-        rule.full_name if rule.marks else None,
-    )
-    if not (cells and cells.bounds):
-        return Preview(*about, width=0, height=0, full_rule=full_rule)
-    _, _, width, height = cells.bounds
-    zoom = ((max(width, height) - 1) // side).bit_length()
-    pixels = to_states(cells.occupied if zoom else cells, cells.bounds.coarsened(zoom), zoom)
-    encoded = base64.b64encode(pixels.tobytes()).decode()
-    return Preview(*about, width, height, zoom, pixels.shape[1], encoded, full_rule)
+def preview_of(pattern: Pattern, side: int = _PREVIEW_SIDE) -> Preview:
+    def of(cells: Cells) -> Preview:
+        rule, box = pattern.rule, cells.bounds
+        full_rule = rule.full_name if rule.marks else None
+        blank = Preview(pattern.name, str(rule), pattern.notices, 0, 0, full_rule=full_rule)
+        if not box or max(box[2:]) >= 2**62:
+            return blank
+        zoom, shown = ((max(box[2:]) - 1) // side).bit_length(), cells.at(0, 0)
+        area = box._replace(x=0, y=0).coarsened(zoom)
+        pixels = base64.b64encode(
+            to_states(shown.occupied if zoom else shown, area, zoom).tobytes()
+        )
+        picture = {"zoom": zoom, "columns": area.width, "pixels": pixels.decode()}
+        return replace(blank, width=box.width, height=box.height, **picture)
+
+    return replace(of(pattern.cells), unmarked=of(pattern.counted) if pattern.rule.marks else None)

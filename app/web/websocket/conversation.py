@@ -98,7 +98,7 @@ class Conversation:
             case messages.View():
                 tiles = Rect(*map(int, message.tiles))
                 self._window_tiles.hold(self._link, max(tiles.area - _FREE_TILES, 0))
-                viewer.feed.window = shared(Window(message.zoom, tiles, message.states))
+                viewer.feed.window = shared(Window(message.zoom, tiles))
                 session.refresh()
             case messages.Hello():
                 viewer.author = author_of(message.author)

@@ -2,8 +2,9 @@
 
 from collections.abc import Container, Mapping
 
+from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
-from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.circuits.circuit import cells_of, labels_of, switches_of
 from engine.circuits.floor import around
 from engine.circuits.layout import Layout
@@ -40,7 +41,7 @@ class Assembly:
         opens_on_display: bool = False,
     ) -> Pattern:
         """It takes about so many `seconds` for a tick, or to settle."""
-        layout, (settles_at, period, _) = self.layout, self.timing
+        layout, (settles_at, period, _, rest) = self.layout, self.timing
         whole = Viewpoint.of(around([body_of(layout), self.display.area]), story.whole)
         display = Viewpoint.of(self.display.area, story.display)
         sights = [*sights_of(layout, story)]
@@ -54,7 +55,7 @@ class Assembly:
             (*self.labels, *names),
             (whole, *close_ups, display, *self.last_views),
             Opening(display if opens_on_display else whole, rate, autostart=True),
-            Console(kind, settles_at, period, switches_of(layout), tuple(self.lamps)),
+            Console(kind, settles_at, period, switches_of(layout), tuple(self.lamps), rest),
         )
         comments = "It is compiled from this formula:", *self._statements
         cells = cells_of(layout, on, self.display.wiring.cells())

@@ -1,7 +1,8 @@
 """HighLife's replicator, which Nathan Thompson found in 1994."""
 
+from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
-from engine.annotations.labels import Annotations, Label, Opening, Viewpoint
+from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.formats import parse
 from engine.geometry import Rect
 from engine.pattern import Pattern

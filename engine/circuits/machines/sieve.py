@@ -44,7 +44,7 @@ def build() -> Pattern:
 
 def _add_tape(machine: Assembly) -> None:
     """A lamp and a label that fly with the middle of each number's stretch of the output."""
-    settles_at, period, lead = machine.timing
+    settles_at, period, lead, _ = machine.timing
     [start] = (lamp for lamp in lamps_of(machine.layout) if lamp.name == "prime")
     steps = machine.display.area.right - start.x  # to be clear of every stream that crosses it
     x, y = start.x + steps, start.y + steps

@@ -7,7 +7,7 @@ the table's symmetry. What is left has a set of states for each input.
 import re
 from array import array
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import chain
 from math import ceil, prod
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from engine.errors import LifeError, LimitError
 from engine.limits import MAX_STATES
-from engine.rules.tables.lookup import Lookup
+from engine.rules.tables.lookup import CENTRE, Blocks, Lookup
 from engine.rules.tables.sections import Section
 from engine.rules.tables.symmetries import NEIGHBOURHOODS, Orders, shuffles, turns
 from engine.supervisor import Lease, report, zeros
@@ -40,8 +40,30 @@ class Table(Lookup):
     their outputs, from the lowest bit up.
     """
 
+    @property
+    def _allowed(self) -> NDArray[np.uint64]:
+        return self.array[:-OUTPUT_BITS].reshape(len(self.places), self.states, -1)
+
+    def next_states(self, blocks: Blocks) -> NDArray[np.intp]:
+        if not self.array.size:
+            return blocks[:, CENTRE]
+        rows = (self._allowed[at, blocks[:, place]] for at, place in enumerate(self.places))
+        matches = reduce(np.bitwise_and, rows)
+        words = (matches != 0).argmax(axis=1)
+        found = matches[np.arange(len(blocks)), words]
+        bits = self.array[-OUTPUT_BITS:, words] & found & -found != 0
+        return np.where(found, np.packbits(bits, 0, "little")[0], blocks[:, CENTRE])
+
+    def examples(self, count: int, dice: np.random.Generator) -> NDArray[np.intp]:
+        """Each matches a transition that is picked at random."""
+        octets = self._allowed.view(np.uint8)
+        known = np.flatnonzero(np.unpackbits(np.bitwise_or.reduce(octets[0]), bitorder="little"))
+        picked = dice.choice(known, count if len(known) else 0)
+        is_allowed = octets[:, :, picked >> 3] >> (picked & 7).astype(np.uint8) & 1
+        return (is_allowed * dice.random(is_allowed.shape, np.float32)).argmax(axis=1).T
+
     def is_calm(self, states: list[int]) -> bool:
-        allowed = self.array[:-OUTPUT_BITS].reshape(len(self.places), self.states, -1)
+        allowed = self._allowed
         around = allowed[1:, states]
         possible = np.bitwise_and.reduce(np.bitwise_or.reduce(around, axis=1))
         certain = np.bitwise_and.reduce(around, axis=(0, 1))

@@ -3,9 +3,10 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.limits import MAX_STATES
-from engine.rules.tables.lookup import CENTRE, NE, NW, SE, SW, E, Lookup, N, S, W
+from engine.rules.tables.lookup import CENTRE, NE, NW, SE, SW, Blocks, E, Lookup, N, S, W
 from engine.rules.tables.sections import Section
 from engine.supervisor import Lease, zeros
 
@@ -20,6 +21,22 @@ _BYTES_A_CHARACTER = 12  # while a tree is read
 
 class Tree(Lookup):
     """A row is a node, and has a child for each state. The last is the root."""
+
+    def next_states(self, blocks: Blocks) -> NDArray[np.intp]:
+        nodes = np.full(len(blocks), len(self.array) - 1)
+        for place in self.places:
+            nodes = self.array[nodes, blocks[:, place]].astype(np.intp)
+        return nodes
+
+    def examples(self, count: int, dice: np.random.Generator) -> NDArray[np.intp]:
+        """At each node, all its different children are equally likely."""
+        nodes, inputs = np.full(count, len(self.array) - 1), []
+        for _ in self.places:
+            children = self.array[nodes].astype(np.intp)
+            luck = (children + 1) * (2 * dice.integers(2**30, size=(count, 1)) + 1) ** 2 % 1_000_003
+            inputs.append((luck + dice.random(children.shape)).argmax(axis=1))
+            nodes = children[np.arange(count), inputs[-1]]
+        return np.stack(inputs, axis=1)
 
     def is_calm(self, states: list[int]) -> bool:
         nodes = np.array([len(self.array) - 1])

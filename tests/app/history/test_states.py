@@ -68,13 +68,14 @@ def test_fewer_states_need_consent(site):
     assert site.cells(session) == {(0, 0), (1, 0)}
 
 
-def test_a_released_program_sees_through_marks(site):
+def test_marks_are_not_cells_but_are_dropped_only_with_consent(site):
     session, live = site.create(MARKED.encode()), {(2, 0), (3, 1), (1, 2), (2, 2), (3, 2)}
     assert (session["rule"], session["full_rule"]) == ("B3/S23", "LifeHistory")
     assert (session["population"], site.cells(session)) == (5, live)
-    assert site.request("/api/previews", MARKED.encode())[1]["width"] == 3
-    assert refusal(site, session, "rule", rule="Life", careful=True)[0] == "would_lose_states"
-    site.command(session, "rule", rule="HighLife")
+    preview = site.request("/api/previews", MARKED.encode())[1]
+    assert preview["unmarked"]["width"] == 3 < preview["width"]
+    assert refusal(site, session, "rule", rule="Life")[0] == "would_lose_states"
+    site.command(session, "rule", rule="HighLife", crop=True)
     site.command(session, "paste", pattern=MARKED, x=1, y=9)
     assert states_of(board_of(site, session)) == dict.fromkeys(
         live | {(x, y + 9) for x, y in live}, 1
@@ -82,25 +83,31 @@ def test_a_released_program_sees_through_marks(site):
 
 
 @pytest.mark.parametrize("rule", ["345/2/40", "LifeSuper:S100"])
-def test_frames_carry_states_only_to_viewers_that_ask(server, rule):
+def test_frames_carry_states(server, rule):
     pattern = mixed_soup(30, 30, rule)
     session = server.create(lifecast.encode(pattern))
     with (
-        Viewer(server, session["id"]) as released,
-        Viewer(server, session["id"], states=True) as near,
-        Viewer(server, session["id"], states=True, zoom=2) as far,
+        Viewer(server, session["id"]) as near,
+        Viewer(server, session["id"], zoom=2) as far,
     ):
         for _ in range(3):
             near.ask("step", generations=4)
             pattern = lifecast.advance(pattern, 4)
-            for viewer in (released, near, far):
+            for viewer in (near, far):
                 viewer.until(lambda v=viewer, p=pattern: v.generation == p.generation)
             states = states_of(pattern)
             assert near.states == states
-            assert released.states == dict.fromkeys(map(tuple, pattern.to_points().tolist()), 1)
             alive = [at for at, s in states.items() if (s % 2 if pattern.rule.marks else s) == 1]
             zoomed = {(x >> 2, y >> 2): 2 for x, y in states} | {
                 (x >> 2, y >> 2): 1 for x, y in alive
             }
             assert far.states == zoomed
         assert len(near.latest("status")["palette"]) == pattern.rule.states
+
+
+def test_labels_stay_on_their_cells_when_a_paste_drops_its_marks(site):
+    session = site.create()
+    marked = '#C [[ LABEL 3 1 8 "here" ]]\nx = 4, y = 2, rule = LifeHistory\n4B$2B2A!'
+    site.command(session, "paste", pattern=marked, x=10, y=20)
+    [label] = site.request(f"/api/sessions/{session['id']}/notes")[1]["labels"]
+    assert (site.cells(session), label["x"], label["y"]) == ({(10, 20), (11, 20)}, 11, 20)

@@ -11,7 +11,7 @@ from contextlib import closing
 from itertools import count
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -26,7 +26,7 @@ from app.history import saver
 from app.session import motion, player
 from engine.errors import LimitError
 from tests.support.mishaps import Mishaps
-from tests.support.model import Model
+from tests.support.model import BOAT, MACHINE, Model, cells_in, is_on
 from tests.support.server import eventually
 
 LARGE_GRID, MEGABYTES_TOO_FEW_FOR_IT = "T1400,1400", 1
@@ -48,7 +48,19 @@ fills = commands(
 rules = commands("rule", rule=st.sampled_from([f"B3/S23:{LARGE_GRID}", "B36/S23", "B3/S23"]))
 steps = commands("step", generations=st.sampled_from([5, -3, 2, -6, 1, -1]))
 travels = st.one_of(commands("undo"), steps, commands("redo"))
-anything = st.one_of(strokes, steps, fills, rules, commands("undo"), travels, commands("clear"))
+turning = {"turns": st.integers(0, 3), "flip": st.booleans()}
+far = {"x": st.sampled_from([300, 320]), "y": st.just(0), **turning}
+pieces = st.one_of(
+    commands("paste", pattern=st.just(BOAT), x=near, y=near, **turning),
+    commands("move", area=st.tuples(near, near, st.just(6), st.just(5)), x=near, y=near, **turning),
+    commands("label", text=st.sampled_from("xy"), x=near, y=near),
+)
+machines = commands("paste", pattern=st.just(MACHINE), **far)
+switches = commands("switch", switches=st.fixed_dictionaries({"s": st.booleans()}))
+removals = commands("move", area=st.sampled_from([(300, 0, 4, 4), (320, 0, 4, 4)]), **far)
+anything = st.one_of(
+    strokes, steps, fills, rules, commands("undo"), travels, commands("clear"), pieces, switches
+)
 interrupters = st.sampled_from([{"type": "pause"}, {"type": "goto", "generation": -1}])
 errors = st.sampled_from([LimitError, RuntimeError, MemoryError])
 
@@ -91,7 +103,7 @@ class Authors(RuleBasedStateMachine):
         """Does to the model what the answer says was done."""
         (status, body), model = answer, self.model
         allowed = model.allows(author, command)
-        assert may_fail or status in ((200,) if allowed else (400, 409)), answer
+        assert may_fail or status in ((200,) if allowed else (400, 404, 409)), answer
         if status == 200:
             assert allowed
             model.apply(author, command)
@@ -182,7 +194,18 @@ class Authors(RuleBasedStateMachine):
     def agrees(self):
         state = self.site.state(self.session)
         found = state.get("generation"), self.site.cells(self.session), state["rule"]
-        assert found == (self.model.generation, *self.model.board())
+        cells, rule = self.model.board()
+        assert found == (self.model.generation, cells, rule)
+        here, (labels, eater) = f"/api/sessions/{self.session['id']}", self.model.notes()
+        notes = self.site.request(f"{here}/notes")[1]
+        assert tuple((one["text"], one["x"], one["y"]) for one in notes["labels"]) == labels
+        assert bool(notes["console"]) == bool(eater)
+        if eater:
+            [switch] = notes["console"]["switches"]
+            assert eater <= cells_in(switch["x"], switch["y"], 4, 4)
+            assert self.site.request(f"{here}/readings")[1]["switches"] == {
+                "s": is_on(cells, eater)
+            }
 
 
 @pytest.mark.parametrize("stories", [12, pytest.param(50, marks=pytest.mark.long)])
@@ -197,3 +220,21 @@ def test_every_acknowledged_edit_stays_and_no_refused_one_does(
         lambda: Authors(type(site), mishaps),
         settings=settings(max_examples=stories, stateful_step_count=20),
     )
+
+
+@pytest.mark.parametrize("stories", [6, pytest.param(100, marks=pytest.mark.long)])
+def test_labels_and_switches_go_with_their_cells_whoever_undoes_what(site, stories):
+    moves = st.one_of(pieces, machines, switches, removals, travels, commands("undo"))
+
+    @settings(max_examples=stories, phases=[Phase.generate])
+    @given(machines, st.lists(st.tuples(authors, moves), min_size=25, max_size=25))
+    def tell(machine, story):
+        people = Authors(type(site), None)
+        try:
+            for author, command in [("d", machine), *story]:
+                people.do(author, command)
+                people.agrees()
+        finally:
+            people.teardown()
+
+    tell()

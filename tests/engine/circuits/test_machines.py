@@ -98,7 +98,7 @@ def test_the_sieve_goes_through_the_numbers_in_order_and_then_stops():
     numbers = [lamp for lamp in console.lamps if lamp.since]
     assert [lamp.name for lamp in numbers] == [str(n) for n in range(2, 121)]
     assert [lamp.since for lamp in numbers] == sorted(lamp.since for lamp in numbers)
-    _, x, y, _, since, _ = astuple(numbers[-1])
+    _, x, y, _, since, *_ = astuple(numbers[-1])
     numbers += (Lamp(str(120 + n), x, y, since=since + n * console.period) for n in range(1, 12))
     end = lifecast.advance(pattern, numbers[-1].since)
     lit = {lamp.name for lamp in numbers if is_lit(lamp, end.cells, end.generation)}
@@ -167,3 +167,29 @@ def test_every_caption_has_its_file():
     for name, caption in CAPTIONS.items():
         pattern = caption.on(lifecast.read(COLLECTION / name.removeprefix("golly/")))
         assert pattern.annotations.opening.view.span >= pattern.bounds[2:]
+
+
+@pytest.mark.parametrize("name", thinned(["memory", "turing-machine", "digital-clock"], 2))
+def test_the_lamps_rest_for_as_long_as_the_console_says(name):
+    pattern, console = machine(name)
+    if name == "memory":
+        pattern = with_switches(pattern, write=1, in2=1)
+    universe = open_universe(pattern)
+    for tick in (1, 2):
+        rest, seen = console.last_rest(console.settles_at + tick * console.period), []
+        for generation in [*rest[:: len(rest) // 4 + 1], rest[-1]]:
+            universe.advance_to(generation)
+            seen.append([is_lit(lamp, universe.view().cells(), 0) for lamp in console.lamps])
+        assert len(seen) > 2 and any(seen[-1]) and all(lamps == seen[-1] for lamps in seen)
+
+
+def test_a_turned_machine_takes_its_flying_lamps_and_viewpoints_along():
+    pattern, console = machine("prime-sieve")
+    turned = pattern.flipped().turned(1).moved(9, 9)
+    age = next(lamp.since for lamp in console.lamps if lamp.name == "4") + 1000
+    cells, lamps = lifecast.advance(turned, age).cells, turned.annotations.console.lamps
+    lit = {lamp.name: is_lit(lamp, cells, age) for lamp in lamps}
+    assert [lit[name] for name in "2345"] == [True, True, False, None]
+    assert turned.moved(-9, -9).turned(3).flipped() == pattern
+    view, before = turned.annotations.viewpoints[0], pattern.annotations.viewpoints[0]
+    assert (view.x, view.y, view.span) == (10 - before.y, 10 - before.x, before.span[::-1])

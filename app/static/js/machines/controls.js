@@ -1,7 +1,6 @@
 /** What every machine's view is made of: switches that edit cells, and things that show readings. */
 /** @import {Console, Readings} from "../core/notes.js" */
 /** @import {App} from "../main.js" */
-/** @import {Answer} from "../net/outbox.js" */
 import { byId, element, prefersStillness } from "../ui/dom.js";
 
 /** @typedef {(controls: Controls) => Node[]} View */
@@ -99,11 +98,9 @@ export class Controls {
   /** @type {(switches: Record<string, boolean>, restart: boolean) => Promise<boolean>} */
   async #throw(switches, restart) {
     const { session } = this;
-    const { start } = session.status.get();
-    const moved = restart
-      ? await session.send({ type: "goto", generation: start })
-      : await this.#goToQuietMoment(Number(start));
-    if (moved.error || (await session.send({ type: "switch", switches })).error) return false;
+    const start = { type: "goto", generation: session.status.get().start };
+    if (restart && (await session.send(start)).error) return false;
+    if ((await session.send({ type: "switch", switches })).error) return false;
     this.run();
     return true;
   }
@@ -114,21 +111,6 @@ export class Controls {
     const isStill = prefersStillness();
     const generations = 2 * period || settles_at;
     this.session.send(isStill ? { type: "step", generations } : { type: "play" });
-  }
-
-  /**
-   * A switch that changed during the clock's pulse could leave a bit half written.
-   * @type {(start: number) => Promise<Answer>}
-   */
-  async #goToQuietMoment(start) {
-    const { settles_at, period } = this.console;
-    if (!period) return {};
-    // The frame that we show may be old, and going back to it would undo later presses.
-    const paused = await this.session.send({ type: "pause" });
-    if (paused.error) return paused;
-    const firstTick = start + settles_at;
-    const ticks = Math.max(Math.ceil((Number(paused.generation) - firstTick) / period), 0);
-    return this.session.send({ type: "goto", generation: firstTick + period * ticks });
   }
 
   /** @type {(name: string, text?: string) => HTMLElement} */
@@ -147,7 +129,8 @@ export class Controls {
   lamp(name, text = name) {
     const lamp = element("span", { className: "lamp" });
     this.watch((readings) => {
-      lamp.dataset.value = readings ? digitOf(readings.lamps[name]) : "…";
+      const isLit = readings?.lamps[name] ?? null;
+      lamp.dataset.value = isLit === null ? "…" : digitOf(isLit);
       lamp.textContent = `${text} ${lamp.dataset.value}`.trim();
     });
     return lamp;

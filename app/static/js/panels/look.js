@@ -24,16 +24,16 @@ export function setUp({ colouring, density, session }) {
   }
   session.status.watch(reflect);
 
-  /** @type {(marks: string | null, careful: boolean) => Promise<void>} */
-  async function mark(marks, careful) {
-    const command = { type: "rule", rule: session.status.get().rule, marks, careful };
+  /** @type {(marks: string | null, crop: boolean) => Promise<void>} */
+  async function mark(marks, crop) {
+    const command = { type: "rule", rule: session.status.get().rule, marks, crop };
     const { error, code } = await session.send(command, { quiet: true });
     if (!error) return;
     reflect();
     if (code === "would_lose_states") byId("drop-marks").hidden = false;
     else session.notify(error);
   }
-  envelope.addEventListener("change", () => mark(envelope.checked ? "History" : null, true));
-  byId("drop-marks-yes").addEventListener("click", () => mark(null, false));
+  envelope.addEventListener("change", () => mark(envelope.checked ? "History" : null, false));
+  byId("drop-marks-yes").addEventListener("click", () => mark(null, true));
   return reflect;
 }

@@ -68,7 +68,7 @@ export function setUp(app) {
   async function apply(crop) {
     const hasGrid = shape.value && !rule.value.includes(":");
     const text = rule.value + (hasGrid ? `:${chosenGrid()}` : "") + file;
-    const command = { type: "rule", rule: text, crop, careful: true };
+    const command = { type: "rule", rule: text, crop };
     const { error, code } = await session.send(command, { quiet: true });
     if (!error && file) session.notify(`The rule is now ${rule.value}.`);
     if (!error) return closeDialogs();

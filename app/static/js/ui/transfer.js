@@ -62,12 +62,12 @@ export class Transfer {
     if ("pattern" in source && (await this.#asksWhich(source.pattern, offerOne))) return;
     if ("pattern" in source && (await this.#takesRule(source.pattern))) return;
     const status = session.status.get();
-    const query = `?marks=${status.marks ? 1 : 0}`;
     const [route, options] =
       "library" in source
-        ? [`library/${libraryPath(source.library)}/preview${query}`]
-        : [`previews${query}`, { method: "POST", body: source.pattern }];
-    const preview = await this.#read(route, options);
+        ? [`library/${libraryPath(source.library)}/preview`]
+        : ["previews", { method: "POST", body: source.pattern }];
+    const whole = await this.#read(route, options);
+    const preview = (!status.marks && whole.unmarked) || whole;
     const [theirs, ours] = [parseRule(preview.rule), parseRule(status.rule)];
     const isSameRule = theirs.name === ours.name && [ours.suffix, ""].includes(theirs.suffix);
     const suitsAny =

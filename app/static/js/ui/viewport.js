@@ -226,7 +226,7 @@ export class Viewport {
     const { camera, session } = this.#app;
     const window = camera.window();
     const description = JSON.stringify(window);
-    if (description !== this.#asked) session.socket.send({ type: "view", ...window, states: true });
+    if (description !== this.#asked) session.socket.send({ type: "view", ...window });
     this.#asked = description;
   }
 }
