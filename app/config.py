@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 import platformdirs
 
-from app.machine import memory_limit
+from app.process import memory_limit
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MEGABYTE
 
@@ -36,8 +36,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     database_url: str = ""
     patterns: str = ""
     rules: str = ""
+    certfile: str = ""
+    keyfile: str = ""
     retention_days: Count = 0
-    class_days: Count = 30
+    class_days: Count = 400
     class_code_hours: Limit = 24
     trusted_proxies: Count = 0
     metrics: bool = False

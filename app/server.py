@@ -1,9 +1,11 @@
 """Runs the app in one process with many threads: under gunicorn, or werkzeug on Windows."""
 
+import gc
 import logging
 import os
 import signal
 import socket
+import ssl
 import sys
 import threading
 from contextlib import suppress
@@ -14,6 +16,7 @@ import click
 
 from app import create_app
 from app.config import Settings
+from app.process import tune_for_serving
 from app.protocol.errors import RefusalError
 from app.startup import progress
 from app.startup.gate import Gate
@@ -39,8 +42,22 @@ def serve(settings: Settings) -> None:
         for folder in filter(None, folders.split(os.pathsep)):
             if not Path(folder).is_dir():
                 raise RefusalError(f"the {kind} folder {folder} does not exist")
+    _tls_for(settings)
     listener = _listen(settings.host, settings.port)
     (_run_werkzeug if sys.platform == "win32" else _run_gunicorn)(settings, listener)
+
+
+def _tls_for(settings: Settings) -> ssl.SSLContext | None:
+    if not (settings.certfile or settings.keyfile):
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(settings.certfile, settings.keyfile or None, password="")
+    except OSError as error:
+        files = " and ".join(filter(None, [settings.certfile, settings.keyfile]))
+        problem = f"a certificate and its key, in PEM with no password, cannot be read from {files}"
+        raise RefusalError(f"{problem}: {error.strerror}") from None
+    return context
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -53,12 +70,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise RefusalError(f"cannot listen on {host} port {port}: {reason}") from None
 
 
-def _address(listener: socket.socket) -> tuple[str, str]:
+def _address(settings: Settings, listener: socket.socket) -> tuple[str, str]:
     """The URL to open, and what else to say of it."""
-    host, port = listener.getsockname()[:2]
+    scheme, (host, port) = "https" if settings.certfile else "http", listener.getsockname()[:2]
     if host in ("0.0.0.0", "::"):
-        return f"http://localhost:{port}/", " and on this machine's other addresses"
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/", ""
+        return f"{scheme}://localhost:{port}/", " and on this machine's other addresses"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/", ""
 
 
 def _load_in_background(gate: Gate, settings: Settings, url: str, remark: str) -> None:
@@ -71,13 +88,16 @@ def _load_in_background(gate: Gate, settings: Settings, url: str, remark: str) -
                     show(ready, total)
 
                 with progress.following(report):
-                    gate.open(create_app(settings))
+                    flask = create_app(settings)
+            gc.freeze()  # or every full collection would pause frames to walk numba's objects
+            gate.open(flask)
         except Exception:
             logger.exception("Lifecast could not start")
             os._exit(_FAILED_TO_BOOT)
         with suppress(OSError):  # the terminal may have gone meanwhile
             click.echo(f"Lifecast is at {url}{remark}")
 
+    tune_for_serving()
     threading.Thread(target=load, name="load", daemon=True).start()
 
 
@@ -109,8 +129,9 @@ def _run_werkzeug(settings: Settings, listener: socket.socket) -> None:
     gate = Gate()
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)  # its lines hold secret links
     _stop_on_signals(gate, signal.SIGINT, signal.SIGTERM, *_hangups())
-    server = make_server(settings.host, settings.port, gate, threaded=True, fd=listener.fileno())
-    _load_in_background(gate, settings, *_address(listener))
+    where, tls = (settings.host, settings.port), _tls_for(settings)
+    server = make_server(*where, gate, threaded=True, ssl_context=tls, fd=listener.fileno())
+    _load_in_background(gate, settings, *_address(settings, listener))
     server.serve_forever()
 
 
@@ -127,7 +148,7 @@ def _run_gunicorn(settings: Settings, listener: socket.socket) -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 4 * threads)), hard))
-    address, hangups, (orphaned, parent_alive) = _address(listener), _hangups(), os.pipe()
+    address, hangups, (orphaned, parent_alive) = _address(settings, listener), _hangups(), os.pipe()
 
     def start_worker(worker: Any) -> None:
         gate = worker.wsgi
@@ -143,8 +164,11 @@ def _run_gunicorn(settings: Settings, listener: socket.socket) -> None:
         threading.Thread(target=follow_parent, name="parent", daemon=True).start()
         _load_in_background(gate, settings, *address)
 
+    tls = _tls_for(settings)
     options = {
         "bind": f"fd://{listener.detach()}",
+        "certfile": settings.certfile or None,
+        "ssl_context": lambda _config, _default: tls,  # or each connection reads the files
         "worker_class": "gthread",
         "workers": 1,
         "threads": threads,

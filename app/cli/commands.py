@@ -40,6 +40,8 @@ def lifecast(context: click.Context) -> None:
 @click.option("--data", metavar="DIR", help="Where boards are kept.  [default: your data folder]")
 @click.option("--patterns", metavar="DIR", multiple=True, help="A folder to add to the library.")
 @_rules_option
+@click.option("--certfile", metavar="PEM", help="Serve HTTPS, with this certificate.")
+@click.option("--keyfile", metavar="PEM", help="Its key, unless that is in the same file.")
 def serve(patterns: Folders, rules: Folders, **flags: str | int | None) -> None:
     """Serve the app and print its URL."""
     # Otherwise numpy starts a thread for each of the host's cores, whatever our limit is.

@@ -12,7 +12,7 @@ import click
 from tqdm import tqdm
 
 from app.cli.reading import read_pattern
-from app.machine import usable_cores
+from app.process import usable_cores
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
 from engine.errors import LifeError

@@ -16,7 +16,7 @@ import click
 from tqdm import tqdm
 
 from app.cli import saved_search
-from app.machine import usable_cores
+from app.process import usable_cores
 from app.protocol.errors import RefusalError
 from engine.analysis import name_of
 from engine.kernels.loading import load

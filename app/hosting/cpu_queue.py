@@ -1,79 +1,92 @@
-import heapq
+"""The one queue for the CPU. Each kind of work has so many places, and the rest sleep in line.
+
+A thread that waits for the interpreter wakes thousands of times a second to ask for it, so a
+hundred of them leave no time for work. A semaphore would not do: the thread that has just left
+would get back in before those that were waiting.
+"""
+
 import threading
+from bisect import insort
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from enum import Enum, auto
 from time import monotonic
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-Rank: TypeAlias = tuple[float, ...]
+Rank: TypeAlias = tuple[float, ...]  # the lowest goes first
 
 _CHECK_INTERVAL = 0.1
 
 
+class Work(Enum):
+    BOARD = auto()
+    SMALL_JOB = auto()
+    LARGE_JOB = auto()
+    # Two jobs that each waited for the other's memory would wait for ever, so only one may wait.
+    HUNGRY_JOB = auto()
+    SEARCH = auto()
+
+
+class _Ticket(NamedTuple):
+    rank: Rank
+    work: Work
+    called: threading.Event
+
+
 class CpuQueue:
-    """Lets a few threads in at once, and queues the rest, lowest rank first.
-
-    A thread that waits for the interpreter wakes thousands of times a second to ask for it, so a
-    hundred of them leave no time for work. Here they sleep. A semaphore would not do: the thread
-    that has just left would get back in before those that were waiting.
-    """
-
-    def __init__(self, places: int) -> None:
-        self._free = places
-        self._queue: list[tuple[Rank, int, threading.Event]] = []
-        self._order = count()
+    def __init__(self, cores: int) -> None:
+        self._free = {
+            # Enough to fill the cores while some wait for the interpreter.
+            Work.BOARD: min(cores + 2, 16),
+            Work.SMALL_JOB: 4 * cores,
+            Work.LARGE_JOB: cores,
+            Work.HUNGRY_JOB: 1,
+            Work.SEARCH: max(1, cores // 2),  # which would use all that it was given
+        }
+        self._line: list[_Ticket] = []
         self._lock = threading.Lock()
 
     @contextmanager
-    def turn(self, courtesy: float = 0) -> Iterator[None]:
+    def turn(self, work: Work, courtesy: float = 0) -> Iterator[None]:
         """Wait for a place, as if we had come `courtesy` seconds later than we did."""
-        self.enter((monotonic() + courtesy,))
+        self.enter(work, (monotonic() + courtesy,))
         try:
             yield
         finally:
-            self.leave()
+            self.leave(work)
 
-    def enter(self, rank: Rank, check: Callable[[], None] | None = None) -> None:
-        """`check` is called now and then during the wait, and gives it up by raising."""
+    def enter(self, work: Work, rank: Rank, check: Callable[[], None] | None = None) -> None:
+        """`check` is called at the start of a wait and now and then, and ends it by raising."""
         with self._lock:
-            if self._free:
-                self._free -= 1
+            if self._free[work]:
+                self._free[work] -= 1
                 return
-            ticket = rank, next(self._order), threading.Event()
-            heapq.heappush(self._queue, ticket)
+            ticket = _Ticket(rank, work, threading.Event())
+            insort(self._line, ticket, key=lambda one: one.rank)
         try:
-            while not ticket[2].wait(_CHECK_INTERVAL if check else None):
-                assert check
+            while check and not ticket.called.is_set():
                 check()
+                ticket.called.wait(_CHECK_INTERVAL)
+            ticket.called.wait()
         except BaseException:
-            self._withdraw(ticket)
+            with self._lock:
+                if not (was_called := ticket.called.is_set()):
+                    self._line.remove(ticket)
+            if was_called:
+                self.leave(work)
             raise
 
-    def try_to_enter(self) -> bool:
+    def leave(self, work: Work) -> None:
         with self._lock:
-            has_place = self._free > 0
-            self._free -= has_place
-            return has_place
-
-    def leave(self) -> None:
-        with self._lock:
-            self._hand_over()
-
-    def has_waiting_before(self, rank: Rank) -> bool:
-        with self._lock:
-            return bool(self._queue) and self._queue[0][0] < rank
-
-    def _withdraw(self, ticket: tuple[Rank, int, threading.Event]) -> None:
-        with self._lock:
-            if ticket[2].is_set():
-                self._hand_over()
+            if ticket := self._first(work):
+                self._line.remove(ticket)
+                ticket.called.set()
             else:
-                self._queue.remove(ticket)
-                heapq.heapify(self._queue)
+                self._free[work] += 1
 
-    def _hand_over(self) -> None:
-        if self._queue:
-            heapq.heappop(self._queue)[2].set()
-        else:
-            self._free += 1
+    def has_waiting_before(self, work: Work, rank: Rank) -> bool:
+        with self._lock:
+            return (ticket := self._first(work)) is not None and ticket.rank < rank
+
+    def _first(self, work: Work) -> _Ticket | None:
+        return next((ticket for ticket in self._line if ticket.work is work), None)

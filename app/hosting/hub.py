@@ -8,20 +8,23 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from time import monotonic
+from weakref import WeakSet
 
 from app.config import Settings
 from app.history.records import Records
 from app.hosting import access as ids
 from app.hosting.access import Access
-from app.hosting.cpu_queue import CpuQueue
-from app.hosting.memory import Account, Budget, patiently
+from app.hosting.cpu_queue import CpuQueue, Work
+from app.hosting.memory import Account, Budget
 from app.hosting.store import SessionStore
-from app.machine import usable_cores
+from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MEGABYTE
 from app.session.host import Host
 from app.session.session import Session
+from app.session.shortage import Patience
 from app.session.ticker import Ticker
 from app.session.viewer import Farewell
 from app.storage.database import Database, Row, StorageError
@@ -47,18 +50,19 @@ class _Slot:
 
 
 class Hub:
-    def __init__(self, settings: Settings, database: Database, budget: Budget) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, budget: Budget, cpu: CpuQueue
+    ) -> None:
         self.settings, self.database, self._budget = settings, database, budget
         self.stored_bytes = database.total_size()
         self._slots: dict[str, _Slot] = {}
         self._scratch: set[Session] = set()
         self._lock, self._relinking = threading.Lock(), threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
-        cores = usable_cores()
         self._writers = ThreadPoolExecutor(4, "writer")
-        self._encoders = ThreadPoolExecutor(min(cores, 2), "encoder")
-        # Enough sessions compute at once to fill the cores while some wait for the interpreter.
-        self._cpu_queue, self._ticker = CpuQueue(min(cores + 2, 16)), Ticker()
+        self._encoders = ThreadPoolExecutor(min(usable_cores(), 2), "encoder")
+        self._cpu_turn, self._ticker = partial(cpu.turn, Work.BOARD), Ticker()
+        self._started: WeakSet[Session] = WeakSet()  # also those that are saving for the last time
         self._closed = False
 
     def sessions(self) -> list[Session]:
@@ -174,7 +178,8 @@ class Hub:
     def close(self) -> None:
         """Save everything and send the viewers away, in a bounded time."""
         self._closed, deadline = True, monotonic() + _CLOSING_SECONDS
-        sessions = self.sessions()
+        with self._lock:
+            sessions = list(self._started)
         for session in sessions:
             session.close()
         for session in sessions:
@@ -226,7 +231,10 @@ class Hub:
 
     def _start(self, records: Records) -> Session:
         account, workers = Account(self._budget), (self._writers, self._encoders, self._ticker)
-        return Session(Host(*workers, self._cpu_queue.turn, account, account.carry), records)
+        session = Session(Host(*workers, self._cpu_turn, account, account.carry), records)
+        with self._lock:
+            self._started.add(session)
+        return session
 
     def _release(self, idle_for: float) -> None:
         now = monotonic()
@@ -240,7 +248,7 @@ class Hub:
     def _require_space(self) -> None:
         if self._closed:
             raise RefusalError("the server is restarting: try again", Code.RESTARTING)
-        patiently(self._budget.require_room_for_a_board)
+        Patience().wait_for(self._budget.require_room_for_a_board)
         with self._lock:
             if len(self._slots) + len(self._scratch) >= self.settings.max_sessions:
                 idle = [(slot.used_at, key) for key, slot in self._slots.items() if slot.is_idle]

@@ -8,18 +8,17 @@ what they can, and the claimant tries again.
 import math
 import threading
 import time
-from collections.abc import Callable
+from functools import partial
 
-from app.machine import return_freed_memory
+from app.process import return_freed_memory
 from app.protocol.limits import MEGABYTE
+from app.session.shortage import Patience
 from engine.errors import ShortageError
 from engine.supervisor import Supervisor, too_large
 
 # An eighth is kept for accounts up to this size, so that large ones never shut small ones out.
 SMALL_ACCOUNT = 4 * MEGABYTE
-# Seconds for which a shortage is waited out, and for which it stops optional claims.
-PATIENCE, _THRIFT = 3.0, 1.0
-RETRY_INTERVAL = 0.05
+_THRIFT = 1.0  # seconds for which a shortage stops optional claims
 
 
 class Budget:
@@ -77,9 +76,8 @@ class Account(Supervisor):
         self._budget, self._patience, self._carried = budget, patience, 0
 
     def take(self, size: int, optional: bool) -> None:
-        patiently(
-            lambda: self._budget.grant(self, size, optional), 0 if optional else self._patience
-        )
+        claim = partial(self._budget.grant, self, size, optional)
+        Patience(0 if optional else self._patience).wait_for(claim)
 
     def give_back(self, size: int) -> None:
         self._budget.count(self, -size)
@@ -89,17 +87,6 @@ class Account(Supervisor):
         if size != self._carried:
             self._budget.count(self, size - self._carried)
             self._carried = size
-
-
-def patiently(claim: Callable[[], None], seconds: float = PATIENCE) -> None:
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            return claim()
-        except ShortageError:
-            if time.monotonic() >= deadline:
-                raise
-        time.sleep(RETRY_INTERVAL)
 
 
 def _full() -> ShortageError:

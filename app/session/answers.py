@@ -15,7 +15,7 @@ class Answers:
     """The player's `Listener`."""
 
     def __init__(
-        self, document: Document, saver: Saver | None, frames: Frames, announcer: Announcer
+        self, document: Document, saver: Saver, frames: Frames, announcer: Announcer
     ) -> None:
         self._document, self._saver = document, saver
         self._frames, self._announcer = frames, announcer
@@ -58,7 +58,4 @@ class Answers:
             else:
                 succeed(request.answer, final)
 
-        if self._saver:
-            self._saver.save_then(answer)
-        else:
-            answer(None)
+        self._saver.save_then(answer)

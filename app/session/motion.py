@@ -14,10 +14,10 @@ from app.history.undo import Reversal, confirm
 from app.protocol.commands import Restore
 from app.protocol.errors import Code, RefusalError
 from app.protocol.refusals import refusal_for
-from app.session.backoff import Backoff
 from app.session.clock import Clock
 from app.session.machine import Meter
 from app.session.requests import Listener, Request
+from app.session.shortage import Patience
 from app.session.states import BoardState
 from engine.errors import LimitError, ShortageError
 from engine.universes import require_generation
@@ -27,6 +27,7 @@ _RETRY_STALLED = 2.0
 _CATCH_UP_WITHIN = 0.25  # seconds, for what usually takes a thousandth of that
 # Seconds for which a jump outlasts its viewers, who may only be reloading or reconnecting.
 _UNWATCHED_JUMP = 10
+_HIDDEN_FOR = {BoardState.REWINDING: 0.3, BoardState.APPLYING: 2.3, BoardState.REPLAYING: 2.3}
 
 
 @dataclass
@@ -46,12 +47,13 @@ class Motion:
     def __init__(self, document: Document, listener: Listener) -> None:
         self.jump: Jump | None = None
         self.problem: RefusalError | None = None  # why the board has failed to catch up
-        self.backoff, self.meter = Backoff(), Meter(document)
+        self.patience, self.meter = Patience(), Meter(document)
         self._document, self._timeline, self._head = document, document.timeline, document.head
         self._listener = listener
         self.clock = Clock(self._head.rate)
         self._stride: tuple[int, float] | None = None  # the tick it ends at, and when it began
         self._stalled_until: float | None = None
+        self._behind_since = monotonic()
 
     @property
     def state(self) -> BoardState:
@@ -60,6 +62,18 @@ class Motion:
         if not self._timeline.is_at(self._head.tick):
             return BoardState.REPLAYING if self._stalled_until is None else BoardState.STALLED
         return BoardState.JUMPING if self.jump else BoardState.READY
+
+    @property
+    def is_at_present(self) -> bool:
+        return self.state in (BoardState.READY, BoardState.JUMPING)
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """A short replay is not, since the board would flicker through its past."""
+        if (state := self.state) in _HIDDEN_FOR:
+            is_long = monotonic() > self._behind_since + _HIDDEN_FOR[state]
+            return is_long and self._timeline.in_line(self._timeline.now)
+        return state is not BoardState.STALLED
 
     @property
     def destination(self) -> int | None:
@@ -95,7 +109,7 @@ class Motion:
                 return math.inf
             case BoardState.READY if not self._stride:
                 return self.clock.due
-        return self.backoff.until
+        return self.patience.next_try
 
     def set_rate(self, rate: int | None) -> None:
         self._head.rate, self._stride = rate, None
@@ -157,6 +171,7 @@ class Motion:
         if self.next_due(watched or self._stalled_until is not None) > monotonic():
             return
         goal, self._stalled_until = self._goal(), None
+        self._behind_since = min(self._behind_since, monotonic())
         is_catching_up = goal == self._head.tick and not (self.jump and self.jump.reversal)
         try:
             self._work_towards(goal)
@@ -165,7 +180,7 @@ class Motion:
             elif self._stride:
                 self._check_on_stride(*self._stride)
         except Exception as error:
-            if not (isinstance(error, ShortageError) and self.backoff.postpone()):
+            if not (isinstance(error, ShortageError) and self.patience.postpone()):
                 self._fail(error, is_catching_up)
 
     def stride_ahead(self, now: float) -> None:
@@ -221,9 +236,9 @@ class Motion:
             self._move_present(self._head.tick)
 
     def _move_present(self, tick: int) -> None:
-        self._head.tick, self.problem = tick, None
+        self._head.tick, self.problem, self._behind_since = tick, None, math.inf
         self._timeline.checkpoints.unpin()
-        self.backoff.reset()
+        self.patience.renew()
         if self.jump:
             self.jump.generation = self._document.generation
 
@@ -248,7 +263,8 @@ class Motion:
         stops = returns or (head.until is not None and head.until <= jump.tick)
         self.set_playing(*((False, None) if stops else (head.playing, head.until)))
         if jump.then:
-            return jump.then()
+            jump.then()
+            return
         document.authors.note_done(first.author, first.command.id)
         if jump.state is BoardState.REWINDING:
             self._listener.happened(first, "rewind", jump.generation)
@@ -256,7 +272,6 @@ class Motion:
             self._listener.restored(first)
         for request in jump.requests:
             self._listener.done(request)
-        return None
 
     def _check_on_stride(self, end: int, started: float) -> None:
         if self._timeline.is_at(end):

@@ -18,7 +18,7 @@ from engine.errors import ShortageError
 from engine.universes import require_generation
 
 # How long an undo or a switch may go on before a pause or a goto cancels it.
-_PATIENCE = 2.0
+_PROTECTED_FOR = 2.0
 
 
 class Player:
@@ -41,7 +41,9 @@ class Player:
 
     def next_due(self, watched: bool) -> float:
         return (
-            self.motion.backoff.until if self.has_command_ready else self.motion.next_due(watched)
+            self.motion.patience.next_try
+            if self.has_command_ready
+            else self.motion.next_due(watched)
         )
 
     def work(self, watched: bool) -> None:
@@ -51,7 +53,7 @@ class Player:
             motion.advance(watched)
         elif self._waiting:
             self._review_waiting()
-        while self.has_command_ready and motion.backoff.until <= monotonic():
+        while self.has_command_ready and motion.patience.next_try <= monotonic():
             self._take(self._waiting.popleft())
             if motion.jump:
                 motion.advance(watched)  # so that a short step is over before the next command
@@ -72,7 +74,9 @@ class Player:
     def _review_waiting(self) -> None:
         """Let one request cancel what they all wait for, and give up on any that wait too long."""
         jump, now = self.motion.jump, monotonic()
-        is_protected = jump and jump.state is BoardState.APPLYING and now < jump.started + _PATIENCE
+        is_protected = (
+            jump and jump.state is BoardState.APPLYING and now < jump.started + _PROTECTED_FOR
+        )
         for request in list(self._waiting):
             if not request.viewer and now > request.made_at + MAX_WAIT_SECONDS:
                 self._waiting.remove(request)
@@ -98,9 +102,9 @@ class Player:
         try:
             if self._is_new(request):
                 self._apply(request)
-            self.motion.backoff.reset()
+            self.motion.patience.renew()
         except Exception as error:
-            if isinstance(error, ShortageError) and self.motion.backoff.postpone():
+            if isinstance(error, ShortageError) and self.motion.patience.postpone():
                 self._waiting.appendleft(request)
             else:
                 self._listener.refused(request, refusal_for(error))

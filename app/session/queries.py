@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 from app.history.document import Document
 from app.protocol.errors import RefusalError
 from app.protocol.refusals import refusal_for
+from app.session.motion import Motion
+from app.session.states import BoardState
 
 T = TypeVar("T")
 
@@ -30,8 +32,13 @@ class Queries:
         self._document = document
         self.waiting: list[Query] = []
 
-    def answer(self, available: Needs, problem: RefusalError | None) -> None:
-        """With a problem, those that need more are refused. Otherwise they wait."""
+    def answer(self, motion: Motion) -> None:
+        """Those that need more than there is wait, unless the board has stalled."""
+        if not self.waiting:
+            return
+        available = Needs.SHOWN if motion.jump and motion.is_worth_showing else Needs.RECORDS
+        available = Needs.PRESENT if motion.is_at_present else available
+        problem = motion.problem if motion.state is BoardState.STALLED else None
         queries, self.waiting = self.waiting, []
         for query in queries:
             if query.needs <= available:

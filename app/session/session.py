@@ -73,7 +73,7 @@ class Session:
         return self._ask(Needs.RECORDS, lambda document: document.notes)
 
     def read_machine(self) -> Readings:
-        return self._ask(Needs.PRESENT, lambda _: self._board.player.motion.meter.read())
+        return self._ask(Needs.PRESENT, lambda _: self._board.motion.meter.read())
 
     def history(self) -> History:
         return self._ask(

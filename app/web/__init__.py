@@ -1,13 +1,9 @@
 """Thin Flask adapters over the sessions: pages, the HTTP API and the WebSocket."""
 
-import gc
-import sys
-
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from app.config import Settings
-from app.machine import return_memory_promptly
 from app.web import guards
 from app.web.routes import (
     assets,
@@ -27,9 +23,6 @@ from app.web.websocket import endpoints
 
 
 def build(settings: Settings) -> Flask:
-    # A busy Python thread otherwise keeps the interpreter from frames for 5 ms at a time.
-    sys.setswitchinterval(0.0002)
-    return_memory_promptly()
     flask = Flask("app", static_folder=None)
     flask.extensions["lifecast"] = Services(settings)
     if hops := settings.trusted_proxies:
@@ -38,5 +31,4 @@ def build(settings: Settings) -> Flask:
     api = sessions, classes, exports, building, library, links, rules, soups, operations
     for module in (guards, assets, pages, *api, endpoints):
         flask.register_blueprint(module.routes)
-    gc.freeze()  # or every full collection would pause frames to walk numba's objects
     return flask

@@ -5,14 +5,14 @@ from flask import current_app
 from app.classroom.school import School
 from app.classroom.stills import Stills
 from app.config import Settings
+from app.hosting.cpu_queue import CpuQueue
 from app.hosting.hub import Hub
 from app.hosting.janitor import Janitor
 from app.hosting.jobs import Jobs
 from app.hosting.memory import Account, Budget
 from app.hosting.quotas import Quota, Shares
 from app.hosting.rates import Rates
-from app.hosting.searches import Searches
-from app.machine import usable_cores
+from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_WAIT_SECONDS, MEGABYTE
 from app.storage.database import Database
@@ -28,11 +28,10 @@ class Services:
         self.settings = settings
         total, upload = settings.total_memory_mb * MEGABYTE, settings.upload_mb * MEGABYTE
         self.budget = Budget(total, settings.session_memory_mb * MEGABYTE)
-        self.jobs = Jobs(self.budget, usable_cores())
-        self.searches = Searches(usable_cores(), max(1, settings.max_requests // 4))
+        self.jobs = Jobs(self.budget, cpu := CpuQueue(usable_cores()))
         with supervised(Account(self.budget, MAX_WAIT_SECONDS)), looking_in(settings.rules):
             self.library = Library(settings.patterns)
-        self.hub = Hub(settings, Database(settings.storage_url), self.budget)
+        self.hub = Hub(settings, Database(settings.storage_url), self.budget, cpu)
         self.metrics = Metrics(self.hub, self.budget, self.jobs)
         self.rates = Rates()
         self.switchboards = Switchboards()
@@ -41,6 +40,8 @@ class Services:
 
         busy = RefusalError("the server is busy: try again", Code.BUSY)
         self.requests = Quota(settings.max_requests, busy)
+        searching = RefusalError("the server is busy with other searches", Code.BUSY)
+        self.searches = Quota(max(1, settings.max_requests // 4), searching)
         # Bodies that wait for their jobs must leave those jobs memory to read them with.
         waiting = min(max(total // 4, upload), 4 * upload)
         self.upload_bytes = Quota(waiting, busy, MAX_WAIT_SECONDS)

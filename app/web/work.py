@@ -11,6 +11,7 @@ from flask import g, request
 from msgspec.structs import replace
 
 from app.hosting.access import Access
+from app.hosting.cpu_queue import Work
 from app.protocol import commands
 from app.protocol.commands import Command, WithPattern
 from app.protocol.limits import MAX_ID
@@ -26,17 +27,17 @@ from engine.universes import prepare
 T = TypeVar("T")
 
 
-def as_job(work: Callable[[], T], for_rule: Rule | None = None) -> T:
+def as_job(work: Callable[[], T], for_rule: Rule | None = None, kind: Work = Work.SMALL_JOB) -> T:
     """It is cancelled if whoever asked for it hangs up. It knows any file that `for_rule` has."""
     file = for_rule.file if for_rule else None
     with looking_in(services().settings.rules), holding_rule_file(file):
-        return services().jobs.run(work, visitor(), job_name(), _has_left())
+        return services().jobs.run(work, visitor(), job_name(), _has_left(), kind)
 
 
 def as_search(work: Callable[[float], T]) -> T:
-    """A job that first waits its turn among searches, and is told how many seconds to take."""
-    with services().searches.round(_has_left()) as seconds:
-        return as_job(lambda: work(seconds))
+    """A job that is told how many seconds to take."""
+    with services().searches.borrow():
+        return as_job(lambda: work(services().jobs.seconds_for_a_round()), kind=Work.SEARCH)
 
 
 def job_name() -> str:

@@ -9,10 +9,11 @@ from flask import g, request
 
 from app.history.authors import author_of
 from app.hosting.access import ID_PATTERN, SECRET_PATTERN, Access
-from app.hosting.memory import PATIENCE, Account
+from app.hosting.memory import Account
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_COMMAND_BYTES, MEGABYTE
+from app.session.shortage import PATIENCE
 from app.storage.classes import ClassRow
 from app.web.routes.typed import Input
 from app.web.services import services

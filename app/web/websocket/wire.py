@@ -38,7 +38,6 @@ _COPIES_OF_A_MESSAGE = 3  # its parts, the whole, and what is decoded from it
 _TOO_BIG = 1009
 _NOT_NOW = BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError
 _TEXT, _BINARY = 0x81, 0x82  # the first byte of a whole message (RFC 6455, section 5.2)
-_MASKED = 0x80  # added to the second, by every client
 
 
 @lru_cache(256)
@@ -48,16 +47,6 @@ def _header(kind: int, length: int) -> bytes:
     if length < 2**16:
         return struct.pack("!BBH", kind, 126, length)
     return struct.pack("!BBQ", kind, 127, length)
-
-
-def _short_text(data: bytes) -> tuple[str, bytes] | None:
-    """The message and the rest, if the data starts with a whole short one in ASCII."""
-    length = data[1] - _MASKED if len(data) > 1 and data[0] == _TEXT else -1
-    if not 0 <= length < 126 or len(data) < 6 + length:
-        return None
-    mask, payload = (data[2:6] * 32)[:length], data[6 : 6 + length]
-    text = (int.from_bytes(payload) ^ int.from_bytes(mask)).to_bytes(length)
-    return (text.decode(), data[6 + length :]) if text.isascii() else None
 
 
 class NoReader:
@@ -91,7 +80,6 @@ class Wire:
         self._lease, self._unread, self._in_hand = Lease(), 0, 0  # bytes of messages received
         self._heard_at = monotonic()
         self._closed = self._broken = False
-        self._is_plain = True  # until wsproto, which may then hold part of a frame, is given any
         self._may_send = True  # until a closing frame has gone
         self._peer_done, self.released = threading.Event(), threading.Event()
 
@@ -199,25 +187,6 @@ class Wire:
             self.hang_up()
             return
         self._heard_at = monotonic()
-        # A watcher sends nothing but short texts, which wsproto takes far longer to read.
-        while self._is_plain and (found := _short_text(data)):
-            message, data = found
-            self._this_second += 1
-            if not (self._closed or self._glance(message)):
-                self._hold(len(message))
-                self._inbox.put(message)
-        if data:
-            self._is_plain = False
-            self._parse(data)
-
-    def sweep(self, now: float) -> None:
-        self._this_second, silence = 0, now - self._heard_at
-        if silence > _DEAD_AFTER:
-            self.hang_up()
-        elif _PING_AFTER < silence <= _PING_AFTER + 2 * SWEEP_SECONDS:
-            self._emit(events.Ping())
-
-    def _parse(self, data: bytes) -> None:
         self._protocol.receive_data(data)
         for event in self._protocol.events():
             self._this_second += 1
@@ -229,6 +198,13 @@ class Wire:
                 self._emit(event.response())
                 self.hang_up()
 
+    def sweep(self, now: float) -> None:
+        self._this_second, silence = 0, now - self._heard_at
+        if silence > _DEAD_AFTER:
+            self.hang_up()
+        elif _PING_AFTER < silence <= _PING_AFTER + 2 * SWEEP_SECONDS:
+            self._emit(events.Ping())
+
     def _read(self, size: int) -> bytes:
         if not isinstance(self.socket, ssl.SSLSocket):
             return self.socket.recv(size)
@@ -237,16 +213,13 @@ class Wire:
             # No selector sees the rest of a record that has been decrypted.
             return data + self.socket.recv(self.socket.pending())
 
-    def _hold(self, size: int) -> None:
-        try:
-            self._count(size)
-        except LifeError as error:
-            self.close(Farewell.TRY_LATER, str(error))
-
     def _gather(self, part: events.Message[Any]) -> None:
         self._parts.append(part.data)
         self._size += len(part.data) or 1
-        self._hold(len(part.data))
+        try:
+            self._count(len(part.data))
+        except LifeError as error:
+            self.close(Farewell.TRY_LATER, str(error))
         if self._size > MAX_MESSAGE:
             self._parts.clear()
             self.close(_TOO_BIG, "the message is too large: the limit is 4 MB")

@@ -1,22 +1,22 @@
 import threading
 
-from app.hosting.cpu_queue import CpuQueue
+from app.hosting.cpu_queue import CpuQueue, Work
 from tests.support.server import eventually
 
 
 def order_of_entry(courtesies):
     """Threads queue in turn for one of two places. Its holder leaves and comes straight back."""
-    queue, order = CpuQueue(2), []
+    queue, order = CpuQueue(cores=2), []
 
     def enter(name, courtesy=0):
-        with queue.turn(courtesy):
+        with queue.turn(Work.LARGE_JOB, courtesy):
             order.append(name)
 
-    with queue.turn():
-        with queue.turn():
+    with queue.turn(Work.LARGE_JOB):
+        with queue.turn(Work.LARGE_JOB):
             for place, courtesy in enumerate(courtesies):
                 threading.Thread(target=enter, args=[place, courtesy], daemon=True).start()
-                eventually(lambda place=place: len(queue._queue) > place)
+                eventually(lambda place=place: len(queue._line) > place)
             assert order == []
         enter("the one who has just left", max(courtesies))
     return order

@@ -6,6 +6,7 @@ import pytest
 
 import lifecast
 from app.hosting import jobs as jobs_module
+from app.hosting.cpu_queue import CpuQueue, Work
 from app.hosting.jobs import Jobs
 from app.hosting.memory import Account, Budget
 from app.protocol.errors import Code, RefusalError
@@ -20,7 +21,7 @@ class Crowd:
     """Jobs that compute until told to stop, on a machine of one core."""
 
     def __init__(self):
-        self.jobs, self.pool = Jobs(Budget(80 * MB, 80 * MB), cores=1), ThreadPoolExecutor(20)
+        self.jobs, self.pool = Jobs(Budget(80 * MB, 80 * MB), CpuQueue(1)), ThreadPoolExecutor(20)
         self.stop = threading.Event()
 
     def start(self, work=None, **options):
@@ -73,23 +74,23 @@ def test_running_and_waiting_jobs_show_progress_and_can_be_cancelled(crowd):
 
 
 def test_waiting_is_bounded_and_does_not_count_against_a_jobs_time(crowd, monkeypatch):
-    def in_the_large_lane():
+    def large():
         started = clock()
         with Lease(20 * MB):
             return clock() - started
 
-    crowd.jobs.large_lane.enter((0,))
-    waiting = crowd.start(in_the_large_lane)
+    crowd.jobs.cpu.enter(Work.LARGE_JOB, (0,))
+    waiting = crowd.start(large)
     time.sleep(1)
-    crowd.jobs.large_lane.leave()
+    crowd.jobs.cpu.leave(Work.LARGE_JOB)
     assert waiting.result(20) < 0.5
     monkeypatch.setattr(jobs_module, "MAX_WAIT_SECONDS", 0.1)
-    with crowd.jobs.large_lane.turn(), pytest.raises(RefusalError, match="busy"):
-        crowd.jobs.run(in_the_large_lane)
+    with crowd.jobs.cpu.turn(Work.LARGE_JOB), pytest.raises(RefusalError, match="busy"):
+        crowd.jobs.run(large)
 
 
 def test_jobs_that_each_hold_what_the_others_need_all_finish(crowd):
-    crowd.jobs.large_lane.leave()  # which makes a second place
+    crowd.jobs.cpu.leave(Work.LARGE_JOB)  # which makes a second place
     both_hold_some, starts = threading.Barrier(2), []
 
     def grow():
@@ -104,17 +105,29 @@ def test_jobs_that_each_hold_what_the_others_need_all_finish(crowd):
     assert len(starts) == 3
 
 
-def test_a_job_that_is_cancelled_just_as_its_memory_comes_gives_it_back(crowd):
+def test_a_job_that_waits_for_memory_holds_up_no_other_and_can_be_cancelled(crowd):
     jobs, board, gone = crowd.jobs, Account(crowd.jobs.budget), threading.Event()
     board.take(60 * MB, optional=False)
     job = crowd.start(lambda: Lease(30 * MB).release(), is_abandoned=gone.is_set)
     eventually(lambda: jobs.budget.is_short)
-    with jobs.large_lane.turn():
-        board.give_back(60 * MB)
-        eventually(lambda: jobs.budget.used == 30 * MB)
+    with jobs.cpu.turn(Work.LARGE_JOB):
         gone.set()
         assert job.exception(20).code is Code.INTERRUPTED
+    board.give_back(60 * MB)
     assert jobs.budget.used == 0
+
+
+def test_searches_take_turns_and_are_shorter_while_others_wait(crowd):
+    jobs, has_left = crowd.jobs, threading.Event()
+    with jobs.cpu.turn(Work.SEARCH):
+        alone, waiting = jobs.seconds_for_a_round(), []
+        for options in ({"is_abandoned": has_left.is_set}, {}, {}):
+            waiting.append(crowd.start(jobs.seconds_for_a_round, kind=Work.SEARCH, **options))
+            eventually(lambda: len(jobs.cpu._line) == len(waiting))
+        assert crowd.start(lambda: "small").result(20) == "small"
+        has_left.set()
+        assert waiting[0].exception(20).code is Code.INTERRUPTED
+    assert waiting[1].result(20) < waiting[2].result(20) == alone
 
 
 def test_every_kind_of_job_shows_progress_and_ends_when_its_caller_hangs_up(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import lifecast
 from app.config import budget_mb
 from app.hosting.memory import Account, Budget
-from app.machine import memory_limit, usable_cores
+from app.process import memory_limit, usable_cores
 from app.protocol.errors import Code, RefusalError
 from engine.errors import LimitError, ShortageError
 from engine.supervisor import Lease, optional, supervised

@@ -74,7 +74,7 @@ def test_a_board_too_large_for_a_smaller_server_takes_no_edits_there_and_loses_n
 def test_a_stroke_behind_an_interrupted_undo_displaces_nothing(
     site, mishaps, background, monkeypatch, interrupter, undo_status
 ):
-    monkeypatch.setattr(player, "_PATIENCE", 0)
+    monkeypatch.setattr(player, "_PROTECTED_FOR", 0)
     session = site.create()
     draw(site, session, "a", BLOCK)
     site.command(session, "goto", generation=50)

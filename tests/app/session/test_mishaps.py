@@ -212,7 +212,7 @@ class Authors(RuleBasedStateMachine):
 def test_every_acknowledged_edit_stays_and_no_refused_one_does(
     site, eager_checkpoints, monkeypatch, stories
 ):
-    monkeypatch.setattr(player, "_PATIENCE", 0)
+    monkeypatch.setattr(player, "_PROTECTED_FOR", 0)
     monkeypatch.setattr(motion, "_RETRY_STALLED", 0)
     monkeypatch.setattr(saver, "_RETRY_INTERVAL", 0.01)
     mishaps = Mishaps(monkeypatch)

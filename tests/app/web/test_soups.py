@@ -1,21 +1,16 @@
 """Soup searches over HTTP, against `identify` and the plain reference."""
 
 import io
-import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
 
 import lifecast
-from app.hosting import searches
-from app.hosting.searches import Searches
-from app.protocol.errors import RefusalError
+from app.hosting import jobs
 from engine.search import search
 from tests.support.patterns import pattern_of, points_of
 from tests.support.reference import run
-from tests.support.server import eventually
 
 
 def ask(site, route):
@@ -25,7 +20,7 @@ def ask(site, route):
 
 
 def test_rounds_of_any_length_add_up_to_one_search(site, monkeypatch):
-    monkeypatch.setattr(searches, "_ROUND", 0.01)
+    monkeypatch.setattr(jobs, "_ROUND", 0.01)
     census, earliest, rounds, first = Counter(), {}, 0, 0
     while first < 400:
         found = ask(
@@ -94,22 +89,8 @@ def test_a_search_draws_on_the_servers_memory(start):
     assert (status, answer["code"]) == (400, "over_limit")
 
 
-def test_searches_take_turns_on_half_the_cores_and_may_be_given_up():
-    queue, has_left = Searches(cores=2, most=4), threading.Event()
-
-    def take_turn(is_abandoned=lambda: False):
-        with queue.round(is_abandoned) as seconds:
-            return seconds
-
-    with ThreadPoolExecutor() as pool:
-        with queue.round(lambda: False) as alone:
-            waiting = []
-            for arguments in ([has_left.is_set], [], []):
-                waiting.append(pool.submit(take_turn, *arguments))
-                eventually(lambda: len(queue._queue._queue) == len(waiting))
-            with pytest.raises(RefusalError, match="busy with other searches"):
-                take_turn()
-            has_left.set()
-            with pytest.raises(RefusalError, match="cancelled"):
-                waiting[0].result()
-        assert waiting[1].result() < waiting[2].result() == alone
+def test_only_so_many_searches_may_wait(start):
+    site = start(max_requests=4)
+    with site.flask.extensions["lifecast"].searches.borrow():
+        status, answer = site.request("/api/soups?count=1")
+    assert (status, answer["error"]) == (503, "the server is busy with other searches")

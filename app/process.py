@@ -4,6 +4,7 @@ import ctypes
 import math
 import os
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -45,9 +46,11 @@ def _numbers(root: Path, controller: str, *files: str) -> Iterator[list[int]]:
                         ]
 
 
-def return_memory_promptly() -> None:
-    """Left to itself, glibc keeps freed blocks of up to 32 MB, in eight heaps for each core."""
-    if _GLIBC:
+def tune_for_serving() -> None:
+    """For a process that is ours alone."""
+    # A busy Python thread otherwise keeps the interpreter from frames for 5 ms at a time.
+    sys.setswitchinterval(0.0002)
+    if _GLIBC:  # which would keep freed blocks of up to 32 MB, in eight heaps for each core
         _GLIBC.mallopt(_M_ARENA_MAX, 2)
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2**22)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 2**23)
