@@ -27,6 +27,7 @@ RUN install --directory --owner 10001 --group 10001 /data
 ENV PATH=/opt/lifecast/bin:$PATH \
     LIFECAST_HOST=0.0.0.0 \
     LIFECAST_DATA=/data \
+    SQLITE_TMPDIR=/data \
     LIFECAST_CACHE=/data/cache \
     PORT=8000
 USER 10001:10001
@@ -36,5 +37,5 @@ VOLUME /data
 EXPOSE 8000
 # The check must not follow http_proxy, which hosts often set in every container.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=180s \
-  CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open(f'http://127.0.0.1:{os.environ[\"PORT\"]}/healthz')"]
+  CMD ["python", "-c", "import os, urllib3; s = 's' * bool(os.getenv('LIFECAST_CERTFILE')); assert urllib3.PoolManager(cert_reqs='CERT_NONE').request('GET', f'http{s}://127.0.0.1:{os.environ[\"PORT\"]}/healthz', retries=False).status == 200"]
 CMD ["lifecast", "serve"]

@@ -10,11 +10,12 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from engine import library
 from engine.cells import Mode
 from engine.errors import LifeError
 from engine.formats import parse, writer_for
+from engine.library import pattern as read_pattern
 from engine.pattern import Pattern
 from lifecast._connection import BoardError, Connection
 
@@ -78,9 +79,10 @@ class Board:
         """A new, paused board, which is empty unless it is given a pattern."""
         if _BOARD_URL.fullmatch(server_url) or not (parts := _SERVER_URL.fullmatch(server_url)):
             raise LifeError("a server's address looks like http://127.0.0.1:8000")
-        body = b"" if pattern is None else _file_of(pattern)
+        given = Pattern() if pattern is None else read_pattern(pattern)
         connection = Connection(parts[1], patience, timeout)
-        return cls.__new__(cls)._attach(connection, connection.request("POST", "sessions", body))
+        answer = connection.request("POST", "sessions", writer_for("mc")(given))
+        return cls.__new__(cls)._attach(connection, answer, given.notices)
 
     @property
     def url(self) -> str:
@@ -157,8 +159,8 @@ class Board:
 
     def load(self, pattern: Source | None = None, *, formula: str | None = None) -> State:
         """Start afresh from a pattern, with its rule and generation."""
-        text = None if pattern is None else _file_of(pattern).decode()
-        return self._command("load", pattern=text, formula=formula)
+        given = None if pattern is None else read_pattern(pattern)
+        return self._command("load", given, formula=formula)
 
     def switch(self, switches: Mapping[str, bool | int]) -> State:
         """Turn a machine's switches on or off, by name."""
@@ -176,11 +178,11 @@ class Board:
         mode: Mode = "or",
     ) -> State:
         """Add a pattern's cells with their top left at (x, y), or else where that is now."""
-        piece = library.pattern(pattern)
+        piece = read_pattern(pattern)
         left, top = self._corner_of(piece) if None in (x, y) else (0, 0)
         place = {"x": left if x is None else x, "y": top if y is None else y}
         how = {"turns": turns % 4, "flip": flip, "generations": generations, "mode": mode}
-        return self._command("paste", pattern=_file_of(piece).decode(), **place, **how)
+        return self._command("paste", piece, **place, **how)
 
     def move(
         self,
@@ -281,9 +283,9 @@ class Board:
         source = html.escape(f"{self.watch_url}/embed")
         return f'<iframe src="{source}" title="Lifecast" width="640" height="400"></iframe>'
 
-    def _attach(self, connection: Connection, answer: bytes) -> Self:
+    def _attach(self, connection: Connection, answer: bytes, notices: tuple[str, ...] = ()) -> Self:
         self._connection = connection
-        self._state_in(answer)
+        self.notices = notices + self._state_in(answer).notices
         return self
 
     def _corner_of(self, piece: Pattern) -> tuple[int, int]:
@@ -292,9 +294,12 @@ class Board:
         x, y, *_ = (piece.bounds if loses_marks else piece.cells.bounds) or (0, 0)
         return x, y
 
-    def _command(self, kind: str, **fields: object) -> State:
+    def _command(self, kind: str, pattern: Pattern | None = None, /, **fields: object) -> State:
+        """A pattern goes as macrocell, which is no larger than its tree."""
+        fields["pattern"] = pattern and writer_for("mc")(pattern).decode()
         given = {name: value for name, value in fields.items() if value is not None}
-        return self._send({"type": kind, **given})
+        state = self._send({"type": kind, **given})
+        return replace(state, notices=pattern.notices + state.notices) if pattern else state
 
     def _send(self, command: dict[str, object]) -> State:
         body = msgspec.json.encode({**command, "id": token_urlsafe(12)}, enc_hook=_plain)
@@ -314,11 +319,6 @@ class Board:
             return msgspec.json.decode(answer, type=kind)
         except msgspec.DecodeError:
             raise self._connection.stranger() from None
-
-
-def _file_of(pattern: Source) -> bytes:
-    """Macrocell, which is no larger than the tree."""
-    return writer_for("mc")(library.pattern(pattern))
 
 
 def _plain(value: object) -> object:

@@ -1,20 +1,19 @@
 """Requests to a server, sent again until it answers."""
 
-import socket
-import ssl
-import time
-from http.client import HTTPException
 from secrets import token_urlsafe
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import msgspec
+import tenacity
+import urllib3
+from urllib3.exceptions import HTTPError, NewConnectionError, SSLError
 
 from engine.errors import LifeError
 
 _PASSING_STATUSES = 429, 502, 503, 504
-_SIGNS_OF_A_WRONG_ADDRESS = ConnectionRefusedError, socket.gaierror, ssl.SSLCertVerificationError
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2.0
+# urllib3 follows redirects, and keeps a POST's body. It leaves the trying again to us.
+_ONLY_REDIRECTS = urllib3.Retry(None, connect=False, read=False, other=0, status=0, redirect=10)
 
 
 class BoardError(LifeError):
@@ -26,6 +25,10 @@ class BoardError(LifeError):
     def __init__(self, message: str, code: str = "", generation: int | None = None) -> None:
         super().__init__(message)
         self.code, self.generation = code, generation
+
+
+class _PassingError(BoardError):
+    """Asking again may mend it."""
 
 
 class _Refusal(msgspec.Struct):
@@ -40,51 +43,49 @@ class Connection:
     def __init__(self, server: str, patience: float, timeout: float) -> None:
         self.server, self._patience, self._timeout = server, patience, timeout
         self._headers = {"Lifecast-Author": token_urlsafe(), "User-Agent": "lifecast"}
+        scheme, host, *_ = urlsplit(server)
+        proxy = None if proxy_bypass(host) else getproxies().get(scheme)
+        self._pool = urllib3.ProxyManager(proxy) if proxy else urllib3.PoolManager()
         self._has_answered = False
 
     def request(self, method: str, route: str, body: bytes | None = None) -> bytes:
-        request = Request(f"{self.server}/api/{route}", body, self._headers, method=method)
-        deadline, pause = None, _FIRST_PAUSE
-        while isinstance(outcome := self._attempt(request), BoardError):
-            deadline = deadline or time.monotonic() + self._patience
-            if time.monotonic() + pause > deadline:
-                raise outcome
-            time.sleep(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE)
-        return outcome
+        headers = self._headers | {"Idempotency-Key": token_urlsafe()}
+        trying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_PassingError),
+            wait=tenacity.wait_exponential(0.05, max=2),
+            stop=self._is_out_of_patience,
+            reraise=True,
+        )
+        return trying(self._ask, method, f"{self.server}/api/{route}", body, headers)
 
     def stranger(self) -> BoardError:
         return BoardError(f"{self.server} does not answer as Lifecast does", "not_lifecast")
 
-    def _attempt(self, request: Request) -> bytes | BoardError:
-        """A failure is returned if it may pass, and otherwise raised."""
+    def _ask(self, method: str, url: str, body: bytes | None, headers: dict[str, str]) -> bytes:
         try:
-            status, content = self._exchange(request)
-        except (OSError, HTTPException) as error:
+            answer = self._pool.request(
+                method, url, body, headers=headers, retries=_ONLY_REDIRECTS, timeout=self._timeout
+            )
+        except HTTPError as error:  # whose own text may have the secret link in it
             cause = getattr(error, "reason", None) or error
-            if isinstance(cause, _SIGNS_OF_A_WRONG_ADDRESS) and not self._has_answered:
-                raise self._unreachable(cause) from None
-            return self._unreachable(cause)
+            is_wrong = isinstance(cause, NewConnectionError | SSLError) and not self._has_answered
+            why = cause.__context__ or type(cause).__name__
+            kind = BoardError if is_wrong else _PassingError
+            raise kind(f"{self.server} cannot be reached: {why}", "unreachable") from None
         self._has_answered = True
-        if status < 300:
-            return content
-        may_pass = status in _PASSING_STATUSES
+        if answer.status < 300:
+            return answer.data
         try:
-            said = msgspec.json.decode(content, type=_Refusal)
-            refusal = BoardError(said.error, said.code, said.generation)
+            said = msgspec.json.decode(answer.data, type=_Refusal)
         except msgspec.DecodeError:
-            refusal = self._unreachable(f"HTTP {status}") if may_pass else self.stranger()
-        if may_pass and refusal.code != "damaged":
-            return refusal
-        raise refusal
+            if answer.status not in _PASSING_STATUSES:
+                raise self.stranger() from None
+            said = _Refusal(f"{self.server} cannot be reached: HTTP {answer.status}", "unreachable")
+        may_pass = answer.status in _PASSING_STATUSES and said.code != "damaged"
+        raise (_PassingError if may_pass else BoardError)(said.error, said.code, said.generation)
 
-    def _exchange(self, request: Request) -> tuple[int, bytes]:
-        try:
-            response = urlopen(request, timeout=self._timeout)
-        except HTTPError as refusal:
-            response = refusal
-        with response:
-            return response.status, response.read()
-
-    def _unreachable(self, cause: object) -> BoardError:
-        return BoardError(f"{self.server} cannot be reached: {cause}", "unreachable")
+    def _is_out_of_patience(self, tries: tenacity.RetryCallState) -> bool:
+        """It is counted from the first failure, which may itself have taken longer."""
+        if tries.attempt_number == 1 and tries.outcome_timestamp:
+            tries.start_time = tries.outcome_timestamp
+        return tenacity.stop_before_delay(self._patience)(tries)

@@ -1,7 +1,10 @@
 """Letting a pupil in: as a newcomer, or back to their own boards from another device."""
 
+import re
+from collections.abc import Sequence
+
 from app.classroom.codes import WrongCodeError
-from app.hosting.access import key_of
+from app.hosting.access import KEY_LENGTH, digest_of, key_of
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_PUPILS
 from app.storage.classes import PupilRow, Transaction
@@ -18,6 +21,24 @@ def enrol(change: Transaction, name: str, digest: str) -> PupilRow:
     change.update(joined=change.row.joined + 1)
     change.add(pupil := PupilRow(change.row.key, change.row.joined, digest, name))
     return pupil
+
+
+def returning(change: Transaction, name: str, ids: Sequence[str]) -> tuple[PupilRow, str] | None:
+    """Among those who have used this device, the one whom the class calls so, and their secret."""
+    secrets = {digest_of(one[KEY_LENGTH:]): one[KEY_LENGTH:] for one in ids}
+    if not secrets:
+        return None
+    roster = change.roster()
+    here = [pupil for pupil in roster.pupils.values() if pupil.digest in secrets]
+    names = {_plain(pupil.name): pupil for pupil in here}
+    shown = {_plain(roster.shown_names[pupil.number]): pupil for pupil in here}
+    # Their number may have changed since they saw it.
+    pupil = shown.get(_plain(name)) or names.get(re.sub(r"\(\d+\)$", "", _plain(name)))
+    return (pupil, secrets[pupil.digest]) if pupil else None
+
+
+def _plain(name: str) -> str:
+    return "".join(name.casefold().split())
 
 
 def reconnect(change: Transaction, code: str, digest: str) -> PupilRow:

@@ -28,7 +28,7 @@ def brief_of(handout: HandoutRow) -> Brief:
     return msgspec.json.decode(handout.brief, type=Brief)
 
 
-def outline_of(roster: Roster, known: Mapping[int, Whereabouts]) -> ClassOutline:
+def outline_of(roster: Roster, known: Mapping[int, Whereabouts], days: int) -> ClassOutline:
     """`known` has the pupils that this server can see for itself. Of others, storage tells."""
     row = roster.row
     return ClassOutline(
@@ -36,6 +36,7 @@ def outline_of(roster: Roster, known: Mapping[int, Whereabouts]) -> ClassOutline
         code=row.code,
         code_expires_at=row.code_until,
         code_has_expired=row.code_until <= now(),
+        expires_at=row.used_at + days * 86_400 if days else None,
         open=row.is_open,
         attention=wants_attention(row),
         watch_id=row.board,

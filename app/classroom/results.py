@@ -15,7 +15,8 @@ def results_csv(outline: ClassOutline) -> bytes:
     for pupil in outline.pupils:
         work = {one.handout: one for one in pupil.work}
         cells = (cell for number, one in tasks.items() for cell in _cells(one, work.get(number)))
-        writer.writerow([_as_text(pupil.name), sum(one.solved for one in pupil.work), *cells])
+        solved = sum(one.solved for one in pupil.work)
+        writer.writerow([_as_text(pupil.shown_name), solved, *cells])
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel mangles accents
 
 

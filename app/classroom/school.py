@@ -1,21 +1,20 @@
 """All that can be done to a class. Each change is one transaction, so any server may make it."""
 
 import logging
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from app.classroom import codes
 from app.classroom.boards import add_copy, add_handout
 from app.classroom.codes import Guesses, WrongCodeError
-from app.classroom.joining import enrol, reconnect
+from app.classroom.joining import enrol, reconnect, returning
 from app.classroom.names import one_line, pupils_name
 from app.classroom.outline import ATTENTION_SECONDS, brief_of, wants_attention
 from app.classroom.rooms import Rooms
 from app.history.records import Records
 from app.hosting import access as ids
 from app.hosting.access import KEY_LENGTH, Access, key_of
-from app.hosting.hub import Hub
+from app.hosting.hub import TOUCH_AFTER, Hub
 from app.protocol.classes import Brief, ClassChanges, Joining, Verdict
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import (
@@ -32,6 +31,7 @@ from app.storage.classes import (
     WorkRow,
     no_such_class,
 )
+from app.storage.database import StorageError
 from app.storage.schema import now
 
 logger = logging.getLogger(__name__)
@@ -44,10 +44,13 @@ class School:
         self._guesses = Guesses()
 
     def find(self, identifier: str) -> ClassRow:
+        """Which counts as a use of it."""
         row = self.store.find(identifier[:KEY_LENGTH]) if ids.is_id(identifier) else None
-        if row and secrets.compare_digest(row.digest, ids.digest_of(identifier[KEY_LENGTH:])):
-            return row
-        raise no_such_class()
+        if not (row and ids.is_secret_of(identifier, row.digest)):
+            raise no_such_class()
+        with suppress(StorageError):
+            return self.store.touch(row) if now() > row.used_at + TOUCH_AFTER else row
+        return row
 
     def create(self, title: str, brief: Brief, start: Records) -> str:
         """Gives the teacher's ID."""
@@ -113,6 +116,8 @@ class School:
                     pupil = reconnect(change, code, digest)
                 elif known := change.pupil(digest=digest):
                     pupil = known
+                elif earlier := returning(change, name, asked.earlier):
+                    pupil, secret = earlier
                 else:
                     pupil = enrol(change, name, digest)
                     count_new_pupil()
@@ -126,6 +131,7 @@ class School:
     def rename(self, key: str, number: int, name: str) -> None:
         with self._changing(key) as change:
             change.update_pupils([_pupil(change, number).number], name=pupils_name(name))
+        self._hub.database.purge()
 
     def remove(self, key: str, number: int) -> None:
         with self._changing(key) as change:

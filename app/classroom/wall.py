@@ -40,8 +40,8 @@ class Look(msgspec.Struct):
 
 
 class Wall:
-    def __init__(self, link: Connection, room: Room, stills: Stills) -> None:
-        self._link, self._room, self._stills = link, room, stills
+    def __init__(self, link: Connection, room: Room, stills: Stills, days: int) -> None:
+        self._link, self._room, self._stills, self._days = link, room, stills, days
         self._look, self._sent = Look(seen=0, handout=0), 0
         self._outline: ClassOutline | None = None
         self._outlined: object = None  # what the outline was made of
@@ -80,7 +80,7 @@ class Wall:
         here = self._room.whereabouts()
         if (facts := (roster.row, here, int(monotonic()))) == self._outlined:
             return
-        self._outlined, outline = facts, outline_of(roster, here)
+        self._outlined, outline = facts, outline_of(roster, here, self._days)
         if outline != self._outline:
             self._outline = outline
             self._link.send(as_text({"type": "class", **msgspec.structs.asdict(outline)}))

@@ -135,18 +135,23 @@ def compile_kernels() -> None:
 @click.option("--data", metavar="DIR", help="The folder that holds the SQLite store.")
 def copy_store(data: str | None) -> None:
     """Copy the SQLite store's boards into the PostgreSQL at DATABASE_URL."""
-    from app.storage.database import Database, StorageError
+    from app.cli.store import copy
 
-    settings = Settings.from_environment(data=data)
-    if not settings.database_url:
-        raise RefusalError("set DATABASE_URL to the PostgreSQL database to copy into")
-    if not settings.sqlite_file.is_file():
-        raise RefusalError(f"there is no store at {settings.sqlite_file}")
-    try:
-        source = Database(f"sqlite:///{settings.sqlite_file}")
-        click.echo(f"Copied {source.copy_into(Database(settings.database_url)):,} sessions.")
-    except StorageError as error:
-        raise RefusalError(f"copying stopped, and can be run again: {error.cause}") from None
+    copy(Settings.from_environment(data=data))
+
+
+@lifecast.command("recover")
+@click.argument("which", required=False)
+@click.option("--data", metavar="DIR", help="Where boards are kept.  [default: your data folder]")
+def recover_command(which: str | None, data: str | None) -> None:
+    """Give a class a new teacher's link, or a board a new owner's link. The old one stops working.
+
+    WHICH is a class's code, or any link or key of the class or the board. Without it, the classes
+    are listed.
+    """
+    from app.cli.store import recover
+
+    recover(Settings.from_environment(data=data), which)
 
 
 def _joined(folders: Folders) -> str:

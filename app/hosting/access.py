@@ -72,10 +72,17 @@ def unknown() -> RefusalError:
     return RefusalError("there is no board at this link", Code.NOT_FOUND)
 
 
-def new_access() -> Access:
-    key, owner_secret = random_text(KEY_LENGTH), random_text()
-    row = Row(key, "", random_text(), owner_digest=digest_of(owner_secret))
-    return with_edit_secret(Access("", True, row, key + owner_secret))
+def new_access(token: str | None = None) -> Access:
+    """The same token gives the same key and owner, so that asking again makes no second board."""
+    token = token or random_text()
+    key, secret = secret_from(token, "key")[:KEY_LENGTH], secret_from(token, "owner")
+    return with_owner(Row(key, "", random_text()), secret)
+
+
+def with_owner(row: Row, secret: str) -> Access:
+    """It has a new editing link too, since only its last owner could unseal the old one."""
+    row = row._replace(owner_digest=digest_of(secret))
+    return with_edit_secret(Access("", True, row, row.key + secret))
 
 
 def with_edit_secret(access: Access, secret: str | None = None) -> Access:
@@ -96,6 +103,10 @@ def is_id(text: str) -> bool:
     return bool(re.fullmatch(ID_PATTERN, text))
 
 
+def is_secret_of(identifier: str, digest: str) -> bool:
+    return secrets.compare_digest(digest_of(identifier[KEY_LENGTH:]), digest)
+
+
 def key_of(identifier: str) -> str:
     if not is_id(identifier):
         raise unknown()
@@ -104,11 +115,11 @@ def key_of(identifier: str) -> str:
 
 def access_to(row: Row | None, identifier: str) -> Access:
     secret = identifier[KEY_LENGTH:]
-    if row and secrets.compare_digest(digest_of(secret), row.edit_digest):
+    if row and is_secret_of(identifier, row.edit_digest):
         return Access(identifier, True, row)
     if row and secrets.compare_digest(secret, row.watch_secret):
         return Access(identifier, False, row)
-    if row and secrets.compare_digest(digest_of(secret), row.owner_digest):
+    if row and is_secret_of(identifier, row.owner_digest):
         owner = Access("", True, row, identifier)
         if row.class_key:
             return owner._replace(id=owner.watch_id)
@@ -137,7 +148,12 @@ def _board_key(access: Access) -> bytes:
     return _masked(bytes.fromhex(row.sealed_key), secret, row)
 
 
-def _masked(data: bytes, key: bytes, row: Row) -> bytes:
-    """Seals or unseals up to 32 bytes. Each editing secret gets masks of its own."""
-    mask = hmac.digest(key, (row.key + row.edit_digest).encode(), "sha256")
+def masked(data: bytes, key: bytes, salt: str) -> bytes:
+    """Seals or unseals up to 32 bytes."""
+    mask = hmac.digest(key, salt.encode(), "sha256")
     return bytes(a ^ b for a, b in zip(data, mask, strict=False))
+
+
+def _masked(data: bytes, key: bytes, row: Row) -> bytes:
+    """Each editing secret gets masks of its own."""
+    return masked(data, key, row.key + row.edit_digest)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 _SCRATCH_BYTES = 4 * MEGABYTE
 _CLOSING_SECONDS = 4
-_TOUCH_AFTER = 3600
+TOUCH_AFTER = 3600  # seconds, within which another use is not worth noting
 
 
 @dataclass
@@ -69,11 +69,14 @@ class Hub:
         with self._lock:
             return [*(slot.session for slot in self._slots.values()), *self._scratch]
 
-    def create(self, records: Records) -> Access:
+    def create(self, records: Records, token: str | None = None) -> Access:
         """Store a new session without opening it: another instance may be the one to run it."""
-        self.require_storage()
-        access = ids.new_access()
-        self.database.create(access.row, records.get_many(records.unsaved))
+        access = ids.new_access(token)
+        with self._lock_for(access.row.key):
+            if token and access.owner_id and (made := self.database.find(access.row.key)):
+                return ids.access_to(made, access.owner_id)
+            self.require_storage()
+            self.database.create(access.row, records.get_many(records.unsaved))
         self.stored_bytes += records.unsaved_bytes
         logger.info("Created session %s", access.row.key)
         return access
@@ -86,17 +89,21 @@ class Hub:
     def find(self, identifier: str) -> Access:
         key = ids.key_of(identifier)
         try:
-            return ids.access_to(self.database.find(key), identifier)
+            access = ids.access_to(self.database.find(key), identifier)
         except StorageError:
             if slot := self._slots.get(key):  # an open board stays reachable meanwhile
                 return ids.access_to(slot.row, identifier)
             raise
+        if time.time() > access.row.used_at + TOUCH_AFTER:
+            with suppress(StorageError):
+                self.database.touch(key)
+        return access
 
     @contextmanager
     def opened(self, access: Access, to_run: bool = False) -> Iterator[Session]:
         """The session, kept in memory meanwhile. Only running it takes it from another server."""
         with self._noticing_deletion(access.row.key):
-            with self._opening[hash(access.row.key) % len(self._opening)]:
+            with self._lock_for(access.row.key):
                 slot = self._reuse(access.row, to_run) or self._open(access.row, to_run)
             try:
                 yield slot.session
@@ -124,7 +131,7 @@ class Hub:
         fresh = ids.with_edit_secret(access, secret)
         with self._relinking:
             old_digest = None if access.owner_id else access.row.edit_digest
-            if not self.database.replace_edit_link(fresh.row, old_digest):
+            if not self.database.replace_secrets(fresh.row, old_digest):
                 raise ids.unknown()
             if slot := self._slots.get(access.row.key):
                 _enforce_link(slot, fresh.row)
@@ -143,6 +150,7 @@ class Hub:
             slots = [self._slots.pop(key) for key in keys if key in self._slots]
         for slot in slots:
             _close_deleted(slot)
+        self.database.purge()
 
     def tidy(self) -> None:
         """Let go of sessions that are idle, or that another server has claimed."""
@@ -174,6 +182,7 @@ class Hub:
         if days and (expired := self.database.expire(days * 86_400, list(self._slots))):
             logger.info("Deleted %d sessions unused for %d days", expired, days)
         self.stored_bytes = self.database.total_size()
+        self.database.purge(again=True)
 
     def close(self) -> None:
         """Save everything and send the viewers away, in a bounded time."""
@@ -201,6 +210,9 @@ class Hub:
                         raise ids.unknown() from None
             raise
 
+    def _lock_for(self, key: str) -> AbstractContextManager[object]:
+        return self._opening[hash(key) % len(self._opening)]
+
     def _reuse(self, row: Row, to_run: bool) -> _Slot | None:
         if (slot := self._slots.get(row.key)) is None:
             return None
@@ -221,9 +233,6 @@ class Hub:
         store = SessionStore(self.database, row)
         if to_run:
             store.take_over()
-        elif time.time() > row.used_at + _TOUCH_AFTER:
-            with suppress(StorageError):
-                self.database.touch(row.key)
         slot = _Slot(self._start(Records(store, self._allowed_size)), store, row)
         with self._lock:
             self._slots[row.key] = slot

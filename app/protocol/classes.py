@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from app.protocol.limits import MAX_INSTRUCTIONS, MAX_TITLE, MAX_TOKEN
+from app.protocol.limits import MAX_INSTRUCTIONS, MAX_PUPILS, MAX_TITLE, MAX_TOKEN
 
 Title: TypeAlias = Annotated[str, Meta(max_length=MAX_TITLE)]
 Presence: TypeAlias = Literal["here", "idle", "away"]
@@ -51,11 +51,15 @@ class NewClass(Request):
 
 
 class Joining(Request):
-    """`token` is a secret of the pupil's own choosing, by which they return."""
+    """`token` is a secret of the pupil's own choosing, by which they return.
+
+    With a new token they return too, if the class shows that `name` for one of the `earlier` IDs.
+    """
 
     code: Annotated[str, Meta(max_length=MAX_TOKEN)]
     name: str
     token: Annotated[str, Meta(min_length=1, max_length=MAX_TOKEN)]
+    earlier: Annotated[tuple[str, ...], Meta(max_length=MAX_PUPILS)] = ()
 
 
 class ClassChanges(Request):
@@ -129,12 +133,16 @@ class Pupil(Struct):
 
 
 class ClassOutline(Struct):
-    """`watch_id` is the teacher's own board. Handouts are numbered from 1."""
+    """`watch_id` is the teacher's own board. Handouts are numbered from 1.
+
+    Unless it is used again, the class is deleted at `expires_at`, if that is not null.
+    """
 
     title: str
     code: str
     code_expires_at: int
     code_has_expired: bool
+    expires_at: int | None
     open: bool
     attention: bool
     watch_id: str

@@ -13,6 +13,7 @@ _PARTS_OF_NOTES = {
     "notes": ("name", "author", "comments"),
     "labels": ("labels", "viewpoints", "opening", "console"),
 }
+_FOR_OTHERS = {"source": None}  # only a copy's owner is known to have had its original's link
 
 
 class Announcer:
@@ -29,7 +30,7 @@ class Announcer:
             {"type": "welcome", "who": viewer.number, "edits": viewer.can_edit, **for_owner}
         )
         if self._status:
-            viewer.tell(self._status)
+            viewer.tell(self._status if viewer.owners_link else self._status | _FOR_OTHERS)
         for text in self._about_notes.values():
             viewer.link.send(text)
         if self._readings:
@@ -37,8 +38,9 @@ class Announcer:
 
     def tell_status(self, status: dict[str, object]) -> None:
         if status != self._status:
-            self._status = status
-            self._tell_everyone(status)
+            self._status, whole, text = status, as_text(status), as_text(status | _FOR_OTHERS)
+            for viewer in self._presence.viewers:
+                viewer.link.send(whole if viewer.owners_link else text)
 
     def tell_notes(self, notes: Notes) -> None:
         """In two parts, since either may be long. A board that never had any hears nothing."""

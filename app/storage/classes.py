@@ -4,11 +4,11 @@ Every change locks the class's row and adds one to its `version`. So changes hap
 whichever server makes them, and a server learns of any by reading one row. A `board` is a watch ID.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 from typing import NamedTuple, TypeAlias
 
 import sqlalchemy as sql
@@ -79,11 +79,11 @@ class Roster:
     @cached_property
     def shown_names(self) -> dict[int, str]:
         """Two pupils of one name are told apart by the order in which they joined."""
-        so_far, names = Counter[str](), {}
+        taken, names = set(), {}
         for number, pupil in sorted(self.pupils.items()):
-            so_far[pupil.name.casefold()] += 1
-            place = so_far[pupil.name.casefold()]
-            names[number] = f"{pupil.name} ({place})" if place > 1 else pupil.name
+            choices = chain([pupil.name], (f"{pupil.name} ({place})" for place in count(2)))
+            names[number] = next(name for name in choices if name.casefold() not in taken)
+            taken.add(names[number].casefold())
         return names
 
     def work_of(self, pupil: int) -> list[WorkRow]:
@@ -123,6 +123,9 @@ class Transaction:
         query = sql.select(sql.func.count()).where(pupils.c.class_key == self.row.key)
         return self.connection.scalar(query) or 0
 
+    def roster(self) -> Roster:
+        return _roster(self.connection, self.row)
+
     def pupil(self, **values: object) -> PupilRow | None:
         query = sql.select(pupils).filter_by(class_key=self.row.key, **values)
         found = self.connection.execute(query).first()
@@ -149,6 +152,11 @@ class Transaction:
         these = sessions.update().where(sessions.c.key.in_(keys))
         self.connection.execute(these.values(edit_digest=edit_digest))
 
+    def replace_teacher(self, digest: str) -> None:
+        owned = sessions.update().filter_by(class_key=self.row.key, owner_digest=self.row.digest)
+        self.connection.execute(owned.values(owner_digest=digest))
+        self.update(digest=digest)
+
     def delete_boards(self, keys: Collection[str]) -> None:
         self.connection.execute(sessions.delete().where(sessions.c.key.in_(keys)))
 
@@ -159,11 +167,11 @@ class Transaction:
 
 class ClassStore:
     def __init__(self, reading: Connect, writing: Connect) -> None:
-        self._reading, self._writing = reading, writing
+        self.reading, self.writing = reading, writing
 
     @contextmanager
     def creating(self, row: ClassRow) -> Iterator[Transaction]:
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(classes.insert(), row._replace(used_at=now())._asdict())
             yield Transaction(connection, row)
 
@@ -171,13 +179,13 @@ class ClassStore:
     def changing(self, key: str) -> Iterator[Transaction]:
         lock = classes.update().where(classes.c.key == key).returning(classes)
         lock = lock.values(version=classes.c.version + 1, used_at=now())
-        with self._writing() as connection:
+        with self.writing() as connection:
             if (found := connection.execute(lock).first()) is None:
                 raise no_such_class()
             yield Transaction(connection, ClassRow(**found._asdict()))
 
     def find(self, key: str) -> ClassRow | None:
-        with self._reading() as connection:
+        with self.reading() as connection:
             found = connection.execute(sql.select(classes).filter_by(key=key)).first()
         return ClassRow(**found._asdict()) if found else None
 
@@ -185,39 +193,47 @@ class ClassStore:
         """Of the class that has it, or one of whose pupils has, expired or not."""
         query = sql.select(classes.c.key).where(classes.c.code == code)
         of_pupil = sql.select(pupils.c.class_key).where(pupils.c.code == code)
-        with self._reading() as connection:
+        with self.reading() as connection:
             return connection.scalar(query.union_all(of_pupil))
 
     def roster(self, row: ClassRow) -> Roster:
-        everyone = sql.select(pupils).filter_by(class_key=row.key).order_by(pupils.c.number)
-        with self._reading() as connection:
-            people = [PupilRow(**one._asdict()) for one in connection.execute(everyone)]
-            done, given = _work(connection, row.key), _handouts(connection, row.key)
-        by_place = {(one.pupil, one.handout): one for one in done}
-        return Roster(row, {one.number: one for one in people}, given, by_place)
+        with self.reading() as connection:
+            return _roster(connection, row)
 
     def handouts(self, key: str) -> list[HandoutRow]:
-        with self._reading() as connection:
+        with self.reading() as connection:
             return _handouts(connection, key)
 
     def work_on(self, key: str, board: str) -> WorkRow | None:
-        with self._reading() as connection:
+        with self.reading() as connection:
             return next(iter(_work(connection, key, board=board)), None)
 
+    def touch(self, row: ClassRow) -> ClassRow:
+        with self.writing() as connection:
+            connection.execute(classes.update().filter_by(key=row.key).values(used_at=now()))
+        return row._replace(used_at=now())
+
     def unused_for(self, seconds: int) -> list[str]:
-        query = sql.select(classes.c.key).where(classes.c.used_at < now() - seconds)
-        with self._reading() as connection:
+        """A use of any of its boards is a use of the class."""
+        since = now() - seconds
+        used = sql.exists().where(
+            sessions.c.class_key == classes.c.key, sessions.c.used_at >= since
+        )
+        with self.reading() as connection:
+            query = sql.select(classes.c.key).where(classes.c.used_at < since, ~used)
             return list(connection.scalars(query))
 
-    def copy_into(self, target: "ClassStore") -> None:
-        """The classes that the target lacks, each in one transaction, without their boards."""
-        with self._reading() as connection:
-            rows = [ClassRow(**one._asdict()) for one in connection.execute(sql.select(classes))]
-        for roster in (self.roster(row) for row in rows if not target.find(row.key)):
-            with target.creating(roster.row) as change:
-                for part in (roster.pupils.values(), roster.handouts, roster.work.values()):
-                    for row in part:
-                        change.add(row)
+    def all(self) -> list[ClassRow]:
+        with self.reading() as connection:
+            found = connection.execute(sql.select(classes).order_by(classes.c.used_at))
+            return [ClassRow(**one._asdict()) for one in found]
+
+
+def _roster(connection: sql.Connection, row: ClassRow) -> Roster:
+    everyone = sql.select(pupils).filter_by(class_key=row.key).order_by(pupils.c.number)
+    people = {one.number: PupilRow(**one._asdict()) for one in connection.execute(everyone)}
+    by_place = {(one.pupil, one.handout): one for one in _work(connection, row.key)}
+    return Roster(row, people, _handouts(connection, row.key), by_place)
 
 
 def _work(connection: sql.Connection, key: str, **values: object) -> list[WorkRow]:

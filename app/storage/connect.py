@@ -66,6 +66,7 @@ def _sqlite(path: Path) -> sql.Engine:
     @sql.event.listens_for(engine, "connect")
     def configure(connection: Any, _record: Any) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")  # which builds differ in
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA temp_store = MEMORY")  # a read-only root has no /tmp to write to
 

@@ -4,12 +4,13 @@ Whoever last claimed a session holds its *epoch*. Every write checks the epoch i
 transaction, so a server that has lost a session can never change it.
 """
 
+import logging
 import secrets
 import threading
 import time
 import zlib
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 import sqlalchemy as sql
@@ -20,9 +21,12 @@ from app.storage.classes import ClassStore
 from app.storage.connect import connect
 from app.storage.schema import migrate, now, records, sessions
 
+logger = logging.getLogger(__name__)
+
 _CHECKSUM_BYTES = 4
 _SMALLEST_PROBE, _LARGEST_PROBE = 2**14, 2**22
 _PROBE_INTERVAL = 5
+_WITH_REMAINS = "3", "4"  # revisions that had pupils, and left what they deleted in the file
 _THESE_RECORDS = (records.c.key == sql.bindparam("session")) & records.c.name.in_(
     sql.bindparam("names", expanding=True)
 )
@@ -79,29 +83,33 @@ class Database:
         # SQLite makes a second writer sleep and poll; a lock hands over at once.
         self._one_writer: AbstractContextManager[object]
         self._one_writer = threading.Lock() if is_sqlite else nullcontext()
-        self.classes = ClassStore(self._reading, self._writing)
-        with self._writing() as connection:
-            migrate(connection)
+        self.classes = ClassStore(self.reading, self.writing)
+        with self.writing() as connection:
+            found = migrate(connection)
+        self._is_sqlite, self._has_remains = is_sqlite, False
         if is_sqlite:
-            with self._reading() as connection:
+            with self.reading() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            if found in _WITH_REMAINS:
+                self._vacuum()
+            self.purge()
 
     def close(self) -> None:
         self._engine.dispose()
 
     def create(self, row: Row, contents: Mapping[str, bytes]) -> None:
-        with self._writing(_size_of(contents)) as connection:
+        with self.writing(_size_of(contents)) as connection:
             insert_session(connection, row, contents)
 
     def find(self, key: str) -> Row | None:
-        with self._reading() as connection:
+        with self.reading() as connection:
             row = connection.execute(_FIND, {"session": key}).first()
         return Row._make(row) if row else None
 
     def claim(self, key: str) -> Row:
         """Become the session's only writer."""
         claim = sessions.update().where(sessions.c.key == key).returning(sessions)
-        with self._writing() as connection:
+        with self.writing() as connection:
             if connection.dialect.name == "postgresql":
                 connection.execute(_END_WRITE_IN_PROGRESS, {"session": key})
             row = connection.execute(
@@ -112,12 +120,12 @@ class Database:
         return Row._make(row)
 
     def read(self, key: str, names: Collection[str]) -> dict[str, bytes]:
-        with self._reading() as connection:
+        with self.reading() as connection:
             found = connection.execute(_READ, {"session": key, "names": list(names)}).all()
         return {name: _verified(name, data) for name, data in found}
 
     def sizes(self, key: str, names: Collection[str]) -> dict[str, int]:
-        with self._reading() as connection:
+        with self.reading() as connection:
             found = connection.execute(_SIZES, {"session": key, "names": list(names)})
             return {name: size - _CHECKSUM_BYTES for name, size in found}
 
@@ -125,12 +133,12 @@ class Database:
         """Of one record in each of many sessions, to tell cheaply which have changed."""
         query = sql.select(records.c.key, sql.func.substr(records.c.data, 1, _CHECKSUM_BYTES))
         query = query.where(records.c.name == name, records.c.key.in_(keys))
-        with self._reading() as connection:
+        with self.reading() as connection:
             return {key: bytes(checksum) for key, checksum in connection.execute(query)}
 
     def touch(self, key: str) -> None:
         """Note that the session is in use, without claiming it."""
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(sessions.update().where(sessions.c.key == key).values(used_at=now()))
 
     def check(self) -> None:
@@ -139,7 +147,7 @@ class Database:
             self.find("")
             return
         key, size = f"probe {secrets.token_hex()}", max(self._refused_bytes, _SMALLEST_PROBE)
-        with self._writing(size) as connection:
+        with self.writing(size) as connection:
             connection.execute(sessions.insert(), Row(key, "", "")._asdict())
             connection.execute(records.insert(), _record_rows(key, {"": secrets.token_bytes(size)}))
             connection.execute(sessions.delete().where(sessions.c.key == key))
@@ -150,7 +158,7 @@ class Database:
         kept = {name: data for name, data in changes.items() if data is not None}
         added = _size_of(kept)
         these, rows = {"session": key, "names": list(changes)}, _record_rows(key, kept)
-        with self._writing(added) as connection:
+        with self.writing(added) as connection:
             size = connection.scalar(
                 _ACCOUNT, {"held": epoch, "added": added, "now": now()} | these
             )
@@ -161,25 +169,43 @@ class Database:
                 connection.execute(records.insert(), rows)
         return int(size)
 
-    def replace_edit_link(self, new: Row, old_digest: str | None) -> bool:
-        """Given a digest, only if that is still the link's."""
+    def replace_secrets(self, new: Row, old_digest: str | None = None) -> bool:
+        """All but the watch secret. Given a digest, only if that is still the editing link's."""
         this = sessions.update().where(sessions.c.key == new.key)
         this = this.where(sessions.c.edit_digest == old_digest) if old_digest else this
-        link = {name: getattr(new, name) for name in ("edit_digest", "sealed_key", "sealed_edit")}
-        with self._writing() as connection:
-            return connection.execute(this.values(link)).rowcount == 1
+        names = "owner_digest", "edit_digest", "sealed_key", "sealed_edit"
+        with self.writing() as connection:
+            changed = connection.execute(this.values({name: getattr(new, name) for name in names}))
+            return changed.rowcount == 1
 
     def delete(self, key: str) -> None:
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(sessions.delete().where(sessions.c.key == key))
+
+    def purge(self, again: bool = False) -> None:
+        """Empty SQLite's journal of what has been deleted. If a reader prevents it, try `again`."""
+        if self._is_sqlite and (self._has_remains or not again):
+            self._has_remains = True
+            with suppress(StorageError), self._one_writer, self.reading() as connection:
+                is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                self._has_remains = bool(is_busy)
+
+    def _vacuum(self) -> None:
+        try:
+            with self.reading() as connection:
+                connection.detach()  # so that its setting goes with it
+                connection.exec_driver_sql("PRAGMA temp_store = FILE")  # it copies the whole store
+                connection.exec_driver_sql("VACUUM")
+        except StorageError as error:
+            logger.warning("Names that were deleted before may remain in the file: %s", error.cause)
 
     def find_many(self, keys: Collection[str]) -> dict[str, Row]:
         query = sql.select(sessions).where(sessions.c.key.in_(list(keys)))
-        with self._reading() as connection:
+        with self.reading() as connection:
             return {row.key: Row._make(row) for row in connection.execute(query)}
 
     def total_size(self) -> int:
-        with self._reading() as connection:
+        with self.reading() as connection:
             return int(connection.scalar(sql.select(sql.func.sum(sessions.c.size))) or 0)
 
     def expire(self, unused_for: float, open_now: Collection[str]) -> int:
@@ -188,28 +214,13 @@ class Database:
         Those of a class go with it instead.
         """
         in_use = sessions.update().where(sessions.c.key.in_(open_now))
-        with self._writing() as connection:
+        with self.writing() as connection:
             connection.execute(in_use.values(used_at=now()))
             old = sessions.delete().where(sessions.c.used_at < now() - unused_for)
             return connection.execute(old.filter_by(class_key="")).rowcount
 
-    def copy_into(self, target: "Database") -> int:
-        """Copy the sessions that the target lacks, each in one transaction, and count them."""
-        with self._reading() as connection:
-            rows = [Row._make(row) for row in connection.execute(sql.select(sessions))]
-        missing = [row for row in rows if target.find(row.key) is None]
-        for row in missing:
-            with self._reading() as connection:
-                contents = connection.execute(sql.select(records).where(records.c.key == row.key))
-                copies = [dict(record) for record in contents.mappings()]
-            with target._writing() as connection:
-                connection.execute(sessions.insert(), row._asdict())
-                connection.execute(records.insert(), copies)
-        self.classes.copy_into(target.classes)
-        return len(missing)
-
     @contextmanager
-    def _reading(self) -> Iterator[sql.Connection]:
+    def reading(self) -> Iterator[sql.Connection]:
         try:
             with self._engine.connect() as connection:
                 yield connection
@@ -218,9 +229,9 @@ class Database:
             raise StorageError(cause) from error
 
     @contextmanager
-    def _writing(self, size: int = 1) -> Iterator[sql.Connection]:
+    def writing(self, size: int = 1) -> Iterator[sql.Connection]:
         try:
-            with self._one_writer, self._reading() as connection, connection.begin():
+            with self._one_writer, self.reading() as connection, connection.begin():
                 yield connection
         except StorageError:
             self._refused_bytes = min(max(size, self._refused_bytes), _LARGEST_PROBE)

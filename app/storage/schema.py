@@ -9,7 +9,7 @@ from app.protocol.errors import DamagedError
 from app.storage import unprefixed
 
 # Every revision in migrations/versions, oldest first. Listing them spares start-up from Alembic.
-REVISIONS = ("1", "2", "3", "4")
+REVISIONS = ("1", "2", "3", "4", "5")
 VERSION_TABLE = "lifecast_version"
 _MIGRATION_LOCK = int.from_bytes(b"Life")
 
@@ -86,6 +86,17 @@ work = sql.Table(
         ["class_key", "pupil"], [pupils.c.class_key, pupils.c.number], ondelete="CASCADE"
     ),
 )
+keys = sql.Table(
+    "lifecast_keys",
+    metadata,
+    sql.Column("holder", sql.Text, primary_key=True),
+    sql.Column(
+        "key", sql.ForeignKey(sessions.c.key, ondelete="CASCADE"), primary_key=True, index=True
+    ),
+    sql.Column("sealed", sql.Text, nullable=False),
+    sql.Column("title", sql.Text, nullable=False),
+)
+copied = sql.Table("lifecast_copied", metadata, sql.Column("key", sql.Text, primary_key=True))
 
 
 def now() -> int:
@@ -93,14 +104,15 @@ def now() -> int:
     return int(time.time())
 
 
-def migrate(connection: sql.Connection) -> None:
+def migrate(connection: sql.Connection) -> str | None:
+    """Gives the revision that it found, if any."""
     if connection.dialect.name == "postgresql":
         connection.execute(sql.select(sql.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     revision = None
     if sql.inspect(connection).has_table(VERSION_TABLE):
         revision = connection.scalar(sql.text(f"SELECT version_num FROM {VERSION_TABLE}"))
     if revision == REVISIONS[-1]:
-        return
+        return revision
     if revision and revision not in REVISIONS:
         raise DamagedError(
             f"the database was written by a newer Lifecast (schema {revision}): upgrade to use it"
@@ -118,3 +130,4 @@ def migrate(connection: sql.Connection) -> None:
     command.upgrade(settings, "head")
     if connection.dialect.name == "sqlite":
         unprefixed.turn_older_releases_away(connection)
+    return revision

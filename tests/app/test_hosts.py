@@ -152,11 +152,13 @@ def test_windows_serves_more_sockets_than_its_select_takes(tmp_path):
             talker.ask(type="step")
 
 
-def test_sockets_and_jobs_work_under_gunicorns_own_tls(tmp_path):
+@pytest.mark.parametrize(
+    "system", ["", pytest.param(AS_ON_WINDOWS, marks=pytest.mark.long)], ids=len
+)
+def test_with_a_certificate_it_serves_sockets_jobs_and_long_links(tmp_path, system):
     (public, key), port = certificate(tmp_path), free_port()
-    command = [sys.executable, "-m", "gunicorn", "--threads=8", "--timeout=0", "app:create_app()"]
-    command += [f"--bind=127.0.0.1:{port}", f"--certfile={public}", f"--keyfile={key}"]
-    command += ["--graceful-timeout=0", "--no-control-socket"]
+    command = [*LIFECAST[:-1], system + LIFECAST[-1], "serve", f"--port={port}"]
+    command += [f"--certfile={public}", f"--keyfile={key}"]
     environment = clean_environment(LIFECAST_DATA=tmp_path, LIFECAST_JOB_SECONDS=600)
     trusting = ssl.create_default_context(cafile=public)
 
@@ -171,6 +173,8 @@ def test_sockets_and_jobs_work_under_gunicorns_own_tls(tmp_path):
             return json.load(connection.getresponse())
 
     with listening(command, port, env=environment, cwd=ROOT):
+        link = "/api/link/icons.png?rle=" + "o" * 7900 + "b" * 9000
+        assert request("GET", link)["code"] == "over_limit"
         board = request("POST", "/api/sessions", lifecast.encode(soup(1000, 1000)))["id"]
         with connect() as real:
             talker = Talker(real, f"/s/{board}/socket")
@@ -188,3 +192,19 @@ def test_sockets_and_jobs_work_under_gunicorns_own_tls(tmp_path):
             time.sleep(0.5)
             assert progress() is not None
         eventually(lambda: progress() is None, 5)
+
+
+def test_a_certificate_that_cannot_be_read_stops_the_start(tmp_path):
+    public, _ = certificate(tmp_path)
+    command = [*LIFECAST, "serve", "--data", tmp_path, f"--certfile={public}"]
+    ended = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    assert (ended.returncode, "a certificate and its key" in ended.stderr) == (1, True)
+
+
+def test_creating_the_app_changes_nothing_in_the_process(tmp_path):
+    script = (
+        "import gc, sys, app; look = lambda: (sys.getswitchinterval(), gc.get_freeze_count());"
+        "before = look(); app.create_app(); assert look() == before"
+    )
+    environment = clean_environment(LIFECAST_DATA=tmp_path)
+    subprocess.run([sys.executable, "-c", script], env=environment, cwd=ROOT, check=True)

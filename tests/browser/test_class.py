@@ -60,6 +60,13 @@ def test_a_whole_lesson(visit, join, tmp_path):
         teacher.press("Start a class")
         code = wall.locator("#code:not(:empty)").inner_text()
         assert len(wall.url.rpartition("/")[2]) == 10, "the projector would show the secret"
+        with wall.expect_download() as download:
+            teacher.press("Save my link")
+        link = Path(download.value.path()).read_text().split()[-1]
+        assert server.request(link.replace(server.url + "/class", "/api/classes"))[0] == 200
+        assert link[-20:] not in wall.content()
+        expect(wall.locator("#keep-link")).to_be_hidden()
+        teacher.expect_text("class-life", "Kept until")
         ada = join(server, code.lower(), "Ada", **PHONE | {"device_scale_factor": 1})
         bo, cy = join(server, code, "<b>Bo"), join(server, code, "=Cy")
         expect(tile(teacher, "<b>Bo")).to_contain_text("Here · 3 cells")
@@ -208,7 +215,10 @@ def test_a_pupil_who_was_cut_off_is_held_loses_no_stroke_and_catches_up(join, se
     arrive_at("still life", ada)
     expect(ada.page.locator("#task-latest")).to_be_hidden()
     ada.page.goto(f"{network.url}/join")
-    expect(ada.page.get_by_role("link", name="Carry on as Ada")).to_be_visible()
+    left = ada.page.evaluate(
+        "JSON.stringify([localStorage, sessionStorage, document.body.innerText])"
+    )
+    assert "Ada" not in left and second["id"] not in ada.page.content()
     fill_in(ada.page, "WRONG", " ada")
     ada.expect_text("problem", "No class has that code")
     fill_in(ada.page, teacher.code, " ada")
@@ -227,6 +237,11 @@ def test_a_pupil_is_told_of_another_name_and_is_offered_no_way_to_share(join, se
     assert [pupil["shown_name"] for pupil in teacher.pupils] == ["ana", "Ana (2)"]
     teacher.ask("PATCH", "/pupils/2", name="Ana B")
     expect(ana.page.locator("#toast")).to_have_text("In this class you are Ana B.")
+    own = ana.session
+    ana.page.goto(f"{server.url}/join")
+    fill_in(ana.page, teacher.code, "ana b")
+    assert (ana.session, len(teacher.pupils)) == (own, 2)
+    ana.wait_for_board()
     ana.keys("Control+k")
     for words in ("share", "start a class", "present"):
         ana.page.get_by_label("Search commands").fill(words)
@@ -242,3 +257,29 @@ def test_the_library_stays_closed_during_a_task(join, server):
     ana.keys("l")
     ana.expect_text("toast", "Patterns is closed during a task.")
     expect(ana.page.locator("#library-panel")).to_be_hidden()
+
+
+def test_a_teachers_and_an_owners_keys_outlast_the_browsers_storage(visit, server):
+    teacher = visit(server.url)
+    page = teacher.page
+    teacher.click((30, 20))
+    board = teacher.session
+    teacher.open("Share")
+    teacher.press("Start a class")
+    code, wall = page.locator("#code:not(:empty)").inner_text(), page.url
+
+    def come_back_to(url):
+        page.goto(f"{server.url}/join")
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        page.goto(url)
+
+    come_back_to(wall)
+    expect(page.locator("#code")).to_have_text(code)
+    come_back_to(server.url)
+    teacher.until(lambda: page.evaluate("'lifecast.copy.keys' in localStorage"))
+    teacher.open("More", "Your boards")
+    expect(page.locator("#boards-classes a")).to_have_count(1)
+    page.get_by_role("button", name="Manage").click()
+    teacher.press("Delete for everyone")
+    page.locator("#confirm-yes").click()
+    teacher.until(lambda: server.request(f"/api/sessions/{board['id']}")[0] == 404)

@@ -180,3 +180,47 @@ def test_it_waits_for_a_server_that_is_starting_but_not_for_a_damaged_board():
             Board(f"http://127.0.0.1:{mock.server_port}/s/abc")
         mock.shutdown()
     assert len(answers) == 1
+
+
+def test_a_create_or_a_copy_that_is_sent_again_leaves_no_spare_board(server, network):
+    def made():
+        return server.log.read_text().count("Created session")
+
+    board = Board.create(network.url, timeout=0.3)
+    for make in (lambda: Board.create(network.url, "glider", timeout=0.3), board.copy):
+        before = made()
+        network.silence(["down"])
+        with ThreadPoolExecutor() as pool:
+            answer = pool.submit(make)
+            eventually(lambda before=before: made() > before)
+            network.mend()
+            answer.result().delete()
+        assert made() == before + 1
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_it_works_behind_a_redirect(server, status):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.send_response(status)
+            self.send_header("Location", server.url + self.path)
+            self.end_headers()
+
+        do_POST = do_DELETE = do_GET  # noqa: N815
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
+        threading.Thread(target=mock.serve_forever, args=[0.01], daemon=True).start()
+        board = Board.create(f"http://127.0.0.1:{mock.server_port}", "bo$2bo$3o!")
+        board.step(6)
+        assert points_of(board.copy().pattern()) == run(GLIDER, 6)
+        board.delete()
+        mock.shutdown()
+
+
+def test_the_readers_notices_are_passed_on(server):
+    outside = "#CXRLE Pos=50,0\nx = 1, y = 1, rule = Life:T8,8\no!"
+    board = Board.create(server.url, outside)
+    for told in (board, board.load(outside), board.paste(outside, 0, 0)):
+        [notice] = told.notices
+        assert "centred" in notice

@@ -1,6 +1,7 @@
 """Databases as they lie on disk."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -45,10 +46,18 @@ def check_stored_fixture(site, folder):
     for session in json.loads((folder / "expected.json").read_text()):
         state = site.state(session)
         assert {name: state[name] for name in session["state"]} == session["state"]
+        if "labels" in session:
+            notes = site.request(f"/api/sessions/{session['id']}/notes")[1]
+            switches = notes["console"]["switches"] if notes["console"] else []
+            assert [[n["text"], n["x"], n["y"]] for n in notes["labels"]] == session["labels"]
+            assert [[n["name"], n["x"], n["y"]] for n in switches] == session["switches"]
         for command, author, cells in session["script"]:
             path = f"/api/sessions/{session['id']}/commands"
             assert site.request(path, command, headers={"Lifecast-Author": author})[0] == 200
             if isinstance(cells, str):  # an RLE, for a board with states
-                assert site.request(path.replace("commands", "pattern.rle"))[1].decode() == cells
+                text = site.request(path.replace("commands", "pattern.rle"))[1].decode()
+                assert (
+                    re.sub(r"(?m)^#[CNO] .*\n", "", text) if "labels" in session else text
+                ) == cells
             else:
                 assert sorted(map(list, site.cells(session))) == cells, command

@@ -50,7 +50,9 @@ def _join_url(code: str) -> str:
 
 def _outline(row: ClassRow) -> ClassOutline:
     school = services().school
-    return outline_of(school.store.roster(row), school.rooms.whereabouts(row.key))
+    return outline_of(
+        school.store.roster(row), school.rooms.whereabouts(row.key), services().settings.class_days
+    )
 
 
 def _state(identifier: str) -> ClassState:

@@ -44,10 +44,12 @@ def numbered(name: str) -> Input:
     return Input("path", name, {"type": "string", "pattern": f"^{_NUMBER}$"}, read)
 
 
-def json_body(kind: type) -> Input:
+def json_body(kind: type, kilobytes: int = 64) -> Input:
     def read() -> object:
-        if len(text := _body()) > _BYTES_AT_ONCE:
-            raise RefusalError("the body is too large: the limit is 64 KB", Code.TOO_LARGE)
+        if len(text := _body()) > 1024 * kilobytes:
+            raise RefusalError(
+                f"the body is too large: the limit is {kilobytes:,} KB", Code.TOO_LARGE
+            )
         try:
             return msgspec.json.decode(text, type=kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -128,6 +130,13 @@ def _secret() -> str | None:
     return secret
 
 
+def _once() -> str | None:
+    token = request.headers.get("Idempotency-Key")
+    if token is not None and not re.fullmatch(_ONCE["pattern"], token):
+        raise RefusalError("`Idempotency-Key` is a secret: give it 20 or more random characters")
+    return token
+
+
 def _author() -> str:
     return author_of(request.headers.get("Lifecast-Author"))
 
@@ -178,6 +187,7 @@ def _placing() -> commands.Placing:
 
 _ID = {"type": "string", "pattern": f"^{ID_PATTERN}$"}
 _SECRET = {"type": "string", "pattern": f"^{SECRET_PATTERN}$"}
+_ONCE = {"type": "string", "pattern": "^[!-~]{20,200}$"}
 _AREA = integers("area", "x", "y", "width", "height")
 _JOB = {"type": "string", "description": "A name by which to follow the job's progress"}
 
@@ -186,6 +196,7 @@ Editor: TypeAlias = Annotated[Access, Input("path", "identifier", _ID, _editor)]
 Teacher: TypeAlias = Annotated[TaughtClass, Input("path", "identifier", _ID, _taught)]
 BoardsRule: TypeAlias = Annotated[Rule | None, Input("query", "session", _ID, _boards_rule)]
 Secret: TypeAlias = Annotated[str | None, Input("query", "secret", _SECRET, _secret)]
+Once: TypeAlias = Annotated[str | None, Input("header", "Idempotency-Key", _ONCE, _once)]
 Author: TypeAlias = Annotated[str, Input("header", "Lifecast-Author", str, _author)]
 Area: TypeAlias = Annotated[Rect | None, Input("query", "area", _AREA.schema, _area)]
 Job: TypeAlias = Annotated[str, Input("query", "job", _JOB, job_name)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from flask import Blueprint, url_for
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from app.history.document import FORMAT, Head, new_session
 from app.history.records import Records
@@ -15,7 +15,7 @@ from app.protocol.replies import History, Readings, SessionState, Summary
 from app.session.descriptions import summary_of
 from app.session.requests import Request
 from app.web.guards import count_new_session
-from app.web.routes.inputs import Author, Command, Editor, File, Job, Secret, Watcher
+from app.web.routes.inputs import Author, Command, Editor, File, Job, Once, Secret, Watcher
 from app.web.routes.typed import Created, typed
 from app.web.services import services
 from app.web.work import as_job, ready_to_run, rule_of, snapshot_of, unpacked
@@ -33,7 +33,7 @@ def _state(access: Access, board: Summary, notices: tuple[str, ...] = ()) -> Ses
         watch_url=url_for("pages.session", identifier=access.watch_id, _external=True),
         owner_id=access.owner_id,
         notices=notices,
-        **asdict(board),
+        **asdict(board if access.owns else replace(board, source=None)),
     )
 
 
@@ -42,7 +42,9 @@ def state_of(access: Access) -> SessionState:
         return _state(access, session.summary())
 
 
-def _create(get_pattern: Callable[[], Pattern], source: str | None = None) -> Created[SessionState]:
+def _create(
+    get_pattern: Callable[[], Pattern], token: str | None, source: str | None = None
+) -> Created[SessionState]:
     def prepare() -> tuple[Records, Summary, tuple[str, ...]]:
         pattern = ready_to_run(get_pattern())
         about = pattern.generation, pattern.population, pattern.rule
@@ -51,7 +53,7 @@ def _create(get_pattern: Callable[[], Pattern], source: str | None = None) -> Cr
 
     count_new_session()
     records, board, notices = as_job(prepare)
-    access = services().hub.create(records)
+    access = services().hub.create(records, token)
     return Created(_state(access, board, notices), url_for(".state", identifier=access.id))
 
 
@@ -65,9 +67,9 @@ def apply(access: Access, author: str, command: commands.Command, pattern: Patte
 
 @routes.post("")
 @typed
-def create(content: File, _job: Job) -> Created[SessionState]:
+def create(content: File, token: Once, _job: Job) -> Created[SessionState]:
     """Create a paused session from a pattern file, or an empty one from an empty body."""
-    return _create(lambda: parse(content) if content else Pattern())
+    return _create(lambda: parse(content) if content else Pattern(), token)
 
 
 @routes.get("/<identifier>")
@@ -102,9 +104,9 @@ def load(access: Editor, author: Author, content: File, _job: Job) -> SessionSta
 
 @routes.post("/<identifier>/fork")
 @typed
-def fork(access: Watcher, _job: Job) -> Created[SessionState]:
+def fork(access: Watcher, token: Once, _job: Job) -> Created[SessionState]:
     """Copy the present generation into an independent session."""
-    return _create(snapshot_of(access).pattern, source=access.watch_id)
+    return _create(snapshot_of(access).pattern, token, source=access.watch_id)
 
 
 @routes.post("/<identifier>/relink")

@@ -104,7 +104,7 @@ def wall(websocket: Any, identifier: str) -> None:
         school.rooms.entered(school.find(identifier).key) as room,
         room.watching(),
     ):
-        shown = Wall(link, room, services().stills)
+        shown = Wall(link, room, services().stills, services().settings.class_days)
         link.listen(shown.hear)
         shown.hold()
 

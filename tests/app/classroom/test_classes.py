@@ -9,6 +9,7 @@ import pytest
 
 from app.classroom import joining, school
 from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS, MAX_WRONG_CODES
+from app.storage.copying import copy_store
 from app.storage.database import Database
 from app.storage.schema import metadata
 from tests.support.classes import SEED, Teacher, turn_to
@@ -136,7 +137,7 @@ def test_a_class_expires_by_its_own_setting(start, database_url, wait):
     wait(3 * DAY)
     site.hub.database.expire(DAY, [])
     start(database_url=database_url, class_days=0).flask.extensions["lifecast"].school.expire()
-    assert old.ask("GET")[0] == 200
+    assert site.hub.database.classes.find(old.id[:10])  # asking the server would be a use
     site.flask.extensions["lifecast"].school.expire()
     assert [site.request(f"/api/sessions/{one['id']}")[0] for one in boards] == [404, 200]
     assert execute(database_url, "SELECT name FROM lifecast_pupils") == [("Bo",)]
@@ -228,7 +229,7 @@ def test_a_class_is_copied_into_postgresql(start, postgresql):
     ada, before = teacher.join("Ada"), teacher.ask("GET")
     target = Database(url := postgresql.new_database())
     for _ in range(2):
-        site.hub.database.copy_into(target)
+        copy_store(site.hub.database, target)
     target.close()
     teacher.site = start(database_url=url)
     assert (teacher.ask("GET"), teacher.join("Ada")) == (before, ada)

@@ -221,3 +221,13 @@ def test_a_bad_websocket_handshake_gets_400(server, header):
     with socket.create_connection(("127.0.0.1", server.port)) as raw:
         raw.sendall("\r\n".join([*lines, header, "\r\n"]).encode())
         assert raw.recv(4096).startswith(b"HTTP/1.1 400")
+
+
+def test_a_board_is_saved_even_once_the_writers_have_shut_down(start, caplog):
+    site = start()
+    session = site.create(b"3o!")
+    site.command(session, "step")
+    site.hub._writers.shutdown()
+    site.command(session, "step")
+    site.close()
+    assert (start().state(session)["generation"], caplog.text) == (2, "")

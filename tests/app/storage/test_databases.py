@@ -133,7 +133,7 @@ def test_sqlite_needs_no_temporary_folder(tmp_path):
     script = f"""if True:
         from app.storage.database import Database, Row, sessions
         store, keys = Database("sqlite:///{tmp_path}/lifecast.db"), list(map(str, range(500)))
-        with store._writing() as connection:
+        with store.writing() as connection:
             connection.execute(sessions.insert(), [Row(k, "x" * 300, "")._asdict() for k in keys])
         assert store.expire(1000, keys) == 0
     """

@@ -1,17 +1,21 @@
 /** The page where a pupil types the code and a name. */
 /** @import {Refusal} from "../net/http.js" */
-import { request, requestJson } from "../net/http.js";
+import { attempt } from "../net/drawer.js";
+import { requestJson } from "../net/http.js";
 import { randomToken } from "../net/outbox.js";
 import { byId, sentence } from "../ui/dom.js";
 import { remembered } from "../ui/memory.js";
 
-const MOST_TRIES = 8;
+const [MOST_TRIES, MOST_PUPILS] = [8, 250];
 const PASSING = ["busy", "restarting", "storage_failed"];
 
 const { root = "/", codeLength } = document.body.dataset;
 const [code, name] = ["code", "name"].map((id) => byId(id, HTMLInputElement));
 const button = byId("join", HTMLButtonElement);
-const lastPupil = remembered("pupil", { id: "", name: "" });
+// No name stays on a computer that pupils share. The server says which of these has the one typed.
+const earlier = remembered("pupils", /** @type {string[]} */ ([]));
+const typed = remembered("typedName", "", { perTab: true });
+attempt(() => localStorage.removeItem("lifecast.pupil")); // where earlier releases left one
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
@@ -39,22 +43,16 @@ async function join(event) {
   button.disabled = true;
   byId("problem").textContent = "";
   try {
-    const body = JSON.stringify({ code: code.value, name: name.value, token: token() });
-    const { id } = await ask(body);
-    lastPupil.set({ id, name: name.value.trim() }); // their page says if it became another
+    const asked = { code: code.value, name: name.value, token: token(), earlier: earlier.get() };
+    const { id } = await ask(JSON.stringify(asked));
+    earlier.set([...new Set([id, ...earlier.get()])].slice(0, MOST_PUPILS));
+    typed.set(name.value.trim()); // their page says if it became another
+    name.value = "";
     location.assign(`${root}s/${id}`);
   } catch (error) {
     byId("problem").textContent = sentence(/** @type {Error} */ (error).message);
     button.disabled = false;
   }
-}
-
-async function offerReturn() {
-  const last = lastPupil.get();
-  const isThere = last.id && (await request(`${root}api/sessions/${last.id}`).catch(() => null));
-  const link = byId("return", HTMLAnchorElement);
-  link.hidden = !isThere;
-  Object.assign(link, { href: `${root}s/${last.id}`, textContent: `Carry on as ${last.name}` });
 }
 
 byId("join-form", HTMLFormElement).addEventListener("submit", join);
@@ -65,7 +63,6 @@ code.addEventListener("keydown", (event) => {
 });
 addEventListener("pageshow", () => {
   button.disabled = false;
-  offerReturn();
 });
 code.value ||= new URLSearchParams(location.search).get("code") ?? "";
 if (hasWholeCode() && !name.value) name.focus();

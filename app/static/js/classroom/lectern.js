@@ -20,6 +20,7 @@ import { remembered } from "../ui/memory.js";
  * @property {string} code
  * @property {number} code_expires_at
  * @property {boolean} code_has_expired
+ * @property {number | null} expires_at
  * @property {boolean} open
  * @property {boolean} attention
  * @property {string} watch_id of the teacher's board

@@ -2,10 +2,14 @@
 /** @import {Lectern} from "./lectern.js" */
 import { describeTime } from "../core/numbers.js";
 import { jsonOf } from "../net/http.js";
+import { keyOf } from "../net/keyring.js";
 import { copySecret } from "../ui/clipboard.js";
 import { confirmThen, dialog, openDialog } from "../ui/dialogs.js";
-import { byId, onSubmit } from "../ui/dom.js";
+import { all, byId, download, onSubmit } from "../ui/dom.js";
+import { remembered } from "../ui/memory.js";
 import { toast } from "../ui/toast.js";
+
+const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "long" });
 
 /** @type {(code: string) => string} */
 export const spaced = (code) => `${code.slice(0, 4)} ${code.slice(4)}`;
@@ -23,6 +27,10 @@ export function manageClass(lectern) {
     const when = describeTime(1000 * outline.code_expires_at);
     const state = outline.code_has_expired ? "expired on" : "works until";
     byId("code-life").textContent = `The code ${spaced(outline.code)} ${state} ${when}.`;
+    const end = outline.expires_at && DAY.format(1000 * outline.expires_at);
+    byId("class-life").textContent = end
+      ? `Kept until ${end}, and longer each time it is used.`
+      : "";
   });
   onSubmit("title-form", async () => {
     await lectern.change({ title: title.value });
@@ -42,10 +50,11 @@ export function manageClass(lectern) {
     await lectern.change({ code: "replace" });
     toast("The old code no longer works. Pupils who have joined stay.");
   });
-  byId("results", HTMLAnchorElement).href = `${lectern.api}/results.csv`;
-  byId("copy-link").addEventListener("click", () =>
-    copySecret(`${location.origin}${lectern.root}class/${lectern.id}`),
-  );
+  // A browser shows where a link leads, and this address holds the teacher's secret.
+  byId("results").addEventListener("click", async (event) => {
+    event.preventDefault();
+    download(await (await lectern.ask("GET", "/results.csv")).blob(), `${shownTitle} results.csv`);
+  });
   byId("delete-class").addEventListener("click", () =>
     confirmThen(
       "Delete the class?",
@@ -54,6 +63,32 @@ export function manageClass(lectern) {
       () => lectern.ask("DELETE", ""),
     ),
   );
+}
+
+/**
+ * Hands over the teacher's link without showing it. A new class asks until that has been done.
+ * @type {(lectern: Lectern, isNew: boolean) => void}
+ */
+export function offerLink(lectern, isNew) {
+  const link = `${location.origin}${lectern.root}class/${lectern.id}`;
+  const isOwed = remembered(`linkOwed.${keyOf(lectern.id)}`, false);
+  if (isNew) isOwed.set(true);
+  isOwed.watch((owed) => Object.assign(byId("keep-link"), { hidden: !owed }));
+  const ways = {
+    copy: () => copySecret(link),
+    save() {
+      const text = `The teacher's link. Keep it to yourself.\n${link}\n`;
+      download(new Blob([text]), `${lectern.outline.get()?.title} teacher's link.txt`);
+    },
+    later() {},
+  };
+  for (const [name, way] of Object.entries(ways))
+    for (const button of all(`[data-link="${name}"]`))
+      button.addEventListener("click", () => {
+        way();
+        if (button.closest("#keep-link")) byId("next-step").focus();
+        isOwed.set(false);
+      });
 }
 
 /**

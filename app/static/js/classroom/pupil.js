@@ -22,11 +22,13 @@ const DELETED = "Your teacher has ended the class, or has taken you out of it.";
 const UNKNOWN = `${DELETED} Or your work has moved to another device.`;
 
 const { session, stage, viewport, camera } = app;
-const { root, id } = session.setup;
+const { root } = session.setup;
 const [attention, gone] = ["attention", "gone"].map((name) => byId(name, HTMLDialogElement));
 const choice = byId("task-choice", HTMLSelectElement);
 const checkButton = byId("task-check", HTMLButtonElement);
-const lastPupil = remembered("pupil", { id: "", name: "" });
+const typed = remembered("typedName", "", { perTab: true });
+let calledSoFar = typed.get();
+typed.set("");
 
 /** @type {News | null} */
 let news = null;
@@ -55,10 +57,9 @@ function hear(latest) {
 
 /** It may not be the one that they typed, as when the teacher has changed it. */
 function noteName(/** @type {string} */ name) {
-  const last = lastPupil.get();
-  lastPupil.set({ id: id ?? "", name });
-  if (last.id === id && last.name.toLowerCase() !== name.toLowerCase())
+  if (calledSoFar && calledSoFar.toLowerCase() !== name.toLowerCase())
     session.notify(`In this class you are ${name}.`);
+  calledSoFar = name;
 }
 
 /** @param {News} latest */
@@ -156,7 +157,6 @@ session.on("deleted", () => {
   wasDeleted = true;
 });
 session.on("shutOut", () => {
-  if (lastPupil.get().id === id) lastPupil.set({ id: "", name: "" });
   news = null;
   show(null);
   byId("task").hidden = true;

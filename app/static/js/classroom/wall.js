@@ -1,5 +1,5 @@
 /** The teacher's page. */
-import { keyOf } from "../net/keyring.js";
+import { exchangeKeys, keyOf } from "../net/keyring.js";
 import { forgetClass, keepClass, knownClass } from "../panels/classes.js";
 import { closeDialogs, manageDialogs, openDialog } from "../ui/dialogs.js";
 import { all, batched, byId, sentence } from "../ui/dom.js";
@@ -7,13 +7,16 @@ import { guardPresses } from "../ui/presses.js";
 import { toastRefusals } from "../ui/toast.js";
 import { offerHandouts } from "./handouts.js";
 import { Lectern } from "./lectern.js";
-import { joinAddress, manageClass, spaced } from "./managing.js";
+import { joinAddress, manageClass, offerLink, spaced } from "./managing.js";
 import { Projector } from "./projector.js";
 import { showTiles } from "./tiles.js";
 
 const BRIEF = 400; // an outage shorter than this is not worth a banner
 
 const { root = "/", identifier = "" } = document.body.dataset;
+const isNew = location.hash === "#new";
+history.replaceState(null, "", location.pathname);
+if (identifier === keyOf(identifier) && !knownClass(identifier)) await exchangeKeys(root);
 const id = identifier === keyOf(identifier) ? knownClass(identifier)?.id : identifier;
 
 /** @type {(heading: string, text: string) => void} */
@@ -26,6 +29,7 @@ function end(heading, text) {
 
 /** @param {Lectern} lectern */
 function showTitle(lectern) {
+  let shown = "";
   lectern.outline.onChange((outline) => {
     const title = outline?.title || "Class";
     byId("wall").hidden = false;
@@ -34,6 +38,8 @@ function showTitle(lectern) {
     // The address bar may be on a projector.
     const isSafe = keepClass(lectern.id, title) && !location.pathname.endsWith(keyOf(lectern.id));
     if (isSafe) history.replaceState(null, "", `${root}class/${keyOf(lectern.id)}`);
+    if (title !== shown) exchangeKeys(root);
+    shown = title;
   });
 }
 
@@ -44,14 +50,21 @@ function showInvitation(lectern) {
     invitation.classList.toggle("large", isLarge);
     byId("resize").textContent = isLarge ? "Shrink" : "Enlarge";
   };
-  let handoutCount = 0;
+  let [handoutCount, pictured] = [0, ""];
+  /** Its own address holds the teacher's secret, so the picture does not get that. */
+  async function draw(/** @type {string} */ code) {
+    pictured = code;
+    const drawn = await lectern.ask("GET", "/qr.svg").catch(() => null);
+    if (!drawn) pictured = "";
+    else if (pictured === code) picture.src = URL.createObjectURL(await drawn.blob());
+  }
   byId("join-address").textContent = joinAddress(root);
   byId("resize").addEventListener("click", () => resize(!invitation.matches(".large")));
   byId("admit").addEventListener("click", () => lectern.change({ open: true, code: "renew" }));
   lectern.onChange(({ code, code_has_expired, open, handouts }) => {
     if (handouts.length !== handoutCount) resize(handouts.length === 1);
     handoutCount = handouts.length;
-    if (!picture.src.endsWith(code)) picture.src = `${lectern.api}/qr.svg?${code}`;
+    if (code !== pictured) draw(code);
     byId("code").textContent = spaced(code);
     const problem = !open ? "Closed to new pupils." : code_has_expired ? "It has expired." : "";
     byId("door-note").textContent = problem;
@@ -115,11 +128,12 @@ if (id) {
   const projector = new Projector(lectern);
   for (const part of [showTitle, showInvitation, showConnection]) part(lectern);
   for (const part of [offerHandouts, offerHidingNames, manageClass]) part(lectern);
+  offerLink(lectern, isNew);
   offerAttention(lectern, projector);
   showTiles(lectern, projector);
   guardPresses();
 } else {
   const advice =
-    "Open it with the teacher's link. In the browser where you started the class, that is under Class → Copy teacher's link.";
+    "Open it with the teacher's link. In the browser where you started the class, that is under Class. If you have lost both, whoever runs this server can give you a new link.";
   end("This browser does not know that class", advice);
 }

@@ -2,7 +2,7 @@
 /** @import {Socket} from "./socket.js" */
 import { Value } from "../core/value.js";
 import { Refusal } from "./http.js";
-import { keyOf, known, recover, remember, rememberState } from "./keyring.js";
+import { exchangeKeys, keyOf, known, recover, remember, rememberState } from "./keyring.js";
 
 /** @typedef {{id: string, watch_id: string, owner_id?: string}} Ids */
 
@@ -51,6 +51,11 @@ export class Access {
     const link = this.link.get();
     if (link && id && id !== link.id) this.link.set({ ...link, id });
     if (this.#keeping) this.#socket.send(this.#keeping.message);
+    const { root, role, canEdit } = this.#setup;
+    if (["embed", "pupil", "teacher"].includes(role)) return;
+    exchangeKeys(root).then(() => {
+      this.#ownerId ??= link && canEdit ? known(link.id)?.ownerId : null;
+    });
   }
 
   /**

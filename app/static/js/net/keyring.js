@@ -1,4 +1,4 @@
-/** The boards that this browser has been to, and the links and owner's IDs that open them. */
+/** The boards and classes that this browser has been to, and the IDs that open them. */
 import { attempt, Drawer } from "./drawer.js";
 import { requestJson } from "./http.js";
 
@@ -16,7 +16,12 @@ import { requestJson } from "./http.js";
 
 /** @type {Drawer<Known>} */
 const boards = new Drawer("board");
+/** @type {Drawer<{id: string, title: string, time: number}>} those that it teaches */
+export const classes = new Drawer("class");
+/** @type {Drawer<{time: number, keys: string}>} when the server last had its keys, and which */
+const copies = new Drawer("copy");
 const KEY_LENGTH = 10;
+const [MOST_COPIED, COPY_AGAIN_AFTER] = [2000, 86_400_000];
 // Links are small and precious, so only pictures make way.
 const MOST_PICTURES = 60;
 
@@ -57,10 +62,41 @@ export function rememberState({ id, watch_id, owner_id, title }) {
 export const forget = (id) => boards.delete(keyOf(id));
 
 /**
+ * Safari empties a site's storage after a week away, so the server keeps a copy of our owner's and
+ * teacher's IDs. This brings the two up to date with each other, if it can.
+ * @type {(root: string, forget?: string[]) => Promise<void>}
+ */
+export async function exchangeKeys(root, forget = []) {
+  const last = copies.get("keys");
+  const isFresh =
+    last?.keys === JSON.stringify(keys()) && Date.now() < last.time + COPY_AGAIN_AFTER;
+  if (isFresh && !forget.length) return;
+  const keep = keys();
+  const options = { method: "POST", body: JSON.stringify({ keep, forget }) };
+  const kept = await requestJson(`${root}api/keys`, options).catch(() => null);
+  for (const { secret_id, id, watch_id, title } of kept ?? []) {
+    if (secret_id in keep) continue;
+    if (id) rememberState({ id, watch_id, owner_id: secret_id, title });
+    else classes.set(keyOf(secret_id), { id: secret_id, title, time: Date.now() });
+  }
+  if (kept) copies.set("keys", { time: Date.now(), keys: JSON.stringify(keep) });
+}
+
+/** @returns {Record<string, string>} the title for each */
+function keys() {
+  const taught = classes.entries().map(([, { id, title }]) => [id, title]);
+  const owned = allKnown().flatMap(({ ownerId, title = "" }) =>
+    ownerId ? [[ownerId, title]] : [],
+  );
+  return Object.fromEntries([...taught, ...owned].slice(0, MOST_COPIED).sort());
+}
+
+/**
  * The state of a board whose link has stopped working, if we hold another that can edit it.
  * @type {(root: string, deadId: string) => Promise<{id: string, watch_id: string, url: string} | null>}
  */
 export async function recover(root, deadId) {
+  await exchangeKeys(root);
   const board = known(deadId);
   for (const id of [board?.ownerId, board?.nextId, board?.id]) {
     if (!id || id === deadId || id === board?.watchId) continue;

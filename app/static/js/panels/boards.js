@@ -4,7 +4,15 @@
 import { describeTime } from "../core/numbers.js";
 import { matcherFor } from "../core/search.js";
 import { Refusal, request, requestJson } from "../net/http.js";
-import { allKnown, forget, keyOf, known, remember, rememberState } from "../net/keyring.js";
+import {
+  allKnown,
+  exchangeKeys,
+  forget,
+  keyOf,
+  known,
+  remember,
+  rememberState,
+} from "../net/keyring.js";
 import { copySecret } from "../ui/clipboard.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { byId, element, onSubmit } from "../ui/dom.js";
@@ -43,6 +51,7 @@ export function setUp({ session, presenting }) {
     if (!state?.owner_id)
       throw new Refusal("that is not the owner's key of a board on this server");
     rememberState(state);
+    await exchangeKeys(root);
     if (state.watch_id === session.link.get()?.watchId && !presenting.get())
       location.assign(state.url);
     [field.value, search.value] = ["", ""];
@@ -105,6 +114,7 @@ export function setUp({ session, presenting }) {
     const drop = () => {
       session.isForgotten ||= isThisBoard(board);
       forget(keyOf(board.id));
+      if (board.ownerId) exchangeKeys(root, [board.ownerId]);
       backToList();
     };
     const loss =

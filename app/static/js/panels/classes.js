@@ -1,16 +1,12 @@
 /** The classes that this browser teaches, and the ways into them. */
 /** @import {Session} from "../net/session.js" */
 import { describeTime } from "../core/numbers.js";
-import { Drawer } from "../net/drawer.js";
 import { requestJson } from "../net/http.js";
-import { keyOf } from "../net/keyring.js";
+import { classes, exchangeKeys, keyOf } from "../net/keyring.js";
 import { element } from "../ui/dom.js";
 import { goOnce } from "../ui/making.js";
 
 /** @typedef {{id: string, title: string, time: number}} KnownClass */
-
-/** @type {Drawer<KnownClass>} */
-const classes = new Drawer("class");
 
 export const knownClass = (/** @type {string} */ id) => classes.get(keyOf(id));
 export const forgetClass = (/** @type {string} */ id) => classes.delete(keyOf(id));
@@ -26,7 +22,9 @@ export function startClass(session) {
     await session.api.address();
     const body = JSON.stringify({ source: session.link.get()?.watchId });
     const { id, title } = await requestJson(`${root}api/classes`, { method: "POST", body });
-    return `${root}class/${keepClass(id, title) ? keyOf(id) : id}`;
+    const isKept = keepClass(id, title);
+    await exchangeKeys(root);
+    return `${root}class/${isKept ? keyOf(id) : id}#new`;
   });
 }
 

@@ -1,4 +1,4 @@
-import { rememberState } from "../net/keyring.js";
+import { exchangeKeys, rememberState } from "../net/keyring.js";
 import { addressOf } from "./presenting.js";
 
 let isMaking = false;
@@ -26,5 +26,6 @@ export const goToNewBoard = (root, make) =>
   goOnce(async () => {
     const state = await make();
     rememberState(state);
+    await exchangeKeys(root);
     return addressOf(root, { id: state.id, watchId: state.watch_id });
   });
