@@ -150,7 +150,7 @@ def labelled_notes(pattern: Pattern, mark: str, rule_mark: str) -> list[str]:
     # Life goes without saying, unless a comment could be taken to say otherwise.
     if pattern.rule != LIFE or any(map(_ABOUT_THE_RULE.match, comments)):
         lines.append(f"{rule_mark}{pattern.rule}")
-    if pattern.rule.strobes and pattern.generation:
+    if pattern.generation and (pattern.rule.strobes or pattern.annotations.console):
         lines.append(f"{mark}Generation: {pattern.generation}")
     return lines
 

@@ -193,3 +193,10 @@ def test_a_turned_machine_takes_its_flying_lamps_and_viewpoints_along():
     assert turned.moved(-9, -9).turned(3).flipped() == pattern
     view, before = turned.annotations.viewpoints[0], pattern.annotations.viewpoints[0]
     assert (view.x, view.y, view.span) == (10 - before.y, 10 - before.x, before.span[::-1])
+
+
+@pytest.mark.parametrize("extension", ["rle", "mc", "lif", "cells"])
+def test_a_saved_machine_keeps_its_switches_and_the_time_of_its_clock(extension):
+    saved = lifecast.advance(lifecast.compile_circuit("next q = a").pattern.turned(1), 1234)
+    opened = lifecast.parse(lifecast.encode(saved, extension)).at(*saved.bounds[:2])
+    assert (opened.generation, opened.annotations.console) == (1234, saved.annotations.console)
