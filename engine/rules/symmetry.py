@@ -27,9 +27,7 @@ HEXAGONAL = _turns_and_mirrors([[1, 1], [-1, 0]], 6, [[0, 1], [1, 0]])
 
 @lru_cache(maxsize=64)
 def symmetries(rule: Rule) -> Matrices:
-    """Those that leave every cell in its state. Any grid's edges are ignored."""
-    if rule.file:
-        return SQUARE
+    """Those of a rule with two states. Any grid's edges are ignored."""
     if rule.is_triangular:  # half of all triangles are upside down
         return SQUARE[:1]
     keeps = _keeps_weights if rule.ranged else _keeps_table
@@ -53,5 +51,8 @@ def _keeps_table(rule: Rule, matrix: Matrices) -> bool:
         x, y = (bit % 3 - 1, bit // 3 - 1) @ matrix + 1
         if 0 <= x < 3 and 0 <= y < 3:
             images |= (blocks >> bit & 1) << 3 * y + x
-    table = np.frombuffer(rule.table, np.uint8)
+    if rule.file:
+        table = rule.file.lookup.next_states(blocks[:, None] >> np.arange(9) & 1)
+    else:
+        table = np.frombuffer(rule.table, np.uint8).astype(np.intp)
     return np.array_equal(table, table[images])

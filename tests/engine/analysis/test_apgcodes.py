@@ -21,7 +21,15 @@ def life_but_for(*blocks):
 
 
 LOPSIDED, MIRRORED = life_but_for(0b110_010_001), life_but_for(0b111_000_000)
+# Rule files: B2/S34H, and one in which a lone cell flies east, and any other stays.
+TABLE = "@RULE Own\n@TABLE\nn_states:2\nneighborhood:{}\nsymmetries:{}\n{}"
+HEXAGONS = TABLE.format(
+    "hexagonal", "permute", "01100001\n10000000\n11000000\n11100000\n11111100\n11111110"
+)
+EASTWARD = TABLE.format("Moore", "none", "0000000101\n1000000000")
 RULES = {
+    HEXAGONS: 12,
+    EASTWARD: 2,
     "B3/S23": 8,
     "B3/S2-i34q": 8,
     "B2/S013V": 8,
@@ -61,7 +69,13 @@ def assert_reopens(code, rule, thing):
 
 @pytest.mark.parametrize(
     ("rule", "soups"),
-    [("B2/S34H", 300), (LOPSIDED, 10), (MIRRORED, 10), ("R1,C0,S2-3,B3,NW111101110", 6)],
+    [
+        ("B2/S34H", 300),
+        (HEXAGONS, 40),
+        (LOPSIDED, 10),
+        (MIRRORED, 10),
+        ("R1,C0,S2-3,B3,NW111101110", 6),
+    ],
     ids=lambda value: str(value)[:24],
 )
 def test_every_code_of_a_census_opens_as_the_object_that_was_found(rule, soups):
@@ -80,3 +94,8 @@ def test_a_code_is_of_an_even_generation_when_the_background_flashes(generation)
     assert len(census) > 1
     for code in census:
         assert lifecast.identify(lifecast.pattern(code, "B02348/S02"), 60).apgcode == code
+
+
+def test_one_object_has_one_code_however_its_rule_is_written():
+    spelled, tabled = (search_range(Recipe(rule), range(40)) for rule in ("B2/S34H", HEXAGONS))
+    assert spelled.census == tabled.census
