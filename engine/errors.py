@@ -15,3 +15,7 @@ class LimitError(LifeError):
 
 class ShortageError(LimitError):
     """The work needs memory that others are using. It may succeed later."""
+
+
+class NotInLibraryError(LifeError):
+    pass

@@ -9,8 +9,9 @@ import msgspec
 from app.history.records import Records
 from app.hosting.access import KEY_LENGTH, key_of, random_text
 from app.protocol.classes import Brief
-from app.storage.classes import ClassRow, HandoutRow, Transaction
-from app.storage.database import Row, insert_session
+from app.storage.classes import Transaction
+from app.storage.database import insert_session
+from app.storage.schema import ClassRow, HandoutRow, Row
 
 _SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
 

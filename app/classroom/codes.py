@@ -4,7 +4,7 @@ import secrets
 
 from limits import RateLimitItemPerHour, RateLimitItemPerMinute
 
-from app.hosting.rates import Rates
+from app.hosting.quotas import Rates
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import GUESSING_MINUTES, MAX_WRONG_CODES
 

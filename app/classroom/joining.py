@@ -1,14 +1,20 @@
-"""Letting a pupil in: as a newcomer, or back to their own boards from another device."""
+"""Letting a pupil in, under a name that is fit to show: as a newcomer, or back to their boards."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from app.classroom.codes import WrongCodeError
 from app.hosting.access import KEY_LENGTH, digest_of, key_of
 from app.protocol.errors import Code, RefusalError
-from app.protocol.limits import MAX_PUPILS
-from app.storage.classes import PupilRow, Transaction
-from app.storage.schema import now
+from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS
+from app.storage.classes import Transaction
+from app.storage.schema import PupilRow, now
+
+# Control characters, and those that would turn the rest of a line around.
+_UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Hangul's fillers and Braille's blank count as letters and a symbol, yet show nothing.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def enrol(change: Transaction, name: str, digest: str) -> PupilRow:
@@ -57,3 +63,18 @@ def reconnect(change: Transaction, code: str, digest: str) -> PupilRow:
 def _give_digest(change: Transaction, pupil: PupilRow, digest: str) -> None:
     change.update_pupils([pupil.number], digest=digest)
     change.relink_boards([key_of(one.board) for one in change.work(pupil=pupil.number)], digest)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNFIT.sub(" ", text).split())
+
+
+def pupils_name(typed: str) -> str:
+    name = one_line(typed)
+    if all(
+        letter in _BLANKS or unicodedata.category(letter) in ("Cf", "Zs", "Mn") for letter in name
+    ):
+        raise RefusalError("type a name, so that your teacher knows who you are")
+    if len(name) > MAX_PUPIL_NAME:
+        raise RefusalError(f"a name may have {MAX_PUPIL_NAME} characters", Code.OVER_LIMIT)
+    return name

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from app.classroom.names import one_line
+from app.classroom.joining import one_line
 from app.classroom.tasks import board_for, has_own_board, words_for
 from app.protocol.classes import Brief, LessonStep, NewHandout, Task
 from app.protocol.errors import RefusalError

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from app.protocol.classes import Brief, ClassOutline, Presence, Pupil, Work
-from app.storage.classes import ClassRow, HandoutRow, PupilRow, Roster
-from app.storage.schema import now
+from app.storage.classes import Roster
+from app.storage.schema import ClassRow, HandoutRow, PupilRow, now
 
 # An open wall keeps renewing it. So pupils are let go if their teacher closes the page.
 ATTENTION_SECONDS = 30

@@ -7,8 +7,7 @@ from contextlib import contextmanager, suppress
 from app.classroom import codes
 from app.classroom.boards import add_copy, add_handout
 from app.classroom.codes import Guesses, WrongCodeError
-from app.classroom.joining import enrol, reconnect, returning
-from app.classroom.names import one_line, pupils_name
+from app.classroom.joining import enrol, one_line, pupils_name, reconnect, returning
 from app.classroom.outline import ATTENTION_SECONDS, brief_of, wants_attention
 from app.classroom.rooms import Rooms
 from app.history.records import Records
@@ -23,16 +22,9 @@ from app.protocol.limits import (
     MEGABYTE,
     RECONNECTING_MINUTES,
 )
-from app.storage.classes import (
-    ClassRow,
-    HandoutRow,
-    PupilRow,
-    Transaction,
-    WorkRow,
-    no_such_class,
-)
+from app.storage.classes import Transaction, no_such_class
 from app.storage.database import StorageError
-from app.storage.schema import now
+from app.storage.schema import ClassRow, HandoutRow, PupilRow, WorkRow, now
 
 logger = logging.getLogger(__name__)
 

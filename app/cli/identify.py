@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from app.cli.reading import read_pattern
+from app.cli.run import read_pattern
 from engine.analysis import Identity, identify, name_of
 from engine.pattern import Pattern
 

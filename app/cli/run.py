@@ -1,6 +1,7 @@
 """`lifecast run`: advancing the pattern in a file, with no server."""
 
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,12 +12,11 @@ from typing import NoReturn
 import click
 from tqdm import tqdm
 
-from app.cli.reading import read_pattern
 from app.process import usable_cores
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
 from engine.errors import LifeError
-from engine.formats import cautions_about, extension_of, writer_for
+from engine.formats import cautions_about, extension_of, read, writer_for
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, animation, still
 from engine.supervisor import Supervisor, largest, supervised
@@ -103,3 +103,11 @@ def _encoder(options: RunOptions) -> Callable[[Pattern], bytes]:
             )
         case extension:
             return writer_for(extension)
+
+
+def read_pattern(file: str) -> Pattern:
+    """From a path, or standard input for `-`. Its notices go to standard error."""
+    pattern = read(sys.stdin.buffer if file == "-" else file)
+    for notice in pattern.notices:
+        click.echo(notice, err=True)
+    return pattern

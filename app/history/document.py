@@ -2,20 +2,19 @@
 
 import msgspec
 
-from app.history.annotate import change_for
 from app.history.authors import ANONYMOUS, Authors
 from app.history.checkpoints import Checkpoints, InBackground, Moment
 from app.history.edits import Start
 from app.history.graph import Graph, keep_future
 from app.history.log import Log
-from app.history.notes import Change, Notebook, changed, notes_of, require_room, store
+from app.history.notes import Change, Notebook, change_for, changed, notes_of, require_room, store
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
 from app.history.resolve import resolve
 from app.history.timeline import Timeline
 from app.protocol import commands
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.protocol.limits import MAX_TITLE
-from app.protocol.notes import Notes
+from app.protocol.replies import Notes
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease

@@ -16,7 +16,7 @@ import string
 from typing import NamedTuple
 
 from app.protocol.errors import Code, RefusalError
-from app.storage.database import Row
+from app.storage.schema import Row
 
 # Letters and digits only, which chat programs leave alone. A secret has 119 bits.
 _ALPHABET = string.ascii_letters + string.digits

@@ -22,12 +22,13 @@ from app.hosting.store import SessionStore
 from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MEGABYTE
-from app.session.host import Host
+from app.session.scheduler import Host
 from app.session.session import Session
 from app.session.shortage import Patience
 from app.session.ticker import Ticker
 from app.session.viewer import Farewell
-from app.storage.database import Database, Row, StorageError
+from app.storage.database import Database, StorageError
+from app.storage.schema import Row
 
 logger = logging.getLogger(__name__)
 

@@ -1,9 +1,13 @@
-"""Counts of scarce things, which refuse when there is no more."""
+"""Limits on scarce things, and on how often each visitor does something."""
 
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from limits import RateLimitItem
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
 from app.protocol.errors import RefusalError
 
@@ -51,3 +55,20 @@ class Shares:
             self._held[holder] = amount
             if not amount:
                 del self._held[holder]
+
+
+class Rates:
+    """Counts what each visitor does against a limit, from any thread."""
+
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        # MemoryStorage restarts its expiry timer without a lock, and raises if two threads do so.
+        self._lock = threading.Lock()
+
+    def hit(self, limit: RateLimitItem, visitor: str) -> bool:
+        with self._lock:
+            return self._limiter.hit(limit, visitor)
+
+    def is_used_up(self, limit: RateLimitItem, visitor: str) -> bool:
+        with self._lock:
+            return not self._limiter.test(limit, visitor)

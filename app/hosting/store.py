@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from app.history.document import HEAD
 from app.history.records import Change
-from app.storage.database import Database, LostError, Row, StorageError
+from app.storage.database import Database, LostError, StorageError
+from app.storage.schema import Row
 
 
 class SessionStore:

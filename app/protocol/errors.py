@@ -1,6 +1,13 @@
 """Reasons to turn a request down. docs/api.md lists the codes, which never change."""
 
+import logging
 from enum import StrEnum
+
+from msgspec import Struct
+
+from engine.errors import LifeError, LimitError, NotInLibraryError, ShortageError
+
+logger = logging.getLogger(__name__)
 
 
 class Code(StrEnum):
@@ -46,6 +53,14 @@ class Code(StrEnum):
     DAMAGED = "damaged", 503
 
 
+class Error(Struct, omit_defaults=True):
+    """`generation` is where an unfinished jump stopped."""
+
+    error: str
+    code: Code
+    generation: int | None = None
+
+
 class RefusalError(Exception):
     def __init__(
         self, message: str, code: Code = Code.BAD_REQUEST, generation: int | None = None
@@ -68,3 +83,20 @@ class DamagedError(RefusalError):
 
     def __init__(self, message: str) -> None:
         super().__init__(message, Code.DAMAGED)
+
+
+_ENGINE_CODES = {
+    ShortageError: Code.SERVER_FULL,
+    LimitError: Code.OVER_LIMIT,
+    NotInLibraryError: Code.NOT_FOUND,
+}
+
+
+def refusal_for(error: BaseException) -> RefusalError:
+    """An exception that nobody expected is logged, and its text is kept from the visitor."""
+    if isinstance(error, RefusalError):
+        return error.copy()
+    if isinstance(error, LifeError):
+        return RefusalError(str(error), _ENGINE_CODES.get(type(error), Code.BAD_REQUEST))
+    logger.error("Something unexpected went wrong", exc_info=error)
+    return RefusalError("something went wrong on the server", Code.INTERNAL)

@@ -3,17 +3,19 @@
 from typing import Annotated, TypeAlias
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from app.protocol.commands import Command, CommandId, Integer, Message, decoder_for
-from app.protocol.limits import MAX_ID, MAX_NAME, MAX_WINDOW_TILES
+from app.protocol.limits import MAX_ID, MAX_NAME, MAX_RATE, MAX_WINDOW_TILES
 from engine.cells import MAX_ZOOM
+from engine.limits import MAX_GENERATION
 
 MAX_TRAIL = 64
 
 Decimal: TypeAlias = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,24}\Z")]
 Span: TypeAlias = Annotated[str, Meta(pattern=r"\A[1-9][0-9]{0,23}\Z")]
 Camera: TypeAlias = tuple[Decimal, Decimal, Span, Span]  # x, y, width and height
+SCRATCH_RATE = 15
 
 
 class Hello(Message):
@@ -64,3 +66,11 @@ class Identified(msgspec.Struct):
 
 Incoming: TypeAlias = Command | Hello | View | Seen | Point | Lead | Keep | Freeze
 INCOMING = decoder_for(Incoming)
+
+
+class Clock(Struct):
+    """How a link's socket is to start. A page that reconnects says where it had got to."""
+
+    generation: Annotated[int, Meta(ge=0, le=MAX_GENERATION)] | None = None
+    playing: bool = False
+    rate: Annotated[int, Meta(ge=1, le=MAX_RATE)] | None = SCRATCH_RATE

@@ -5,18 +5,10 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from app.protocol.errors import Code
+from engine.annotations import Annotations
 
 Area: TypeAlias = Annotated[Sequence[int], Meta(min_length=4, max_length=4)]
 Pair: TypeAlias = Annotated[Sequence[int], Meta(min_length=2, max_length=2)]
-
-
-class Error(Struct, omit_defaults=True):
-    """`generation` is where an unfinished jump stopped."""
-
-    error: str
-    code: Code
-    generation: int | None = None
 
 
 class Summary(Struct):
@@ -165,3 +157,20 @@ class Progress(Struct):
     """From 0 to 1, or null if no job has that name."""
 
     done: float | None
+
+
+class PatternLink(Struct):
+    """A frozen copy of a board. `query` is what follows the `?` in both URLs."""
+
+    url: str
+    embed_url: str
+    query: str
+    generation: int
+
+
+class Notes(Annotations, frozen=True):
+    """What came with the file that started a run, as people have changed it since."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()

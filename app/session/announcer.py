@@ -4,8 +4,7 @@ from typing import Any
 
 import msgspec
 
-from app.protocol.notes import Notes
-from app.protocol.replies import Readings
+from app.protocol.replies import Notes, Readings
 from app.session.presence import Presence
 from app.session.viewer import Viewer, as_text
 
@@ -18,7 +17,7 @@ _FOR_OTHERS = {"source": None}  # only a copy's owner is known to have had its o
 
 class Announcer:
     def __init__(self, presence: Presence) -> None:
-        self._presence = presence
+        self.presence = presence
         self._status: dict[str, object] = {}
         self._notes = Notes()
         self._about_notes: dict[str, str] = {}  # the last message of each type, as text
@@ -39,7 +38,7 @@ class Announcer:
     def tell_status(self, status: dict[str, object]) -> None:
         if status != self._status:
             self._status, whole, text = status, as_text(status), as_text(status | _FOR_OTHERS)
-            for viewer in self._presence.viewers:
+            for viewer in self.presence.viewers:
                 viewer.link.send(whole if viewer.owners_link else text)
 
     def tell_notes(self, notes: Notes) -> None:
@@ -50,39 +49,25 @@ class Announcer:
                 self._about_notes[kind] = text = as_text(
                     {"type": kind, **_for_pages(notes, fields)}
                 )
-                for viewer in self._presence.viewers:
+                for viewer in self.presence.viewers:
                     viewer.link.send(text)
 
     def tell_readings(self, readings: Readings | None) -> None:
         if readings != self._readings:
             self._readings = readings
             if readings:
-                self._tell_everyone(_as_message(readings))
+                self.tell_everyone(_as_message(readings))
 
     def tell_presence(self, now: float) -> None:
-        for message in self._presence.news(now):
-            self._tell_everyone(message)
-
-    def tell_event(
-        self, event: str, doer: Viewer | None, left_generation: int, edit: int | None
-    ) -> None:
-        about = {"event": event, **_about(doer), "left": str(left_generation), "edit": edit}
-        self._tell_everyone({"type": "event", **about})
-
-    def tell_displaced(self, doer: Viewer | None, last_edit: int, authors: set[str]) -> None:
-        for viewer in self._presence.viewers:
-            if viewer is doer or (viewer.can_edit and viewer.author in authors):
-                viewer.tell({"type": "displaced", **_about(doer), "edit": last_edit})
-
-    def tell_restored(self, doer: Viewer | None) -> None:
-        self._tell_everyone({"type": "restored", **_about(doer)})
+        for message in self.presence.news(now):
+            self.tell_everyone(message)
 
     def tell_notice(self, text: str) -> None:
-        self._tell_everyone({"type": "notice", "text": text})
+        self.tell_everyone({"type": "notice", "text": text})
 
-    def _tell_everyone(self, message: dict[str, object]) -> None:
+    def tell_everyone(self, message: dict[str, object]) -> None:
         text = as_text(message)
-        for viewer in self._presence.viewers:
+        for viewer in self.presence.viewers:
             viewer.link.send(text)
 
 
@@ -96,7 +81,3 @@ def _for_pages(notes: Notes, fields: tuple[str, ...]) -> dict[str, Any]:
 
 def _as_message(readings: Readings) -> dict[str, object]:
     return {"type": "readings", **msgspec.structs.asdict(readings)}
-
-
-def _about(doer: Viewer | None) -> dict[str, object]:
-    return {"who": doer and doer.number, "name": doer.shown_name if doer else "Someone"}

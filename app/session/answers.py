@@ -2,13 +2,12 @@
 
 from app.history.document import Document
 from app.history.saver import Saver
-from app.protocol.errors import Code, RefusalError
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import Code, RefusalError, refusal_for
 from app.session.announcer import Announcer
 from app.session.descriptions import summary
 from app.session.frames import Frames
-from app.session.queries import fail, succeed
-from app.session.requests import Receipt, Request
+from app.session.requests import Receipt, Request, fail, succeed
+from app.session.viewer import Viewer
 
 
 class Answers:
@@ -38,13 +37,16 @@ class Answers:
 
     def happened(self, request: Request, event: str, left_generation: int) -> None:
         edit = None if event == "rewind" else self._document.timeline.log.line[-1]
-        self._announcer.tell_event(event, request.viewer, left_generation, edit)
+        about = {"event": event, **_about(request.viewer), "left": str(left_generation)}
+        self._announcer.tell_everyone({"type": "event", **about, "edit": edit})
 
     def displaced(self, request: Request, last_edit: int, authors: set[str]) -> None:
-        self._announcer.tell_displaced(request.viewer, last_edit, authors)
+        for viewer in self._announcer.presence.viewers:
+            if viewer is request.viewer or (viewer.can_edit and viewer.author in authors):
+                viewer.tell({"type": "displaced", **_about(request.viewer), "edit": last_edit})
 
     def restored(self, request: Request) -> None:
-        self._announcer.tell_restored(request.viewer)
+        self._announcer.tell_everyone({"type": "restored", **_about(request.viewer)})
 
     def paused(self, cause: RefusalError) -> None:
         self._announcer.tell_notice(f"Paused: {cause}.")
@@ -59,3 +61,7 @@ class Answers:
                 succeed(request.answer, final)
 
         self._saver.save_then(answer)
+
+
+def _about(doer: Viewer | None) -> dict[str, object]:
+    return {"who": doer and doer.number, "name": doer.shown_name if doer else "Someone"}

@@ -12,20 +12,18 @@ from app.history.checkpoints import Pieces
 from app.history.document import Document
 from app.history.records import COPIES_IN_TRANSIT, Records
 from app.history.saver import Saver
-from app.protocol.errors import Code, RefusalError
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import Code, RefusalError, refusal_for
 from app.session import descriptions
 from app.session.announcer import Announcer
 from app.session.answers import Answers
 from app.session.frames import Frames
 from app.session.graph_filler import GraphFiller
-from app.session.host import Host
 from app.session.player import Player
 from app.session.presence import Presence
 from app.session.queries import Queries
 from app.session.reel_player import ReelPlayer
 from app.session.requests import Request
-from app.session.scheduler import Demand, Scheduler
+from app.session.scheduler import Demand, Host, Scheduler
 from app.session.states import BoardState
 from app.session.viewer import Viewer
 from engine.errors import LifeError

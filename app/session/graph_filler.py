@@ -5,7 +5,7 @@ from time import thread_time
 from app.history.document import Document
 from app.history.graph import bucket_width
 from app.history.timeline import Timeline
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import refusal_for
 from app.session.motion import SLICE
 
 # Seconds of computing that each command pays for.

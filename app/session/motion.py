@@ -12,8 +12,7 @@ from time import monotonic
 from app.history.document import Document
 from app.history.undo import Reversal, confirm
 from app.protocol.commands import Restore
-from app.protocol.errors import Code, RefusalError
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import Code, RefusalError, refusal_for
 from app.session.clock import Clock
 from app.session.machine import Meter
 from app.session.requests import Listener, Request
@@ -130,21 +129,12 @@ class Motion:
             self.set_rate(None)
 
     def go_to(self, tick: int, request: Request) -> None:
-        self.set_playing(False)
-        self._set_out(
-            BoardState.REWINDING if tick < self._head.tick else BoardState.JUMPING, tick, request
-        )
-
-    def carry_on(self, tick: int, request: Request) -> None:
-        """Answer one more request on arrival at this tick, setting out again if need be."""
+        """A request that is sent again joins the jump that it began, if that is under way."""
         if self.jump:
             self.jump.requests.append(request)
         else:
-            self._set_out(
-                BoardState.REWINDING if tick < self._head.tick else BoardState.JUMPING,
-                tick,
-                request,
-            )
+            is_back = tick < self._head.tick
+            self._set_out(BoardState.REWINDING if is_back else BoardState.JUMPING, tick, request)
 
     def reverse(self, reversal: Reversal, request: Request) -> None:
         self.interrupt()

@@ -8,9 +8,8 @@ from app.history.log import SHARED_KINDS
 from app.history.resolve import throwing
 from app.history.undo import plan_redo, plan_restore, plan_undo
 from app.protocol import commands
-from app.protocol.errors import Code, RefusalError
+from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_WAIT_SECONDS
-from app.protocol.refusals import refusal_for
 from app.session.motion import SLICE, Motion
 from app.session.requests import Listener, Request
 from app.session.states import BoardState, Handling, handling_of
@@ -117,7 +116,7 @@ class Player:
             self._require_caught_up()
             self._listener.done(request)
         elif destination and (destination.author, destination.id) == (request.author, identifier):
-            self.motion.carry_on(destination.tick, request)
+            self.motion.go_to(destination.tick, request)
         elif identifier in author.unfinished:
             raise self.motion.unfinished("the jump was interrupted", Code.INTERRUPTED)
         else:
@@ -194,6 +193,7 @@ class Player:
         timeline, identifier = self._timeline, request.command.id
         _require_within_run(generation, timeline.generation_of(timeline.first_tick))
         tick = timeline.tick_of(generation)
+        self.motion.set_playing(False)
         self.motion.go_to(tick, request)
         self._document.authors.note_begun(request.author, identifier)
         if identifier is not None:

@@ -1,18 +1,15 @@
 """Questions that other threads have asked of a board, each waiting until it has a true answer."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from concurrent.futures import Future
 from enum import IntEnum, auto
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from app.history.document import Document
-from app.protocol.errors import RefusalError
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import refusal_for
 from app.session.motion import Motion
+from app.session.requests import fail, succeed
 from app.session.states import BoardState
-
-T = TypeVar("T")
 
 
 class Needs(IntEnum):
@@ -53,13 +50,3 @@ class Queries:
             succeed(query.answer, query.read(self._document))
         except Exception as error:
             fail(query.answer, refusal_for(error))
-
-
-def succeed(answer: Future[T], result: T) -> None:
-    with suppress(InvalidStateError):  # whoever asked has given up
-        answer.set_result(result)
-
-
-def fail(answer: Future[Any], refusal: RefusalError) -> None:
-    with suppress(InvalidStateError):
-        answer.set_exception(refusal.copy())

@@ -1,10 +1,11 @@
 """A command on its way through a session, and what its sender gets back."""
 
 import math
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from app.history.authors import ANONYMOUS
 from app.protocol.commands import Command
@@ -12,6 +13,8 @@ from app.protocol.errors import RefusalError
 from app.protocol.replies import Summary
 from app.session.viewer import Viewer
 from engine.pattern import Pattern
+
+T = TypeVar("T")
 
 _NO_PATTERN = Pattern()
 
@@ -46,3 +49,13 @@ class Listener(Protocol):
     def restored(self, request: Request) -> None: ...
 
     def paused(self, cause: RefusalError) -> None: ...
+
+
+def succeed(answer: Future[T], result: T) -> None:
+    with suppress(InvalidStateError):  # whoever asked has given up
+        answer.set_result(result)
+
+
+def fail(answer: Future[Any], refusal: RefusalError) -> None:
+    with suppress(InvalidStateError):
+        answer.set_exception(refusal.copy())

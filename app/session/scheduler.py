@@ -8,20 +8,37 @@ import logging
 import math
 import threading
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic, thread_time
 from typing import Protocol
 
-from app.session.host import Host
+from app.session.ticker import Ticker
+from engine.supervisor import Supervisor
 
 logger = logging.getLogger(__name__)
 
 _SHORT_TURN = 0.001
 # Seconds for which a board that could use any amount of CPU lets those with a beat go first.
 _COURTESY = 0.5
+
+
+@dataclass(frozen=True)
+class Host:
+    """What a session needs of the server that it runs on."""
+
+    writers: Executor
+    encoders: Executor
+    ticker: Ticker
+    # Waits for a share of the CPU, as if we had come so many seconds later than we did.
+    cpu_turn: Callable[[float], AbstractContextManager[None]]
+    supervisor: Supervisor
+    # Counts so many bytes as the session's, beside those that it asks the supervisor for.
+    carry: Callable[[int], None]
 
 
 class Demand(Enum):

@@ -8,20 +8,17 @@ from typing import Any, TypeVar
 
 from app.history.document import Document
 from app.history.records import Records
-from app.protocol.errors import Code
+from app.protocol.errors import Code, refusal_for
 from app.protocol.limits import MAX_WAIT_SECONDS
 from app.protocol.messages import Point
-from app.protocol.notes import Notes
-from app.protocol.refusals import refusal_for
-from app.protocol.replies import History, Readings, Summary
+from app.protocol.replies import History, Notes, Readings, Summary
 from app.session import descriptions
 from app.session.board import OpenBoard, restarting
-from app.session.host import Host
 from app.session.player import still_replaying
 from app.session.presence import Presence
-from app.session.queries import Needs, Query, fail
-from app.session.requests import Receipt, Request
-from app.session.scheduler import Scheduler
+from app.session.queries import Needs, Query
+from app.session.requests import Receipt, Request, fail
+from app.session.scheduler import Host, Scheduler
 from app.session.viewer import Farewell, Viewer
 from app.stream.miniatures import Miniature
 from engine.rules import Rule

@@ -13,8 +13,7 @@ import jinja2
 import msgspec
 from flask import Flask, Request, Response
 
-from app.protocol.errors import Code
-from app.protocol.replies import Error
+from app.protocol.errors import Code, Error
 
 _APP = Path(__file__).parents[1]
 _FOR_PROGRAMS = "/api/", "/healthz", "/metrics"

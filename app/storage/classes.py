@@ -9,58 +9,26 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import sqlalchemy as sql
 
 from app.protocol.errors import Code, RefusalError
-from app.storage.schema import classes, handouts, now, pupils, records, sessions, work
+from app.storage.schema import (
+    ClassRow,
+    HandoutRow,
+    PupilRow,
+    WorkRow,
+    classes,
+    handouts,
+    now,
+    pupils,
+    records,
+    sessions,
+    work,
+)
 
 Connect: TypeAlias = Callable[[], AbstractContextManager[sql.Connection]]
-
-
-class ClassRow(NamedTuple):
-    key: str
-    digest: str  # of the teacher's secret
-    title: str
-    board: str  # the teacher's
-    code: str
-    code_until: int
-    is_open: bool = True
-    attention_until: int = 0
-    joined: int = 0  # pupils ever, so that no number is given twice
-    version: int = 0
-    used_at: int = 0
-
-
-class PupilRow(NamedTuple):
-    class_key: str
-    number: int
-    digest: str  # of the editing secret of all their boards
-    name: str
-    code: str | None = None  # for moving to another device
-    code_until: int = 0
-    here_until: int = 0
-    is_idle: bool = False
-    at_handout: int = 0
-
-
-class HandoutRow(NamedTuple):
-    class_key: str
-    number: int
-    board: str  # which nobody can edit, and pupils get copies of
-    brief: str
-
-
-class WorkRow(NamedTuple):
-    class_key: str
-    pupil: int
-    handout: int
-    board: str
-    checks: int = 0
-    solved: bool = False
-    score: int | None = None
-    seed: str | None = None  # what earned the score, as RLE
 
 
 @dataclass
@@ -104,7 +72,7 @@ class Transaction:
 
     def update(self, **values: object) -> None:
         this = classes.update().where(classes.c.key == self.row.key).values(values)
-        self.row = ClassRow(**self.connection.execute(this.returning(classes)).one()._asdict())
+        self.row = ClassRow._make(self.connection.execute(this.returning(classes)).one())
 
     def add(self, row: PupilRow | HandoutRow | WorkRow) -> None:
         table = {PupilRow: pupils, HandoutRow: handouts, WorkRow: work}[type(row)]
@@ -129,7 +97,7 @@ class Transaction:
     def pupil(self, **values: object) -> PupilRow | None:
         query = sql.select(pupils).filter_by(class_key=self.row.key, **values)
         found = self.connection.execute(query).first()
-        return PupilRow(**found._asdict()) if found else None
+        return PupilRow._make(found) if found else None
 
     def update_pupils(self, numbers: Collection[int], **values: object) -> None:
         these = pupils.update().filter_by(class_key=self.row.key)
@@ -182,12 +150,12 @@ class ClassStore:
         with self.writing() as connection:
             if (found := connection.execute(lock).first()) is None:
                 raise no_such_class()
-            yield Transaction(connection, ClassRow(**found._asdict()))
+            yield Transaction(connection, ClassRow._make(found))
 
     def find(self, key: str) -> ClassRow | None:
         with self.reading() as connection:
             found = connection.execute(sql.select(classes).filter_by(key=key)).first()
-        return ClassRow(**found._asdict()) if found else None
+        return ClassRow._make(found) if found else None
 
     def key_with_code(self, code: str) -> str | None:
         """Of the class that has it, or one of whose pupils has, expired or not."""
@@ -226,21 +194,21 @@ class ClassStore:
     def all(self) -> list[ClassRow]:
         with self.reading() as connection:
             found = connection.execute(sql.select(classes).order_by(classes.c.used_at))
-            return [ClassRow(**one._asdict()) for one in found]
+            return [ClassRow._make(one) for one in found]
 
 
 def _roster(connection: sql.Connection, row: ClassRow) -> Roster:
     everyone = sql.select(pupils).filter_by(class_key=row.key).order_by(pupils.c.number)
-    people = {one.number: PupilRow(**one._asdict()) for one in connection.execute(everyone)}
+    people = {one.number: PupilRow._make(one) for one in connection.execute(everyone)}
     by_place = {(one.pupil, one.handout): one for one in _work(connection, row.key)}
     return Roster(row, people, _handouts(connection, row.key), by_place)
 
 
 def _work(connection: sql.Connection, key: str, **values: object) -> list[WorkRow]:
     query = sql.select(work).filter_by(class_key=key, **values)
-    return [WorkRow(**one._asdict()) for one in connection.execute(query)]
+    return [WorkRow._make(one) for one in connection.execute(query)]
 
 
 def _handouts(connection: sql.Connection, key: str) -> list[HandoutRow]:
     query = sql.select(handouts).filter_by(class_key=key).order_by(handouts.c.number)
-    return [HandoutRow(**one._asdict()) for one in connection.execute(query)]
+    return [HandoutRow._make(one) for one in connection.execute(query)]

@@ -11,7 +11,6 @@ import time
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import NamedTuple
 
 import sqlalchemy as sql
 from sqlalchemy.exc import SQLAlchemyError
@@ -19,7 +18,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.storage.classes import ClassStore
 from app.storage.connect import connect
-from app.storage.schema import migrate, now, records, sessions
+from app.storage.schema import Row, migrate, now, records, sessions
 
 logger = logging.getLogger(__name__)
 
@@ -52,19 +51,6 @@ _END_WRITE_IN_PROGRESS = sql.text(
     "SELECT pg_terminate_backend(pid) FROM lifecast_sessions "
     "JOIN pg_stat_activity ON backend_xid = lifecast_sessions.xmax WHERE key = :session"
 )
-
-
-class Row(NamedTuple):
-    key: str
-    edit_digest: str
-    watch_secret: str
-    epoch: int = 0
-    size: int = 0
-    used_at: int = 0
-    owner_digest: str = ""
-    sealed_key: str = ""
-    sealed_edit: str = ""
-    class_key: str = ""
 
 
 class LostError(RefusalError):

@@ -1,20 +1,12 @@
 """The keys that browsers have left with us. A *holder* is the digest of one's cookie."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import sqlalchemy as sql
 
 from app.protocol.limits import MAX_KEY_HOLDERS
 from app.storage.database import Database
-from app.storage.schema import keys
-
-
-class KeyRow(NamedTuple):
-    holder: str
-    key: str  # of the session, or of a class's own, with which it is deleted
-    sealed: str
-    title: str
+from app.storage.schema import KeyRow, keys
 
 
 def keys_of(database: Database, holder: str) -> list[KeyRow]:

@@ -1,9 +1,15 @@
-"""The tables, and bringing a database up to date with them. Other apps may share it."""
+"""The tables and their rows, and bringing a database up to date with them.
+
+Other apps may share the database.
+"""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple, get_args
 
 import sqlalchemy as sql
+from sqlalchemy.schema import SchemaItem
 
 from app.protocol.errors import DamagedError
 from app.storage import unprefixed
@@ -13,90 +19,114 @@ REVISIONS = ("1", "2", "3", "4", "5")
 VERSION_TABLE = "lifecast_version"
 _MIGRATION_LOCK = int.from_bytes(b"Life")
 
+_TYPES = {str: sql.Text, int: sql.BigInteger, bool: sql.Boolean, bytes: sql.LargeBinary}
+
 metadata = sql.MetaData()
-sessions = sql.Table(
-    "lifecast_sessions",
-    metadata,
-    sql.Column("key", sql.Text, primary_key=True),
-    sql.Column("edit_digest", sql.Text, nullable=False),
-    sql.Column("watch_secret", sql.Text, nullable=False),
-    sql.Column("epoch", sql.BigInteger, nullable=False),
-    sql.Column("size", sql.BigInteger, nullable=False),
-    sql.Column("used_at", sql.BigInteger, nullable=False, index=True),
-    sql.Column("owner_digest", sql.Text, nullable=False, server_default=""),
-    sql.Column("sealed_key", sql.Text, nullable=False, server_default=""),
-    sql.Column("sealed_edit", sql.Text, nullable=False, server_default=""),
-    sql.Column("class_key", sql.Text, nullable=False, server_default="", index=True),
+
+
+class Row(NamedTuple):
+    key: str
+    edit_digest: str
+    watch_secret: str
+    epoch: int = 0
+    size: int = 0
+    used_at: int = 0
+    owner_digest: str = ""
+    sealed_key: str = ""
+    sealed_edit: str = ""
+    class_key: str = ""
+
+
+class ClassRow(NamedTuple):
+    key: str
+    digest: str  # of the teacher's secret
+    title: str
+    board: str  # the teacher's
+    code: str
+    code_until: int
+    is_open: bool = True
+    attention_until: int = 0
+    joined: int = 0  # pupils ever, so that no number is given twice
+    version: int = 0
+    used_at: int = 0
+
+
+class PupilRow(NamedTuple):
+    class_key: str
+    number: int
+    digest: str  # of the editing secret of all their boards
+    name: str
+    code: str | None = None  # for moving to another device
+    code_until: int = 0
+    here_until: int = 0
+    is_idle: bool = False
+    at_handout: int = 0
+
+
+class HandoutRow(NamedTuple):
+    class_key: str
+    number: int
+    board: str  # which nobody can edit, and pupils get copies of
+    brief: str
+
+
+class WorkRow(NamedTuple):
+    class_key: str
+    pupil: int
+    handout: int
+    board: str
+    checks: int = 0
+    solved: bool = False
+    score: int | None = None
+    seed: str | None = None  # what earned the score, as RLE
+
+
+class KeyRow(NamedTuple):
+    holder: str
+    key: str  # of the session, or of a class's own, with which it is deleted
+    sealed: str
+    title: str
+
+
+def _table(name: str, fields: dict[str, Any], key: str, *constraints: SchemaItem) -> sql.Table:
+    columns: Iterator[sql.Column[Any]] = (
+        sql.Column(field, _TYPES[(get_args(kind) or [kind])[0]], nullable=bool(get_args(kind)))
+        for field, kind in fields.items()
+    )
+    primary = sql.PrimaryKeyConstraint(*key.split())
+    return sql.Table(f"lifecast_{name}", metadata, *columns, primary, *constraints)
+
+
+def _part_of(whole: sql.Table, *columns: str) -> sql.ForeignKeyConstraint:
+    return sql.ForeignKeyConstraint(columns, [*whole.primary_key], ondelete="CASCADE")
+
+
+_indexes = sql.Index(None, "used_at"), sql.Index(None, "class_key")
+sessions = _table("sessions", Row.__annotations__, "key", *_indexes)
+records = _table(
+    "records", {"key": str, "name": str, "data": bytes}, "key name", _part_of(sessions, "key")
 )
-records = sql.Table(
-    "lifecast_records",
-    metadata,
-    sql.Column("key", sql.ForeignKey(sessions.c.key, ondelete="CASCADE"), primary_key=True),
-    sql.Column("name", sql.Text, primary_key=True),
-    sql.Column("data", sql.LargeBinary, nullable=False),
+keys = _table(
+    "keys", KeyRow.__annotations__, "holder key", _part_of(sessions, "key"), sql.Index(None, "key")
 )
-classes = sql.Table(
-    "lifecast_classes",
-    metadata,
-    sql.Column("key", sql.Text, primary_key=True),
-    sql.Column("digest", sql.Text, nullable=False),
-    sql.Column("title", sql.Text, nullable=False),
-    sql.Column("board", sql.Text, nullable=False),
-    sql.Column("code", sql.Text, nullable=False, unique=True),
-    sql.Column("code_until", sql.BigInteger, nullable=False),
-    sql.Column("is_open", sql.Boolean, nullable=False),
-    sql.Column("attention_until", sql.BigInteger, nullable=False),
-    sql.Column("joined", sql.BigInteger, nullable=False),
-    sql.Column("version", sql.BigInteger, nullable=False),
-    sql.Column("used_at", sql.BigInteger, nullable=False),
+copied = _table("copied", {"key": str}, "key")
+classes = _table("classes", ClassRow.__annotations__, "key", sql.UniqueConstraint("code"))
+pupils = _table(
+    "pupils",
+    PupilRow.__annotations__,
+    "class_key number",
+    _part_of(classes, "class_key"),
+    sql.UniqueConstraint("code"),
 )
-pupils = sql.Table(
-    "lifecast_pupils",
-    metadata,
-    sql.Column("class_key", sql.ForeignKey(classes.c.key, ondelete="CASCADE"), primary_key=True),
-    sql.Column("number", sql.BigInteger, primary_key=True),
-    sql.Column("digest", sql.Text, nullable=False),
-    sql.Column("name", sql.Text, nullable=False),
-    sql.Column("code", sql.Text, unique=True),
-    sql.Column("code_until", sql.BigInteger, nullable=False),
-    sql.Column("here_until", sql.BigInteger, nullable=False),
-    sql.Column("is_idle", sql.Boolean, nullable=False),
-    sql.Column("at_handout", sql.BigInteger, nullable=False),
+handouts = _table(
+    "handouts", HandoutRow.__annotations__, "class_key number", _part_of(classes, "class_key")
 )
-handouts = sql.Table(
-    "lifecast_handouts",
-    metadata,
-    sql.Column("class_key", sql.ForeignKey(classes.c.key, ondelete="CASCADE"), primary_key=True),
-    sql.Column("number", sql.BigInteger, primary_key=True),
-    sql.Column("board", sql.Text, nullable=False),
-    sql.Column("brief", sql.Text, nullable=False),
+work = _table(
+    "work",
+    WorkRow.__annotations__,
+    "class_key pupil handout",
+    _part_of(pupils, "class_key", "pupil"),
 )
-work = sql.Table(
-    "lifecast_work",
-    metadata,
-    sql.Column("class_key", sql.Text, primary_key=True),
-    sql.Column("pupil", sql.BigInteger, primary_key=True),
-    sql.Column("handout", sql.BigInteger, primary_key=True),
-    sql.Column("board", sql.Text, nullable=False),
-    sql.Column("checks", sql.BigInteger, nullable=False),
-    sql.Column("solved", sql.Boolean, nullable=False),
-    sql.Column("score", sql.BigInteger),
-    sql.Column("seed", sql.Text),
-    sql.ForeignKeyConstraint(
-        ["class_key", "pupil"], [pupils.c.class_key, pupils.c.number], ondelete="CASCADE"
-    ),
-)
-keys = sql.Table(
-    "lifecast_keys",
-    metadata,
-    sql.Column("holder", sql.Text, primary_key=True),
-    sql.Column(
-        "key", sql.ForeignKey(sessions.c.key, ondelete="CASCADE"), primary_key=True, index=True
-    ),
-    sql.Column("sealed", sql.Text, nullable=False),
-    sql.Column("title", sql.Text, nullable=False),
-)
-copied = sql.Table("lifecast_copied", metadata, sql.Column("key", sql.Text, primary_key=True))
 
 
 def now() -> int:

@@ -12,7 +12,6 @@ from app.web.routes import (
     exports,
     keys,
     library,
-    links,
     operations,
     pages,
     rules,
@@ -29,7 +28,7 @@ def build(settings: Settings) -> Flask:
     if hops := settings.trusted_proxies:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
-    api = sessions, classes, keys, exports, building, library, links, rules, soups, operations
+    api = sessions, classes, keys, exports, building, library, rules, soups, operations
     for module in (guards, assets, pages, *api, endpoints):
         flask.register_blueprint(module.routes)
     return flask

@@ -10,9 +10,7 @@ from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from wsproto.utilities import RemoteProtocolError
 
-from app.protocol.errors import Code, DamagedError, RefusalError
-from app.protocol.refusals import refusal_for
-from app.protocol.replies import Error
+from app.protocol.errors import Code, DamagedError, Error, RefusalError, refusal_for
 from app.storage.database import StorageError
 from app.web.routes.typed import as_json
 from app.web.services import services

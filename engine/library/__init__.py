@@ -3,13 +3,12 @@
 from engine.library.gallery import Exhibits, exhibits, surprise
 from engine.library.index import Index, Library
 from engine.library.picking import identify_and_name, identify_at
-from engine.library.sources import NotInLibraryError, pattern
+from engine.library.sources import pattern
 
 __all__ = [
     "Exhibits",
     "Index",
     "Library",
-    "NotInLibraryError",
     "exhibits",
     "identify_and_name",
     "identify_at",

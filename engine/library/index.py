@@ -12,12 +12,12 @@ from typing import NamedTuple
 import msgspec
 
 from engine.circuits.machines import MACHINES, PICTURES
-from engine.errors import LifeError
+from engine.errors import LifeError, NotInLibraryError
 from engine.library import gates
 from engine.library.captions import CAPTIONS
 from engine.library.catalogue import CLASSICS, Entry, welcome
 from engine.library.gallery import STARTERS
-from engine.library.sources import NotInLibraryError, golly_collection, read_named, unlisted
+from engine.library.sources import golly_collection, read_named, unlisted
 from engine.pattern import Pattern
 from engine.pictures.stills import thumbnail
 from engine.rules import LIFE

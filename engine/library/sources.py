@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from engine.circuits.machines import MACHINES
-from engine.errors import LifeError
+from engine.errors import LifeError, NotInLibraryError
 from engine.formats import parse, read
 from engine.library import gates
 from engine.library.captions import Caption
@@ -20,10 +20,6 @@ from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
 
 _MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)\w[\w ./'+-]{0,200}")
-
-
-class NotInLibraryError(LifeError):
-    pass
 
 
 def unlisted() -> dict[str, Callable[[], Pattern]]:

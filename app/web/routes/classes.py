@@ -27,9 +27,9 @@ from app.protocol.classes import (
     Verdict,
 )
 from app.protocol.errors import RefusalError
-from app.protocol.links import SCRATCH_RATE
+from app.protocol.messages import SCRATCH_RATE
 from app.protocol.replies import SessionState
-from app.storage.classes import ClassRow
+from app.storage.schema import ClassRow
 from app.web.guards import count_new_session, visitor
 from app.web.routes.exports import qr_code_of
 from app.web.routes.inputs import Author, Editor, Job, Teacher, json_body, numbered

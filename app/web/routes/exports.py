@@ -8,7 +8,8 @@ from flask import Blueprint, url_for
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE
-from app.protocol.replies import Extent, Progress
+from app.protocol.replies import Extent, PatternLink, Progress
+from app.web.links.writing import query_for
 from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment
 from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
 from app.web.services import services
@@ -157,6 +158,16 @@ def extent(access: Watcher, area: Area) -> Extent:
         return Extent(part.bounds, body_of(part.cells), part.population)
 
     return as_job(measure)
+
+
+@routes.get("/link")
+@typed
+def link(access: Watcher, _job: Job) -> PatternLink:
+    """A link that holds the board as it is now, and needs no stored session."""
+    board = snapshot_of(access)
+    query = as_job(lambda: query_for(board))
+    page, embed = (url_for(name, _external=True) for name in ("pages.welcome", "pages.embed_link"))
+    return PatternLink(f"{page}?{query}", f"{embed}?{query}", query, board.blank.generation)
 
 
 @routes.get("/qr.svg")

@@ -14,7 +14,7 @@ from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_COMMAND_BYTES, MEGABYTE
 from app.session.shortage import PATIENCE
-from app.storage.classes import ClassRow
+from app.storage.schema import ClassRow
 from app.web.routes.typed import Input
 from app.web.services import services
 from app.web.work import job_name, rule_of

@@ -8,12 +8,13 @@ from typing import Annotated
 from flask import Blueprint, Response, after_this_request, request, url_for
 from msgspec import Meta, Struct
 
-from app.classroom.names import one_line
+from app.classroom.joining import one_line
 from app.hosting import access as ids
 from app.hosting.access import KEY_LENGTH
 from app.protocol.classes import Request, Title
 from app.protocol.limits import MAX_KEYS
-from app.storage.keys import KeyRow, keys_of, replace_keys
+from app.storage.keys import keys_of, replace_keys
+from app.storage.schema import KeyRow
 from app.web.routes.inputs import json_body
 from app.web.routes.typed import typed
 from app.web.services import services

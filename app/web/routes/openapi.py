@@ -10,7 +10,7 @@ import msgspec
 from flask import Flask
 
 from app.protocol.commands import INTEGER_SCHEMA
-from app.protocol.replies import Error
+from app.protocol.errors import Error
 from app.web.routes.typed import Created, Input, Media, signature_of
 
 Json: TypeAlias = dict[str, Any]

@@ -1,13 +1,15 @@
-"""The gallery of rules, and the icons of a board's rule file."""
+"""The gallery of rules, and the icons of a rule file."""
 
 import secrets
+from typing import Annotated, TypeAlias
 
-from flask import Blueprint
+from flask import Blueprint, request
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.replies import Surprise
+from app.web.links.reading import pattern_in, query_in
 from app.web.routes.inputs import Job, Watcher
-from app.web.routes.typed import Png, typed
+from app.web.routes.typed import Input, Png, typed
 from app.web.work import as_job, rule_of
 from engine.formats import encode
 from engine.library import Exhibits, exhibits, surprise
@@ -40,11 +42,28 @@ def random_rule(_job: Job) -> Surprise:
 @typed
 def icons(access: Watcher) -> Png:
     """The icons of the board's rule file in a column, from state 1 down."""
-    return icons_of(rule_of(access))
+    return _icons_of(rule_of(access))
 
 
-def icons_of(rule: Rule) -> Png:
+def _icons_of(rule: Rule) -> Png:
     file = rule.file
     if not (file and file.icons):
         raise RefusalError("this board's rule has no icons", Code.NOT_FOUND)
     return Png(icon_sheet(file.icons))
+
+
+def _text(name: str) -> Input:
+    return Input("query", name, {"type": "string"}, lambda: request.args.get(name))
+
+
+Name: TypeAlias = Annotated[str | None, _text("pattern")]
+Rle: TypeAlias = Annotated[str | None, _text("rle")]
+RuleText: TypeAlias = Annotated[str | None, _text("rule")]
+
+
+@routes.get("/link/icons.png")
+@typed
+def icons_of_link(_pattern: Name, _rle: Rle, _rule: RuleText, _job: Job) -> Png:
+    """The icons of the rule file of a link's pattern, in a column from state 1 down."""
+    query = query_in(request.query_string)
+    return as_job(lambda: _icons_of(pattern_in(query).rule))

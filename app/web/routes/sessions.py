@@ -10,8 +10,7 @@ from app.history.records import Records
 from app.hosting.access import Access
 from app.protocol import commands
 from app.protocol.limits import MAX_TITLE
-from app.protocol.notes import Notes
-from app.protocol.replies import History, Readings, SessionState, Summary
+from app.protocol.replies import History, Notes, Readings, SessionState, Summary
 from app.session.descriptions import summary_of
 from app.session.requests import Request
 from app.web.guards import count_new_session

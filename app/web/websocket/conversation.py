@@ -12,9 +12,8 @@ from app.history.authors import author_of
 from app.history.document import FORMAT, Head, new_session
 from app.hosting.access import held, watching_only
 from app.protocol import commands, messages
-from app.protocol.errors import Code, RefusalError
+from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_COMMAND_BYTES
-from app.protocol.refusals import refusal_for
 from app.session.requests import Receipt, Request
 from app.session.session import Session
 from app.session.viewer import Viewer

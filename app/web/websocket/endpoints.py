@@ -4,23 +4,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
 from flask import Blueprint, g, request
 from flask.blueprints import BlueprintSetupState
 from flask_sock import Sock
 
 from app.classroom.rooms import Seat
 from app.classroom.wall import Wall
+from app.history.document import FORMAT, Head, new_session
+from app.history.records import Records
 from app.hosting.access import Access
 from app.hosting.memory import Account
-from app.protocol.errors import Code
-from app.protocol.refusals import refusal_for
+from app.protocol.errors import Code, RefusalError, refusal_for
+from app.protocol.messages import SCRATCH_RATE, Clock
 from app.session.session import Session
 from app.session.viewer import Farewell, Viewer
 from app.web.guards import visitor
+from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.websocket.conversation import Conversation
-from app.web.websocket.scratch import scratch_records
 from app.web.websocket.wire import NoReader, Wire
+from app.web.work import as_job, ready_to_run
+from engine.pattern import Pattern
 from engine.supervisor import supervised
 
 routes = Blueprint("socket", __name__)
@@ -116,3 +121,28 @@ def scratch(websocket: Any) -> None:
         records, notices = scratch_records()
         with services().hub.scratch(records) as board:
             Conversation(link, Viewer(link, can_edit=True), board, scratch=True).hold(notices)
+
+
+def scratch_records() -> tuple[Records, tuple[str, ...]]:
+    """Those that the request asks for, and any notices about their pattern."""
+    if query := query_in(request.query_string):
+        clock = _clock()
+        return as_job(lambda: _linked(query, clock))
+    empty = "empty" in request.args
+    head = Head(FORMAT, playing=not empty and "still" not in request.args, rate=SCRATCH_RATE)
+    return new_session(Pattern() if empty else services().library.welcome, head), ()
+
+
+def _linked(query: str, clock: Clock) -> tuple[Records, tuple[str, ...]]:
+    """The board catches up with the clock by itself, as a stored one does on opening."""
+    pattern = ready_to_run(pattern_in(query))
+    tick = max((clock.generation or 0) - pattern.generation, 0)
+    head = Head(FORMAT, tick=tick, playing=clock.playing, rate=clock.rate)
+    return new_session(pattern, head), pattern.notices if clock.generation is None else ()
+
+
+def _clock() -> Clock:
+    try:
+        return msgspec.convert(request.args.to_dict(), Clock, strict=False)
+    except msgspec.ValidationError as error:
+        raise RefusalError(f"bad query: {error}") from None

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from limits import RateLimitItemPerHour
 from limits.storage import MemoryStorage
 
-from app.hosting.rates import Rates
+from app.hosting.quotas import Rates
 
 
 def test_simultaneous_requests_are_each_counted_once(monkeypatch):

@@ -9,7 +9,8 @@ import psycopg
 import pytest
 
 from app.protocol.errors import DamagedError, RefusalError
-from app.storage.database import Database, Row
+from app.storage.database import Database
+from app.storage.schema import Row
 from tests.support.programs import missing, program
 from tests.support.server import ROOT
 from tests.support.stores import STORES, check_stored_fixture, execute, install
@@ -131,7 +132,7 @@ def test_sqlite_needs_no_temporary_folder(tmp_path):
         cd /proc; exec "$@"
     """
     script = f"""if True:
-        from app.storage.database import Database, Row, sessions
+        from app.storage.database import Database, sessions
         store, keys = Database("sqlite:///{tmp_path}/lifecast.db"), list(map(str, range(500)))
         with store.writing() as connection:
             connection.execute(sessions.insert(), [Row(k, "x" * 300, "")._asdict() for k in keys])

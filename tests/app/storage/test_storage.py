@@ -16,8 +16,8 @@ from app.history import checkpoints
 from app.protocol.errors import DamagedError
 from app.storage import database
 from app.storage.connect import connect
-from app.storage.database import Database, LostError, Row
-from app.storage.schema import REVISIONS, VERSION_TABLE, metadata
+from app.storage.database import Database, LostError
+from app.storage.schema import REVISIONS, VERSION_TABLE, Row, metadata
 from tests.support.reference import GLIDER, run
 from tests.support.server import LIFECAST, clean_environment, eventually
 from tests.support.stores import STORES, check_stored_fixture, execute, install
