@@ -94,7 +94,7 @@ def test_a_switch_stays_as_it_was_pressed_while_its_readings_are_late(visit, ser
     person = visit(f"{server.url}/?pattern=memory")
     switch = person.page.get_by_label("#2")
     expect(switch).to_be_enabled()
-    person.app("void (app.session.descriptions.set = () => {})")
+    person.app("void (app.session.readings.set = () => {})")
     switch.click()
     person.until(lambda: person.app("app.session.link.get() !== null"))
     person.settle()

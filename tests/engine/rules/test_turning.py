@@ -49,3 +49,13 @@ def test_a_files_symmetries_are_found_without_its_help(name, symmetries):
     for way in found:
         later = lifecast.advance(oriented(soup, *way), 6)
         assert later.same_cells(oriented(lifecast.advance(soup, 6), *way))
+
+
+@pytest.mark.parametrize("rule", ["Nobili32", "Hutton32"])
+def test_a_pulse_that_is_in_a_crossing_turns_too(rule):
+    cross = lifecast.Pattern.from_array([[0, 12, 0, 0], [13, 25, 9, 9], [0, 12, 0, 0]], rule)
+    crossing = lifecast.advance(cross)
+    assert 29 in crossing.to_states()
+    for way in WAYS:
+        later = lifecast.advance(oriented(crossing, *way), 2)
+        assert later.same_cells(oriented(lifecast.advance(crossing, 2), *way))

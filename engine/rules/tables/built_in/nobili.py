@@ -26,8 +26,8 @@ STATES = [
     *(
         writing.StateLook(f"crossing, {pulses}", "#d9b8ff", icon)
         for pulses, icon in (
-            ("pulse east or west", "....... " * 2 + "####### " * 3 + "....... " * 2),
-            ("pulse north or south", "..###.. " * 7),
+            ("horizontal pulse", "....... " * 2 + "####### " * 3 + "....... " * 2),
+            ("vertical pulse", "..###.. " * 7),
             ("two pulses", "..###.. " * 2 + "####### " * 3 + "..###.. " * 2),
         )
     ),
