@@ -1,6 +1,6 @@
 """The interface that release 1.0's manual promised, used as a program of that time would use it.
 
-Answers may gain fields. Otherwise a test here is never changed to follow the code.
+Answers may gain fields. Otherwise a test here changes only by an upgrade step in CHANGELOG.md.
 """
 
 import json
