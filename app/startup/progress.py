@@ -27,7 +27,7 @@ def following(listener: Listener) -> Iterator[None]:
         listener(*vars(record)["kernels"])
         return False
 
-    source = logging.getLogger("engine.kernels.progress")
+    source = logging.getLogger("engine.kernels.loading")
     source.setLevel(logging.INFO)
     source.addFilter(intercept)
     try:

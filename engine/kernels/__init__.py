@@ -1,1 +1,1 @@
-"""What every numba kernel shares: the compiler settings, vectors, and rules as logic."""
+"""What every numba kernel shares: the compiler's settings, its cache, and vectors."""

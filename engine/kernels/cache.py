@@ -21,7 +21,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from engine.kernels import progress, sources
+from engine.kernels import loading, sources
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class KernelCache(NullCache):
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(code).digest():
                 return CompileResult._rebuild(context, *pickle.loads(code))
-        progress.report_compiling(self._function.__module__)
+        loading.report_compiling(self._function.__module__)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

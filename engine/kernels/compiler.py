@@ -11,7 +11,7 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typeinfer import register_dispatcher
 
-from engine.kernels import progress
+from engine.kernels import loading
 from engine.kernels.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,7 +34,7 @@ def kernel(signature: Any) -> Callable[[F], F]:
         with global_compiler_lock, register_dispatcher(dispatcher):
             dispatcher.compile(signature)
             dispatcher.disable_compile()
-            progress.count_ready()
+            loading.count_ready()
         return cast(F, dispatcher)
 
     return compile_now

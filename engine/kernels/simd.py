@@ -104,7 +104,9 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, pointee: A
 
 @_operation
 def load(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
-    vector = Vector(lanes.literal_value, array.dtype.bitwidth)
+    """`lanes` is a constant, or a vector that has as many as are wanted."""
+    count = lanes.lanes if isinstance(lanes, Vector) else lanes.literal_value
+    vector = Vector(count, array.dtype.bitwidth)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values, vector.llvm), align=1)
@@ -163,15 +165,26 @@ def pick(_typing: Any, first: Any, second: Any, start: Any, lanes: Any) -> Any:
     return Vector(len(chosen), first.bits)(first, second, start, lanes), emit
 
 
+def _reordering(order: Iterable[int]) -> Callable[..., Any]:
+    lanes = list(order)
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _shuffle(builder, values[0], values[0], lanes)
+
+    return emit
+
+
 @_operation
 def transpose(_typing: Any, vector: Any, rows: Any) -> Any:
     """Take a vector as a matrix of so many rows, and read it out by columns."""
     order = np.arange(vector.lanes).reshape(rows.literal_value, -1).T.ravel().tolist()
+    return vector(vector, rows), _reordering(order)
 
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return _shuffle(builder, values[0], values[0], order)
 
-    return vector(vector, rows), emit
+@_operation
+def repeat_last(_typing: Any, vector: Any) -> Any:
+    """The last lane, in every lane."""
+    return vector(vector), _reordering([vector.lanes - 1] * vector.lanes)
 
 
 @_operation
@@ -197,38 +210,31 @@ def copy_transposed(_typing: Any, array: Any, at: Any, pitch: Any, to: Any, to_p
     return types.void(array, *[types.int64] * 4), emit
 
 
+def _conversion(instruction: str) -> Callable[..., Any]:
+    def emit(_context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return getattr(builder, instruction)(values[0], signature.return_type.llvm)
+
+    return emit
+
+
 @_operation
 def resize(_typing: Any, vector: Any, bits: Any) -> Any:
     """Widen each lane with zeros, or narrow it to its low bits."""
     resized = Vector(vector.lanes, bits.literal_value)
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        convert = builder.zext if resized.bits > vector.bits else builder.trunc
-        return convert(values[0], resized.llvm)
-
-    return resized(vector, bits), emit
+    return resized(vector, bits), _conversion("zext" if resized.bits > vector.bits else "trunc")
 
 
 @_operation
 def regroup(_typing: Any, vector: Any, bits: Any) -> Any:
     """The same bits, in lanes of another width."""
     regrouped = Vector(vector.lanes * vector.bits // bits.literal_value, bits.literal_value)
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.bitcast(values[0], regrouped.llvm)
-
-    return regrouped(vector, bits), emit
+    return regrouped(vector, bits), _conversion("bitcast")
 
 
 @_operation
-def widen_for(_typing: Any, array: Any, vector: Any) -> Any:
+def widen_for(_typing: Any, vector: Any, array: Any) -> Any:
     """Widen each lane with zeros, if need be, to the size of an array's items."""
-    widened = Vector(vector.lanes, array.dtype.bitwidth)
-
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.zext(values[1], widened.llvm)
-
-    return widened(array, vector), emit
+    return Vector(vector.lanes, array.dtype.bitwidth)(vector, array), _conversion("zext")
 
 
 @_operation
@@ -245,36 +251,21 @@ def running_sums(_typing: Any, vector: Any) -> Any:
     return vector(vector), emit
 
 
-@_operation
-def repeat_last(_typing: Any, vector: Any) -> Any:
-    """The last lane, in every lane."""
+def _comparison(relation: str) -> Callable[..., Any]:
+    """It sets all bits of each lane that, unsigned, compares so with a vector's or an integer."""
 
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return _shuffle(builder, values[0], values[0], [vector.lanes - 1] * vector.lanes)
+    def compare(_typing: Any, vector: Any, other: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            right = _as_vector(context, builder, values[1], signature.args[1], vector)
+            return builder.sext(builder.icmp_unsigned(relation, values[0], right), vector.llvm)
 
-    return vector(vector), emit
+        return vector(vector, other), emit
 
-
-@_operation
-def at_most(_typing: Any, vector: Any, limit: Any) -> Any:
-    """All ones in each lane that, taken as unsigned, is no more than a plain integer."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        right = _as_vector(context, builder, values[1], signature.args[1], vector)
-        return builder.sext(builder.icmp_unsigned("<=", values[0], right), vector.llvm)
-
-    return vector(vector, limit), emit
+    return _operation(compare)
 
 
-@_operation
-def equal(_typing: Any, vector: Any, other: Any) -> Any:
-    """All ones in each lane that equals the other vector's, or a plain integer."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        right = _as_vector(context, builder, values[1], signature.args[1], vector)
-        return builder.sext(builder.icmp_unsigned("==", values[0], right), vector.llvm)
-
-    return vector(vector, other), emit
+equal = _comparison("==")
+at_most = _comparison("<=")
 
 
 @_operation

@@ -52,7 +52,7 @@ def _counts(window: Any, at: int, stride: int, law: Law, parity: int) -> Any:
     """`parity` is that of x + y for the strip's first cell."""
     counts = counts_at(window, at, stride, law.taps)
     if len(law.upside_down_taps):
-        is_upside_down = equal(widen_for(window, load(LANE_NUMBERS, 0, STRIP) + parity & 1), 1)
+        is_upside_down = equal(widen_for(load(LANE_NUMBERS, 0, STRIP) + parity & 1, window), 1)
         others = counts_at(window, at, stride, law.upside_down_taps)
         counts = counts ^ (counts ^ others) & is_upside_down
     return counts

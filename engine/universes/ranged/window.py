@@ -98,9 +98,9 @@ def _weigh(
         first, last = max(-x, 0), min(width - x, STRIP) - 1
         inside = at_most(load(LANE_NUMBERS, 0, STRIP) - first, last - first)
         for weighty in law.state_weights:
-            state, weight = weighty[0], (widen_for(window, inside) & 1) * weighty[1]
+            state, weight = weighty[0], (widen_for(inside, window) & 1) * weighty[1]
             for y in range(height):
-                cells = widen_for(window, load(tiles.cells, source + y * tiles.side + x, STRIP))
+                cells = widen_for(load(tiles.cells, source + y * tiles.side + x, STRIP), window)
                 place = at + y * stride + x
                 save(window, place, load(window, place, STRIP) + (equal(cells, state) & weight))
 

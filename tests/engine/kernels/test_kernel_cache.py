@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from numba import int64
 
-from engine.kernels import cache, progress, sources
+from engine.kernels import cache, loading, sources
 from engine.kernels.compiler import kernel
 
 DAMAGE = {
@@ -20,7 +20,7 @@ DAMAGE = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_FOLDER", tmp_path / "cache")
     monkeypatch.setattr(cache.KernelCache, "_has_warned", False)
-    monkeypatch.setattr(progress, "_ready", progress._ready)
+    monkeypatch.setattr(loading, "_ready", loading._ready)
     return tmp_path / "cache"
 
 
