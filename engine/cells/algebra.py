@@ -89,9 +89,7 @@ def laid(piece: Cells, beneath: Cells, rule: Rule, mode: Mode) -> tuple[Cells, C
     if mode == "copy":
         return piece, beneath
     live = counted(beneath, rule)
-    both = live.within(counted(piece, rule))
-    return (
-        (piece.painted(both, False), both)
-        if mode == "xor"
-        else (NOTHING, live.painted(both, False))
-    )
+    shared = both(live, piece, rule)
+    if mode == "xor":
+        return piece.painted(shared, False), shared
+    return NOTHING, live.painted(shared, False)

@@ -86,5 +86,6 @@ def cut(bitmap: Bitmap, covers: Rect, wanted: Rect) -> Bitmap:
     return part
 
 
-def cells_of(tiles: Rect) -> Rect:
-    return Rect(*(number << TILE_LEVEL for number in tiles))
+def cells_of(squares: Rect, level: int = TILE_LEVEL) -> Rect:
+    """From tiles, or other squares of side 2**level, to cells."""
+    return Rect(*(number << level for number in squares))

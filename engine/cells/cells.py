@@ -70,9 +70,12 @@ class Cells:
         return cls.from_words(words)
 
     @classmethod
-    def from_tiles(cls, bitmap: Bitmap, tiles: Rect) -> Cells:
+    def from_bitmap(cls, bitmap: Bitmap, covers: Rect) -> Cells:
+        tiles = covers.coarsened(TILE_LEVEL)
+        aligned = cells_of(tiles)
+        bitmap = cut(bitmap, covers, aligned)
         arena, made = Arena(), empty((tiles.area, 3), np.int64)
-        count = arena.run(make_tiles, bitmap, *cells_of(tiles)[:2], made)
+        count = arena.run(make_tiles, bitmap, aligned.x, aligned.y, made)
         root = arena.run(build, made[:count], True, ROOT_LEVEL, np.empty(0, np.uint32))
         return cls(arena.store, root)
 
@@ -82,8 +85,7 @@ class Cells:
         if not rect.area:
             return NOTHING
         require_on_plane(rect)
-        tiles = rect.coarsened(TILE_LEVEL)
-        return cls.from_tiles(cut(pack(array), rect, cells_of(tiles)), tiles)
+        return cls.from_bitmap(pack(array), rect)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Cells:
@@ -232,9 +234,8 @@ class Cells:
             return np.rot90(squares[:, :, ::-1] if flip else squares, -turns, axes=(1, 2))
 
         store, root = self.occupied.compact().tree
-        store.branches[:, :LEVEL] = reorient(store.branches[:, :LEVEL].reshape(-1, 2, 2)).reshape(
-            -1, LEVEL
-        )
+        quadrants = store.branches[:, :LEVEL]
+        quadrants[:] = reorient(quadrants.reshape(-1, 2, 2)).reshape(quadrants.shape)
         for batch in np.array_split(store.leaves, len(store.leaves) // 1024 + 1):
             squares = np.unpackbits(batch.view(np.uint8), bitorder="little").reshape(-1, 32, 32)
             octets = np.packbits(reorient(squares).ravel(), bitorder="little")

@@ -7,7 +7,7 @@ import numpy as np
 from numba import boolean, int64, uint32
 from numpy.typing import NDArray
 
-from engine.cells.bitmap import BITMAP, Bitmap
+from engine.cells.bitmap import BITMAP, TILE_LEVEL, Bitmap
 from engine.cells.quadtree.nodes import STORE, Store, children, make_branch, make_leaf
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import bit_length, load, or_lanes, pick, resize
@@ -16,7 +16,6 @@ Words: TypeAlias = NDArray[np.int64]
 WORDS = int64[:, ::1]
 X, Y, BITS = range(3)
 
-_TILE_LEVEL = 6
 _WORDS_IN_A_PATCH = 2**14
 ROOT_CORNER = -(2**63)
 
@@ -46,7 +45,7 @@ def _levels_spanned(words: Words) -> tuple[int, int]:
     for index in range(len(words)):
         across |= words[index, X] ^ words[0, X]
         down |= words[index, Y] ^ words[0, Y]
-    return max(_TILE_LEVEL, bit_length(across)), max(_TILE_LEVEL, bit_length(down))
+    return max(TILE_LEVEL, bit_length(across)), max(TILE_LEVEL, bit_length(down))
 
 
 @kernel(int64(WORDS))
@@ -54,7 +53,7 @@ def _halve(words: Words) -> int:
     """Like `_partition`, across the longer side. Gives 0 if they all lie in one tile."""
     across, down = _levels_spanned(words)
     level = max(across, down)
-    return _partition(words, X if across > down else Y, level) if level > _TILE_LEVEL else 0
+    return _partition(words, X if across > down else Y, level) if level > TILE_LEVEL else 0
 
 
 def patches(words: Words) -> Iterator[Words]:
@@ -76,7 +75,7 @@ def _build_tile(store: Store, words: Words, leaves: NDArray[np.uint32]) -> int:
         leaves[west + 32] |= words[index, BITS] >> 32
     nw, ne = make_leaf(store, load(leaves, 0, 32)), make_leaf(store, load(leaves, 32, 32))
     sw, se = make_leaf(store, load(leaves, 64, 32)), make_leaf(store, load(leaves, 96, 32))
-    return make_branch(store, _TILE_LEVEL, nw, ne, sw, se)
+    return make_branch(store, TILE_LEVEL, nw, ne, sw, se)
 
 
 @inline
@@ -89,7 +88,7 @@ def make_tile(store: Store, rows: Any) -> int:
     """The branch with this vector of 64 rows."""
     nw, ne = _side_by_side(store, pick(rows, rows, 0, 32))
     sw, se = _side_by_side(store, pick(rows, rows, 32, 32))
-    return make_branch(store, _TILE_LEVEL, nw, ne, sw, se)
+    return make_branch(store, TILE_LEVEL, nw, ne, sw, se)
 
 
 @kernel(int64(STORE, BITMAP, int64, int64, WORDS))
@@ -112,7 +111,7 @@ def build(store: Store, words: Words, are_tiles: bool, level: int, scratch: Any)
     if len(words) == 0:
         return 0
     x, y, smallest = words[0, X], words[0, Y], max(_levels_spanned(words))
-    if smallest == _TILE_LEVEL:
+    if smallest == TILE_LEVEL:
         node = words[0, BITS] if are_tiles else _build_tile(store, words, scratch)
     else:
         middle = _partition(words, Y, smallest)
@@ -139,7 +138,7 @@ def list_words(
     if not node or count > limit:
         return count
     quadrants = children(store, node)
-    if level > _TILE_LEVEL:
+    if level > TILE_LEVEL:
         for quadrant in range(4):
             left, top = x ^ (quadrant & 1) << level - 1, y ^ quadrant >> 1 << level - 1
             count = list_words(

@@ -6,11 +6,10 @@ from time import perf_counter
 
 import numpy as np
 
-from engine.cells.bitmap import TILE_LEVEL, Bitmap, blank, cells_of, cut, halve
+from engine.cells.bitmap import Bitmap, blank
 from engine.cells.cells import NOTHING, Cells
-from engine.cells.view import View
+from engine.cells.view import BitmapView, View
 from engine.geometry import Rect
-from engine.lazy import lazy
 from engine.rules import Rule
 from engine.supervisor import Lease, empty, largest, too_large
 from engine.universes.dense.blocks import DEPTH, advance_blocks, new_blocks
@@ -35,7 +34,7 @@ class DenseBoard:
         self._rect = rect
         self._now = blank(rect.width, rect.height)
         self._next: Bitmap | None = None
-        self._view: BoardView | None = None
+        self._view: BitmapView | None = None
         self._pass_depth = self._blocks_done = 0
         self._seconds_a_block = 1.0  # until one has been timed
         threads = max(1, min(threads, self._rect.area // _CELLS_PER_THREAD))
@@ -73,9 +72,9 @@ class DenseBoard:
             if perf_counter() >= deadline:
                 break
 
-    def view(self) -> "BoardView":
+    def view(self) -> BitmapView:
         """At no cost: a bitmap that has been lent out is never written to again."""
-        self._view = self._view or BoardView(self._now, self._rect)
+        self._view = self._view or BitmapView(self._now, self._rect)
         return self._view
 
     def rest(self) -> None:
@@ -107,45 +106,3 @@ class DenseBoard:
             self._next = None if self._view else self._now
             self._replace(result)
             self.generation += depth
-
-
-class BoardView:
-    """One generation of a board."""
-
-    def __init__(self, bitmap: Bitmap, rect: Rect) -> None:
-        self._zooms = [(bitmap, rect)]
-
-    @lazy
-    def population(self) -> int:
-        return int(np.bitwise_count(self._zooms[0][0]).sum())
-
-    @lazy
-    def bounds(self) -> Rect | None:
-        bitmap, rect = self._zooms[0]
-        rows = np.flatnonzero(np.bitwise_or.reduce(bitmap, axis=0))
-        if not len(rows):
-            return None
-        shadow = int.from_bytes(np.bitwise_or.reduce(bitmap, axis=1).tobytes(), "little")
-        left, top, bottom = (shadow & -shadow).bit_length() - 1, int(rows[0]), int(rows[-1]) + 1
-        return Rect(rect.x + left, rect.y + top, shadow.bit_length() - left, bottom - top)
-
-    @property
-    def extent(self) -> Rect | None:
-        return self.bounds
-
-    def layers(self, zoom: int, tiles: Rect) -> list[Bitmap]:
-        return []
-
-    def window(self, zoom: int, tiles: Rect) -> Bitmap:
-        while len(self._zooms) <= zoom:
-            bitmap, rect = self._zooms[-1]
-            half = rect.coarsened(1)
-            self._zooms.append((halve(cut(bitmap, rect, Rect(*(2 * n for n in half)))), half))
-        return cut(*self._zooms[zoom], cells_of(tiles))
-
-    def bitmap(self, rect: Rect) -> Bitmap:
-        return cut(*self._zooms[0], rect)
-
-    def cells(self) -> Cells:
-        tiles = self._zooms[0][1].coarsened(TILE_LEVEL)
-        return Cells.from_tiles(self.window(0, tiles), tiles)

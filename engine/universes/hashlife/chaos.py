@@ -2,14 +2,16 @@
 
 from typing import TypeAlias
 
+from engine.cells.bitmap import cells_of
 from engine.cells.cells import Cells
 from engine.cells.quadtree.measure import heaviest_square
 from engine.cells.quadtree.nodes import LEAF_LEVEL, LEAVES
+from engine.cells.view import BitmapView
 from engine.geometry import PLANE, Rect
 from engine.limits import MAX_GRID_SIDE
-from engine.universes.dense.board import BoardView, fits_in_memory
+from engine.universes.dense.board import fits_in_memory
 
-Region: TypeAlias = Cells | BoardView
+Region: TypeAlias = Cells | BitmapView
 
 # Generations for which a region runs alone. Nothing can cross a moat of twice as many cells.
 BURST = 256
@@ -30,7 +32,7 @@ def find_chaos(cells: Cells, islands_too: bool) -> Region | None:
     island = _island(cells) if islands_too else None
     if island is None or island.contains(cells.bounds) or island.area > _LARGEST_AREA:
         return None
-    region = BoardView(cells.bitmap(island), island)
+    region = BitmapView(cells.bitmap(island), island)
     return region if _is_chaos(region) else None
 
 
@@ -64,9 +66,9 @@ def _island(cells: Cells) -> Rect | None:
     island = heaviest_square(*cells.tree, _MOAT_LEVEL)
     while max(island[2:]) < _REACH:
         around = island.grown(1)
-        found = BoardView(cells.bitmap(around, _MOAT_LEVEL), around).bounds
+        found = BitmapView(cells.bitmap(around, _MOAT_LEVEL), around).bounds
         assert found
         if found == island:
-            return Rect(*(number << _MOAT_LEVEL for number in island))
+            return cells_of(island, _MOAT_LEVEL)
         island = found
     return None

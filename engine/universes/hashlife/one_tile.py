@@ -15,7 +15,6 @@ from engine.cells.cells import Cells
 from engine.geometry import PLANE, Rect
 from engine.kernels.compiler import kernel
 from engine.kernels.simd import LANES, aligned_zeros, load, or_lanes, save
-from engine.universes.dense.board import BoardView
 from engine.universes.generation import step_tile
 from engine.universes.logic import LOGIC, TOTALISTIC, Logic
 
@@ -87,7 +86,7 @@ class OneTile:
         elif self._age == self._wait:
             kept[:], self._age, self._wait = reached, 0, 2 * self._wait
         rows = reached.reshape(-1, LANES).T.flatten()
-        return BoardView(rows[np.newaxis], self._rect).cells(), self._generation
+        return Cells.from_bitmap(rows[np.newaxis], self._rect), self._generation
 
     def _take(self, cells: Cells, generation: int) -> None:
         assert cells.bounds

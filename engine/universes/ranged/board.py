@@ -10,13 +10,13 @@ from engine.cells.view import View
 from engine.geometry import PLANE
 from engine.rules import Rule
 from engine.supervisor import largest, too_large
+from engine.universes.bit_planes import PlanesView, count_planes
 from engine.universes.ranged.advance import AT_THE_EDGE, FULL, NOT_BEGUN, advance
 from engine.universes.ranged.exchange import add_tiles, cells_in, draw, move_tiles
 from engine.universes.ranged.law import law_of
 from engine.universes.ranged.step import FUEL, GENERATION, TILE
 from engine.universes.ranged.tiles import Tiles, most_tiles, new_tiles, side_for, sweep
 from engine.universes.ranged.window import new_window
-from engine.universes.states.planes import PlanesView, count_planes
 
 _FUEL_A_CALL = 2**19  # operations on strips, which take a millisecond or two
 _LEAST_CAPACITY = 4  # tiles

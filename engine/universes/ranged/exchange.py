@@ -13,6 +13,7 @@ from engine.cells.quadtree.words import BITS, WORDS, Words, X, Y, build, make_ti
 from engine.kernels.compiler import kernel
 from engine.kernels.simd import bit_length, load, lowest_one
 from engine.supervisor import empty
+from engine.universes.bit_planes import plane_of
 from engine.universes.ranged.tiles import (
     EVEN_CHANGES,
     MISSING,
@@ -26,7 +27,6 @@ from engine.universes.ranged.tiles import (
     reindex,
     widen_box,
 )
-from engine.universes.states.planes import plane_of
 
 
 @kernel(int64(TILES, WORDS))

@@ -6,14 +6,13 @@ from time import perf_counter
 from engine.cells.bitmap import blank
 from engine.cells.cells import NOTHING, Cells, require_on_plane
 from engine.cells.states import to_states
-from engine.cells.view import View
+from engine.cells.view import BitmapView, View
 from engine.geometry import PLANE, Rect, centred, enclosing
 from engine.rules import Rule
 from engine.supervisor import largest, too_large
-from engine.universes.dense.board import BoardView
+from engine.universes.bit_planes import PlanesView, count_planes
 from engine.universes.states.cycles import PERIOD
 from engine.universes.states.law import law_of
-from engine.universes.states.planes import PlanesView, count_planes
 from engine.universes.states.sheet import Sheet, advance, new_sheet, pack_plane, states_on, stir
 
 _BYTES_A_CELL = 5  # three generations, and the views that people hold
@@ -87,10 +86,10 @@ class ByteBoard:
     def rest(self) -> None:
         pass
 
-    def _plane(self, plane: int) -> BoardView:
+    def _plane(self, plane: int) -> BitmapView:
         bitmap = blank(self._rect.width, self._rect.height)
         pack_plane(self._sheet, self.generation, plane, bool(self.rule.marks), bitmap)
-        return BoardView(bitmap, self._rect)
+        return BitmapView(bitmap, self._rect)
 
     def _room_for(self, bounds: Rect | None) -> tuple[Rect, Sheet]:
         bounds = bounds or centred(1, 1)

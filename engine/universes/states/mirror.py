@@ -19,7 +19,7 @@ from engine.cells.quadtree.nodes import (
 from engine.kernels.compiler import kernel
 from engine.kernels.simd import load
 from engine.rules import Rule
-from engine.universes.states.planes import PlanesView, count_planes, plane_of
+from engine.universes.bit_planes import PlanesView, count_planes, plane_of
 from engine.universes.states.tree import (
     CANVAS,
     FIRST_SQUARE,

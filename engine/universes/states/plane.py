@@ -4,11 +4,11 @@ from engine.cells.cells import NOTHING, Cells
 from engine.cells.view import View
 from engine.geometry import Rect
 from engine.rules import Rule
+from engine.universes.bit_planes import PlanesView
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.pacing import HashLife
 from engine.universes.states.evolve import evolve, new_stepper
 from engine.universes.states.mirror import Mirror
-from engine.universes.states.planes import PlanesView
 from engine.universes.states.tree import ByteArena, QuadArena
 
 

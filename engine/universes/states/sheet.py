@@ -12,9 +12,9 @@ from engine.cells.bitmap import BITMAP, Bitmap
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load
 from engine.supervisor import zeros
+from engine.universes.bit_planes import plane_of
 from engine.universes.states.cycles import Watch, look, new_watch
 from engine.universes.states.law import LAW, STRIP, Law, step_strip
-from engine.universes.states.planes import plane_of
 
 _PATCH_ROWS = 16
 _FUEL = 40_000  # some twenty milliseconds
