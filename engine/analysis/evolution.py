@@ -16,8 +16,8 @@ from engine.lazy import lazy
 from engine.pattern import Pattern
 from engine.rules.marks import WALL
 from engine.supervisor import Lease, clock, report
-from engine.universes.running import advance_in_slices
-from engine.universes.universe import Universe, open_universe
+from engine.universes.running import advance_in_slices, open_universe
+from engine.universes.universe import Universe
 
 LONGEST_PERIOD = 1024  # of an object in a census
 # Conclusions are checked this many periods ahead, which HashLife does in a moment.

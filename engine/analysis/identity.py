@@ -43,7 +43,7 @@ from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease, clock, stage
-from engine.universes.universe import prepare
+from engine.universes.running import prepare
 
 Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
 

@@ -20,7 +20,7 @@ from engine.library.catalogue import CLASSICS, Classic
 from engine.pattern import Pattern
 from engine.rules.symmetry import SQUARE
 from engine.supervisor import report
-from engine.universes.universe import open_universe
+from engine.universes.running import open_universe
 
 Place: TypeAlias = tuple[int, int]
 

@@ -18,8 +18,13 @@ from engine.pattern import Pattern
 from engine.pictures.stills import draw, framing, png
 from engine.rules import Rule
 from engine.supervisor import Lease, clock, gather, report, stage, zeros
-from engine.universes.running import advance_in_slices, advance_until, require_generation
-from engine.universes.universe import Universe, open_universe
+from engine.universes.running import (
+    advance_in_slices,
+    advance_until,
+    open_universe,
+    require_generation,
+)
+from engine.universes.universe import Universe
 
 MAX_GIF_FRAMES = 300
 _USUAL_FRAMES = 60

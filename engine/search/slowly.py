@@ -17,7 +17,7 @@ from engine.analysis.things import Thing
 from engine.cells.cells import Cells
 from engine.search.soups import Ash, Recipe
 from engine.supervisor import clock, stage
-from engine.universes.universe import prepare
+from engine.universes.running import prepare
 
 _LAST_GENERATION, _MOST_CELLS, _MOST_WORK = 2**17, 20_000, 2**26  # work is cells × generations
 _WORK_A_LOOK = 10_000

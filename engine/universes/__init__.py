@@ -1,7 +1,15 @@
 """The algorithms behind `Universe`, a folder each, and the ways to run one."""
 
-from engine.universes.running import advance, advanced, alone, populations, require_generation
-from engine.universes.universe import Universe, open_universe, prepare
+from engine.universes.running import (
+    advance,
+    advanced,
+    alone,
+    open_universe,
+    populations,
+    prepare,
+    require_generation,
+)
+from engine.universes.universe import Universe
 
 __all__ = [
     "Universe",

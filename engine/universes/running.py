@@ -1,4 +1,4 @@
-"""Running a pattern to some generation: all at once, in slices, or against a deadline."""
+"""Running a pattern in the universe that its rule needs: at once, in slices, or to a deadline."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,13 +9,51 @@ from numpy.typing import NDArray
 
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
+from engine.kernels.loading import load
 from engine.limits import MAX_GENERATION
 from engine.pattern import Pattern
 from engine.rules import Rule
+from engine.rules.grids import WALLED
 from engine.supervisor import clock, empty, report
-from engine.universes.universe import Universe, open_universe
+from engine.universes.dense.board import DenseBoard
+from engine.universes.hashlife.plane import Plane
+from engine.universes.universe import Universe
 
 MAX_READINGS = 100_000_000
+
+
+def open_universe(pattern: Pattern, threads: int = 1) -> Universe:
+    universe = _empty_universe(pattern.rule, threads)
+    universe.restore(pattern.cells, pattern.generation)
+    return universe
+
+
+def _empty_universe(rule: Rule, threads: int) -> Universe:
+    if rule.ranged:
+        from engine.universes.ranged.board import RangedBoard
+
+        return RangedBoard(rule)
+    if needs_bytes(rule):
+        from engine.universes.states.board import ByteBoard
+        from engine.universes.states.plane import BytePlane
+
+        return ByteBoard(rule) if rule.grid else BytePlane(rule)
+    if rule.grid:
+        return DenseBoard(rule, rule.world, rule.grid.is_plain_torus, threads)
+    return Plane(rule)
+
+
+def needs_bytes(rule: Rule) -> bool:
+    """Whether it is beyond the engines that keep a bit for each cell."""
+    grid = rule.grid
+    is_plain = not grid or grid.is_plain_torus or (grid.shape == WALLED and grid.is_finite)
+    return rule.states > 2 or rule.file is not None or not is_plain
+
+
+def prepare(rule: Rule) -> None:
+    """Do now, reporting progress, any compiling that running this rule would stop for."""
+    if rule.ranged or needs_bytes(rule):
+        load("engine.universes.ranged" if rule.ranged else "engine.universes.states")
 
 
 def require_generation(generation: int) -> int:

@@ -14,6 +14,7 @@ from engine.rules import Rule
 from engine.supervisor import Lease, empty, largest, too_large
 from engine.universes.dense.blocks import DEPTH, advance_blocks, new_blocks
 from engine.universes.logic import logic_of
+from engine.universes.universe import Universe
 
 _CELLS_PER_THREAD = 2**23  # below this, handing work over costs more than it saves
 _BITMAPS_AT_WORST = 6  # the two boards, and the views that people hold
@@ -23,14 +24,13 @@ def fits_in_memory(rect: Rect) -> bool:
     return rect.area // 8 * _BITMAPS_AT_WORST <= largest()
 
 
-class DenseBoard:
+class DenseBoard(Universe):
     """It advances in *passes* of up to DEPTH generations, which can stop between any two blocks."""
 
     def __init__(self, rule: Rule, rect: Rect, wraps: bool, threads: int = 1) -> None:
         if not fits_in_memory(rect):
             raise too_large(largest())
-        self.rule = rule
-        self.generation = 0
+        super().__init__(rule)
         self._rect = rect
         self._now = blank(rect.width, rect.height)
         self._next: Bitmap | None = None
@@ -62,16 +62,6 @@ class DenseBoard:
         if painted is not self._now:
             self._replace(painted)
 
-    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
-        deadline = perf_counter() + seconds
-        while self.generation < generation:
-            depth = min(DEPTH, generation - self.generation)
-            if depth != self._pass_depth:
-                self._pass_depth, self._blocks_done = depth, 0
-            self._continue_pass(deadline)
-            if perf_counter() >= deadline:
-                break
-
     def view(self) -> BitmapView:
         """At no cost: a bitmap that has been lent out is never written to again."""
         self._view = self._view or BitmapView(self._now, self._rect)
@@ -83,13 +73,14 @@ class DenseBoard:
     def _replace(self, bitmap: Bitmap) -> None:
         self._now, self._view, self._blocks_done = bitmap, None, 0
 
-    def _continue_pass(self, deadline: float) -> None:
+    def _work(self, generation: int, deadline: float) -> None:
         """Each thread takes as many blocks as there should be time for, and at least one."""
-        started, depth = perf_counter(), self._pass_depth
-        result = self._next = (
-            empty(self._now.shape, np.uint64) if self._next is None else self._next
-        )
-        threads, total = len(self._scratch), self._scratch[0][0].total
+        started, depth = perf_counter(), min(DEPTH, generation - self.generation)
+        if depth != self._pass_depth:
+            self._pass_depth, self._blocks_done = depth, 0
+        if self._next is None:
+            self._next = empty(self._now.shape, np.uint64)
+        result, threads, total = self._next, len(self._scratch), self._scratch[0][0].total
         left = math.ceil((total - self._blocks_done) / threads)
         each = max(1, int(min(left, (deadline - started) / self._seconds_a_block)))
 

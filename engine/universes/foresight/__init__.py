@@ -23,7 +23,7 @@ from engine.supervisor import Lease
 from engine.universes.foresight import kernels
 from engine.universes.foresight.kernels import KNOWN, MAX_TILES, PITCH, SLOTS
 from engine.universes.logic import CIRCUIT, Logic, logic_of
-from engine.universes.universe import needs_bytes
+from engine.universes.running import needs_bytes
 
 HORIZON = 1 << LEAF_LEVEL  # in which nothing gets further than the next leaf
 _ENOUGH_BYTES = 2**18

@@ -7,7 +7,6 @@ on the plane runs beside it on a plane of its own.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import Protocol
 
 from engine.cells.cells import Cells
 from engine.errors import LimitError
@@ -15,34 +14,23 @@ from engine.rules import Rule
 from engine.supervisor import optional
 from engine.universes.dense.board import DenseBoard
 from engine.universes.hashlife.chaos import BURST, Region, find_chaos, is_clear_of, is_crowded
+from engine.universes.universe import Universe
 
 _MOST_BURSTS = 16
 _LEAST_CHANGE = 0.01  # in population from burst to burst, for chaos to count as young
 _REPORT_SECONDS = 0.25
 
 
-class Companion(Protocol):
-    """What runs the rest of the plane meanwhile."""
-
-    generation: int
-
-    def restore(self, cells: Cells, generation: int) -> None: ...
-
-    def advance_to(self, generation: int, seconds: float) -> None: ...
-
-    def view(self) -> Cells: ...
-
-
 class Handover:
     """Once the pattern has failed to qualify, it is not looked at again."""
 
-    def __init__(self, rule: Rule, new_plane: Callable[[], Companion] | None) -> None:
+    def __init__(self, rule: Rule, new_plane: Callable[[], Universe] | None) -> None:
         """Without `new_plane`, it is all or nothing."""
         self._rule, self._new_plane = rule, new_plane
         self._bursts_left = _MOST_BURSTS
         self._population = self._ends_at = 0
         self._board: DenseBoard | None = None
-        self._rest: Companion | None = None
+        self._rest: Universe | None = None
         self._report_due = 0.0
 
     def wants(self, present: Callable[[], Cells], generation: int, target: int) -> bool:
@@ -83,12 +71,12 @@ class Handover:
             return None
         view, self._board = board.view(), None
         has_time = stop < target and self._bursts_left and perf_counter() < self._report_due
-        if has_time and view.bounds and (not rest or is_clear_of(rest.view(), view.bounds)):
+        if has_time and view.bounds and (not rest or is_clear_of(rest.view().cells(), view.bounds)):
             self._begin_burst(view, stop)
         if self._board:
             return None
         self._rest = None
-        return rest.view().painted(view.cells(), True) if rest else view.cells(), stop
+        return rest.view().cells().painted(view.cells(), True) if rest else view.cells(), stop
 
     def _take(self, cells: Cells, generation: int) -> None:
         chaos = find_chaos(cells, islands_too=self._new_plane is not None)

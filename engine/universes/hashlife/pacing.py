@@ -1,7 +1,6 @@
 """What the infinite universes share: choosing HashLife's steps, which are given as exponents."""
 
-import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter
@@ -16,6 +15,7 @@ from engine.rules import Rule
 from engine.universes.hashlife.descent import OutOfFuelError
 from engine.universes.hashlife.heap import A, Heap
 from engine.universes.hashlife.root import with_room_to_grow
+from engine.universes.universe import Universe
 
 _FUEL = 8000  # two or three milliseconds of work
 _FIRST_STEP, _ANY_STEP = 6, 60
@@ -23,10 +23,10 @@ _BOLD_SECONDS = 0.25
 _STEPS_BEFORE_TRYING_LARGER = 32
 
 
-class HashLife(ABC, Generic[A]):
+class HashLife(Universe, Generic[A]):
     def __init__(self, rule: Rule, heap: Heap[A], evolve: Callable[..., int], stepper: Any) -> None:
         """`evolve` is the kernel for the heap's kind of leaf, and takes `stepper`."""
-        self.rule, self.generation = rule, 0
+        super().__init__(rule)
         self._heap, self._evolve, self._stepper = heap, evolve, stepper
         self._alternates = rule.strobes  # then only a single generation may start when odd
         self._start_afresh()
@@ -35,28 +35,23 @@ class HashLife(ABC, Generic[A]):
     def memory(self) -> int:
         return memory_of(self._heap.store)
 
-    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
-        now = perf_counter()
-        deadline = now + seconds
-        while self.generation < generation:
-            before, reached = now, self.generation
-            if self._heap.root:
-                self._work(generation, deadline - now)
-            else:
-                self.generation = generation
-            now = perf_counter()
-            self._worked += now - before
-            self._heap.note_work(now - before, self.generation > reached)
-            if now >= deadline:
-                break
-
     def rest(self) -> None:
         self._heap.shrink()
 
     @abstractmethod
     def _bounds_of(self, root: int) -> Rect | None: ...
 
-    def _work(self, generation: int, _seconds: float) -> None:
+    def _work(self, generation: int, deadline: float) -> None:
+        started, reached = perf_counter(), self.generation
+        if self._heap.root:
+            self._work_on_cells(generation, deadline - started)
+        else:
+            self.generation = generation
+        seconds = perf_counter() - started
+        self._worked += seconds
+        self._heap.note_work(seconds, self.generation > reached)
+
+    def _work_on_cells(self, generation: int, _seconds: float) -> None:
         if not self._heap.keep_growing():
             self._try_step(self._next_step(generation - self.generation))
 
@@ -75,7 +70,7 @@ class HashLife(ABC, Generic[A]):
 
     def _try_step(self, step: int) -> None:
         parity = self.generation % 2 if self._alternates else 0
-        self._stepper.fuel[0], store = _FUEL, self._heap.store
+        self._stepper.descent.fuel[0], store = _FUEL, self._heap.store
         try:
             root = with_room_to_grow(store, self._heap.root, step)
             root = self._evolve(store, self._stepper, root, level_of(store, root), step, parity)

@@ -51,12 +51,12 @@ class Plane(HashLife[Arena]):
     def _bounds_of(self, root: int) -> Rect | None:
         return Cells(self._heap.store, root).bounds
 
-    def _work(self, generation: int, seconds: float) -> None:
+    def _work_on_cells(self, generation: int, seconds: float) -> None:
         if self._one_tile.wants(self.view, self.generation, generation):
             self._hold(*self._one_tile.work(generation))
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
-            super()._work(generation, seconds)
+            super()._work_on_cells(generation, seconds)
         elif finished := self._handover.work(generation, seconds):
             self._hold(*finished)
 

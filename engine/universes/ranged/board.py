@@ -1,8 +1,5 @@
 """The universe for Larger than Life, on the plane or on a grid."""
 
-import math
-from time import perf_counter
-
 import numpy as np
 
 from engine.cells.cells import NOTHING, Cells, require_on_plane
@@ -17,18 +14,19 @@ from engine.universes.ranged.law import law_of
 from engine.universes.ranged.step import FUEL, GENERATION, TILE
 from engine.universes.ranged.tiles import Tiles, most_tiles, new_tiles, side_for, sweep
 from engine.universes.ranged.window import new_window
+from engine.universes.universe import Universe
 
 _FUEL_A_CALL = 2**19  # operations on strips, which take a millisecond or two
 _LEAST_CAPACITY = 4  # tiles
 
 
-class RangedBoard:
+class RangedBoard(Universe):
     _tiles: Tiles
     _view: PlanesView | None
 
     def __init__(self, rule: Rule) -> None:
         assert rule.ranged
-        self.rule, self.generation = rule, 0
+        super().__init__(rule)
         self._law = law_of(rule.ranged)
         self._window = new_window(self._law, side_for(rule))
         self._progress = np.zeros(4, np.int64)
@@ -45,20 +43,6 @@ class RangedBoard:
     def paint(self, alive: Cells = NOTHING, dead: Cells = NOTHING) -> None:
         self._hold(self._painted(self._tiles, self.generation, alive, dead))
 
-    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
-        deadline, progress = perf_counter() + seconds, self._progress
-        while self.generation < generation:
-            progress[GENERATION], progress[FUEL] = self.generation, _FUEL_A_CALL
-            outcome = advance(self._tiles, self._law, self._window, progress, generation)
-            if progress[GENERATION] != self.generation:
-                self.generation, self._view = int(progress[GENERATION]), None
-            if outcome == FULL:
-                self._tiles = self._enlarged(self._tiles)
-            elif outcome == AT_THE_EDGE:
-                require_on_plane(PLANE.grown(self.rule.reach))  # which raises the usual error
-            if perf_counter() >= deadline:
-                break
-
     def view(self) -> PlanesView:
         if self._view is None:
             count = count_planes(self.rule) if self.rule.states > 2 else 1  # only the first is read
@@ -71,6 +55,17 @@ class RangedBoard:
         self._hold(self._tiles)
         if 2 * (used := int(self._tiles.used[0])) < len(self._tiles.rows):
             self._tiles = self._moved(self._tiles, used)
+
+    def _work(self, generation: int, deadline: float) -> None:
+        progress = self._progress
+        progress[GENERATION], progress[FUEL] = self.generation, _FUEL_A_CALL
+        outcome = advance(self._tiles, self._law, self._window, progress, generation)
+        if progress[GENERATION] != self.generation:
+            self.generation, self._view = int(progress[GENERATION]), None
+        if outcome == FULL:
+            self._tiles = self._enlarged(self._tiles)
+        elif outcome == AT_THE_EDGE:
+            require_on_plane(PLANE.grown(self.rule.reach))  # which raises the usual error
 
     def _hold(self, tiles: Tiles) -> None:
         self._tiles, self._view = tiles, None

@@ -14,19 +14,20 @@ from engine.universes.bit_planes import PlanesView, count_planes
 from engine.universes.states.cycles import PERIOD
 from engine.universes.states.law import law_of
 from engine.universes.states.sheet import Sheet, advance, new_sheet, pack_plane, states_on, stir
+from engine.universes.universe import Universe
 
 _BYTES_A_CELL = 5  # three generations, and the views that people hold
 _LEAST_MARGIN = 64
 _LONGEST_RUN = 0.02  # seconds in one call of the kernel
 
 
-class ByteBoard:
+class ByteBoard(Universe):
     _view: PlanesView | None
     _safe_generations: float  # before anything could reach an end of the stretch
 
     def __init__(self, rule: Rule) -> None:
         assert rule.grid
-        self.rule, self.generation = rule, 0
+        super().__init__(rule)
         self._grid, self._law = rule.grid, law_of(rule)
         self._seconds_a_generation = _LONGEST_RUN  # until one has been timed
         self._hold(*self._room_for(None))
@@ -57,34 +58,25 @@ class ByteBoard:
             states += drawn
             self._hold(self._rect, self._sheet)
 
-    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
-        deadline = perf_counter() + seconds
-        while self.generation < generation:
-            if not self._safe_generations:
-                self._follow_the_cells()
-            started = perf_counter()
-            affordable = min(deadline - started, _LONGEST_RUN) / self._seconds_a_generation
-            count = int(
-                max(min(generation - self.generation, self._safe_generations, affordable), 1)
-            )
-            done = advance(self._sheet, self._law, self.generation, count)
-            self.generation += done
-            self._safe_generations -= done
-            self._seconds_a_generation = (perf_counter() - started) / max(done, 1)
-            if period := int(self._sheet.watch.counts[PERIOD]):
-                self.generation += (generation - self.generation) // period * period
-            self._view = None
-            if perf_counter() >= deadline:
-                break
-
     def view(self) -> PlanesView:
         self._view = self._view or PlanesView(
             [self._plane(plane) for plane in range(count_planes(self.rule))], self.rule
         )
         return self._view
 
-    def rest(self) -> None:
-        pass
+    def _work(self, generation: int, deadline: float) -> None:
+        if not self._safe_generations:
+            self._follow_the_cells()
+        started = perf_counter()
+        affordable = min(deadline - started, _LONGEST_RUN) / self._seconds_a_generation
+        count = int(max(min(generation - self.generation, self._safe_generations, affordable), 1))
+        done = advance(self._sheet, self._law, self.generation, count)
+        self.generation += done
+        self._safe_generations -= done
+        self._seconds_a_generation = (perf_counter() - started) / max(done, 1)
+        if period := int(self._sheet.watch.counts[PERIOD]):
+            self.generation += (generation - self.generation) // period * period
+        self._view = None
 
     def _plane(self, plane: int) -> BitmapView:
         bitmap = blank(self._rect.width, self._rect.height)
