@@ -59,17 +59,16 @@ def _by_count(table: bytes) -> list[list[int]] | None:
 def multiplexers(table: bytes) -> list[tuple[int, int, int]]:
     """A binary decision diagram of the table, inputs first. The last gate is the output."""
     gates: dict[tuple[int, int, int], int] = {}
+
+    def output_of(selector: int, dead: int, alive: int) -> int:
+        if dead == alive:
+            return dead
+        return gates.setdefault((selector, dead, alive), FIRST_GATE_WIRE + len(gates))
+
     wires = list(table)
     for cell in range(9):
         pairs = zip(wires[::2], wires[1::2], strict=True)
-        wires = [
-            dead
-            if dead == alive
-            else gates.setdefault(
-                (FIRST_CELL_WIRE + cell, dead, alive), FIRST_GATE_WIRE + len(gates)
-            )
-            for dead, alive in pairs
-        ]
+        wires = [output_of(FIRST_CELL_WIRE + cell, dead, alive) for dead, alive in pairs]
     return [*gates] or [(DEAD_WIRE, wires[0], wires[0])]
 
 

@@ -90,7 +90,7 @@ def home_slot(slots: Any, digest: Any) -> Any:
 
 
 @inline
-def claim(store: Store, kind: int, capacity: int, slots: Any, slot: Any, digest: Any) -> int:
+def _claim(store: Store, kind: int, capacity: int, slots: Any, slot: Any, digest: Any) -> int:
     node: int = store.used[kind]
     if node == capacity:
         raise StoreFullError
@@ -105,20 +105,25 @@ def leaf_digest(rows: Any) -> Any:
 
 
 @inline
-def make_leaf(store: Store, rows: Any) -> int:
-    """The leaf with this vector of 32 rows."""
-    if not or_lanes(rows):
-        return 0
-    slots, digest = store.leaf_slots, leaf_digest(rows)
+def find_or_add_leaf(store: Store, words: Any, size: int, digest: Any) -> int:
+    """For a leaf of any kind that is not empty, as a vector of `size` words."""
+    slots = store.leaf_slots
     slot = home_slot(slots, digest)
     while slots[slot]:
         node: int = int64(uint32(slots[slot]))
-        if not (slots[slot] ^ digest) >> 32 and not or_lanes(leaf_rows(store, node) ^ rows):
+        is_alike = not (slots[slot] ^ digest) >> 32
+        if is_alike and not or_lanes(load(store.leaves, size * node, words) ^ words):
             return node
         slot = slot + uint64(1) & uint64(len(slots) - 1)
-    node = claim(store, LEAVES, len(store.leaves), slots, slot, digest)
-    save(store.leaves, 32 * node, rows)
+    node = _claim(store, LEAVES, len(store.leaves), slots, slot, digest)
+    save(store.leaves, size * node, words)
     return node
+
+
+@inline
+def make_leaf(store: Store, rows: Any) -> int:
+    """The leaf with this vector of 32 rows."""
+    return find_or_add_leaf(store, rows, 32, leaf_digest(rows)) if or_lanes(rows) else 0
 
 
 @inline
@@ -147,7 +152,7 @@ def join(store: Store, level: int, nw: int, ne: int, sw: int, se: int) -> int:
             if not differs and row[LEVEL] == level:
                 return int64(uint32(slots[slot]))
         slot = slot + uint64(1) & uint64(len(slots) - 1)
-    node = claim(store, BRANCHES, len(store.branches), slots, slot, digest)
+    node = _claim(store, BRANCHES, len(store.branches), slots, slot, digest)
     row = store.branches[uint64(node)]
     row[NW], row[NE], row[SW], row[SE] = nw, ne, sw, se
     row[LEVEL], row[RESULT], row[SHORT_STEP] = level, UNKNOWN, UNKNOWN

@@ -47,7 +47,6 @@ _FUEL_FOR_A_TILE = 1, 3, 8  # by the kind of logic; any larger node takes 1
 
 
 class Stepper(NamedTuple):
-    fuel: NDArray[np.int64]
     descent: Descent
     tiles: Tiles
     centres: NDArray[np.uint32]  # the rows of the future of each tile of a batch
@@ -55,8 +54,8 @@ class Stepper(NamedTuple):
 
 
 def new_stepper(rule: Rule) -> Stepper:
-    fuel, centres = np.zeros(1, np.int64), aligned_empty((4 * BATCH, 32), np.uint32)
-    return Stepper(fuel, new_descent(fuel), new_tiles(rule), centres, np.empty(4, np.int64))
+    descent, centres = new_descent(np.zeros(1, np.int64)), aligned_empty((4 * BATCH, 32), np.uint32)
+    return Stepper(descent, new_tiles(rule), centres, np.empty(4, np.int64))
 
 
 def with_cache(stepper: Stepper, rule: Rule, size: int) -> Stepper:
@@ -139,5 +138,5 @@ def evolve(store: Store, stepper: Stepper, root: int, top: int, power: int, pari
             step_tiles(tiles, count, parity, generations)
             _set_aside(store, tiles.rows, stepper.centres, first, count)
         _remember_all(store, nodes, step, stepper.centres, stepper.leaves)
-        stepper.fuel[0] -= total * _FUEL_FOR_A_TILE[tiles.logic.kind]
+        stepper.descent.fuel[0] -= total * _FUEL_FOR_A_TILE[tiles.logic.kind]
         level = step.base + 1

@@ -12,9 +12,8 @@ from engine.cells.quadtree.nodes import StoreFullError, level_of
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
 from engine.rules import Rule
-from engine.universes.hashlife.descent import OutOfFuelError
+from engine.universes.hashlife.descent import OutOfFuelError, with_room_to_grow
 from engine.universes.hashlife.heap import A, Heap
-from engine.universes.hashlife.root import with_room_to_grow
 from engine.universes.universe import Universe
 
 _FUEL = 8000  # two or three milliseconds of work

@@ -43,10 +43,8 @@ def move_tiles(source: Tiles, target: Tiles) -> None:
     """Into new ones, with room for all that are in use."""
     target.used[0] = source.used[0]
     for tile in range(source.used[0]):
-        old, new = (
-            source.cells[source.rows[tile, START] :],
-            target.cells[target.rows[tile, START] :],
-        )
+        old = source.cells[source.rows[tile, START] :]
+        new = target.cells[target.rows[tile, START] :]
         for at in range(2 * source.side * source.side):
             new[at] = old[at]
         for field in range(source.rows.shape[1]):
@@ -62,11 +60,10 @@ def draw(tiles: Tiles, generation: int, words: Words, adds: bool, amount: int) -
         x, y, bits = word[X], word[Y], uint64(word[BITS])
         tile = find(tiles, x, y)
         if tile != MISSING:
+            box = x + lowest_one(bits), y, x + bit_length(bits), y + 1
             # Two generations from now, these cells cannot be taken to repeat either.
             for which in (EVEN_CHANGES, ODD_CHANGES):
-                widen_box(
-                    tiles, tile, which, (x + lowest_one(bits), y, x + bit_length(bits), y + 1)
-                )
+                widen_box(tiles, tile, which, box)
             states = tiles.cells[place_of(tiles, tile, generation, x, y) :]
             while bits:
                 states[lowest_one(bits)] = states[lowest_one(bits)] * adds + amount

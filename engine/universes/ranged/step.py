@@ -66,10 +66,8 @@ def _step(tiles: Tiles, law: Law, window: Any, progress: NDArray[np.int64]) -> i
         progress[FUEL] -= fill(window, tiles, law, now, due) * law.summing_cost
     stride = stride_for(law, right - left)
     corner = start_of(law, tiles) + law.reach * (stride + 1)
-    source, target = (
-        place_of(tiles, tile, now, left, top),
-        place_of(tiles, tile, now + 1, left, top),
-    )
+    source = place_of(tiles, tile, now, left, top)
+    target = place_of(tiles, tile, now + 1, left, top)
     parity = (left ^ top ^ tiles.world[0] ^ tiles.world[1]) & 1
     row_cost = (right - left + STRIP - 1) // STRIP * law.deciding_cost
     rows_at_once = min(_FUEL_AT_ONCE // row_cost + 1, _MOST_ROWS)
@@ -89,14 +87,9 @@ def _step(tiles: Tiles, law: Law, window: Any, progress: NDArray[np.int64]) -> i
                 columns |= changed
                 rows |= uint64(changed != 0) << uint64(y - first)
             if columns:
-                box_x, box_y = left + x, top + first
-                box = (
-                    box_x + lowest_one(columns),
-                    box_y + lowest_one(rows),
-                    box_x + bit_length(columns),
-                    box_y + bit_length(rows),
-                )
-                widen_box(tiles, tile, changes(now + 1), box)
+                west, east = left + x + lowest_one(columns), left + x + bit_length(columns)
+                north, south = top + first + lowest_one(rows), top + first + bit_length(rows)
+                widen_box(tiles, tile, changes(now + 1), (west, north, east, south))
         progress[ROW] = end
         progress[FUEL] -= (end - first) * row_cost
         if progress[FUEL] <= 0:

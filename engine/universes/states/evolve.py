@@ -42,7 +42,6 @@ _FUEL_FOR_A_TILE = 3
 class Stepper(NamedTuple):
     law: Law
     canvas: Canvas
-    fuel: NDArray[np.int64]
     descent: Descent
     parts: NDArray[np.int64]
     cache: NDArray[np.uint32]
@@ -50,7 +49,7 @@ class Stepper(NamedTuple):
 
 def new_stepper(rule: Rule) -> Stepper:
     law, cache = law_of(rule), new_cache(rule.file is not None)
-    return Stepper(law, new_canvas(), law.fuel, new_descent(law.fuel), np.zeros(9, np.int64), cache)
+    return Stepper(law, new_canvas(), new_descent(law.fuel), np.zeros(9, np.int64), cache)
 
 
 @inline
@@ -68,7 +67,7 @@ def _future_centre(
         return 0
     if has_quads(store):
         return future_quads(store, stepper, leaves, generations)
-    stepper.fuel[0] -= _FUEL_FOR_A_TILE
+    stepper.descent.fuel[0] -= _FUEL_FOR_A_TILE
     lay_leaves(store, stepper.canvas, nw, ne, sw, se)
     cells, now, then = stepper.canvas.cells, 0, SECOND_SQUARE - FIRST_SQUARE
     for done in range(generations):
@@ -117,7 +116,7 @@ def evolve(store: Store, stepper: Stepper, root: int, top: int, power: int, pari
         if not count:
             return recall(store, root, top, step)
         for index in range(count):
-            if stepper.fuel[0] < 0:
+            if stepper.descent.fuel[0] < 0:
                 raise OutOfFuelError
             node = int64(stepper.descent.batches[step.base, index])
             if step.base == tile_level:

@@ -8,19 +8,32 @@ from numba import boolean, int64, uint8
 from numpy.typing import NDArray
 
 from engine.kernels.compiler import inline, kernel
-from engine.kernels.simd import equal, load, look_up, lowest_one, or_lanes, pick, save, top_bits
+from engine.kernels.simd import (
+    count_ones,
+    equal,
+    load,
+    look_up,
+    lowest_one,
+    or_lanes,
+    pick,
+    save,
+    top_bits,
+)
 from engine.rules import LIFE, Rule
 from engine.rules.lifelike import without_b0
-from engine.rules.marks import STATES, WALL, fate_of
-from engine.universes.states.colouring import newborn, relabelled
-from engine.universes.states.tabled import Tabled, step_tabled, tabled
+from engine.rules.marks import FIRST_WITHOUT_TRAIL, STATES, VANISHING, WALL, fate_of
+from engine.universes.states.tabled import STRIP, Tabled, step_tabled, tabled
 
 Lanes: TypeAlias = Any  # a vector, with a byte for each cell
-STRIP = 32
 
 GENERATIONS, HISTORY, SUPER, TABLED = range(4)
-_NO_DIFFERENCE = 255
+_NO_DIFFERENCE, _ALL_BITS = 255, 255
 _IN_THE_STRIP = np.repeat(np.array([255, 0], np.uint8), STRIP)
+# Sets of Super's states, with a bit for each.
+_ALIVE = sum(1 << state for state in range(1, 26, 2))
+_WITHOUT_TRAIL = _ALIVE & -(1 << FIRST_WITHOUT_TRAIL)
+_OTHER_TRAILS = 1 << 9 | 1 << 11
+_MARKED, _TRAILS_END = 1 << 3, 1 << 7
 
 
 class Tables(NamedTuple):
@@ -84,21 +97,14 @@ def _choose(mask: Lanes, if_set: Lanes, if_clear: Lanes) -> Lanes:
 
 
 @inline
-def _three(west: Lanes, cells: Lanes, east: Lanes) -> Lanes:
-    """From three masks, a number of three bits."""
-    return west & 1 | cells & 2 | east & 4
+def _in_state(cells: Any, at: int, state: int, bits: int) -> Lanes:
+    """For each cell, three bits: whether its west neighbour, it and its east one are in a state.
 
-
-@inline
-def _in_state(cells: Any, at: int, state: int) -> Lanes:
-    west, east = equal(load(cells, at - 1, STRIP), state), equal(load(cells, at + 1, STRIP), state)
-    return _three(west, equal(load(cells, at, STRIP), state), east)
-
-
-@inline
-def _odd(cells: Any, at: int) -> Lanes:
-    west, east = equal(load(cells, at - 1, STRIP) & 1, 1), equal(load(cells, at + 1, STRIP) & 1, 1)
-    return _three(west, equal(load(cells, at, STRIP) & 1, 1), east)
+    Only some `bits` of their states are looked at.
+    """
+    west = equal(load(cells, at - 1, STRIP) & bits, state)
+    east = equal(load(cells, at + 1, STRIP) & bits, state)
+    return west & 1 | equal(load(cells, at, STRIP) & bits, state) & 2 | east & 4
 
 
 @inline
@@ -143,6 +149,34 @@ def _states_around(law: Law, cells: Any, at: int, stride: int) -> int:
 
 
 @inline
+def _is_one_of(parents: int, states: int) -> bool:
+    return count_ones(parents) == 1 and parents & states != 0
+
+
+@inline
+def _newborn(around: int) -> int:
+    """It takes after its parents if they agree. Some kinds of marked parent have no say."""
+    parents = around & _ALIVE
+    if _is_one_of(parents & ~_MARKED, _WITHOUT_TRAIL):
+        return lowest_one(parents & ~_MARKED)
+    if _is_one_of(parents & ~_TRAILS_END, _OTHER_TRAILS):
+        return lowest_one(parents & ~_TRAILS_END)
+    leaves_no_trail = parents and not parents & ~(_WITHOUT_TRAIL | _TRAILS_END)
+    return FIRST_WITHOUT_TRAIL if leaves_no_trail else 1
+
+
+@inline
+def _relabelled(label: int, around: int) -> int:
+    """What one of Super's labels becomes, given the states around it."""
+    if label == 16:
+        return VANISHING if around & (_ALIVE | 1 << VANISHING) else label
+    if label == 24:
+        return 18 if around & (_ALIVE | 1 << VANISHING | 1 << 18) else label
+    follows = 22 if label == 18 else label - 2  # 18, 20 and 22 chase each other round
+    return follows if around >> follows & 1 else label
+
+
+@inline
 def _recolour(law: Law, source: Any, target: Any, at: int, stride: int, free: Lanes) -> None:
     """Super's births and labels depend on which states are near. They are few, so go one by one."""
     before, after = load(source, at, STRIP), load(target, at, STRIP)
@@ -151,7 +185,7 @@ def _recolour(law: Law, source: Any, target: Any, at: int, stride: int, free: La
     while pending:
         cell, pending = at + lowest_one(pending), pending & pending - 1
         around = _states_around(law, source, cell, stride)
-        target[cell] = newborn(around) if target[cell] == 1 else relabelled(target[cell], around)
+        target[cell] = _newborn(around) if target[cell] == 1 else _relabelled(target[cell], around)
 
 
 @inline
@@ -159,21 +193,20 @@ def _step(kind: int, law: Law, parity: int, source: Any, target: Any, strip: Any
     (start, stride, width, rows), tables = strip, _tables(law.tables[parity])
     inside = load(_IN_THE_STRIP, STRIP - width, STRIP)
     changes = inside & 0
-    if kind == GENERATIONS:
-        north, row = _in_state(source, start - stride, 1), _in_state(source, start, 1)
-    else:
-        north, row = _odd(source, start - stride), _odd(source, start)
-        north_walls, walls = _in_state(source, start - stride, WALL), _in_state(source, start, WALL)
+    bits = _ALL_BITS if kind == GENERATIONS else 1  # among marks, every odd state is alive
+    north, row = _in_state(source, start - stride, 1, bits), _in_state(source, start, 1, bits)
+    north_walls = _in_state(source, start - stride, WALL, _ALL_BITS)
+    walls = _in_state(source, start, WALL, _ALL_BITS)
     for at in range(start, start + rows * stride, stride):
-        cells = load(source, at, STRIP)
+        cells, south = load(source, at, STRIP), _in_state(source, at + stride, 1, bits)
+        lives = _outcome(tables, north, row, south)
         if kind == GENERATIONS:
-            south = _in_state(source, at + stride, 1)
-            save(target, at, _aged(cells, _outcome(tables, north, row, south), law.states) & inside)
+            save(target, at, _aged(cells, lives, law.states) & inside)
         else:
-            south, south_walls = _odd(source, at + stride), _in_state(source, at + stride, WALL)
+            south_walls = _in_state(source, at + stride, WALL, _ALL_BITS)
             near = north_walls & law.neighbours | walls & law.neighbours >> 3
             near = (near | south_walls & law.neighbours >> 6) & 7
-            after, is_free = _marked(tables, cells, _outcome(tables, north, row, south), near)
+            after, is_free = _marked(tables, cells, lives, near)
             save(target, at, after & inside)
             if law.kind == SUPER:
                 _recolour(law, source, target, at, stride, is_free)

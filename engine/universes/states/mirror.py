@@ -86,12 +86,6 @@ def _reflect(
             _reflect(mirror, store, images, part, level - 1, stamp, planes, has_marks, canvas)
         for plane in range(planes):
             image = images[:, plane]
-            images[node, plane] = make_branch(
-                mirror,
-                level,
-                int64(image[nw]),
-                int64(image[ne]),
-                int64(image[sw]),
-                int64(image[se]),
-            )
+            parts = int64(image[nw]), int64(image[ne]), int64(image[sw]), int64(image[se])
+            image[node] = make_branch(mirror, level, *parts)
     images[node, _STAMP] = stamp

@@ -14,9 +14,8 @@ from engine.universes.states.tree import ByteArena, QuadArena
 
 class BytePlane(HashLife[ByteArena]):
     def __init__(self, rule: Rule) -> None:
-        super().__init__(
-            rule, Heap(QuadArena if rule.file else ByteArena), evolve, new_stepper(rule)
-        )
+        heap = Heap(QuadArena if rule.file else ByteArena)
+        super().__init__(rule, heap, evolve, new_stepper(rule))
         self._mirror = Mirror(rule)
 
     @property

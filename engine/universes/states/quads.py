@@ -7,10 +7,10 @@ a *quad*, is not a node but a word of its four states, and a branch of level 2 h
 from typing import Any
 
 import numpy as np
-from numba import int64, uint8, uint32, uint64, void
+from numba import int64, uint8, uint64, void
 from numpy.typing import NDArray
 
-from engine.cells.quadtree.nodes import BRANCHES, STORE, Store, child, children, join, make_branch
+from engine.cells.quadtree.nodes import STORE, Store, child, children, join, make_branch
 from engine.kernels.compiler import inline, kernel
 from engine.supervisor import zeros
 from engine.universes.states.tabled import WORK_A_FUEL, next_state
@@ -22,6 +22,12 @@ _CACHE_BITS = 14
 def new_cache(is_needed: bool) -> NDArray[np.uint32]:
     """A row has four quads and the next state of their centre. It starts true: all is empty."""
     return zeros((is_needed << _CACHE_BITS, 5), np.uint32)
+
+
+@inline
+def _corner_of(quadrant: int) -> int:
+    """Where it starts among 4×4 items."""
+    return 8 * (quadrant >> 1) + 2 * (quadrant & 1)
 
 
 @inline
@@ -45,15 +51,13 @@ def _next_centre(stepper: Any, quads: Any) -> int:
     if row[0] ^ nw | row[1] ^ ne | row[2] ^ sw | row[3] ^ se:
         for quadrant in range(4):
             row[quadrant] = quads[quadrant]
-            _lay_quad(
-                stepper.canvas.cells, 8 * (quadrant >> 1) + 2 * (quadrant & 1), 4, quads[quadrant]
-            )
+            _lay_quad(stepper.canvas.cells, _corner_of(quadrant), 4, quads[quadrant])
         row[4] = 0
         for cell in range(4):
             at = 5 + 4 * (cell >> 1) + (cell & 1)
             state, work = next_state(stepper.law.tabled, stepper.canvas.cells, at, 4)
             row[4] |= state << 8 * cell
-            stepper.fuel[0] -= work // WORK_A_FUEL
+            stepper.descent.fuel[0] -= work // WORK_A_FUEL
     return int64(row[4])
 
 
@@ -70,7 +74,7 @@ def future_quads(store: Store, stepper: Any, nodes: Any, generations: int) -> in
     """
     quads = stepper.canvas.words[4:]
     for quadrant in range(4):
-        at = 8 * (quadrant >> 1) + 2 * (quadrant & 1)
+        at = _corner_of(quadrant)
         quads[at], quads[at + 1], quads[at + 4], quads[at + 5] = children(store, nodes[quadrant])
     for side in (3, 2):
         for y in range(side):
@@ -85,10 +89,8 @@ def future_quads(store: Store, stepper: Any, nodes: Any, generations: int) -> in
 def lay_quads(store: Store, node: int, level: int, cells: Any, at: int, stride: int) -> None:
     half = 1 << level - 1
     for quadrant in range(4):
-        part, place = (
-            child(store, node, quadrant),
-            at + half * (stride * (quadrant >> 1) + (quadrant & 1)),
-        )
+        part = child(store, node, quadrant)
+        place = at + half * (stride * (quadrant >> 1) + (quadrant & 1))
         if level - 1 == QUAD_LEVEL:
             _lay_quad(cells, place, stride, part)
         else:
@@ -98,25 +100,11 @@ def lay_quads(store: Store, node: int, level: int, cells: Any, at: int, stride: 
 @kernel(int64(STORE, int64, uint8[::1], int64, int64))
 def lift_quads(store: Store, level: int, cells: Any, at: int, stride: int) -> int:
     if level == QUAD_LEVEL:
-        return int64(
-            cells[at] | cells[at + 1] << 8 | cells[at + stride] << 16 | cells[at + stride + 1] << 24
-        )
+        south = at + stride
+        return int64(cells[at] | cells[at + 1] << 8 | cells[south] << 16 | cells[south + 1] << 24)
     half = 1 << level - 1
     nw = lift_quads(store, level - 1, cells, at, stride)
     ne = lift_quads(store, level - 1, cells, at + half, stride)
     sw = lift_quads(store, level - 1, cells, at + half * stride, stride)
     se = lift_quads(store, level - 1, cells, at + half * stride + half, stride)
     return make_branch(store, level, nw, ne, sw, se)
-
-
-@kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
-def copy_quads(source: Store, target: Store, copies: Any, node: int, level: int) -> int:
-    if level == QUAD_LEVEL or not node:
-        return node
-    if not copies[BRANCHES, node]:
-        nw = copy_quads(source, target, copies, child(source, node, 0), level - 1)
-        ne = copy_quads(source, target, copies, child(source, node, 1), level - 1)
-        sw = copy_quads(source, target, copies, child(source, node, 2), level - 1)
-        se = copy_quads(source, target, copies, child(source, node, 3), level - 1)
-        copies[BRANCHES, node] = make_branch(target, level, nw, ne, sw, se)
-    return int64(copies[BRANCHES, node])

@@ -14,7 +14,8 @@ from engine.kernels.simd import load
 from engine.supervisor import zeros
 from engine.universes.bit_planes import plane_of
 from engine.universes.states.cycles import Watch, look, new_watch
-from engine.universes.states.law import LAW, STRIP, Law, step_strip
+from engine.universes.states.law import LAW, Law, step_strip
+from engine.universes.states.tabled import STRIP
 
 _PATCH_ROWS = 16
 _FUEL = 40_000  # some twenty milliseconds
@@ -39,18 +40,13 @@ def new_sheet(width: int, height: int, joins: NDArray[np.int64]) -> Sheet:
     columns, rows = ceil(width / STRIP) + 2, ceil(height / _PATCH_ROWS) + 2
     stride, (x, y, source_x, source_y) = STRIP * columns, joins.T
     halo = zeros((len(joins), 4), np.int64)
-    halo[:, 0], halo[:, 1] = (
-        (y + 1) * stride + x + STRIP,
-        (source_y + 1) * stride + source_x + STRIP,
-    )
+    halo[:, 0] = (y + 1) * stride + x + STRIP
+    halo[:, 1] = (source_y + 1) * stride + source_x + STRIP
     halo[:, 2] = (y // _PATCH_ROWS + 1) * columns + x // STRIP + 1
-    cells, stirred = (
-        zeros((2, (height + 2) * stride), np.uint8),
-        zeros((2, rows * columns), np.uint8),
-    )
-    return Sheet(
-        width, height, stride, cells, stirred, halo, np.zeros(1, np.int64), new_watch(len(cells[0]))
-    )
+    size = (height + 2) * stride
+    cells, stirred = zeros((2, size), np.uint8), zeros((2, rows * columns), np.uint8)
+    patches_done = np.zeros(1, np.int64)
+    return Sheet(width, height, stride, cells, stirred, halo, patches_done, new_watch(size))
 
 
 SHEET = numba.typeof(new_sheet(1, 1, np.zeros((0, 4), np.int64)))

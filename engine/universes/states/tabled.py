@@ -17,7 +17,7 @@ from engine.rules.tables.table import OUTPUT_BITS
 from engine.rules.tables.tree import Tree
 from engine.supervisor import zeros
 
-_STRIP = 32
+STRIP = 32  # cells in a vector
 _MEMO_BITS = 14
 _NEIGHBOURS = [place for place in range(9) if place != CENTRE]
 _KNOWN = 1 << 16
@@ -78,18 +78,15 @@ def _first_match(table: Tabled, cells: Any, at: int, stride: int) -> int:
 
 @inline
 def _row_of_three(cells: Any, at: Any) -> Any:
-    return (
-        uint64(cells[at - uint64(1)]) | uint64(cells[at]) << 8 | uint64(cells[at + uint64(1)]) << 16
-    )
+    west, east = cells[at - uint64(1)], cells[at + uint64(1)]
+    return uint64(west) | uint64(cells[at]) << 8 | uint64(east) << 16
 
 
 @inline
 def next_state(table: Tabled, cells: Any, at: int, stride: int) -> tuple[int, int]:
     """And the work that it took."""
-    north, south = (
-        _row_of_three(cells, uint64(at - stride)),
-        _row_of_three(cells, uint64(at + stride)),
-    )
+    north = _row_of_three(cells, uint64(at - stride))
+    south = _row_of_three(cells, uint64(at + stride))
     sides = uint64(cells[uint64(at - 1)]) << 24 | uint64(cells[uint64(at + 1)]) << 32
     around, centre = (north | sides | south << 40) & table.relevant, cells[uint64(at)]
     mixed = (around ^ around >> 29) * uint64(0x9E3779B97F4A7C15) >> 64 - _MEMO_BITS
@@ -107,7 +104,7 @@ def next_state(table: Tabled, cells: Any, at: int, stride: int) -> tuple[int, in
 
 @inline
 def _calm(calm: Any, cells: Any, at: int) -> Any:
-    states = load(cells, at, _STRIP)
+    states = load(cells, at, STRIP)
     return look_up(calm, states) & equal(states & -CALM_BELOW, 0)
 
 
@@ -124,7 +121,7 @@ def step_tabled(table: Tabled, calm: Any, fuel: Any, source: Any, target: Any, s
     north, row = _stirring(calm, source, start - stride), _stirring(calm, source, start)
     for at in range(start, start + rows * stride, stride):
         south = _stirring(calm, source, at + stride)
-        save(target, at, load(source, at, _STRIP))
+        save(target, at, load(source, at, STRIP))
         pending = (north | row | south) & (1 << width) - 1
         while pending:
             cell, pending = at + lowest_one(pending), pending & pending - 1

@@ -25,14 +25,13 @@ from engine.cells.quadtree.nodes import (
     Store,
     child,
     children,
-    claim,
-    home_slot,
+    find_or_add_leaf,
     make_branch,
     widen,
 )
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import add_lanes, aligned_zeros, load, or_lanes, resize, save
-from engine.universes.states.quads import copy_quads, lay_quads, lift_quads
+from engine.universes.states.quads import QUAD_LEVEL, lay_quads, lift_quads
 
 LEAF_LEVEL, SIDE = 4, 16
 _WORDS, _WORDS_A_ROW = SIDE * SIDE // 4, SIDE // 4
@@ -63,21 +62,12 @@ def _make_leaf(store: Store, words: Any) -> int:
     if not or_lanes(words):
         return 0
     total = add_lanes(resize(words, 64) * resize(load(_MULTIPLIERS, 0, _WORDS), 64))
-    slots, digest = store.leaf_slots, (total ^ total >> 32) * uint64(0x9E3779B97F4A7C15)
-    slot = home_slot(slots, digest)
-    while slots[slot]:
-        node: int = int64(uint32(slots[slot]))
-        is_alike = not (slots[slot] ^ digest) >> 32
-        if is_alike and not or_lanes(load(store.leaves, _WORDS * node, _WORDS) ^ words):
-            return node
-        slot = slot + uint64(1) & uint64(len(slots) - 1)
-    node = claim(store, LEAVES, len(store.leaves), slots, slot, digest)
-    save(store.leaves, _WORDS * node, words)
-    return node
+    digest = (total ^ total >> 32) * uint64(0x9E3779B97F4A7C15)
+    return find_or_add_leaf(store, words, _WORDS, digest)
 
 
 @inline
-def lay_leaf(store: Store, leaf: int, canvas: Canvas, at: int) -> None:
+def _lay_leaf(store: Store, leaf: int, canvas: Canvas, at: int) -> None:
     for row in range(SIDE):
         words = load(store.leaves, _WORDS * leaf + _WORDS_A_ROW * row, _WORDS_A_ROW)
         save(canvas.words, at + STRIDE * row >> 2, words)
@@ -91,10 +81,10 @@ def has_quads(store: Store) -> bool:
 @inline
 def lay_leaves(store: Store, canvas: Canvas, nw: int, ne: int, sw: int, se: int) -> None:
     """Four leaves, as the first square."""
-    lay_leaf(store, nw, canvas, FIRST_SQUARE)
-    lay_leaf(store, ne, canvas, FIRST_SQUARE + SIDE)
-    lay_leaf(store, sw, canvas, FIRST_SQUARE + SIDE * STRIDE)
-    lay_leaf(store, se, canvas, FIRST_SQUARE + SIDE * STRIDE + SIDE)
+    _lay_leaf(store, nw, canvas, FIRST_SQUARE)
+    _lay_leaf(store, ne, canvas, FIRST_SQUARE + SIDE)
+    _lay_leaf(store, sw, canvas, FIRST_SQUARE + SIDE * STRIDE)
+    _lay_leaf(store, se, canvas, FIRST_SQUARE + SIDE * STRIDE + SIDE)
 
 
 @kernel(int64(STORE, CANVAS, int64))
@@ -129,8 +119,10 @@ def _lift_square(store: Store, canvas: Canvas) -> int:
 
 @kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
 def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int) -> int:
-    kind = LEAVES if level == LEAF_LEVEL else BRANCHES
-    if node and not copies[kind, node]:
+    if level == QUAD_LEVEL or not node:
+        return node
+    kind = LEAVES if level == LEAF_LEVEL and not has_quads(source) else BRANCHES
+    if not copies[kind, node]:
         if kind == LEAVES:
             copies[kind, node] = _make_leaf(target, load(source.leaves, _WORDS * node, _WORDS))
         else:
@@ -162,7 +154,7 @@ class ByteArena(Arena):
 
 
 class QuadArena(ByteArena):
-    leaf_words, copy_tree = 1, staticmethod(copy_quads)
+    leaf_words = 1
 
 
 @inline
