@@ -49,7 +49,6 @@ class Literal(NamedTuple):
 class Register(NamedTuple):
     """`cleared` is on while it holds 0. The others are gates that fire only on a tick."""
 
-    name: str
     cleared: Signal
     sets: list[Signal]
     resets: list[Signal]
@@ -142,11 +141,11 @@ class Netlist:
             return [self._gate([*t.conjuncts, self.tick]) for t in terms if t != ~self.true]
 
         sets, resets = gates_for(rises, ~held), gates_for(falls, held)
-        self.registers.append(Register(name.lstrip("_"), held.signal, sets, resets))
+        self.registers.append(Register(held.signal, sets, resets))
 
     def _value_of(self, expression: Expression, supposing: Mapping[str, Literal]) -> Literal:
         token, operands = expression
-        values = [self._value_of(operand, supposing) for operand in expression.operands]
+        values = [self._value_of(operand, supposing) for operand in operands]
         match token.word:
             case "0":
                 return ~self.true

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.formats import parse
+from engine.geometry import Transform
 from engine.universes.running import advance
 
 Points: TypeAlias = NDArray[np.int64]
@@ -19,10 +20,6 @@ Points: TypeAlias = NDArray[np.int64]
 PERIOD = 60  # generations from one glider to the next. Closer streams could not cross.
 SOUTH_EAST, SOUTH_WEST, NORTH_WEST, NORTH_EAST = range(4)  # headings, clockwise
 RIGHT, LEFT = 1, 3
-
-
-def rotated(x: int, y: int, quarter_turns: int) -> tuple[int, int]:
-    return [(x, y), (-y, x), (-x, -y), (y, -x)][quarter_turns % 4]
 
 
 class Stream(NamedTuple):
@@ -35,7 +32,7 @@ class Stream(NamedTuple):
 
     def then(self, relative: Stream) -> Stream:
         """Where a stream that is given as a part's outlets are lies, if the part is put here."""
-        dx, dy = rotated(relative.x, relative.y, self.heading)
+        dx, dy = Transform(turns=self.heading).direction(relative.x, relative.y)
         heading = (self.heading + relative.heading) % 4
         return Stream(heading, self.x + dx, self.y + dy, self.time + relative.time)
 
@@ -45,7 +42,7 @@ class Stream(NamedTuple):
 
     def mirrored(self) -> Stream:
         """An outlet of a mirrored part."""
-        dx, dy = rotated(0, -1, -self.heading)
+        dx, dy = Transform(turns=-self.heading).direction(0, -1)
         return Stream(-self.heading % 4, self.y + dx, self.x + dy + 1, self.time)
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple, TypeAlias
 
 from engine.annotations.console import Lamp
 from engine.circuits import tiles
-from engine.circuits.parts import LEFT, RIGHT, SOUTH_EAST, SOUTH_WEST, Points, rotated
+from engine.circuits.parts import LEFT, RIGHT, SOUTH_EAST, SOUTH_WEST, Points
 from engine.circuits.tiles import ACROSS, TURN_DELAY
-from engine.geometry import Rect
+from engine.geometry import Rect, Transform
 
 _COST_OF_A_TURN = 6
+_STEPS = [Transform(turns=heading).direction(1, 1) for heading in range(4)]
 
 
 class Visit(NamedTuple):
@@ -26,7 +27,7 @@ class Visit(NamedTuple):
     heading: int
 
     def then(self, heading: int) -> "Visit":
-        di, dj = rotated(1, 1, heading)
+        di, dj = _STEPS[heading % 4]
         return Visit(self.i + di, self.j + dj, heading % 4)
 
     def tile(self, tile: tiles.Tile) -> Points:
@@ -71,7 +72,7 @@ class Bar(NamedTuple):
     def lamp(self, name: str) -> Lamp:
         """On the first stretch, which no other crosses."""
         i, j, heading = self.entrance
-        dx, dy = rotated(ACROSS // 2, ACROSS // 2, heading)
+        dx, dy = (ACROSS // 2 * step for step in _STEPS[heading])
         x, y, area = ACROSS * i + dx - 8, ACROSS * j + dy - 8, self.area
         return Lamp(name, x, y, box=(area.x - x, area.y - y, area.width, area.height))
 

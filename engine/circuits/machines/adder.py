@@ -1,8 +1,6 @@
 """Adds two numbers of four bits, carrying from each column to the next."""
 
-from engine.circuits.machines.assembly import Assembly
-from engine.circuits.machines.display import bits_in_a_row
-from engine.circuits.machines.story import Story
+from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.pattern import Pattern
 
 BITS = 4

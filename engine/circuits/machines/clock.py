@@ -1,8 +1,7 @@
 """Counts from 00 to 59 on two digits of seven segments each."""
 
-from engine.circuits.machines.assembly import Assembly
+from engine.circuits.machines.assembly import Assembly, Story
 from engine.circuits.machines.counting import counter, equals
-from engine.circuits.machines.story import Story
 from engine.circuits.wiring import Bar
 from engine.geometry import Rect
 from engine.pattern import Pattern

@@ -1,8 +1,6 @@
 """Four registers, which copy their switches while `write` is on and otherwise hold."""
 
-from engine.circuits.machines.assembly import Assembly
-from engine.circuits.machines.display import bits_in_a_row
-from engine.circuits.machines.story import Story
+from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.pattern import Pattern
 
 BITS = 4

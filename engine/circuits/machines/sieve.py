@@ -3,10 +3,8 @@
 from engine.annotations.console import Lamp
 from engine.annotations.labels import Label, Viewpoint
 from engine.circuits.circuit import OUTPUT_COLOUR, lamps_of
-from engine.circuits.machines.assembly import Assembly
+from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.circuits.machines.counting import counter, equals
-from engine.circuits.machines.display import bits_in_a_row
-from engine.circuits.machines.story import Story
 from engine.geometry import Rect
 from engine.pattern import Pattern
 

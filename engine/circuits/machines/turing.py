@@ -2,9 +2,7 @@
 
 from itertools import product
 
-from engine.circuits.machines.assembly import Assembly
-from engine.circuits.machines.display import bits_in_a_row
-from engine.circuits.machines.story import Story
+from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.circuits.wiring import Bar
 from engine.geometry import Rect
 from engine.pattern import Pattern
@@ -13,11 +11,12 @@ SQUARES, FIRST_SQUARE = 8, 5
 # For each state and symbol: whether to write 1, move right, go to state B, and halt.
 ACTIONS = "writes", "right", "to_B", "halts"
 _BUSY_BEAVER = {
-    "A0": "writes right to_B",
-    "A1": "writes to_B",
-    "B0": "writes",
-    "B1": "writes right halts",
+    "A0": ["writes", "right", "to_B"],
+    "A1": ["writes", "to_B"],
+    "B0": ["writes"],
+    "B1": ["writes", "right", "halts"],
 }
+_BAR_NAMES = {"head1": "head", "tape1": "tape", "B": "state B", "halted": "halted"}
 _REST = 60_000
 _STORY = Story(
     whole=f"A Turing machine. Its tape is finite: {SQUARES} squares. It stops at either end.",
@@ -56,16 +55,9 @@ def build() -> Pattern:
     bars = {name: Bar(Rect(10 * at, 2, 6, 5)) for at, name in enumerate(heads)}
     bars |= bits_in_a_row(tape, row=1) | bits_in_a_row(["B", "halted"], row=2)
     machine = Assembly(lines, bars, _REST)
-    for name, text in {
-        "head1": "head",
-        "tape1": "tape",
-        "B": "state B",
-        "halted": "halted",
-    }.items():
+    for name, text in _BAR_NAMES.items():
         machine.name_bar(name, text)
-    on = {
-        f"{case}_{action}" for case, actions in _BUSY_BEAVER.items() for action in actions.split()
-    }
+    on = {f"{case}_{action}" for case, actions in _BUSY_BEAVER.items() for action in actions}
     return machine.pattern("turing", _STORY, seconds=1.5, on=on)
 
 
