@@ -74,7 +74,7 @@ class ByteBoard(Universe):
         self.generation += done
         self._safe_generations -= done
         self._seconds_a_generation = (perf_counter() - started) / max(done, 1)
-        if period := int(self._sheet.watch.counts[PERIOD]):
+        if period := int(self._sheet.cycle_finder.counts[PERIOD]):
             self.generation += (generation - self.generation) // period * period
         self._view = None
 

@@ -16,37 +16,37 @@ _AT_ONCE = 32
 PERIOD, _AGE, _WAIT, _LAST_DIFFERENCE = range(4)
 
 
-class Watch(NamedTuple):
+class CycleFinder(NamedTuple):
     copy: NDArray[np.uint8]
     counts: NDArray[np.int64]  # all 0 to start again. A period is even, and 0 until it is known.
 
 
-def new_watch(size: int) -> Watch:
-    return Watch(zeros((size,), np.uint8), np.zeros(4, np.int64))
+def new_cycle_finder(size: int) -> CycleFinder:
+    return CycleFinder(zeros((size,), np.uint8), np.zeros(4, np.int64))
 
 
 @inline
-def _is_as_before(watch: Watch, cells: Any) -> bool:
+def _is_as_before(finder: CycleFinder, cells: Any) -> bool:
     """What differed last time most likely still does, so look there first."""
-    at = watch.counts[_LAST_DIFFERENCE]
+    at = finder.counts[_LAST_DIFFERENCE]
     for _ in range(0, len(cells), _AT_ONCE):
-        if or_lanes(load(cells, at, _AT_ONCE) ^ load(watch.copy, at, _AT_ONCE)):
-            watch.counts[_LAST_DIFFERENCE] = at
+        if or_lanes(load(cells, at, _AT_ONCE) ^ load(finder.copy, at, _AT_ONCE)):
+            finder.counts[_LAST_DIFFERENCE] = at
             return False
         at = at + _AT_ONCE if at + _AT_ONCE < len(cells) else 0
     return True
 
 
 @inline
-def look(watch: Watch, cells: Any) -> None:
+def look_for_cycle(finder: CycleFinder, cells: Any) -> None:
     """Call it once for each generation."""
-    counts = watch.counts
+    counts = finder.counts
     if counts[PERIOD]:
         return
-    if counts[_AGE] and not counts[_AGE] & 1 and _is_as_before(watch, cells):
+    if counts[_AGE] and not counts[_AGE] & 1 and _is_as_before(finder, cells):
         counts[PERIOD] = counts[_AGE]
     elif counts[_AGE] == counts[_WAIT]:
         for at in range(0, len(cells), _AT_ONCE):
-            save(watch.copy, at, load(cells, at, _AT_ONCE))
+            save(finder.copy, at, load(cells, at, _AT_ONCE))
         counts[_AGE], counts[_WAIT] = 0, 2 * counts[_WAIT] + 2
     counts[_AGE] += 1

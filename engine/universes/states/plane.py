@@ -8,7 +8,7 @@ from engine.universes.bit_planes import PlanesView
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.pacing import HashLife
 from engine.universes.states.evolve import evolve, new_stepper
-from engine.universes.states.mirror import Mirror
+from engine.universes.states.plane_cache import PlaneCache
 from engine.universes.states.tree import ByteArena, QuadArena
 
 
@@ -16,11 +16,11 @@ class BytePlane(HashLife[ByteArena]):
     def __init__(self, rule: Rule) -> None:
         heap = Heap(QuadArena if rule.file else ByteArena)
         super().__init__(rule, heap, evolve, new_stepper(rule))
-        self._mirror = Mirror(rule)
+        self._planes = PlaneCache(rule)
 
     @property
     def memory(self) -> int:
-        return super().memory + self._mirror.memory
+        return super().memory + self._planes.memory
 
     def restore(self, cells: View, generation: int) -> None:
         whole = cells.cells()
@@ -33,11 +33,11 @@ class BytePlane(HashLife[ByteArena]):
         self._start_afresh()
 
     def view(self) -> PlanesView:
-        return self._mirror.view(self._heap.store, self._heap.root)
+        return self._planes.view(self._heap.store, self._heap.root)
 
     def rest(self) -> None:
-        self._mirror.clear()
+        self._planes.clear()
         super().rest()
 
     def _bounds_of(self, root: int) -> Rect | None:
-        return self._mirror.view(self._heap.store, root).extent
+        return self._planes.view(self._heap.store, root).extent

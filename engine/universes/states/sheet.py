@@ -13,7 +13,7 @@ from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load
 from engine.supervisor import zeros
 from engine.universes.bit_planes import plane_of
-from engine.universes.states.cycles import Watch, look, new_watch
+from engine.universes.states.cycles import CycleFinder, look_for_cycle, new_cycle_finder
 from engine.universes.states.law import LAW, Law, step_strip
 from engine.universes.states.tabled import STRIP
 
@@ -32,7 +32,7 @@ class Sheet(NamedTuple):
     # For each joined cell of the halo: its place, its source's, its patch's, and its last state.
     halo: NDArray[np.int64]
     patches_done: NDArray[np.int64]  # of the next generation, if it was left unfinished
-    watch: Watch
+    cycle_finder: CycleFinder
 
 
 def new_sheet(width: int, height: int, joins: NDArray[np.int64]) -> Sheet:
@@ -46,7 +46,7 @@ def new_sheet(width: int, height: int, joins: NDArray[np.int64]) -> Sheet:
     size = (height + 2) * stride
     cells, stirred = zeros((2, size), np.uint8), zeros((2, rows * columns), np.uint8)
     patches_done = np.zeros(1, np.int64)
-    return Sheet(width, height, stride, cells, stirred, halo, patches_done, new_watch(size))
+    return Sheet(width, height, stride, cells, stirred, halo, patches_done, new_cycle_finder(size))
 
 
 SHEET = numba.typeof(new_sheet(1, 1, np.zeros((0, 4), np.int64)))
@@ -58,7 +58,7 @@ def states_on(sheet: Sheet, generation: int) -> NDArray[np.uint8]:
 
 
 def stir(sheet: Sheet) -> None:
-    sheet.stirred[:], sheet.patches_done[0], sheet.watch.counts[:] = 1, 0, 0
+    sheet.stirred[:], sheet.patches_done[0], sheet.cycle_finder.counts[:] = 1, 0, 0
 
 
 @inline
@@ -87,7 +87,7 @@ def advance(sheet: Sheet, law: Law, generation: int, count: int) -> int:
         done, sheet.patches_done[0] = sheet.patches_done[0], 0
         if not done:
             _fill_halo(sheet.halo, source, stirred)
-            look(sheet.watch, source)
+            look_for_cycle(sheet.cycle_finder, source)
             stirring[:] = False
         for y in range(0, sheet.height, _PATCH_ROWS):
             for x in range(0, sheet.width, STRIP):

@@ -34,7 +34,7 @@ _STAMP = 11
 _SMALL_ARENA, _MOST_GROWTH = 2**20, 4
 
 
-class Mirror:
+class PlaneCache:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._canvas, self._stamp = rule, new_canvas(), 0
         self.clear()
@@ -52,15 +52,15 @@ class Mirror:
             self.clear()
         images, count = store.summaries.view(np.uint32), count_planes(self._rule)
         job = self._stamp, count, bool(self._rule.marks), self._canvas
-        self._arena.run(_reflect, store, images, root, level_of(store, root), *job)
+        self._arena.run(_convert, store, images, root, level_of(store, root), *job)
         self._limit = self._limit or max(_SMALL_ARENA, _MOST_GROWTH * self.memory)
         roots = images[root, :count].tolist()
         return PlanesView([Cells(self._arena.store, plane) for plane in roots], self._rule)
 
 
 @kernel(void(STORE, STORE, uint32[:, ::1], int64, int64, int64, int64, boolean, CANVAS))
-def _reflect(
-    mirror: Store,
+def _convert(
+    cache: Store,
     store: Store,
     images: Any,
     node: int,
@@ -80,12 +80,12 @@ def _reflect(
             for y in range(STRIDE):
                 cells = load(canvas.cells, FIRST_SQUARE + STRIDE * y, STRIDE)
                 rows[y] = plane_of(cells, plane, has_marks)
-            images[node, plane] = make_leaf(mirror, load(rows, 0, STRIDE))
+            images[node, plane] = make_leaf(cache, load(rows, 0, STRIDE))
     else:
         for part in (nw, ne, sw, se):
-            _reflect(mirror, store, images, part, level - 1, stamp, planes, has_marks, canvas)
+            _convert(cache, store, images, part, level - 1, stamp, planes, has_marks, canvas)
         for plane in range(planes):
             image = images[:, plane]
             parts = int64(image[nw]), int64(image[ne]), int64(image[sw]), int64(image[se])
-            image[node] = make_branch(mirror, level, *parts)
+            image[node] = make_branch(cache, level, *parts)
     images[node, _STAMP] = stamp
