@@ -1,5 +1,6 @@
 """What the infinite universes share: choosing HashLife's steps, which are given as exponents."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,6 +35,22 @@ class HashLife(Universe, Generic[A]):
     def memory(self) -> int:
         return memory_of(self._heap.store)
 
+    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
+        """It also times its work, by which it chooses steps and the size of the store."""
+        now = perf_counter()
+        deadline = now + seconds
+        while self.generation < generation:
+            before, reached = now, self.generation
+            if self._heap.root:
+                self._work(generation, deadline)
+            else:
+                self.generation = generation
+            now = perf_counter()
+            self._worked += now - before
+            self._heap.note_work(now - before, self.generation > reached)
+            if now >= deadline:
+                break
+
     def rest(self) -> None:
         self._heap.shrink()
 
@@ -41,16 +58,6 @@ class HashLife(Universe, Generic[A]):
     def _bounds_of(self, root: int) -> Rect | None: ...
 
     def _work(self, generation: int, deadline: float) -> None:
-        started, reached = perf_counter(), self.generation
-        if self._heap.root:
-            self._work_on_cells(generation, deadline - started)
-        else:
-            self.generation = generation
-        seconds = perf_counter() - started
-        self._worked += seconds
-        self._heap.note_work(seconds, self.generation > reached)
-
-    def _work_on_cells(self, generation: int, _seconds: float) -> None:
         if not self._heap.keep_growing():
             self._try_step(self._next_step(generation - self.generation))
 

@@ -1,6 +1,7 @@
 """The infinite universe for two states."""
 
 from functools import partial
+from time import perf_counter
 
 from engine.cells.cells import NOTHING, Cells
 from engine.cells.quadtree.arena import Arena
@@ -51,13 +52,13 @@ class Plane(HashLife[Arena]):
     def _bounds_of(self, root: int) -> Rect | None:
         return Cells(self._heap.store, root).bounds
 
-    def _work_on_cells(self, generation: int, seconds: float) -> None:
+    def _work(self, generation: int, deadline: float) -> None:
         if self._one_tile.wants(self.view, self.generation, generation):
             self._hold(*self._one_tile.work(generation))
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
-            super()._work_on_cells(generation, seconds)
-        elif finished := self._handover.work(generation, seconds):
+            super()._work(generation, deadline)
+        elif finished := self._handover.work(generation, deadline - perf_counter()):
             self._hold(*finished)
 
     def _fit_cache(self) -> None:
