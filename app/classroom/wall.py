@@ -85,13 +85,21 @@ class Wall:
                 self._look = msgspec.json.decode(text, type=Look)
         return True
 
-    def hold(self) -> None:
-        """Until either side closes. Stills may have a past to replay, so they are read aside."""
+    def hold(self, digest: str) -> None:
+        """Until either side closes, or the teacher's secret no longer has this digest.
+
+        Stills may have a past to replay, so they are read on another thread.
+        """
         reader = ThreadPoolExecutor(1, "stills")
         try:
             while not (self._link.is_closed or self._room.is_deleted):
                 started, spent = monotonic(), thread_time()
                 if roster := self._room.roster:
+                    if roster.row.digest != digest:
+                        self._link.close(
+                            Farewell.LINK_REPLACED, "the teacher's link has been replaced"
+                        )
+                        return
                     self._tell_outline(roster)
                     self._tell_miniatures(roster, reader)
                 if started >= self._beat_due:
@@ -102,6 +110,7 @@ class Wall:
         finally:
             reader.shutdown(wait=False)
         if self._room.is_deleted:
+            self._link.send(as_text({"type": "deleted"}))
             self._link.close(Farewell.UNKNOWN, "this class has been deleted")
 
     def _tell_outline(self, roster: Roster) -> None:

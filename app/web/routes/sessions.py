@@ -42,13 +42,13 @@ def state_of(access: Access) -> SessionState:
 
 
 def _create(
-    get_pattern: Callable[[], Pattern], token: str | None, source: str | None = None
+    get_pattern: Callable[[], Pattern], token: str | None, head: Head
 ) -> Created[SessionState]:
     def prepare() -> tuple[Records, Summary, tuple[str, ...]]:
         pattern = ready_to_run(get_pattern())
         about = pattern.generation, pattern.population, pattern.rule
-        board = summary_of(*about, playing=False, title=pattern.name[:MAX_TITLE], source=source)
-        return new_session(pattern, Head(FORMAT, source=source)), board, pattern.notices
+        board = summary_of(*about, False, pattern.name[:MAX_TITLE], head.source)
+        return new_session(pattern, head), board, pattern.notices
 
     count_new_session()
     records, board, notices = as_job(prepare)
@@ -68,7 +68,7 @@ def apply(access: Access, author: str, command: commands.Command, pattern: Patte
 @typed
 def create(content: File, token: Once, _job: Job) -> Created[SessionState]:
     """Create a paused session from a pattern file, or an empty one from an empty body."""
-    return _create(lambda: parse(content) if content else Pattern(), token)
+    return _create(lambda: parse(content) if content else Pattern(), token, Head(FORMAT))
 
 
 @routes.get("/<identifier>")
@@ -105,7 +105,8 @@ def load(access: Editor, author: Author, content: File, _job: Job) -> SessionSta
 @typed
 def fork(access: Watcher, token: Once, _job: Job) -> Created[SessionState]:
     """Copy the present generation into an independent session."""
-    return _create(snapshot_of(access).pattern, token, source=access.watch_id)
+    board = snapshot_of(access)
+    return _create(board.pattern, token, Head(FORMAT, rate=board.rate, source=access.watch_id))
 
 
 @routes.post("/<identifier>/relink")

@@ -106,12 +106,12 @@ def wall(websocket: Any, identifier: str) -> None:
     with (
         _connection(websocket, _FAREWELLS) as link,
         _admitted(),
-        school.rooms.entered(school.find(identifier).key) as room,
+        school.rooms.entered((taught := school.find(identifier)).key) as room,
         room.watching(),
     ):
         shown = Wall(link, room, services().stills, services().settings.class_days)
         link.listen(shown.hear)
-        shown.hold()
+        shown.hold(taught.digest)
 
 
 @_sock.route("/socket", bp=routes)

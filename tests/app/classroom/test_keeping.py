@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from app.cli import lifecast
 from app.storage.copying import copy_store
 from app.storage.database import Database
-from tests.support.classes import Teacher
+from tests.support.classes import Teacher, Wall
 from tests.support.stores import STORES
 
 DAY = 86_400
@@ -147,3 +147,11 @@ def test_whoever_runs_the_server_can_recover_a_board(site, tmp_path):
     assert site.command(found, "step")["population"] == 3
     assert site.state(lost)["code"] == "not_found"
     assert "no class or board" in str(recover(tmp_path, "nothing").exception)
+
+
+def test_recovering_a_class_closes_a_wall_that_has_the_old_link(server):
+    teacher = Teacher(server)
+    with Wall(server, teacher.id) as wall:
+        wall.until(lambda: wall.latest("class"))
+        recover(server.folder, teacher.code)
+        assert wall.closing()[0] == 4403

@@ -253,3 +253,11 @@ def test_play_until_outlasts_an_edit_and_a_restart(start):
         board.join(Watcher(Mock(), can_edit=False))
         eventually(lambda: not site.state(session)["playing"])
     assert site.state(session)["generation"] == 1000
+
+
+def test_a_copy_keeps_a_machines_speed(server):
+    session, _ = loaded(server, formula="a")
+    server.command(session, "speed", rate=20_000)
+    copy = server.request(f"/api/sessions/{session['id']}/fork", b"")[1]
+    with Viewer(server, copy["id"]) as viewer:
+        assert viewer.until(lambda: viewer.latest("status"))["rate"] == 20_000
