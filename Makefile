@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench fuzz test-long test-image thumbnails
+.PHONY: run test lint bench fuzz test-long test-image thumbnails catalogues
 
 # make run ARGS="--host 0.0.0.0"
 run: .venv/run
@@ -30,6 +30,11 @@ fuzz: .venv/dev
 
 thumbnails: .venv/dev
 	$(BIN)/python -m tests.support.thumbnails
+
+# make catalogues, or to begin a language, make catalogues ADD=de
+catalogues: .venv/run
+	$(BIN)/pybabel extract --mapping pyproject.toml --add-location file --project Lifecast --output .venv/messages.pot app
+	$(BIN)/pybabel $(if $(ADD),init --locale $(ADD),update) --input-file .venv/messages.pot --output-dir app/locales
 
 test-long:
 	$(MAKE) test ARGS="-m long"

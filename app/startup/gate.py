@@ -13,6 +13,7 @@ import jinja2
 import msgspec
 from flask import Flask, Request, Response
 
+from app.languages import language_for, template_globals
 from app.protocol.errors import Code, Error
 
 _APP = Path(__file__).parents[1]
@@ -49,7 +50,8 @@ def _not_yet(request: Request, ready: int, total: int) -> Response:
         response = Response(body, mimetype="application/json")
     else:
         template, policy = _page()
-        response = Response(template.render(ready=ready, total=total))
+        words = template_globals(lambda: language_for(request.accept_languages))
+        response = Response(template.render(words, ready=ready, total=total))
         response.headers["Content-Security-Policy"] = policy
     response.status_code = Code.STARTING.status
     response.headers.update(
@@ -76,7 +78,7 @@ def _page() -> tuple[jinja2.Template, str]:
             "static/icon.svg",
         )
     )
-    template = jinja2.Template(text)
+    template = jinja2.Template(text, autoescape=True)
     template.globals.update(style=style, script=script, icon=icon)
     allowed = f"style-src {_hash(style)}; script-src {_hash(script)}; img-src data:"
     return template, f"default-src 'none'; {allowed}; connect-src 'self'; base-uri 'none'"

@@ -2,6 +2,8 @@
 
 const bar = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
 const reading = /** @type {HTMLElement} */ (document.querySelector("#reading"));
+const { words = "", trouble = "" } = reading.dataset;
+const digits = new Intl.NumberFormat(document.documentElement.lang).format;
 const FROM_A_PROXY = [502, 504];
 
 async function look() {
@@ -10,10 +12,10 @@ async function look() {
   if (progress) {
     const [ready, total] = progress.split("/").map(Number);
     Object.assign(bar, { max: total, value: ready });
-    reading.textContent = `${ready} of ${total} parts are ready`;
+    reading.textContent = words.replace("{ready}", digits(ready)).replace("{total}", digits(total));
   } else if (!answer || FROM_A_PROXY.includes(answer.status)) {
     bar.removeAttribute("value");
-    reading.textContent = "The server is not answering. Still trying…";
+    reading.textContent = trouble;
   } else {
     location.reload();
     return;

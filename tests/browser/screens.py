@@ -26,7 +26,7 @@ _LIST_CONTROLS = """() => {
     const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
     const all = scope.querySelectorAll("a[href], button, input, select, textarea, summary, #board");
     const isLeftOut = (one) =>
-        one.matches(":disabled, [type=radio]:not(:checked), #about:not([data-action])");
+        one.matches(":disabled, [type=radio]:not(:checked)");
     window.unreached = new Set([...all].filter((one) =>
         !isLeftOut(one) && one.checkVisibility({visibilityProperty: true})
         && !one.closest(".tiles > :nth-child(n + 3)")));
@@ -47,6 +47,16 @@ _PROGRESS = """() => {
     return [unreached.size, Boolean(document.activeElement.closest(".tiles > :nth-child(3)"))];
 }"""
 _MISSED = "[[...unreached], unmarked].map((list) => list.map((one) => one.outerHTML.slice(0, 80)))"
+
+
+def panels_of(person):
+    """Each panel that the table of commands puts in the bar or in More, and the buttons to it."""
+    table = person.app("JSON.parse(JSON.stringify(app.commands.table))")
+    return {
+        command["opens"]: ["More"] * ("last" not in command["places"]) + [command["name"]]
+        for command in table.values()
+        if "opens" in command and "places" in command
+    }
 
 
 def check_accessible(page, name):

@@ -78,7 +78,7 @@ def test_a_downloaded_machine_opens_clear_of_its_card_and_answers_soon(visit, se
     person = visit(server.url, viewport={"width": 1280, "height": 800})
     person.open("More", "Open or paste")
     held = []  # the card's code, so that the card comes after the view is fitted
-    person.page.route("**/panels/machine.js*", lambda route: held.append(route))
+    person.page.route("**/machine/machine.js*", lambda route: held.append(route))
     with person.page.expect_response("**/extent*"):
         person.page.locator("dialog[open] [type=file]").set_input_files(tmp_path / "adder.rle")
     person.until(lambda: held)

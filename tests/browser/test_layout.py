@@ -5,7 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PANELS, PHONE
+from tests.browser.screens import panels_of
+from tests.support.page import PHONE
 
 SIZES = [(320, 500), pytest.param(360, 640, marks=pytest.mark.long), (667, 325)]
 _BOXES = """(selector) => [...document.querySelectorAll(selector)]
@@ -39,7 +40,7 @@ def test_nothing_overlaps_or_leaves_the_screen(visit, server, width, height):
     check_layout(person, width, height)
     person.keys("Escape")
     person.page.wait_for_timeout(450)
-    for route in [["Share"], ["Patterns"], *(["More", panel] for panel in PANELS)]:
+    for route in panels_of(person).values():
         person.open(*route)
         check_layout(person, width, height)
         person.keys("Escape")

@@ -3,7 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screens import check_accessible, check_panel, check_screen, press_by_keyboard
+from tests.browser.screens import (
+    check_accessible,
+    check_panel,
+    check_screen,
+    panels_of,
+    press_by_keyboard,
+)
 from tests.support.classes import Teacher
 from tests.support.page import PHONE
 from tests.support.server import eventually
@@ -13,21 +19,6 @@ LOOKS = {
     f"{theme} {name}": size | {"color_scheme": theme, "reduced_motion": "reduce"}
     for theme in ("light", "dark")
     for name, size in [("phone", PHONE | {"device_scale_factor": 1}), ("desktop", {})]
-}
-UNDER_MORE = {
-    "identify": "What is this?",
-    "timeline": "Timeline",
-    "soups": "Explore soups",
-    "world": "Rule and board size",
-    "circuit": "Make a circuit",
-    "notes": "Notes and labels",
-    "look": "Colours and density",
-    "precise": "Precise controls",
-    "keys": "Keyboard",
-    "open": "Open or paste",
-    "export": "Download",
-    "boards": "Your boards",
-    "people": "People",
 }
 RELEASED_CONTROLS = 15
 GLIDER = b"#N Glider\n#C It travels.\nbo$2bo$3o!"
@@ -58,11 +49,10 @@ def test_the_first_screen(visit, server, look):
 
 
 def test_the_panels(visit, server, look):
-    page = visit(server.create(GLIDER)["url"], **look).page
-    for panel, button in [("menu", "More"), ("share", "Share"), ("library", "Patterns")]:
-        check_panel(page, panel, button)
-    for panel, button in UNDER_MORE.items():
-        check_panel(page, panel, "More", button)
+    person = visit(server.create(GLIDER)["url"], **look)
+    page = person.page
+    for panel, buttons in {"menu": ["More"], **panels_of(person)}.items():
+        check_panel(page, panel, *buttons)
     check_panel(page, "manage", "More", "Your boards", "Manage Glider")
 
 

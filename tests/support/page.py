@@ -10,10 +10,6 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
-PANELS = [
-    *["What is this?", "Timeline", "Rule and board size", "Colours and density", "Open or paste"],
-    *["Download", "Your boards", "Make a circuit", "People", "Keyboard", "Explore soups"],
-]
 APP = "(await import(document.querySelector('script[type=module]').src)).app"
 PLACE = f"""async ([x, y]) => {{
     const {{camera}} = {APP};

@@ -1,25 +1,33 @@
+/** The board's page: its parts, the features that come with it, and those that a board calls for. */
 import { Board } from "./core/board.js";
 import { Camera } from "./core/camera.js";
+import { keepColoured } from "./features/board/colouring.js";
+import { Features } from "./features/board/features.js";
+import { tellNews } from "./features/board/news.js";
+import { takeUpOpenings } from "./features/board/opening.js";
+import { Viewport } from "./features/board/viewport.js";
+import { rememberViews } from "./features/board/views.js";
+import { trackRecent } from "./features/boards/recents.js";
+import { drawButtons } from "./features/commands/buttons.js";
+import { Commands } from "./features/commands/commands.js";
+import { listenForKeys } from "./features/commands/keyboard.js";
+import { manageMenu } from "./features/commands/menu.js";
+import { offerNotes } from "./features/notes/offer.js";
+import { byId } from "./features/page/dom.js";
+import { managePanels } from "./features/page/panels.js";
+import { guardPresses } from "./features/page/presses.js";
+import { manageToasts } from "./features/page/toast.js";
+import { followLeaders } from "./features/people/following.js";
+import { Presence } from "./features/people/presence.js";
+import { managePresenting } from "./features/presenting/presenting.js";
+import { showStatus } from "./features/status/status.js";
+import { Transfer } from "./features/transfer/transfer.js";
 import { randomToken } from "./net/outbox.js";
+import { asPresenter } from "./net/presenting.js";
 import { Session } from "./net/session.js";
+import { remembered } from "./net/storage.js";
 import { Stage } from "./render/stage.js";
 import { Tools } from "./tools/tools.js";
-import { createActions } from "./ui/actions.js";
-import { Company } from "./ui/company.js";
-import { byId } from "./ui/dom.js";
-import { listenForKeys } from "./ui/keys.js";
-import { remembered } from "./ui/memory.js";
-import { tellNews } from "./ui/news.js";
-import { greetPatterns } from "./ui/opening.js";
-import { managePanels, openPanel, whenNeeded } from "./ui/panels.js";
-import { asPresenter, manageAddress } from "./ui/presenting.js";
-import { guardPresses } from "./ui/presses.js";
-import { showState } from "./ui/readouts.js";
-import { trackRecent } from "./ui/recents.js";
-import { toastRefusals } from "./ui/toast.js";
-import { Transfer } from "./ui/transfer.js";
-import { Viewport } from "./ui/viewport.js";
-import { rememberViews } from "./ui/views.js";
 
 /**
  * @typedef {object} App The parts of the page.
@@ -29,72 +37,61 @@ import { rememberViews } from "./ui/views.js";
  * @property {Stage} stage
  * @property {Viewport} viewport
  * @property {Tools} tools
+ * @property {Features} features
+ * @property {Commands} commands
  * @property {Transfer} transfer
- * @property {Company} company
- * @property {typeof presenting} presenting
- * @property {typeof name} name
- * @property {typeof density} density
- * @property {typeof stepSize} stepSize
- * @property {typeof colouring} colouring
+ * @property {Presence} presence
+ * @property {typeof preferences} preferences
  */
 
-const setup = asPresenter(JSON.parse(document.body.dataset.setup ?? ""));
-document.body.dataset.access = setup.canEdit ? "edit" : "watch";
-
+const preferences = {
+  name: remembered("name", ""),
+  density: remembered("density", 0.35),
+  stepSize: remembered("stepSize", 1, { perTab: true }),
+  colouring: remembered("colouring", "age"),
+};
 const author = remembered("author", "");
 author.set(author.get() || randomToken());
-const name = remembered("name", "");
-const density = remembered("density", 0.35);
-const stepSize = remembered("stepSize", 1, { perTab: true });
-const colouring = remembered("colouring", "age");
 
+const setup = asPresenter(JSON.parse(document.body.dataset.setup ?? ""));
 const session = Session.open(setup, author.get());
 const [camera, board] = [new Camera(), new Board()];
 const stage = new Stage(byId("board", HTMLCanvasElement), camera, board);
-const core = { session, camera, board, stage, name, density, stepSize, colouring };
+const core = { session, camera, board, stage, preferences };
 const viewport = new Viewport(core);
 const tools = new Tools(core);
-const transfer = new Transfer({ session, tools }, (name, detail) => openPanel(app, name, detail));
-const company = new Company({ ...core, tools, viewport });
-const presenting = manageAddress({ ...core, company, viewport });
+const features = new Features(session, () => app);
+const commands = new Commands(() => app);
+const transfer = new Transfer({ session, tools, features });
+const presence = new Presence({ ...core, tools, viewport });
 
 /** @type {App} */
-export const app = { ...core, viewport, tools, transfer, company, presenting };
+export const app = { ...core, viewport, tools, features, commands, transfer, presence };
 
-showState(app);
-listenForKeys(app, createActions(app));
-managePanels(app);
+managePanels();
+manageToasts();
 guardPresses();
-toastRefusals();
+keepColoured(app);
+drawButtons(app);
+manageMenu(app);
+listenForKeys(app);
+showStatus(app);
+followLeaders(app);
+managePresenting(app);
 tellNews(app);
-greetPatterns(app);
+takeUpOpenings(app);
+offerNotes(app);
 rememberViews(app);
-if (!["embed", "pupil", "teacher"].includes(setup.role)) trackRecent(app);
-if (setup.role === "tour") openPanel(app, "tour");
+trackRecent(app);
+viewport.showLinkedView(); // only now are the controls there, which it must keep clear of
 
-session.on("shutOut", () => {
-  document.body.dataset.access = "none";
-  tools.ghost.load.set(null);
-  tools.selection.putBack();
-  tools.use("pan");
-});
-
-const recolour = () => stage.recolour(colouring.get(), session.status.get());
-let colouredFor = "null";
-session.status.onChange(({ palette }) => {
-  const colours = JSON.stringify(palette);
-  if (colours !== colouredFor) recolour();
-  colouredFor = colours;
-});
-colouring.watch(recolour);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
-
-whenNeeded(app, "palette", session.status, (status) => status.palette);
-whenNeeded(app, "icons", session.status, (status) => status.icons);
-whenNeeded(app, "labels", session.labels, ({ labels }) => labels.length);
-whenNeeded(app, "machine", session.labels, ({ console }) => console);
-whenNeeded(app, "measure", tools.selection.rect, Boolean);
+features.whenNeeded("tour", () => setup.role === "tour");
+features.whenNeeded("palette", () => session.status.get().palette);
+features.whenNeeded("icons", () => session.status.get().icons);
+features.whenNeeded("notes/labels", () => session.labels.get().labels.length);
+features.whenNeeded("machine", () => session.labels.get().console);
+features.whenNeeded("measure", () => tools.selection.rect.get());
 
 addEventListener("beforeunload", (event) => {
-  if (session.outbox.size && !session.isUnsentSafe) event.preventDefault();
+  if (session.outbox.size && !session.isUnsentSafe.get()) event.preventDefault();
 });

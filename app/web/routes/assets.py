@@ -10,9 +10,13 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request, url_for
 
-routes = Blueprint("assets", __name__)
+from app.languages import Language, language_for, spoken, template_globals
 
 _FOLDER = Path(__file__).parents[2] / "static"
+_FEATURES = _FOLDER / "js" / "features"
+
+routes = Blueprint("assets", __name__, template_folder=_FEATURES)
+
 # Not `mimetypes`: on Windows that asks the registry, which often calls JavaScript plain text.
 _TYPES = {
     ".js": "text/javascript",
@@ -25,16 +29,51 @@ _FILES = {
     for path in sorted(_FOLDER.rglob("*"))
     if path.suffix in _TYPES
 }
-# In the order of the cascade, and as one file, since each request delays the first cells.
-_PAGE_STYLES = "board bars controls panels tiles sheets menu identify timeline workbench machines"
-_FILES["css/page.css"] = b"".join(_FILES[f"css/{name}.css"] for name in _PAGE_STYLES.split())
-_VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:10]
+# A page has one stylesheet, since each request delays the first cells. Every page but the board's
+# names its features here. They are in the order of the cascade.
+_OTHER_PAGES = {"wall": ["classroom", "wall"], "join": ["join"]}
+_BOARD_FIRST = ["board", "commands"]
+_CATALOGUE = "js/core/catalogue.js"
 _IMPORT = re.compile(r'^(?:import|export) [^;]* from "(.+)";', re.MULTILINE)
+
+
+def _stylesheet(features: list[str]) -> bytes:
+    paths = [
+        path for name in ["page", *features] for path in sorted(_FEATURES.glob(f"{name}/*.css"))
+    ]
+    return _FILES["css/base.css"] + b"".join(path.read_bytes() for path in paths)
+
+
+_REST = {path.name for path in _FEATURES.iterdir()} - {"page", *_BOARD_FIRST, *_OTHER_PAGES}
+for _page, _features in {"board": _BOARD_FIRST + sorted(_REST), **_OTHER_PAGES}.items():
+    _FILES[f"css/{_page}.css"] = _stylesheet(_features)
+_DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()
+
+
+def _visitors_language() -> Language:
+    return language_for(request.accept_languages)
+
+
+routes.record_once(
+    lambda state: state.app.jinja_env.globals.update(template_globals(_visitors_language))
+)
+
+
+@cache
+def _version(language: Language) -> str:
+    """Each language has its own, so that the scripts can import its catalogue by one name."""
+    return f"{hashlib.sha256(_DIGEST + language.script).hexdigest()[:10]}.{language.tag}"
 
 
 @routes.app_template_global()
 def asset_url(name: str) -> str:
-    return url_for("assets.asset", version=_VERSION, name=name)
+    return url_for("assets.asset", version=_version(_visitors_language()), name=name)
+
+
+@routes.app_template_global()
+@cache
+def views_for(place: str) -> list[str]:
+    return sorted(f"{path.parent.name}/{path.name}" for path in _FEATURES.glob(f"*/{place}.html"))
 
 
 @routes.app_template_global()
@@ -54,8 +93,10 @@ def imports_of(entry: str) -> list[str]:
 def asset(version: str, name: str) -> Response:
     if name not in _FILES:
         abort(404)
-    response = Response(_FILES[name], mimetype=_TYPES[Path(name).suffix])
-    if version == _VERSION:
+    language = spoken(version.partition(".")[2])
+    content = language.script if name == _CATALOGUE else _FILES[name]
+    response = Response(content, mimetype=_TYPES[Path(name).suffix])
+    if version == _version(language):
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     return _zip_if_accepted(response, _zip_once)
 
@@ -63,7 +104,10 @@ def asset(version: str, name: str) -> Response:
 @routes.after_app_request
 def zip_page(response: Response) -> Response:
     """Its size gives no secret away, since only those who have a page's secret can ask for it."""
-    return _zip_if_accepted(response, _zip) if response.mimetype == "text/html" else response
+    if response.mimetype != "text/html":
+        return response
+    response.vary.add("Accept-Language")
+    return _zip_if_accepted(response, _zip)
 
 
 def _zip(content: bytes) -> bytes:

@@ -56,7 +56,7 @@ def session(identifier: str) -> ResponseReturnValue:
 @routes.get("/join")
 def join() -> str:
     about = {"days": services().settings.class_days, "code_length": CODE_LENGTH}
-    return render_template("join.html", max_name=MAX_PUPIL_NAME, **about)
+    return render_template("join/page.html", max_name=MAX_PUPIL_NAME, **about)
 
 
 @routes.get("/join/")
@@ -74,7 +74,7 @@ def wall(identifier: str) -> str:
         services().school.find(identifier)
     settings = services().settings
     return render_template(
-        "wall.html",
+        "wall/page.html",
         identifier=identifier,
         lesson=LESSON,
         days=settings.class_days,
@@ -114,15 +114,17 @@ def _page(
         "hasOwner": access is None or bool(access.row.owner_digest),
         "canEdit": role != "embed" and (access is None or access.can_edit),
         "retentionDays": settings.retention_days,
-        "localOnly": _is_loopback(urlsplit(request.host_url).hostname or ""),
-        "listensLocally": _is_loopback(settings.host),
+        "inClass": bool(access and access.row.class_key),
         "maxCells": MAX_CELLS_PER_COMMAND,
     }
     title = _title(access) if access else title
     limits = {"max_title": MAX_TITLE, "max_name": MAX_NAME, "max_frames": MAX_GIF_FRAMES}
     limits["max_label"] = MAX_LABEL
-    template = "class_board.html" if access and access.row.class_key else "board.html"
-    return render_template(template, setup=setup, title=title, **limits)
+    reach = {
+        "is_local": _is_loopback(urlsplit(request.host_url).hostname or ""),
+        "listens_locally": _is_loopback(settings.host),
+    }
+    return render_template("board/page.html", setup=setup, title=title, **limits, **reach)
 
 
 def _title(access: Access) -> str:

@@ -50,7 +50,7 @@ def test_the_welcome_board_stays_alive_and_in_view():
 
 
 def test_the_tours_families_do_what_its_words_say():
-    tour = html.unescape((ROOT / "app/templates/parts/tour.html").read_text())
+    tour = html.unescape((ROOT / "app/static/js/features/tour/guide.html").read_text())
     *_, staying, travelling = map(lifecast.parse, re.findall('data-pattern="([^"]*)"', tour))
     assert set(lifecast.identify(staying).census) == {"xs4_33", "xs6_696", "xp2_7", "xp2_7e"}
     assert lifecast.identify(staying).kind == "oscillator"

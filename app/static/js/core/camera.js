@@ -80,11 +80,11 @@ export class Camera {
   }
 
   /** @param {Position} position */
-  goTo({ x, y, scale }) {
+  goTo({ x, y, scale }, byHand = false) {
     Object.assign(this.#x, { cell: BigInt(x[0]), fraction: x[1] });
     Object.assign(this.#y, { cell: BigInt(y[0]), fraction: y[1] });
     this.#setScale(scale);
-    this.#announce(false);
+    this.#announce(byHand);
   }
 
   /** @type {(width: number, height: number, ratio: number) => void} */

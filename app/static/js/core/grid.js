@@ -1,11 +1,9 @@
 /** The grid in a canonical rule such as B3/S23:T64,48. */
 /** @import {Rect} from "./geometry.js" */
 import { around, PLANE } from "./geometry.js";
+import { t } from "./words.js";
 
 /** @typedef {{shape: string, width: bigint, height: bigint}} Grid a side of 0 is endless */
-
-/** @type {Record<string, string>} */
-const SHAPES = { T: "torus", P: "walled", K: "Klein bottle", C: "cross-surface", S: "sphere" };
 
 /** @param {string} text */
 export function parseRule(text) {
@@ -28,8 +26,20 @@ export function extentOf(grid, reach = PLANE) {
 /** @param {string} rule */
 export function describeWorld(rule) {
   const { name, suffix, grid } = parseRule(rule);
-  if (!grid) return `${name} · infinite`;
-  const { shape, width, height } = grid;
-  const kind = shape === "T" && !(width && height) ? "tube" : SHAPES[shape];
-  return `${name} · ${width || "∞"}×${height || "∞"} ${/[-+]/.test(suffix) ? "shifted " : ""}${kind}`;
+  return `${name} · ${grid ? describeGrid(grid, /[-+]/.test(suffix)) : t("infinite")}`;
+}
+
+/** @type {(grid: Grid, isShifted: boolean) => string} */
+function describeGrid({ shape, width, height }, isShifted) {
+  const size = `${width || "∞"}×${height || "∞"}`;
+  if (shape === "P") return t("{size} walled", { size });
+  if (shape === "C") return t("{size} cross-surface", { size });
+  if (shape === "S") return t("{size} sphere", { size });
+  if (shape === "K")
+    return isShifted
+      ? t("{size} shifted Klein bottle", { size })
+      : t("{size} Klein bottle", { size });
+  if (width && height)
+    return isShifted ? t("{size} shifted torus", { size }) : t("{size} torus", { size });
+  return isShifted ? t("{size} shifted tube", { size }) : t("{size} tube", { size });
 }

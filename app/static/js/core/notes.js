@@ -1,5 +1,6 @@
 /** Labels and viewpoints as the server describes them. */
 /** @import {Position} from "./camera.js" */
+import { t } from "./words.js";
 
 /**
  * @typedef {{key: string, text: string, x: string, y: string, size: number, colour: string | null,
@@ -32,6 +33,10 @@ export function split(text) {
   const whole = Math.floor(Number(text));
   return [BigInt(whole), Number(text) - whole];
 }
+
+/** @type {(view: Viewpoint, index: number) => string} */
+export const nameOfViewpoint = ({ name }, index) =>
+  name || t("Viewpoint {number}", { number: index + 1 });
 
 /** @type {(view: Viewpoint, scaleOtherwise: number) => Position} */
 export function positionOf(view, scaleOtherwise) {

@@ -1,4 +1,5 @@
 /** Numbers as people read and type them. */
+import { language, t } from "./words.js";
 
 const FRAME_RATE = 60;
 const STRIDES = [0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40];
@@ -11,15 +12,19 @@ export const stopFor = (rate) =>
 
 /** @param {number | null} rate */
 export function describeRate(rate) {
-  if (rate === null) return "Max";
-  if (rate < 1000) return `${rate} gen/s`;
+  if (rate === null) return t("Max");
+  if (rate < 1000) return t("{rate} gen/s", { rate });
   const power = String(Math.ceil(Math.log2(rate / FRAME_RATE)));
-  return `2${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])} a step`;
+  const stride = `2${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
+  return t("{stride} a step", { stride });
 }
 
 export const LAST_GENERATION = 2n ** 60n;
 
-export const grouped = new Intl.NumberFormat("en").format;
+export const grouped = new Intl.NumberFormat(language).format;
+
+/** @type {(number: number, options: Intl.NumberFormatOptions) => string} */
+export const formatted = (number, options) => number.toLocaleString(language, options);
 
 /**
  * Reads 1,000,000, 1e6, 2^40, or +100 and -100 from the present.
@@ -44,6 +49,10 @@ function parseAmount(text) {
   return zeros >= 0 ? BigInt(whole + decimals) * 10n ** BigInt(zeros) : null;
 }
 
+const usual = new Intl.DateTimeFormat().resolvedOptions().locale;
+/** Those who share a language differ on dates, so the visitor's own region decides. */
+export const region = usual.startsWith(`${language}-`) ? usual : language;
+
 /** @param {number} milliseconds since 1970 */
 export const describeTime = (milliseconds) =>
-  new Date(milliseconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  new Date(milliseconds).toLocaleString(region, { dateStyle: "medium", timeStyle: "short" });

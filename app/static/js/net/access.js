@@ -1,8 +1,18 @@
+/** @import {Level} from "./permissions.js" */
 /** @import {Setup} from "./session.js" */
 /** @import {Socket} from "./socket.js" */
+
 import { Value } from "../core/value.js";
 import { Refusal } from "./http.js";
-import { exchangeKeys, keyOf, known, recover, remember, rememberState } from "./keyring.js";
+import {
+  exchangeKeys,
+  keyOf,
+  known,
+  recover,
+  remember,
+  rememberState,
+  watchInstead,
+} from "./keyring.js";
 
 /** @typedef {{id: string, watch_id: string, owner_id?: string}} Ids */
 
@@ -32,6 +42,7 @@ export class Access {
     this.#socket = socket;
     this.#scratchQuery = scratchQuery;
     this.link = new Value(id && watchId ? { id, watchId } : null);
+    this.level = new Value(/** @type {Level} */ (canEdit ? "edit" : "watch"));
     if (ownerId && id && watchId && setup.role !== "teacher") remember({ id, watchId, ownerId });
     this.#ownerId = ownerId ?? (id && canEdit ? known(id)?.ownerId : null);
   }
@@ -51,10 +62,10 @@ export class Access {
     const link = this.link.get();
     if (link && id && id !== link.id) this.link.set({ ...link, id });
     if (this.#keeping) this.#socket.send(this.#keeping.message);
-    const { root, role, canEdit } = this.#setup;
+    const { root, role } = this.#setup;
     if (["embed", "pupil", "teacher"].includes(role)) return;
     exchangeKeys(root).then(() => {
-      this.#ownerId ??= link && canEdit ? known(link.id)?.ownerId : null;
+      this.#ownerId ??= link && this.level.get() === "edit" ? known(link.id)?.ownerId : null;
     });
   }
 
@@ -112,15 +123,27 @@ export class Access {
 
   /** The server has turned our ID away. Says whether this browser held a better one. */
   async recover() {
-    const { root, canEdit } = this.#setup;
-    const ids = canEdit && (await recover(root, this.credential ?? ""));
+    const canEdit = this.level.get() === "edit";
+    return this.#carryOn(canEdit ? await recover(this.#setup.root, this.credential ?? "") : null);
+  }
+
+  /** Our editing link is dead. Says whether we can go on as a watcher. */
+  async watchInstead() {
+    const [link, { root, inClass }] = [this.link.get(), this.#setup];
+    return this.#carryOn(link && !inClass ? await watchInstead(root, link) : null);
+  }
+
+  /** @param {Ids | null} ids unless something else has brought us back meanwhile */
+  #carryOn(ids) {
     if (ids && this.#socket.state.get().name === "ended") this.#adopt(ids);
     return this.#socket.state.get().name !== "ended";
   }
 
   /** @param {Ids} ids */
   #adopt({ id, watch_id }) {
+    if (id === watch_id) this.#ownerId = null;
     this.link.set({ id, watchId: watch_id });
+    this.level.set(id === watch_id ? "watch" : "edit");
     this.connect();
   }
 }

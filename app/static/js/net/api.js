@@ -1,5 +1,7 @@
 /** @import {Answer} from "./outbox.js" */
 /** @import {Session} from "./session.js" */
+
+import { t } from "../core/words.js";
 import { jsonOf, requestJson } from "./http.js";
 import { Jobs } from "./jobs.js";
 
@@ -39,7 +41,7 @@ export class Api {
   async upload(method, route, body) {
     this.isUploading = true;
     try {
-      const { notices } = await this.job("Opening", route, { method, body }).then(jsonOf);
+      const { notices } = await this.job(t("Opening…"), route, { method, body }).then(jsonOf);
       if (notices) this.#session.notify(notices.join(" "));
       return {};
     } finally {

@@ -1,5 +1,6 @@
 /** @import {Frame} from "../core/frame.js" */
 /** @import {Readings} from "../core/notes.js" */
+
 import { decodeFrame } from "../core/frame.js";
 import { extentOf, parseRule } from "../core/grid.js";
 import { NO_LABELS, NO_NOTES } from "../core/notes.js";
@@ -32,6 +33,8 @@ export class Feed {
   notes = new Value(NO_NOTES);
   labels = new Value(NO_LABELS);
   readings = new Value(/** @type {Readings | null} */ (null));
+  /** Whether a pupil has been set a task on this board. */
+  hasTask = new Value(false);
   frame = new Value(/** @type {Frame | null} */ (null));
   /** This page's number among the viewers. */
   who = 0;
@@ -52,6 +55,9 @@ export class Feed {
     this.on("notes", (notes) => this.notes.set(notes));
     this.on("labels", (labels) => this.labels.set(labels));
     this.on("readings", (readings) => this.readings.set(readings));
+    this.on("class", ({ handouts, handout }) =>
+      this.hasTask.set(Boolean(handouts[handout - 1].task)),
+    );
   }
 
   /** Everywhere that a cell may be. */

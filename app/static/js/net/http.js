@@ -1,3 +1,5 @@
+import { t } from "../core/words.js";
+
 /** Something that was not done. Its message says why, in words for the person. */
 export class Refusal extends Error {
   /**
@@ -14,10 +16,12 @@ export class Refusal extends Error {
 export async function request(url, options) {
   // Without a referrer policy of its own, a POST would say `Origin: null` and be refused.
   const response = await fetch(url, { referrerPolicy: "strict-origin", ...options }).catch(() => {
-    throw options?.signal?.reason ?? new Refusal("the server cannot be reached");
+    throw options?.signal?.reason ?? new Refusal(t("The server cannot be reached."));
   });
   if (response.ok) return response;
-  const body = await response.json().catch(() => ({ error: `the server said ${response.status}` }));
+  const body = await response
+    .json()
+    .catch(() => ({ error: t("The server said {status}.", { status: response.status }) }));
   throw new Refusal(body.error, body.code);
 }
 
@@ -36,6 +40,9 @@ export async function jsonOf(response) {
       : value;
   return JSON.parse(await response.text(), exactly);
 }
+
+/** @type {(id: string) => string} */
+export const libraryPath = (id) => id.split("/").map(encodeURIComponent).join("/");
 
 /** @type {(response: Response) => string} what to know of an exported file, if anything */
 export const noticeOf = (response) => response.headers.get("Lifecast-Notice") ?? "";

@@ -1,4 +1,5 @@
 import { Value } from "../core/value.js";
+import { t } from "../core/words.js";
 import { Refusal, request, requestJson } from "./http.js";
 import { randomToken } from "./outbox.js";
 
@@ -20,7 +21,8 @@ export class Jobs {
   async run(label, base, route, options) {
     const [name, asking] = [randomToken(), new AbortController()];
     /** @type {Job} */
-    const job = { label, done: null, cancel: () => asking.abort(new Refusal("cancelled")) };
+    const job = { label, done: null, cancel: () => asking.abort(new Refusal(t("Cancelled."))) };
+    options?.signal?.addEventListener("abort", job.cancel);
     const url = `${base}/${route}${route.includes("?") ? "&" : "?"}job=${name}`;
     const poll = setInterval(async () => {
       this.slow.set([...new Set([...this.slow.get(), job])]);

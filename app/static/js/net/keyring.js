@@ -1,6 +1,7 @@
 /** The boards and classes that this browser has been to, and the IDs that open them. */
-import { attempt, Drawer } from "./drawer.js";
+
 import { requestJson } from "./http.js";
+import { attempt, remembered, StoredEntries } from "./storage.js";
 
 /**
  * @typedef {object} Known
@@ -14,12 +15,14 @@ import { requestJson } from "./http.js";
  * @property {string} [picture]
  */
 
-/** @type {Drawer<Known>} */
-const boards = new Drawer("board");
-/** @type {Drawer<{id: string, title: string, time: number}>} those that it teaches */
-export const classes = new Drawer("class");
-/** @type {Drawer<{time: number, keys: string}>} when the server last had its keys, and which */
-const copies = new Drawer("copy");
+/** @type {StoredEntries<Known>} */
+const boards = new StoredEntries("board");
+/** @type {StoredEntries<{id: string, title: string, time: number}>} those that it teaches */
+export const classes = new StoredEntries("class");
+/** @type {StoredEntries<{time: number, keys: string}>} when the server last had its keys, and which */
+const copies = new StoredEntries("copy");
+/** The watch link of the board whose editing link this tab has found to be dead. */
+export const shutOutOf = remembered("shutOutOf", "", { perTab: true });
 const KEY_LENGTH = 10;
 const [MOST_COPIED, COPY_AGAIN_AFTER] = [2000, 86_400_000];
 // Links are small and precious, so only pictures make way.
@@ -60,6 +63,13 @@ export function rememberState({ id, watch_id, owner_id, title }) {
 
 /** @type {(id: string) => void} */
 export const forget = (id) => boards.delete(keyOf(id));
+
+export const knownClass = (/** @type {string} */ id) => classes.get(keyOf(id));
+export const forgetClass = (/** @type {string} */ id) => classes.delete(keyOf(id));
+
+/** @type {(id: string, title: string) => boolean} whether it is safe */
+export const keepClass = (id, title) =>
+  classes.set(keyOf(id), { id, title, time: knownClass(id)?.time ?? Date.now() });
 
 /**
  * Safari empties a site's storage after a week away, so the server keeps a copy of our owner's and
@@ -106,6 +116,19 @@ export async function recover(root, deadId) {
     return state;
   }
   return null;
+}
+
+/**
+ * The state of a board whose editing link is dead, for watching it, unless the board has gone too.
+ * @type {(root: string, link: {id: string, watchId: string}) => ReturnType<typeof recover>}
+ */
+export async function watchInstead(root, { id, watchId }) {
+  if (id === watchId) return null;
+  const state = await requestJson(`${root}api/sessions/${watchId}`).catch(() => null);
+  if (!state) return null;
+  if (known(id)?.id === id) remember({ id: watchId, watchId });
+  shutOutOf.set(watchId);
+  return state;
 }
 
 // Earlier releases kept one list.

@@ -1,9 +1,16 @@
 /** @import {Answer, Command} from "./outbox.js" */
+/** @import {Permission} from "./permissions.js" */
+
+import { derived, sustained, Value } from "../core/value.js";
+import { t } from "../core/words.js";
 import { Access } from "./access.js";
 import { Api } from "./api.js";
 import { Feed } from "./feed.js";
 import { Refusal } from "./http.js";
+import { shutOutOf } from "./keyring.js";
 import { isStroke, Outbox } from "./outbox.js";
+import { permissionsFor } from "./permissions.js";
+import { isPresenting } from "./presenting.js";
 import { onlyLooks, scratchQuery } from "./scratch.js";
 import { safeguardStrokes } from "./unsent.js";
 
@@ -15,11 +22,10 @@ import { safeguardStrokes } from "./unsent.js";
  * @property {string | null} watchId
  * @property {string | null} ownerId only if the page was opened with it
  * @property {string | null} query the pattern of a link that holds one
- * @property {boolean} canEdit
+ * @property {boolean} canEdit at first: ask `can` for the present
+ * @property {boolean} inClass
  * @property {boolean} hasOwner
  * @property {number} retentionDays
- * @property {boolean} localOnly
- * @property {boolean} listensLocally
  * @property {number} maxCells
  */
 
@@ -27,24 +33,28 @@ const LARGEST_SOCKET_PATTERN = 500_000;
 const STOPS_THE_CLOCK = ["set", "pause", "step", "goto", "paste"];
 // After a cut this long, a command that nobody has seen take effect would come as a surprise.
 const STALE_AFTER = 3000;
-const OFFLINE = "there is no connection, so that was not done";
-const LOST = "the connection was lost, so that may not have been done";
+const OFFLINE = t("There is no connection, so that was not done.");
+const LOST = t("The connection was lost, so that may not have been done.");
+const DEAD_LINK_CODES = [4403, 4404];
+const BRIEF = 400; // a jump shorter than this is not worth showing
 
 /** The page's end of a session: its feed, and the commands that go the other way. */
 export class Session extends Feed {
   /** Whether the strokes in the outbox would outlast this page. */
-  isUnsentSafe = true;
+  isUnsentSafe = new Value(true);
   /** Whether the person has taken this board off their list. */
   isForgotten = false;
   outbox = new Outbox();
   api = new Api(this, () => this.#reach());
+  /** The generation that the board is on its way to, if that is taking a while. */
+  longJump = sustained(BRIEF, () => (this.status.get().problem ? null : this.status.get().jump));
   #access;
 
   /** @type {(setup: Setup, author: string) => Session} */
   static open(setup, author) {
     const session = new Session(setup, author);
     session.#access.connect();
-    if (setup.canEdit && setup.role !== "tour") safeguardStrokes(session);
+    if (session.keepsStrokes) safeguardStrokes(session);
     return session;
   }
 
@@ -58,6 +68,14 @@ export class Session extends Feed {
     this.author = author;
     this.#access = new Access(setup, this.socket, () => scratchQuery(this));
     this.link = this.#access.link;
+    this.level = this.#access.level;
+    this.permissions = derived(() =>
+      permissionsFor(setup, {
+        level: this.level.get(),
+        isPresenting: isPresenting.get(),
+        hasTask: this.hasTask.get(),
+      }),
+    );
     this.on("welcome", ({ id }) => {
       this.#access.welcomed(id);
       this.emit({ type: "connected" });
@@ -67,12 +85,30 @@ export class Session extends Feed {
     // What a teacher's call for attention has held up is sent again afterwards.
     this.on("error", (answer) => answer.code === "held" || this.#settle(answer));
     this.on("kept", (ids) => this.#access.kept(ids));
-    let wasRetrying = false;
-    this.socket.state.onChange(({ name, reason = "" }) => {
-      if (name === "ended") this.#end(reason);
-      if (name === "retrying" || wasRetrying) this.#dropStale();
-      wasRetrying = name === "retrying";
+    this.socket.state.onChange(({ name, reason = "", code = 0 }, before) => {
+      if (name === "ended") this.#end(reason, code);
+      if (name === "retrying" || before.name === "retrying") this.#dropStale();
     });
+  }
+
+  /** @param {Permission[]} needs */
+  can(...needs) {
+    return needs.every((name) => this.permissions.get()[name]);
+  }
+
+  /** Whether it only watches because the editing link that it came by has been replaced. */
+  get wasShutOut() {
+    return this.level.get() === "watch" && shutOutOf.get() === this.link.get()?.watchId;
+  }
+
+  /** Whether what is drawn while cut off can be added later. The tour's board goes with its socket. */
+  get keepsStrokes() {
+    return this.can("edit") && this.setup.role !== "tour";
+  }
+
+  /** Whether there is anything for Pause to stop. */
+  get isRunning() {
+    return this.expected.playing || this.longJump.get() !== null;
   }
 
   /** The clock as it will be once the server has taken what is on its way. */
@@ -113,8 +149,11 @@ export class Session extends Feed {
     const answer = await this.#post(command);
     if (answer.revision !== undefined) this.emit({ type: "done", command });
     // A stroke may be refused long after it was drawn, if it had to wait for the connection.
-    const about = isStroke(command) && answer.code ? "Your drawing was not added: " : "";
-    if (answer.error && answer.code !== "interrupted" && !quiet) this.notify(about + answer.error);
+    const { error: reason, code } = answer;
+    if (reason && code !== "interrupted" && !quiet)
+      this.notify(
+        isStroke(command) && code ? t("Your drawing was not added: {reason}.", { reason }) : reason,
+      );
     for (const text of answer.notices ?? []) this.notify(text);
     return answer;
   }
@@ -148,12 +187,12 @@ export class Session extends Feed {
     return answer;
   }
 
-  /** @param {string} reason */
-  async #end(reason) {
+  /** @type {(reason: string, code: number) => Promise<void>} */
+  async #end(reason, code) {
     if (await this.#access.recover()) return;
     this.outbox.settleAll({ error: reason });
-    this.setup.canEdit = false;
-    this.emit({ type: "shutOut" });
+    if (DEAD_LINK_CODES.includes(code) && (await this.#access.watchInstead())) return;
+    this.level.set("none");
   }
 
   #dropStale() {

@@ -1,14 +1,17 @@
-import { Value } from "../core/value.js";
+import { pause } from "../core/timing.js";
+import { sustained, Value } from "../core/value.js";
 
 /**
  * @typedef {object} SocketState
  * @property {"connecting" | "open" | "silent" | "retrying" | "ended"} name
  * @property {string} [reason]
+ * @property {number} [code] with which the server ended it
  */
 
 // The server sends something at least every second and a half.
 const [DOUBT_AFTER, GIVE_UP_AFTER] = [2000, 6000];
 const OPENING = 10_000;
+const BRIEF = 400; // an outage shorter than this is not worth a banner
 const LONGEST_DELAY = 2000;
 const FIRST_FINAL_CODE = 4000;
 
@@ -16,6 +19,7 @@ const FIRST_FINAL_CODE = 4000;
 export class Socket {
   /** @type {Value<SocketState>} */
   state = new Value(/** @type {SocketState} */ ({ name: "connecting" }));
+  isLongCutOff = sustained(BRIEF, () => this.isCutOff);
   /** @type {WebSocket | null} */
   #socket = null;
   #url = () => "";
@@ -52,7 +56,7 @@ export class Socket {
 
   /** Waits for the server's first word on a new connection, or for that to fail. */
   async settled() {
-    while (this.state.get().name === "connecting") await new Promise((go) => setTimeout(go, 20));
+    while (this.state.get().name === "connecting") await pause(20);
   }
 
   #open() {
@@ -70,7 +74,7 @@ export class Socket {
     socket.onclose = ({ code, reason }) => {
       if (code < FIRST_FINAL_CODE) return this.#retry(code === 1013 ? reason : undefined);
       this.#drop();
-      this.state.set({ name: "ended", reason });
+      this.state.set({ name: "ended", reason, code });
     };
     this.#after(OPENING, () => this.#retry());
   }

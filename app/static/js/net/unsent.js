@@ -1,11 +1,12 @@
 /** Strokes that the server has not acknowledged, kept in this browser in case the page closes. */
 /** @import {Command} from "./outbox.js" */
 /** @import {Session} from "./session.js" */
-import { Drawer } from "./drawer.js";
-import { isStroke, randomToken } from "./outbox.js";
 
-/** @type {Drawer<{board: string, strokes: Command[]}>} an entry for each page, oldest first */
-const unsent = new Drawer("unsent");
+import { isStroke, randomToken } from "./outbox.js";
+import { StoredEntries } from "./storage.js";
+
+/** @type {StoredEntries<{board: string, strokes: Command[]}>} an entry for each page, oldest first */
+const unsent = new StoredEntries("unsent");
 const ours = `${Date.now()}.${randomToken()}`;
 
 /**
@@ -22,9 +23,9 @@ export function safeguardStrokes(session) {
   }
   function keep() {
     const strokes = outbox.commands.get().filter(isStroke);
-    session.isUnsentSafe = strokes.length
-      ? unsent.set(ours, { board: board(), strokes })
-      : unsent.delete(ours);
+    session.isUnsentSafe.set(
+      strokes.length ? unsent.set(ours, { board: board(), strokes }) : unsent.delete(ours),
+    );
   }
   outbox.commands.watch(keep);
   link.onChange(keep);

@@ -5,6 +5,7 @@
 /** @import {Placement} from "../core/placement.js" */
 /** @import {Box} from "./picture.js" */
 /** @import {Swatch, Theme} from "./theme.js" */
+
 import { Value } from "../core/value.js";
 import { Picture } from "./picture.js";
 import { readTheme } from "./theme.js";

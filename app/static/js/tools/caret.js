@@ -2,6 +2,7 @@
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
 /** @import {Tools} from "./tools.js" */
+
 import { holds, middleOf, nearestIn } from "../core/geometry.js";
 import { Value } from "../core/value.js";
 

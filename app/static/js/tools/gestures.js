@@ -14,6 +14,13 @@
 // A second finger means that it was a pinch, unless the first had been at work this long and far.
 const SURE_AFTER = 1500;
 const SURE_BEYOND = 100; // CSS pixels
+const DOUBLE_TAP_WITHIN = 450;
+const DOUBLE_TAP_REACH = 30; // CSS pixels
+
+/** @type {(first: MouseEvent, second: MouseEvent) => boolean} */
+export const isDoubleTap = (first, second) =>
+  second.timeStamp - first.timeStamp <= DOUBLE_TAP_WITHIN &&
+  Math.hypot(second.clientX - first.clientX, second.clientY - first.clientY) < DOUBLE_TAP_REACH;
 
 /**
  * Turns pointer events into panning, zooming, and drags for the active tool.

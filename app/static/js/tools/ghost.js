@@ -4,6 +4,7 @@
 /** @import {Drag} from "./gestures.js" */
 /** @import {Command} from "../net/outbox.js" */
 /** @import {Stepped} from "./stepped.js" */
+
 import { around, holds, middleOf } from "../core/geometry.js";
 import { fieldsOf, shifted, turned, unturned } from "../core/placement.js";
 import { Value } from "../core/value.js";
@@ -74,7 +75,8 @@ export class Ghost {
     this.later = null;
     this.#settle(unturned(rect));
     this.load.set({ source, preview, image: imageOf(preview, stage.theme.mark) });
-    if (rect.width > view.width || rect.height > view.height) camera.frame(rect, { fill: 0.7 });
+    if (rect.width > view.width || rect.height > view.height)
+      camera.frame(rect, { fill: 0.7, byHand: true });
   }
 
   /** @param {boolean} isParked if so, it stays put for a mouse as it does for a finger */

@@ -1,17 +1,21 @@
 /** @import {Cell} from "../core/geometry.js" */
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
+
 import { holds } from "../core/geometry.js";
 import { Ink, Stroke } from "../core/ink.js";
 import { Value } from "../core/value.js";
+import { t } from "../core/words.js";
 
 /** Draws or erases, as a stroke's first cell decides. A stroke is one command, and one undo. */
 export class Pen {
+  cursor = "crosshair";
+  needs = /** @type {const} */ ("edit");
   ink = new Ink();
   /** What it draws. */
   state = new Value(1);
   /** Whether it draws straight lines even without Shift. */
-  isStraight = false;
+  isStraight = new Value(false);
   /** @type {Stroke | null} */
   stroke = null;
   #app;
@@ -38,15 +42,15 @@ export class Pen {
   nameAt(cell) {
     const state = this.stateAt(cell);
     const name = this.#app.session.stateNames[state];
-    if (name === undefined) return state ? "alive" : "dead";
-    return name ? `state ${state}, ${name}` : `state ${state}`;
+    if (name === undefined) return state ? t("alive") : t("dead");
+    return name ? t("state {state}, {name}", { state, name }) : t("state {state}", { state });
   }
 
   /** @type {(cell: Cell) => Drag | null} */
   press(cell) {
     const { session, camera } = this.#app;
     if (camera.zoom) {
-      session.notify("Zoom in to draw.");
+      session.notify(t("Zoom in to draw."));
       return null;
     }
     const { world } = session;
@@ -58,7 +62,7 @@ export class Pen {
     return {
       move: (next, withShift) => {
         if (camera.zoom) return;
-        if (withShift || this.isStraight) stroke.straightenTo(next);
+        if (withShift || this.isStraight.get()) stroke.straightenTo(next);
         else stroke.extendTo(next);
       },
       finish: () => this.#send(stroke),

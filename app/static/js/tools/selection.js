@@ -4,6 +4,7 @@
 /** @import {Command} from "../net/outbox.js" */
 /** @import {Drag} from "./gestures.js" */
 /** @import {Stepped} from "./stepped.js" */
+
 import { areaOf, holds, nearestIn, spanning } from "../core/geometry.js";
 import { shifted, turned } from "../core/placement.js";
 import { Value } from "../core/value.js";
@@ -15,6 +16,7 @@ const EDITS =
 
 /** A rectangle, and what can be done to it. The server does the work, so size does not matter. */
 export class Selection {
+  cursor = "cell";
   rect = new Value(/** @type {Rect | null} */ (null));
   /** @type {Lifted | null} */
   #floating = null;
@@ -90,10 +92,14 @@ export class Selection {
     this.rect.set(rect);
   }
 
+  leave() {
+    this.select(null);
+  }
+
   /** @type {(cell: Cell) => Drag} */
   press(cell) {
     const rect = this.rect.get();
-    const canMove = rect && holds(rect, cell) && this.#app.session.setup.canEdit;
+    const canMove = rect && holds(rect, cell) && this.#app.session.can("edit");
     return canMove ? this.#carry(cell) : this.#stretch(cell);
   }
 

@@ -1,46 +1,59 @@
 /** @import {Cell} from "../core/geometry.js" */
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
-import { Value } from "../core/value.js";
-import { Caret } from "./caret.js";
-import { listenForGestures } from "./gestures.js";
-import { Ghost } from "./ghost.js";
-import { Pen } from "./pen.js";
-import { Selection } from "./selection.js";
+/** @import {Tool, ToolName} from "./registry.js" */
 
-/** Decides which tool a press goes to. */
+import { derived, effect, Value } from "../core/value.js";
+import { Caret } from "./caret.js";
+import { isDoubleTap, listenForGestures } from "./gestures.js";
+import { Ghost } from "./ghost.js";
+import { createTools } from "./registry.js";
+
+/** Decides who gets a press: a floating pattern, else a picker, else the chosen tool. */
 export class Tools {
-  /** "draw", "pan" or "select" */
-  mode;
   /** How a floating piece meets the cells beneath it. */
   pasteMode = new Value("or");
   pointer = new Value(/** @type {Cell | null} */ (null));
   /** Takes taps instead of the tool, until a tool is chosen. */
   picker = new Value(/** @type {((cell: Cell) => void) | null} */ (null));
+  #wanted = new Value(/** @type {ToolName} */ ("draw"));
+  /** @type {Record<ToolName, Tool>} */
+  #tools;
+  /** @type {PointerEvent | null} the last press, if a floating pattern got it */
+  #placing = null;
 
   /** @param {Pick<App, "session" | "stage" | "camera" | "board">} app */
   constructor(app) {
-    this.mode = new Value(app.session.setup.canEdit ? "draw" : "pan");
-    this.pen = new Pen(app);
-    this.selection = new Selection(app, this.pasteMode);
+    const { session, stage } = app;
+    const tools = createTools(app, this.pasteMode);
+    this.#tools = tools;
+    this.pen = tools.draw;
+    this.selection = tools.select;
     this.ghost = new Ghost(app, this.pasteMode);
     this.caret = new Caret(app, this);
-    this.mode.watch((mode) => {
-      app.stage.canvas.dataset.tool = mode;
-      if (mode !== "select") this.selection.select(null);
+    /** The name of the tool in use. */
+    this.chosen = derived(() => {
+      const { needs } = this.#tools[this.#wanted.get()];
+      return !needs || session.can(needs) ? this.#wanted.get() : "pan";
     });
-    listenForGestures(app.stage, {
-      isEmbedded: app.session.setup.role === "embed",
-      press: (cell, event) => this.press(cell, event.pointerType === "touch"),
+
+    this.chosen.onChange((_, before) => this.#tools[before].leave?.());
+    effect(() => {
+      stage.canvas.style.cursor = this.#tools[this.chosen.get()].cursor;
+    });
+    session.permissions.onChange(({ edit }) => edit || this.#dropAll());
+    this.ghost.load.onChange((load) => {
+      if (!load) return;
+      this.selection.select(null);
+      stage.canvas.focus({ focusVisible: false });
+    });
+    listenForGestures(stage, {
+      isEmbedded: session.setup.role === "embed",
+      press: (cell, event) => this.#pressWithPointer(cell, event),
       hover: (cell, isFree) => {
         this.pointer.set(cell);
         if (isFree && this.ghost.load.get()) this.ghost.hover(cell);
       },
-    });
-    this.ghost.load.onChange((load) => {
-      if (!load) return;
-      this.selection.select(null);
-      app.stage.canvas.focus({ focusVisible: false });
     });
   }
 
@@ -55,10 +68,15 @@ export class Tools {
     return Boolean(this.held || this.picker.get() || this.caret.cell.get());
   }
 
-  /** @param {string} mode */
-  use(mode) {
+  /** @param {ToolName} name */
+  use(name) {
     this.picker.set(null);
-    this.mode.set(mode);
+    this.#wanted.set(name);
+  }
+
+  /** @param {ToolName} name */
+  isUsing(name) {
+    return !this.picker.get() && this.chosen.get() === name;
   }
 
   /** @type {(cell: Cell, byTouch: boolean) => Drag | null} */
@@ -66,8 +84,7 @@ export class Tools {
     if (this.ghost.load.get()) return this.ghost.press(cell, byTouch);
     const pick = this.picker.get();
     if (pick) return { move: () => {}, finish: () => pick(cell), cancel: () => {} };
-    if (this.mode.get() === "select") return this.selection.press(cell);
-    return this.mode.get() === "draw" ? this.pen.press(cell) : null;
+    return this.#tools[this.chosen.get()].press(cell, byTouch);
   }
 
   letGo() {
@@ -75,5 +92,19 @@ export class Tools {
     else if (this.ghost.load.get()) this.ghost.load.set(null);
     else if (this.selection.rect.get()) this.selection.select(null);
     else this.caret.cell.set(null);
+  }
+
+  /** @type {(cell: Cell, event: PointerEvent) => Drag | null} */
+  #pressWithPointer(cell, event) {
+    const isFloating = Boolean(this.ghost.load.get());
+    // The first half of a double click has placed a pattern, and the second must not draw on it.
+    if (!isFloating && this.#placing && isDoubleTap(this.#placing, event)) return null;
+    this.#placing = isFloating ? event : null;
+    return this.press(cell, event.pointerType === "touch");
+  }
+
+  #dropAll() {
+    this.ghost.load.set(null);
+    this.selection.putBack();
   }
 }

@@ -1,0 +1,124 @@
+"""The languages that the page speaks: English, and one for each gettext catalogue in `locales`.
+
+Catalogues are read as they are written, so there is nothing to compile. Views translate with the
+functions of `template_globals`, and scripts with those of the same names in js/core/words.js.
+"""
+
+import gettext
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from babel import Locale
+from babel.messages import Catalog, Message
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+from markupsafe import Markup, escape
+
+FOLDER = Path(__file__).with_name("locales")
+ENGLISH = "en"
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# Between them, these fall in every plural category that a language has for whole numbers.
+_SAMPLE_COUNTS = [*range(200), 1_000_000]
+
+
+class Language:
+    def __init__(self, tag: str, catalogue: Catalog) -> None:
+        self.tag = tag
+        self._locale = Locale.parse(tag, sep="-")
+        self.direction = self._locale.text_direction
+        # gettext numbers a message's plural forms, and browsers name them as CLDR does.
+        form_of = gettext.c2py(catalogue.plural_expr)
+        self._forms = {self._locale.plural_form(n): form_of(n) for n in reversed(_SAMPLE_COUNTS)}
+        self._translated = [message for message in catalogue if _is_translated(message)]
+        self._messages = dict(map(self._entry, self._translated))
+
+    @cached_property
+    def script(self) -> bytes:
+        """What takes the place of js/core/catalogue.js: only the messages that scripts use."""
+        messages = dict(
+            self._entry(message)
+            for message in self._translated
+            if any(path.endswith(".js") for path, _ in message.locations)
+        )
+        catalogue = {"language": self.tag, "direction": self.direction, "messages": messages}
+        return f"export const catalogue = {json.dumps(catalogue, ensure_ascii=False)};".encode()
+
+    def t(self, message: str, /, **values: Any) -> str:
+        return self._filled(self._messages.get(message, message), values)
+
+    def t_html(self, message: str, /, **values: Any) -> Markup:
+        """For a sentence with markup in it. Its values are still escaped."""
+        return Markup(self.t(message, **{name: escape(one) for name, one in values.items()}))
+
+    def tc(self, context: str, message: str, /, **values: Any) -> str:
+        return self._filled(self._messages.get(f"{context}\x04{message}", message), values)
+
+    def tn(self, one: str, other: str, count: int, /, **values: Any) -> str:
+        english = one if count == 1 else other
+        text = self._messages.get(one, {}).get(self._locale.plural_form(count), english)
+        return self._filled(text, {"count": count, **values})
+
+    def _filled(self, text: str, values: dict[str, Any]) -> str:
+        def written(placeholder: re.Match[str]) -> str:
+            value = values.get(placeholder[1], placeholder[0])
+            if isinstance(value, str):
+                return value
+            return format_decimal(value, locale=self._locale)
+
+        return _PLACEHOLDER.sub(written, text)
+
+    def _entry(self, message: Message) -> tuple[str, Any]:
+        if isinstance(message.id, str):
+            return "\x04".join(filter(None, [message.context, message.id])), message.string
+        forms = message.string or ()
+        return message.id[0], {category: forms[at] for category, at in self._forms.items()}
+
+
+def _is_translated(message: Message) -> bool:
+    forms = message.string if isinstance(message.string, tuple | list) else [message.string]
+    return bool(message.id) and not message.fuzzy and all(forms)
+
+
+@cache
+def _catalogues() -> dict[str, Path]:
+    paths = sorted(FOLDER.glob("*/LC_MESSAGES/messages.po"))
+    return {path.parents[1].name.replace("_", "-"): path for path in paths}
+
+
+@cache
+def _read(tag: str) -> Language:
+    if tag not in _catalogues():
+        return Language(tag, Catalog(locale=tag))
+    with _catalogues()[tag].open("rb") as file:
+        return Language(tag, read_po(file))
+
+
+def spoken(tag: str) -> Language:
+    """English, unless there is a catalogue with just that tag."""
+    return _read(tag if tag in _catalogues() else ENGLISH)
+
+
+def language_for(accepted: Iterable[tuple[str, float]]) -> Language:
+    """The visitor's first choice that we have, in their own region's form or else in any."""
+    ours = {tag.lower(): tag for tag in [ENGLISH, *_catalogues()]}
+    for wanted in (tag.lower() for tag, quality in accepted if quality):
+        related = [tag for tag in ours if tag.split("-")[0] == wanted.split("-")[0]]
+        if related:
+            return spoken(ours[wanted if wanted in ours else related[0]])
+    return spoken(ENGLISH)
+
+
+def template_globals(language: Callable[[], Language]) -> dict[str, Any]:
+    """Each asks for the language anew, since Jinja shares its macros between visitors."""
+
+    def translating(name: str) -> Callable[..., str]:
+        return lambda *words, **values: getattr(language(), name)(*words, **values)
+
+    return {"language": language} | {
+        name: translating(name) for name in ("t", "t_html", "tc", "tn")
+    }

@@ -1,0 +1,82 @@
+/** Says what has happened to the board that the person may not expect, with a way back. */
+/** @import {Frame} from "../../core/frame.js" */
+/** @import {App} from "../../main.js" */
+/** @import {Command} from "../../net/outbox.js" */
+import { t } from "../../core/words.js";
+import { toast } from "../page/toast.js";
+
+/** @type {Record<string, (name: string) => string>} */
+const EVENTS = {
+  clear: (name) => t("{name} cleared the board.", { name }),
+  random: (name) => t("{name} filled the board at random.", { name }),
+  load: (name) => t("{name} opened a pattern.", { name }),
+  rule: (name) => t("{name} changed the rule or the board size.", { name }),
+  rewind: (name) => t("{name} rewound the board.", { name }),
+};
+// A stroke of fewer cells cannot last a generation by itself.
+const FEWEST_THAT_LIVE = 3;
+
+/** @param {Pick<App, "session">} app */
+export function tellNews({ session }) {
+  /** @type {(text: string, label: string, command: Command, lasting?: boolean) => () => unknown} */
+  const offer = (text, label, command, lasting) =>
+    toast(
+      text,
+      session.can("edit") ? { label, run: () => session.send(command), lasting } : undefined,
+    );
+
+  session.on("notice", ({ text }) => toast(text));
+
+  session.on("event", ({ event, who, name, left, edit }) => {
+    if (who === session.who || session.api.isUploading) return;
+    const command =
+      event === "rewind" ? { type: "goto", generation: left } : { type: "undo", edit };
+    offer(EVENTS[event](name), t("Undo"), command);
+  });
+
+  /** @type {{before: Frame | null, withdraw: () => unknown}} */
+  let displacement = { before: null, withdraw: () => {} };
+  session.on("displaced", ({ who, name, edit }) => {
+    const text =
+      who === session.who
+        ? t("Editing the past removed what someone else drew later")
+        : t("{name} edited the past, which removed what you drew later.", { name });
+    const withdraw = offer(text, t("Bring it back"), { type: "restore", edit }, true);
+    displacement = { before: session.frame.get(), withdraw };
+  });
+  session.frame.onChange((frame) => {
+    const { before, withdraw } = displacement;
+    const isUndone = frame?.lineage === before?.lineage && frame?.generation === before?.generation;
+    if (isUndone && frame?.revision !== before?.revision) withdraw();
+  });
+
+  session.on("restored", ({ who, name }) => {
+    toast(
+      who === session.who
+        ? t("You brought back later drawing, by undoing edits to the past.")
+        : t("{name} brought back later drawing, by undoing edits to the past.", { name }),
+    );
+  });
+
+  /** @param {Command} command */
+  const goesBack = ({ generation, generations }) =>
+    Number(generations) < 0 || Number(generation) < Number(session.frame.get()?.generation);
+  let { full_rule: rule, run } = session.status.get();
+  session.status.onChange((status) => {
+    const isByTravel = status.run === run && session.outbox.commands.get().some(goesBack);
+    if (isByTravel && status.full_rule !== rule) {
+      const text = t("At this generation the rule was {rule}.", { rule: status.full_rule });
+      offer(text, t("Use {rule}", { rule }), { type: "rule", rule }, true);
+    }
+    ({ full_rule: rule, run } = status);
+  });
+
+  session.on("done", ({ command: { type, alive, cells } }) => {
+    const isLone = type === "set" && alive && cells.length < FEWEST_THAT_LIVE;
+    if (isLone && session.expected.playing && !session.status.get().palette) {
+      offer(t("The board is playing, and lone cells die at once"), t("Pause to draw"), {
+        type: "pause",
+      });
+    }
+  });
+}

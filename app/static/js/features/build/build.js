@@ -1,0 +1,116 @@
+/** The workbench: timing a floating piece, choosing how it lands, and trying that out. */
+/** @import {Rect} from "../../core/geometry.js" */
+/** @import {App} from "../../main.js" */
+
+import { enclosing, overlap } from "../../core/geometry.js";
+import { derived, Latest, Value } from "../../core/value.js";
+import { sentence, t } from "../../core/words.js";
+import { Refusal } from "../../net/http.js";
+import { cellsWithin } from "../../tools/extent.js";
+import { imageOf } from "../../tools/ghost.js";
+import { bind, bindField, byId } from "../page/dom.js";
+import { isOpen } from "../page/panels.js";
+import { dropFocus, onSubmit } from "../page/presses.js";
+import { previewWhile } from "./preview.js";
+
+const MODES = ["or", "xor", "copy", "and"];
+
+/** @param {App} app */
+export function setUp(app) {
+  const { session, stage, camera, tools } = app;
+  const { selection, ghost } = tools;
+  const [field, modes] = [
+    byId("piece-age", HTMLInputElement),
+    byId("paste-mode", HTMLSelectElement),
+  ];
+  /** Generations that the piece has run, or has been asked to. */
+  const age = new Value(0);
+  const [problem, isPreviewing, stepping] = [new Value(""), new Value(false), new Latest()];
+  const showAge = () => age.set(tools.held?.later?.age ?? 0);
+  previewWhile(app, isPreviewing, problem);
+
+  /** @param {number} generations */
+  async function stepTo(generations) {
+    const { held } = tools;
+    age.set(generations);
+    if (!held || !Number.isSafeInteger(generations)) return showAge();
+    problem.set("");
+    if (held === selection && session.expected.playing) session.send({ type: "pause" });
+    const settle = held.beginStep();
+    const options = { method: "POST", body: JSON.stringify(held.command()) };
+    age.set(generations); // lifting it has shown its old one
+    const ask = async () =>
+      generations && session.api.call(`piece?generations=${generations}`, options);
+    try {
+      await stepping.run(ask, (piece) => {
+        const image = piece?.preview?.width ? imageOf(piece.preview, stage.theme.mark) : null;
+        settle(piece ? { ...piece, age: generations, image } : null);
+        if (tools.held === held) keepInSight(held.extent);
+        showAge();
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problem.set(sentence(error.message));
+      showAge();
+    }
+  }
+
+  /** @param {Rect} extent */
+  function keepInSight(extent) {
+    const view = camera.clear();
+    const isLost = !overlap(view, extent) || extent.width > 4n * view.width;
+    if (isLost) app.viewport.lookAt(enclosing([view, extent]), {});
+  }
+
+  async function shrink() {
+    await selection.putDown();
+    const rect = selection.rect.get();
+    const bounds = rect && (await cellsWithin(app, rect)).bounds;
+    if (rect && !bounds) throw new Refusal(t("Nothing is alive there."));
+    if (selection.rect.get() === rect) selection.select(bounds);
+  }
+
+  /** @param {boolean} outside */
+  function advance(outside) {
+    selection.putDown();
+    if (session.expected.playing) session.send({ type: "pause" });
+    selection.edit("advance", { outside, generations: app.preferences.stepSize.get() });
+  }
+
+  /** @type {Record<string, () => unknown>} */
+  const moves = {
+    earlier: () => stepTo(age.get() - 1),
+    later: () => stepTo(age.get() + 1),
+    nextMode: () =>
+      tools.pasteMode.set(MODES[(MODES.indexOf(tools.pasteMode.get()) + 1) % MODES.length]),
+    preview: () => isPreviewing.set(!isPreviewing.get()),
+    shrink,
+    advanceInside: () => advance(false),
+    advanceOutside: () => advance(true),
+  };
+
+  bind(field, () => ({ value: String(age.get()) }));
+  bind("build-problem", () => problem.get());
+  bindField(modes, tools.pasteMode);
+  field.addEventListener("change", () => stepTo(field.valueAsNumber));
+  onSubmit("build-form", dropFocus);
+  modes.addEventListener("change", () => modes.matches(":focus-visible") || dropFocus());
+  for (const value of [ghost.load, selection.rect]) {
+    value.onChange(() => {
+      showAge();
+      problem.set("");
+    });
+  }
+  derived(() => isOpen("build")).onChange((isNow) => {
+    ghost.park(isNow);
+    if (isNow) return app.viewport.keepInView();
+    // Nothing that was chosen here goes on acting unseen.
+    tools.pasteMode.set("or");
+    isPreviewing.set(false);
+  });
+  /** @param {string} [move] */
+  return (move) => {
+    // It is not awaited, or a reconnection meanwhile would have it done again.
+    (move ? moves[move] : showAge)();
+  };
+}

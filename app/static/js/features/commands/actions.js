@@ -1,0 +1,104 @@
+/** What commands do, where that is too long for the table. */
+/** @import {App} from "../../main.js" */
+
+import { areaOf, around, middleOf, min } from "../../core/geometry.js";
+import { nameOfViewpoint } from "../../core/notes.js";
+import { RATES, stopFor } from "../../core/numbers.js";
+import { t } from "../../core/words.js";
+import { jsonOf } from "../../net/http.js";
+import { startPresenting } from "../../net/presenting.js";
+import { goToNewBoard } from "../board/leaving.js";
+import { byId } from "../page/dom.js";
+import { close, closeSheets, show } from "../page/panels.js";
+import { toast } from "../page/toast.js";
+
+const LARGEST_FILL = 4096n;
+
+let visitedViewpoint = -1;
+
+/** @type {(app: App, generation?: string) => Promise<void>} */
+export async function goTo({ features }, generation) {
+  if (generation) return features.open("timeline", generation);
+  // At once, since what is typed next must not be taken for shortcuts.
+  show("timeline");
+  byId("goto", HTMLInputElement).select();
+  await features.module("timeline").catch((error) => {
+    close("timeline");
+    throw error;
+  });
+  return features.open("timeline");
+}
+
+/** @param {App} app */
+export function selectAll({ session, tools }) {
+  tools.use("select");
+  tools.selection.select(session.frame.get()?.bounds ?? null);
+}
+
+/** @param {App} app */
+export async function cut({ session, tools, transfer }) {
+  const area = areaOf(tools.selection.extent);
+  await transfer.copy();
+  session.send({ type: "erase", area });
+}
+
+/** @type {(app: App, step: number) => unknown} to the next viewpoint, or back */
+export function visitViewpoint({ session, viewport }, step) {
+  const { viewpoints } = session.labels.get();
+  if (!viewpoints.length) return toast(t("This board has no viewpoints."));
+  const at = (Math.max(visitedViewpoint + step, -1) + viewpoints.length) % viewpoints.length;
+  visitedViewpoint = at;
+  viewport.visit(viewpoints[at]);
+  return toast(nameOfViewpoint(viewpoints[at], at));
+}
+
+/** @param {App} app */
+export function fork({ session }) {
+  const copy = () => session.api.job(t("Making a copy…"), "fork", { method: "POST" }).then(jsonOf);
+  return goToNewBoard(session.setup.root, copy);
+}
+
+/** @param {App} app */
+export async function present({ session }) {
+  await session.keep();
+  closeSheets();
+  startPresenting();
+}
+
+/** @param {App} app */
+export function gather({ presence }) {
+  presence.callEveryone();
+  closeSheets();
+  toast(t("Everyone is following your view."));
+}
+
+/** A long step back ends at the run's start, and one from there is refused with the reason. */
+export function stepsBack(/** @type {App} */ { session, preferences: { stepSize } }) {
+  const age = (session.frame.get()?.generation ?? 0n) - BigInt(session.status.get().start);
+  return Math.min(stepSize.get(), Number(age) || 1);
+}
+
+/** Clearing again would only put a blank step between the person and their Undo. */
+export function isClear(/** @type {App} */ { session }) {
+  const [last, frame] = [session.outbox.commands.get().at(-1), session.frame.get()];
+  return last ? last.type === "clear" : frame?.population === 0n && frame.generation === 0n;
+}
+
+/** @type {(app: App, stops: number) => void} */
+export function changeSpeed({ session }, stops) {
+  const stop = stopFor(session.expected.rate) + stops;
+  if (stop >= 0 && stop < RATES.length) session.send({ type: "speed", rate: RATES[stop] });
+}
+
+/**
+ * What is in view, as far as the limit allows; or null for the whole of a bounded board.
+ * @param {App} app
+ */
+export function fillArea({ camera, stage }) {
+  if (stage.grid) return null;
+  const view = camera.visible();
+  const [width, height] = [min(view.width, LARGEST_FILL), min(view.height, LARGEST_FILL)];
+  if (width < view.width || height < view.height)
+    toast(t("Random fills at most {most} cells a side.", { most: LARGEST_FILL }));
+  return areaOf(around(middleOf(view), width, height));
+}

@@ -1,0 +1,229 @@
+/** @import {Cell, Rect} from "../../core/geometry.js" */
+/** @import {App} from "../../main.js" */
+/** @import {Rotor} from "./rotor.js" */
+
+import { describe } from "../../core/apgcodes.js";
+import { enclosing, rectFrom } from "../../core/geometry.js";
+import { grouped } from "../../core/numbers.js";
+import { batched } from "../../core/timing.js";
+import { effect, Latest, Value } from "../../core/value.js";
+import { capitalised, sentence, t, tn } from "../../core/words.js";
+import { bind, draw, element, phrase } from "../page/dom.js";
+import { onClose } from "../page/panels.js";
+import { onPress } from "../page/presses.js";
+import { toast } from "../page/toast.js";
+import { rotorView } from "./rotor.js";
+
+/** @typedef {{apgcode: string, direction: string | null, count: number, name?: string}} Emission */
+
+/**
+ * @typedef {object} Identity
+ * @property {string} kind
+ * @property {number} generation
+ * @property {number} lineage
+ * @property {number[] | null} bounds
+ * @property {number} [period]
+ * @property {string} [speed]
+ * @property {string} [apgcode]
+ * @property {string} [name]
+ * @property {number} [settles_at]
+ * @property {number} [unsettled_after]
+ * @property {number} [final_population]
+ * @property {Record<string, number>} [census]
+ * @property {Emission[]} [emits]
+ * @property {Record<string, string>} [links]
+ * @property {Record<string, string>} names
+ * @property {Record<string, number[][]>} places
+ */
+
+const STALE_AFTER = 150;
+/** @type {Record<string, string>} */
+const WINDS = {
+  N: t("north"),
+  NE: t("north-east"),
+  E: t("east"),
+  SE: t("south-east"),
+  S: t("south"),
+  SW: t("south-west"),
+  W: t("west"),
+  NW: t("north-west"),
+};
+/** @type {Record<string, string>} */
+const SITES = { lifewiki: "LifeWiki", catagolue: "Catagolue" };
+
+/** @param {Identity} identity */
+function verdictOf(identity) {
+  const {
+    kind,
+    period,
+    speed,
+    settles_at = 0,
+    unsettled_after,
+    final_population = 0,
+    bounds,
+  } = identity;
+  if (!bounds) return t("Nothing is alive here.");
+  const cells = tn("{count} cell", "{count} cells", final_population);
+  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at, cells };
+  /** @type {Record<string, string>} */
+  const verdicts = {
+    "still-life": t("A still life: it never changes."),
+    oscillator: t("An oscillator of period {period}.", facts),
+    spaceship: t("A spaceship of period {period}, moving at {speed}.", facts),
+    growing: period ? t("It keeps growing, with period {period}.", facts) : t("It keeps growing."),
+    settles:
+      settles_at > identity.generation
+        ? t("It settles at generation {generation}, with {cells}.", facts)
+        : t("It has settled, with {cells}.", facts),
+    dies: t("It dies out at generation {generation}.", facts),
+  };
+  if (identity.emits) return engineVerdict(identity.emits, identity);
+  if (unsettled_after)
+    return tn(
+      "Not settled after {count} generation.",
+      "Not settled after {count} generations.",
+      unsettled_after,
+    );
+  return verdicts[kind] ?? t("It is too large to work out in the time allowed.");
+}
+
+/** @type {(emits: Emission[], identity: Identity) => string} */
+function engineVerdict(emits, { period = 0, speed }) {
+  if (!speed) return t("A gun of period {period}. Each period it makes:", { period });
+  return emits.every(({ direction }) => direction)
+    ? t("A rake of period {period}, moving at {speed}. Each period it makes:", { period, speed })
+    : t("A puffer of period {period}, moving at {speed}. Each period it makes:", { period, speed });
+}
+
+/** @param {Emission} emission */
+function emissionRow({ apgcode, direction, count, name = describe(apgcode) }) {
+  const words = direction ? t("{count} {name}, flying {direction}") : t("{count} {name}");
+  const label = phrase(words, {
+    count: element("b", {}, grouped(count)),
+    name,
+    direction: WINDS[direction ?? ""],
+  });
+  return element("li", { title: apgcode }, ...label);
+}
+
+/** @param {[string, string]} link */
+function anchor([site, href]) {
+  return element("a", { href, target: "_blank", rel: "noopener noreferrer" }, SITES[site]);
+}
+
+/**
+ * What the card says: only words, or an identity as well.
+ * @typedef {{words: string, mayAskAgain?: boolean, identity?: Identity & Partial<Rotor>,
+ *   isOfWholeBoard?: boolean}} Answer
+ */
+
+/** @param {App} app */
+export function setUp({ session, stage, tools, viewport }) {
+  const answer = new Value(/** @type {Answer} */ ({ words: "" }));
+  /** They are true only of that generation. */
+  const marks = new Value(/** @type {{rects: Rect[], generation: bigint} | null} */ (null));
+  /** Whether the person has already had the board go to where it settles. */
+  const hasRun = new Value(false);
+  const asking = new Latest();
+  const identity = () => answer.get().identity;
+
+  /** Replaces all that the card says, and gives up any question that is under way. */
+  function say(/** @type {Answer} */ latest) {
+    asking.cancel();
+    marks.set(null);
+    hasRun.set(false);
+    answer.set(latest);
+  }
+
+  /** @param {Cell | null} [cell] */
+  async function ask(cell) {
+    const query = cell ? `?at=${cell.x},${cell.y}` : tools.selection.query();
+    say({ words: t("Running it to find out… Close this to cancel.") });
+    await asking
+      .run(
+        (signal) => session.api.call(`identity${query}`, { signal }),
+        (found) => report(found, !query),
+      )
+      .catch(({ message }) => say({ words: sentence(message), mayAskAgain: true }));
+  }
+
+  /** @type {(identity: Identity, isOfWholeBoard: boolean) => void} */
+  function report(identity, isOfWholeBoard) {
+    const { bounds, generation } = identity;
+    say({ words: verdictOf(identity), identity, isOfWholeBoard });
+    if (bounds && !isOfWholeBoard)
+      marks.set({ rects: [rectFrom(bounds)], generation: BigInt(generation) });
+    checkSoon();
+  }
+
+  // A frame from just before the question may still be on its way when the answer comes.
+  const checkSoon = batched(STALE_AFTER, () => {
+    if (identity() && identity()?.lineage !== session.frame.get()?.lineage)
+      say({ words: t("The board has changed since you asked."), mayAskAgain: true });
+  });
+
+  /** @type {(rects: Rect[], generation: number) => Promise<unknown>} */
+  async function showOnBoard(rects, generation) {
+    if (BigInt(generation) !== session.frame.get()?.generation || session.expected.playing) {
+      if (!session.can("edit"))
+        return toast(t("They are there at generation {generation}.", { generation }));
+      const { error } = await session.send({ type: "goto", generation: `${generation}` });
+      if (error || !identity()) return;
+    }
+    hasRun.set(true);
+    marks.set({ rects, generation: BigInt(generation) });
+    viewport.lookAt(enclosing(rects), { fill: 0.8, largest: 12 });
+  }
+
+  /** @param {Identity} identity */
+  function censusOf({ census = {}, names, places, generation, settles_at = generation }) {
+    // What a part of the board would become by itself is not what it becomes there.
+    const disabled = !answer.get().isOfWholeBoard && settles_at > generation;
+    const commonestFirst = Object.entries(census).sort((a, b) => b[1] - a[1]);
+    return commonestFirst.map(([code, number]) => {
+      const onclick = () => showOnBoard(places[code].map(rectFrom), settles_at);
+      const [count, name] = [element("b", {}, grouped(number)), names[code] ?? describe(code)];
+      const chip = { type: "button", className: "chip", title: code, onclick, disabled };
+      return element("button", chip, ...phrase(t("{count} {name}"), { count, name }));
+    });
+  }
+
+  effect(() => {
+    const { words, mayAskAgain, identity } = answer.get();
+    const { name, apgcode = "", emits = [], links = {} } = identity ?? {};
+    draw("identity-name", name ? capitalised(name) : t("What is this?"));
+    draw("verdict", words);
+    draw("apgcode", apgcode.length < 80 ? apgcode : "");
+    draw("emits", emits.map(emissionRow));
+    draw("rotor", identity?.heat ? rotorView(/** @type {Rotor} */ (identity)) : []);
+    draw("census", identity ? censusOf(identity) : []);
+    draw("identity-links", Object.entries(links).map(anchor));
+    draw("identify-again", { hidden: !mayAskAgain });
+  });
+  bind("settle", () => {
+    const { generation = 0, settles_at = 0 } = identity() ?? {};
+    return { hidden: hasRun.get() || !answer.get().isOfWholeBoard || settles_at <= generation };
+  });
+  bind("identify-pick", () => ({ "aria-pressed": tools.picker.get() === ask }));
+  marks.onChange(() => stage.redraw());
+  stage.layers.add(() => {
+    const { rects = [], generation } = marks.get() ?? {};
+    if (generation !== session.frame.get()?.generation) return;
+    for (const rect of rects) stage.outline(rect, { margin: 4, wash: 0.15 });
+  });
+
+  session.frame.onChange(() => identity() && checkSoon());
+  onPress("settle", () => {
+    hasRun.set(true);
+    session.send({ type: "play", until: `${identity()?.settles_at}` });
+  });
+  onPress("identify-pick", () => {
+    say({ words: t("Tap an object on the board.") });
+    tools.picker.set(ask);
+  });
+  onClose("identify", () => {
+    say({ words: "" });
+    tools.picker.set(null);
+  });
+  return ask;
+}

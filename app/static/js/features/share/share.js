@@ -1,0 +1,104 @@
+/** @import {App} from "../../main.js" */
+/** @import {Frozen, Offer} from "./frozen.js" */
+
+import { areaOf } from "../../core/geometry.js";
+import { derived, effect, Latest, Value } from "../../core/value.js";
+import { t } from "../../core/words.js";
+import { listClasses } from "../board/classes.js";
+import { copyText } from "../page/clipboard.js";
+import { bindField, bindRadios, byId, draw } from "../page/dom.js";
+import { isOpen } from "../page/panels.js";
+import { onPress } from "../page/presses.js";
+import { toast } from "../page/toast.js";
+import { freeze, frozenOffer } from "./frozen.js";
+
+/** @param {App} app */
+export function setUp({ session, camera }) {
+  const { root, retentionDays } = session.setup;
+  const wanted = new Value("edit");
+  const withView = new Value(false);
+  const frozen = new Value(/** @type {Frozen | null} */ (null));
+  const freezing = new Latest();
+  /** Which kind of link is on offer. */
+  const kind = derived(() =>
+    wanted.get() === "edit" && !session.can("edit", "secrets") ? "watch" : wanted.get(),
+  );
+
+  /** @type {(view: string) => Offer | null} null while the chosen link is on its way */
+  function offerFor(view) {
+    const [link, copy] = [session.link.get(), frozen.get()];
+    if (kind.get() === "frozen") return copy && frozenOffer(copy);
+    if (!link) return null;
+    const id = kind.get() === "edit" ? link.id : link.watchId;
+    return {
+      page: `s/${id}`,
+      embed: `s/${link.watchId}/embed`,
+      code: `api/sessions/${id}/qr.svg?${view}`,
+      meaning:
+        kind.get() === "edit"
+          ? t("Anyone with this link can draw on the board and run it.")
+          : t("Anyone with this link can watch and take a copy, but cannot change anything."),
+    };
+  }
+
+  // A closed sheet holds no link, so none can show for a moment when it opens on a projector.
+  const shown = derived(() => {
+    const view = withView.get() ? `view=${areaOf(camera.clear())}` : "";
+    const offer = isOpen("share") && offerFor(view);
+    if (!offer) return { link: "", snippet: "", code: null, meaning: t("Making the link…") };
+    const [link, embed] = [offer.page, offer.embed].map(
+      (path) => `${location.origin}${root}${path}${view && `#${view}`}`,
+    );
+    const snippet = `<iframe src="${embed.replaceAll("&", "&amp;")}" width="100%" height="400" style="border: 0" title="Lifecast"></iframe>`;
+    return { link, snippet, code: offer.code ? root + offer.code : null, meaning: offer.meaning };
+  });
+
+  /** @type {(text: string, box: string) => Promise<void>} */
+  async function copy(text, box) {
+    const copied = await copyText(text);
+    if (!copied) byId(box, HTMLInputElement).select();
+    toast(copied ? t("Copied.") : t("Selected: copy it with your browser's own Copy."));
+  }
+
+  effect(() => {
+    const [{ link, snippet, code, meaning }, isFrozen] = [shown.get(), kind.get() === "frozen"];
+    draw("share-link", { value: link });
+    draw("embed-code", { value: snippet });
+    draw("share-meaning", meaning);
+    draw("share-code", { hidden: isFrozen, src: code });
+    draw("relink", { hidden: isFrozen });
+    draw("share-expiry", { hidden: isFrozen || !retentionDays });
+    // Not hidden, or its arrival would move the other choices from under a finger.
+    draw("share-frozen", { disabled: !(frozen.get() || isFrozen) });
+  });
+  draw("share-send", { hidden: !navigator.share });
+  bindField("share-view", withView);
+  bindRadios(
+    "access",
+    () => kind.get(),
+    (value) => {
+      wanted.set(value);
+      if (value !== "frozen") session.keep();
+    },
+  );
+  onPress("share-copy", () => copy(shown.get().link, "share-link"));
+  onPress("embed-copy", () => copy(shown.get().snippet, "embed-code"));
+  onPress("share-send", () =>
+    navigator.share({ title: document.title, url: shown.get().link }).catch(() => {}),
+  );
+  onPress("relink", async () => {
+    await session.relink();
+    toast(t("The editing link has been replaced. The old one no longer works."));
+  });
+
+  return async () => {
+    listClasses(byId("share-classes"), root);
+    frozen.set(null);
+    wanted.set(session.patternQuery ? "frozen" : "edit");
+    if (!session.patternQuery) await session.keep();
+    await freezing.run(
+      () => freeze(session),
+      (copy) => frozen.set(copy),
+    );
+  };
+}

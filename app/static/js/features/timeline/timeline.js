@@ -1,0 +1,128 @@
+/** @import {App} from "../../main.js" */
+
+import { max, min } from "../../core/geometry.js";
+import { grouped, LAST_GENERATION, parseGeneration } from "../../core/numbers.js";
+import { batched } from "../../core/timing.js";
+import { t } from "../../core/words.js";
+import { byId } from "../page/dom.js";
+import { isOpen } from "../page/panels.js";
+import { dropFocus, onSubmit } from "../page/presses.js";
+import { toast } from "../page/toast.js";
+
+/**
+ * @typedef {object} History
+ * @property {number} start
+ * @property {number} end
+ * @property {[number, number][]} populations
+ * @property {[number, number][]} gaps
+ * @property {number[]} edits
+ * @property {boolean} filling
+ */
+
+const REFRESH = 400;
+const MOST_STOPS = 1_000_000n;
+// The graph's viewBox.
+const [WIDTH, HEIGHT] = [1000, 100];
+
+/** @param {History} history */
+function drawGraph({ start, end, populations, gaps, edits, filling }) {
+  const span = Number(BigInt(end) - BigInt(start));
+  const xOf = (/** @type {number} */ at) =>
+    (WIDTH * Number(BigInt(at) - BigInt(start))) / (span || 1);
+  const [peakAt, peak] = populations.reduce((a, b) => (b[1] > a[1] ? b : a), [start, 0]);
+  const yOf = (/** @type {number} */ count) =>
+    HEIGHT * (1 - (0.9 * Number(count)) / Number(peak || 1));
+  // A board that has not run has one sample, which holds from edge to edge.
+  const level = span ? "" : `V${yOf(peak)}H${WIDTH}`;
+  const outline = populations.map(([at, count]) => {
+    const [x, y] = [xOf(at), yOf(count)];
+    const isAfterGap = gaps.some(([from, to]) => to === at && from < at);
+    return isAfterGap ? `V${HEIGHT}H${x}V${y}` : `L${x} ${y}`;
+  });
+  byId("graph-area").setAttribute("d", `M0 ${HEIGHT}${level || outline.join("")}V${HEIGHT}Z`);
+  const dashes = gaps.map(([from, to]) => `M${xOf(from)} ${HEIGHT / 2}H${xOf(to)}`);
+  byId("graph-gaps").setAttribute("d", dashes.join(""));
+  byId("graph-edits").setAttribute("d", edits.map((at) => `M${xOf(at)} ${HEIGHT}v-30`).join(""));
+  byId("graph-start").textContent = grouped(start);
+  byId("graph-end").textContent = grouped(end);
+  const unknown = filling
+    ? t("Working out the population…")
+    : t("Population, unknown where dashed");
+  const known = span
+    ? t("Peak population {peak}, at {generation}", { peak, generation: peakAt })
+    : t("Population");
+  byId("graph-caption").textContent = gaps.length ? unknown : known;
+}
+
+/** @param {App} app */
+export function setUp({ session }) {
+  const scrubber = byId("scrubber", HTMLInputElement);
+  let [start, span] = [0n, 0n];
+  /** @type {bigint | null} where the scrubber has moved on to while a jump was under way */
+  let wanted = null;
+  let seeking = false;
+  const present = () => session.frame.get()?.generation ?? 0n;
+  const stops = () => min(max(span, 1n), MOST_STOPS);
+  const isHeld = () => seeking || scrubber.matches(":active");
+
+  async function refresh() {
+    /** @type {History} */
+    const history = await session.api.call("history");
+    if (isHeld() || history.filling) refreshSoon();
+    if (isHeld()) return;
+    [start, span] = [BigInt(history.start), BigInt(history.end) - BigInt(history.start)];
+    drawGraph(history);
+    scrubber.max = String(stops());
+    showPresent();
+  }
+
+  // If it fails, the connection's banner says why, and the next frame has it try again.
+  const refreshSoon = batched(REFRESH, () => !isOpen("timeline") || refresh().catch(() => {}));
+
+  function showPresent() {
+    if (isHeld()) return;
+    scrubber.value = String(((present() - start) * stops()) / (span || 1n));
+    scrubber.ariaValueText = t("Generation {generation}", { generation: present() });
+  }
+
+  scrubber.addEventListener("input", async () => {
+    wanted = start + (span * BigInt(scrubber.value)) / stops();
+    if (seeking) return;
+    seeking = true;
+    while (wanted !== null) {
+      const generation = String(wanted);
+      wanted = null;
+      const patience = new Promise((resolve) => setTimeout(resolve, 300));
+      await Promise.race([session.send({ type: "goto", generation }), patience]);
+    }
+    seeking = false;
+  });
+
+  /** @param {string} typed */
+  function goTo(typed) {
+    const generation = parseGeneration(typed, present());
+    if (generation === null)
+      return toast(t("Type a generation such as 1,000,000, 1e6, 2^40 or +100."));
+    if (generation > LAST_GENERATION)
+      return toast(t("The last generation is 2^60, about 1.15e18."));
+    session.send({ type: "goto", generation: String(max(generation, -1n)) });
+    if (document.activeElement === byId("goto")) dropFocus();
+  }
+
+  byId("goto").addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation(); // it gives the keys back, and leaves the card open
+    dropFocus();
+  });
+  onSubmit("goto-form", () => goTo(byId("goto", HTMLInputElement).value));
+  session.frame.onChange(() => {
+    if (isOpen("timeline")) showPresent();
+    refreshSoon();
+  });
+  /** @param {string} [generation] */
+  return async (generation) => {
+    if (!generation) return refresh();
+    goTo(generation);
+    refreshSoon();
+  };
+}
