@@ -1,0 +1,140 @@
+"""A made-up language that runs from right to left shows which words cannot be translated."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from babel.messages import Catalog
+from babel.messages.pofile import read_po, write_po
+from playwright.sync_api import expect
+
+from tests.browser.screens import panels_of
+from tests.support.classes import Teacher
+from tests.support.server import ROOT, Server
+
+# It borrows Egyptian Arabic's direction, digits and six plural forms.
+LOCALE = "ar-EG"
+LETTERS = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "ابتثجحخدذرزسشصضطظعغفقكلمنه" * 2
+)
+SERVE = """
+import pathlib, app.cli, app.languages
+app.languages.FOLDER = pathlib.Path({!r})
+app.cli.main()"""
+# What the server, the library, the lesson or a user wrote.
+NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gallery, #apgcode,
+    #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
+    #machine-caption, #task-title, #task-text, #task-choice, #lesson button > span, #notes p,
+    #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title"""
+NAMES = re.compile(
+    r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
+)
+_WORDS = """(notOurs) => {
+    const templates = [...document.querySelectorAll("template")].map((one) => one.content);
+    const parts = [document.body, ...templates].flatMap((one) => [...one.querySelectorAll("*")]);
+    const spoken = ["aria-label", "aria-valuetext", "placeholder", "alt", "label"];
+    return parts.filter((part) => !part.closest(notOurs)).flatMap((part) => [
+        ...[...part.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
+        ...spoken.map((name) => part.getAttribute(name) ?? ""),
+    ]);
+}"""
+
+
+def made_up(text):
+    pieces = re.split(r"(<[^>]*>|\{\w+\})", text)
+    return "".join(one if at % 2 else one.translate(LETTERS) for at, one in enumerate(pieces))
+
+
+@pytest.fixture(scope="module")
+def messages(tmp_path_factory):
+    path = tmp_path_factory.mktemp("messages") / "messages.pot"
+    extract = ["extract", "--mapping", "pyproject.toml", "--output", path, "app"]
+    babel = [sys.executable, "-m", "babel.messages.frontend", "--quiet"]
+    subprocess.run([*babel, *extract], cwd=ROOT, check=True)
+    with path.open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+@pytest.fixture(scope="module")
+def site(messages, tmp_path_factory):
+    folder, catalogue = tmp_path_factory.mktemp("locales"), Catalog(locale="ar_EG")
+    for one in messages:
+        text = made_up(one.id[1] if one.pluralizable else one.id)
+        # Each plural form ends with its number, so that the test can tell which was chosen.
+        forms = [f"{text}#{form}" for form in range(catalogue.num_plurals)]
+        catalogue.add(
+            one.id, forms if one.pluralizable else text, one.locations, context=one.context
+        )
+    (path := folder / "ar_EG/LC_MESSAGES").mkdir(parents=True)
+    with (path / "messages.po").open("wb") as file:
+        write_po(file, catalogue)
+    with Server(folder, [sys.executable, "-c", SERVE.format(str(folder))]) as server:
+        yield server
+
+
+def check_translated(page):
+    expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    words = (NAMES.sub("", text) for text in page.evaluate(_WORDS, NOT_OURS))
+    assert {text.strip() for text in words if re.search("[A-Za-z]{2}", text)} == set(), page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def left_of(page, selector):
+    return page.locator(selector).first.bounding_box()["x"]
+
+
+def test_every_screen_is_translated_and_mirrored_but_the_board_is_not(visit, site):
+    session = site.create(b"2o$2o!")
+    person = visit(session["url"], locale=LOCALE)
+    page = person.page
+    assert left_of(page, "#counters") > 500
+    assert left_of(page, "#bar [data-action=play]") > left_of(page, "#bar [data-action=menu]")
+    assert person.place((1, 0))[0] > person.place((0, 0))[0]
+    person.expect_lit({(0, 0), (1, 0), (0, 1), (1, 1)})
+    person.expect_counter("population", "٤")
+    for panel in panels_of(person):
+        person.app(f"await app.commands.run('{panel}')")
+        assert left_of(page, f"#{panel}-panel [data-close]") < 500
+        check_translated(page)
+    person.keys("Escape", "a", ".")
+    expect(page.locator("#build-panel")).to_be_visible()
+    check_translated(page)
+
+    for path, awaited in [("learn", "#tour-count"), ("?pattern=turing-machine", "#turing-state")]:
+        page.goto(f"{site.url}/{path}")
+        page.locator(f"{awaited}:not(:empty)").wait_for()
+        check_translated(page)
+    for path in ("join", "s/nowhere"):
+        page.goto(f"{site.url}/{path}")
+        check_translated(page)
+
+    teacher = Teacher(site)
+    teacher.hand_out(step=2)
+    pupil = visit(teacher.join("Ana")["url"], locale=LOCALE).page
+    expect(pupil.locator("#task")).to_be_visible()
+    check_translated(pupil)
+    page.goto(teacher.made["url"])
+    expect(page.locator("#tally")).to_contain_text("#1")  # the form for one, of six
+    check_translated(page)
+    assert left_of(page, "#wall h1") > left_of(page, "#actions")
+
+    for accepted, tag in {"fr, ar-MA;q=0.5": LOCALE, "en-GB, ar-EG;q=0.9": "en", "": "en"}.items():
+        _, html = site.request("/join", headers={"Accept-Language": accepted})
+        assert f'<html lang="{tag}"' in html.decode()
+
+
+def test_no_sentence_in_a_script_escapes_the_catalogue(messages):
+    """Screens do not show every message. Any string that begins like a sentence must be one."""
+    known = {text for one in messages for text in (one.id if one.pluralizable else [one.id])}
+    known |= {one.context for one in messages}
+    for path in (ROOT / "app/static/js").rglob("*.js"):
+        code = re.sub(r"(?s)/\*.*?\*/|(?<!:)//[^\n]*", "", path.read_text("utf-8"))
+        sentences = re.findall(r'["`]([A-Z][a-z]* [a-z][^"`\n]*)["`]', code)
+        called = re.findall(r'\btn?\(\s*"([^"]*)"', code)
+        assert {*sentences, *called} - known == set(), path
+
+
+def test_no_style_takes_sides():
+    for path in (ROOT / "app/static").rglob("*.css"):
+        assert not re.findall(r"\b(?:left|right)[:;]", path.read_text("utf-8")), path

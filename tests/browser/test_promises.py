@@ -1,0 +1,98 @@
+"""What follows from the page having one state."""
+
+from playwright.sync_api import expect
+
+
+def present(person):
+    person.open("Share")
+    person.press("Present to a room")
+    expect(person.page.locator("#projector")).to_be_visible()
+
+
+def test_presenting_belongs_to_the_tab_until_it_is_stopped(visit, server):
+    earlier, shown, watched = (server.create(b"3o!") for _ in range(3))
+    person = visit(earlier["url"])
+    page = person.page
+    page.goto(shown["url"])
+    present(person)
+    page.go_back()
+    page.wait_for_url(earlier["watch_url"])
+    page.goto(watched["watch_url"])
+    expect(person.button("Stop presenting")).to_be_visible()
+    page.goto(server.url)
+    person.press("Clear")
+    assert server.state(person.session)["watch_url"] == page.url
+    person.press("Stop presenting")
+    page.goto(shown["watch_url"])
+    person.expect_text("toast", "you can edit this board")
+    expect(page.locator("#projector")).to_be_hidden()
+
+
+def test_one_thing_steers_the_view(visit, server, network):
+    session = server.create(b"3o!")
+    teacher = visit(session["url"])
+    present(teacher)
+    pupil = visit(session["watch_url"].replace(server.url, network.url))
+    embed = visit(f"{session['watch_url']}/embed")
+    expect(pupil.page.locator("#following")).to_be_visible()
+    embed.until(lambda: embed.app("app.presence.roster.get().leader"))
+    assert embed.app("app.viewport.steering.get().by") == "autoFit"
+
+    pupil.keys("t")
+    expect(pupil.page.locator("#following")).to_be_hidden()
+    who = pupil.app("app.session.who")
+    network.cut()
+    network.mend()
+    teacher.reload()
+    leader = teacher.app("app.session.who")
+    pupil.until(lambda: pupil.app("app.session.who") != who)
+    pupil.until(lambda: pupil.app("app.presence.roster.get().leader") == leader)
+    assert pupil.app("app.viewport.steering.get().by") == "autoFit"
+
+    pupil.page.locator("#follow").click()
+    expect(pupil.page.locator("#following")).to_be_visible()
+    teacher.press("Stop presenting")
+    expect(pupil.page.locator("#following")).to_be_hidden()
+
+
+def test_a_shut_out_editor_goes_on_as_a_watcher(visit, server):
+    session = server.create()
+    person = visit(session["url"])
+    fresh = server.request(f"/api/sessions/{session['id']}/relink", b"")[1]
+    person.page.wait_for_url(session["watch_url"])
+    server.command(fresh, "set", cells=[[0, 0]])
+    for _ in range(2):
+        person.expect_counter("population", 1)
+        person.expect_text("connection", "you can only watch")
+        expect(person.button("Make a copy")).to_be_visible()
+        expect(person.button("Edit")).to_be_hidden()
+        person.reload()
+
+
+def test_a_double_click_does_one_thing(visit, server):
+    session = server.create()
+    person = visit(session["url"])
+    person.choose("block")
+    person.button("Place").wait_for()
+    person.page.wait_for_timeout(450)  # or this might be the rest of the press that chose it
+    person.page.mouse.dblclick(*person.place((4, -4)))
+    person.settle()
+    assert len(server.cells(session)) == 4
+    person.keys("n")
+    person.page.get_by_label("The label's text").fill("Block")
+    person.page.evaluate("[1, 2].map(() => document.forms['label-form'].requestSubmit())")
+    expect(person.page.locator("#label-panel")).to_be_hidden()
+    person.open("More", "Notes and labels")
+    person.page.get_by_label("Name for this view").fill("Here")
+    person.button("Add a viewpoint").dblclick()
+    person.settle()
+    notes = server.request(f"/api/sessions/{session['id']}/notes")[1]
+    assert (len(notes["labels"]), len(notes["viewpoints"])) == (1, 1)
+
+
+def test_play_and_pause_work_when_a_browser_has_translated_their_button(visit, server):
+    session = server.create(b"3o!")
+    person = visit(session["url"])
+    person.page.locator("#play-label").evaluate("(label) => { label.textContent = 'Jouer'; }")
+    person.press("Jouer")
+    person.until(lambda: server.state(session)["playing"])
