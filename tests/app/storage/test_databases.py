@@ -132,7 +132,8 @@ def test_sqlite_needs_no_temporary_folder(tmp_path):
         cd /proc; exec "$@"
     """
     script = f"""if True:
-        from app.storage.database import Database, sessions
+        from app.storage.database import Database
+        from app.storage.schema import Row, sessions
         store, keys = Database("sqlite:///{tmp_path}/lifecast.db"), list(map(str, range(500)))
         with store.writing() as connection:
             connection.execute(sessions.insert(), [Row(k, "x" * 300, "")._asdict() for k in keys])
