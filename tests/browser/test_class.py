@@ -1,6 +1,7 @@
 """A whole lesson, with a teacher and three pupils, across a kill of the server."""
 
 import csv
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.classes import Teacher
 from tests.support.page import PHONE
-from tests.support.server import Server
+from tests.support.server import LIFECAST, Server
 
 BLOCK = [(0, 0), (1, 0), (0, 1), (1, 1)]
 R_PENTOMINO = [(0, -1), (1, -1), (-1, 0), (0, 0), (0, 1)]
@@ -191,6 +192,16 @@ def test_a_teacher_finds_the_way_back_to_the_wall(visit, server):
     wall.go_back()
     expect(stage).to_be_hidden()
     expect(wall.locator("#pupils")).to_be_visible()
+
+
+def test_a_wall_whose_link_is_replaced_does_not_say_that_the_class_is_deleted(visit, tmp_path):
+    with Server(tmp_path) as server:
+        taught = Teacher(server)
+        teacher = visit(server.url)
+        teacher.page.goto(taught.made["url"])
+        teacher.expect_text("code", taught.code[:4])
+        subprocess.run([*LIFECAST, "recover", "--data", tmp_path, taught.code], check=True)
+        teacher.expect_text("over-heading", "This link no longer opens the class")
 
 
 def test_a_pupil_who_was_cut_off_is_held_loses_no_stroke_and_catches_up(join, server, network):

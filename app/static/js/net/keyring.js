@@ -65,7 +65,10 @@ export function rememberState({ id, watch_id, owner_id, title }) {
 export const forget = (id) => boards.delete(keyOf(id));
 
 export const knownClass = (/** @type {string} */ id) => classes.get(keyOf(id));
-export const forgetClass = (/** @type {string} */ id) => classes.delete(keyOf(id));
+/** @param {string} id A newer link to the same class is kept. */
+export function forgetClass(id) {
+  if (knownClass(id)?.id === id) classes.delete(keyOf(id));
+}
 
 /** @type {(id: string, title: string) => boolean} whether it is safe */
 export const keepClass = (id, title) =>

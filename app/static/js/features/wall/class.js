@@ -41,6 +41,7 @@ export class TaughtClass {
   miniatures = new Value(/** @type {Miniature[]} */ ([]));
   hidesNames = remembered("hidesNames", false, { perTab: true });
   socket = new Socket((data) => this.#receive(JSON.parse(String(data))));
+  isDeleted = false;
   #seen = 0;
 
   /**
@@ -107,6 +108,8 @@ export class TaughtClass {
       const isNew = message.handouts.length !== this.outline.get()?.handouts.length;
       this.outline.set(message);
       if (isNew) this.viewed.set(message.handouts.length);
+    } else if (message.type === "deleted") {
+      this.isDeleted = true;
     } else if (message.type === "miniatures") {
       this.#seen = message.number;
       this.miniatures.set(message.boards);

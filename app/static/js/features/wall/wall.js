@@ -108,16 +108,22 @@ function offerHidingNames({ hidesNames }) {
 }
 
 /** @param {TaughtClass} taught */
-function showConnection({ socket, id }) {
+function showConnection(taught) {
+  const { socket, id } = taught;
   const trouble = () => socket.state.get().reason ?? t("Connection lost. Reconnecting…");
   bind("connection", () => (socket.isLongCutOff.get() ? sentence(trouble()) : ""));
   bind("wall", () => ({ classes: { stale: socket.isLongCutOff.get() } }));
   socket.state.onChange(({ name }) => {
     if (name !== "ended") return;
     forgetClass(id);
+    if (taught.isDeleted)
+      return end(
+        t("This class has been deleted"),
+        t("Its pupils' names, boards and results have gone with it."),
+      );
     end(
-      t("This class has been deleted"),
-      t("Its pupils' names, boards and results have gone with it."),
+      t("This link no longer opens the class"),
+      t("If the link was replaced, open the new one. If not, the class was deleted or expired."),
     );
   });
 }
