@@ -145,6 +145,32 @@ def test_the_memory_holds_through_hasty_presses(visit, server):
     expect(lamps).to_have_text(["1", "0", "0", "1"])
 
 
+def test_presses_that_wait_their_turn_each_get_a_tick(visit, server):
+    person = visit(f"{server.url}/?pattern=memory")
+    expect(person.page.get_by_label("#1")).to_be_enabled()
+    person.page.evaluate(
+        """["#1", "Write", "Write", "#1"].forEach((name) =>
+            document.querySelector(`#console [aria-label="${name}"]`).click())"""
+    )
+    person.page.wait_for_selector("#console[data-settled=true]")
+    expect(person.page.locator("#console .lamp")).to_have_text(["1", "0", "0", "0"])
+
+
+def test_select_all_holds_a_machine_in_every_phase(visit, server):
+    person = visit(server.create()["url"])
+    person.choose("adder")
+    expect(person.page.locator("#sum")).to_have_text("8")
+    server.command(person.session, "pause")
+    person.page.locator("#board").focus()
+    person.keys("Control+a")
+    area = person.app("Object.values(app.tools.selection.extent).map(Number)")
+    left, top, width, height = area
+    for _ in range(20):
+        server.command(person.session, "step", generations=3)
+        cells = server.cells(person.session)
+        assert cells and all(0 <= x - left < width and 0 <= y - top < height for x, y in cells)
+
+
 def test_a_new_program_starts_the_turing_machine_again(visit, server):
     person = visit(f"{server.url}/?pattern=turing-machine", **PHONE)
     person.page.get_by_text("Program (the tape has only 8 squares)").click()

@@ -39,6 +39,11 @@ export function enclosing(rects) {
   return { x, y, width: right - x, height: bottom - y };
 }
 
+/** @type {(rect: Rect, margin: bigint) => Rect} */
+export function grown({ x, y, width, height }, margin) {
+  return { x: x - margin, y: y - margin, width: width + 2n * margin, height: height + 2n * margin };
+}
+
 /** @type {(centre: Cell, width: bigint, height: bigint) => Rect} */
 export function around(centre, width, height) {
   return { x: centre.x - width / 2n, y: centre.y - height / 2n, width, height };

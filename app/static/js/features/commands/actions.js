@@ -1,7 +1,7 @@
 /** What commands do, where that is too long for the table. */
 /** @import {App} from "../../main.js" */
 
-import { areaOf, around, middleOf, min } from "../../core/geometry.js";
+import { areaOf, around, grown, middleOf, min } from "../../core/geometry.js";
 import { nameOfViewpoint } from "../../core/notes.js";
 import { RATES, stopFor } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
@@ -11,6 +11,9 @@ import { goToNewBoard } from "../board/leaving.js";
 import { byId } from "../page/dom.js";
 import { close, closeSheets, show } from "../page/panels.js";
 import { toast } from "../page/toast.js";
+
+// A machine's guns reach in and out as it plays, and one cell left behind would wreck it.
+const MACHINES_MARGIN = 16n;
 
 const LARGEST_FILL = 4096n;
 
@@ -32,7 +35,9 @@ export async function goTo({ features }, generation) {
 /** @param {App} app */
 export function selectAll({ session, tools }) {
   tools.use("select");
-  tools.selection.select(session.frame.get()?.bounds ?? null);
+  const bounds = session.frame.get()?.bounds ?? null;
+  const margin = session.labels.get().console ? MACHINES_MARGIN : 0n;
+  tools.selection.select(bounds && grown(bounds, margin));
 }
 
 /** @param {App} app */

@@ -7,6 +7,7 @@ import { t } from "../../core/words.js";
 import { byId, draw, element, prefersStillness } from "../page/dom.js";
 
 /** @typedef {(controls: Controls) => Node[]} View */
+/** @typedef {{switches: Record<string, boolean>, restart: boolean}} Press */
 
 const READINGS_LAG = 200; // milliseconds
 // Readings that still disagree after this long are right: someone else has had the switch.
@@ -17,8 +18,8 @@ export class Controls {
   #watchers = [];
   /** @type {Record<string, boolean>} switches that have been pressed, until readings show it */
   #wanted = {};
-  /** @type {Record<string, boolean>} */
-  #unsent = {};
+  /** @type {Press[]} */
+  #unsent = [];
   #isThrowing = false;
   #patience = 0;
 
@@ -66,7 +67,7 @@ export class Controls {
   release() {
     clearTimeout(this.#patience);
     this.#watchers = [];
-    this.#unsent = {};
+    this.#unsent = [];
   }
 
   /** @param {string} name */
@@ -75,25 +76,23 @@ export class Controls {
   }
 
   /**
-   * Presses that come while one is on its way are sent together afterwards.
+   * Presses that come while one is on its way wait their turn.
    * @type {(switches: Record<string, boolean>, options?: {restart?: boolean}) => Promise<void>}
    */
   async set(switches, { restart = false } = {}) {
     this.#wanted = { ...this.#wanted, ...switches };
-    this.#unsent = { ...this.#unsent, ...switches };
+    this.#unsent.push({ switches, restart });
     if (this.#isThrowing) return this.refresh();
     this.#isThrowing = true;
     clearTimeout(this.#patience);
     this.refresh();
-    while (Object.keys(this.#unsent).length) {
-      const batch = this.#unsent;
-      this.#unsent = {};
-      if (!(await this.#throw(batch, restart))) [this.#unsent, this.#wanted] = [{}, {}];
+    for (let done = 0; this.#unsent.length; done++) {
+      const [press] = this.#unsent.splice(0, 1);
+      if (!(await this.#throw(press, done > 0))) [this.#unsent, this.#wanted] = [[], {}];
+      // The readings that show it may be a moment behind the answer.
+      if (!this.#unsent.length) await pause(READINGS_LAG);
     }
-    // The readings that show it may be a moment behind the answer.
-    await pause(READINGS_LAG);
     this.#isThrowing = false;
-    if (Object.keys(this.#unsent).length) return this.set({}, { restart });
     this.#patience = setTimeout(() => {
       this.#wanted = {};
       this.refresh();
@@ -101,11 +100,14 @@ export class Controls {
     this.refresh();
   }
 
-  /** @type {(switches: Record<string, boolean>, restart: boolean) => Promise<boolean>} */
-  async #throw(switches, restart) {
+  /** @type {(press: Press, followsAnother: boolean) => Promise<boolean>} */
+  async #throw({ switches, restart }, followsAnother) {
     const { session } = this;
     const start = { type: "goto", generation: session.status.get().start };
     if (restart && (await session.send(start)).error) return false;
+    // Two presses on one tick would be one to the machine, so the second waits for the next.
+    if (followsAnother && this.console.period && !restart)
+      await session.send({ type: "step", generations: 1 });
     if ((await session.send({ type: "switch", switches })).error) return false;
     this.run();
     return true;
