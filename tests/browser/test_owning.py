@@ -52,6 +52,7 @@ def test_a_lost_answer_to_replace_loses_nothing_in_either_tab(visit, server):
     person.page.route("**/relink?*", lambda route: route.fetch() and route.abort())
     person.open("Share")
     person.press("Replace editing link")
+    person.page.locator("#confirm-yes").click()
     person.expect_text("toast", "has been replaced")
     person.until(lambda: second_tab.url == person.page.url != session["url"])
     second_tab.close()

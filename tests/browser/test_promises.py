@@ -1,6 +1,9 @@
 """What follows from the page having one state."""
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.support.classes import Teacher
 
 
 def present(person):
@@ -96,3 +99,82 @@ def test_play_and_pause_work_when_a_browser_has_translated_their_button(visit, s
     person.page.locator("#play-label").evaluate("(label) => { label.textContent = 'Jouer'; }")
     person.press("Jouer")
     person.until(lambda: server.state(session)["playing"])
+
+
+@pytest.mark.parametrize("action", ["Erase", "Cut"])
+def test_a_floating_selection_leaves_the_cells_beneath_it(visit, server, action):
+    session = server.create()
+    server.command(session, "set", cells=[[0, 0], [1, 1], [4, 1]])
+    person = visit(session["url"])
+    person.press("Select")
+    person.drag((0, 0), (1, 1))
+    person.keys(*["ArrowRight"] * 4)
+    person.press(action)
+    person.until(lambda: server.cells(session) == {(4, 1)})
+
+
+def test_labels_count_for_the_first_view_select_all_and_clear(visit, server):
+    session = server.create()
+    for x in (0, 300):
+        server.command(session, "label", text="Here", x=x, y=x // 2)
+    person = visit(session["url"])
+    for x, y in map(person.place, [(0, 0), (300, 150)]):
+        assert 0 < x < 1000 and 0 < y < 700
+    person.keys("a")
+    assert person.app("Object.values(app.tools.selection.extent).map(Number)") == [0, 0, 301, 151]
+    person.keys("Escape")
+    person.press("Clear")
+    person.until(lambda: not server.request(f"/api/sessions/{session['id']}/notes")[1]["labels"])
+
+
+def test_moving_a_label_keeps_what_was_typed(visit, server):
+    session = server.create()
+    server.command(session, "label", text="Old", x=0, y=0)
+    person = visit(session["url"])
+    person.open("More", "Notes and labels")
+    person.press("Edit Old")
+    text = person.page.get_by_label("The label's text")
+    text.fill("  ")
+    person.press("Save label")
+    person.expect_text("label-problem", "Type the label's text.")
+    text.fill("New")
+    person.press("Move")
+    person.page.wait_for_timeout(450)  # or this might be the rest of that press
+    person.click((5, 3))
+
+    def labels():
+        notes = server.request(f"/api/sessions/{session['id']}/notes")[1]
+        return [(one["text"], one["x"], one["y"]) for one in notes["labels"]]
+
+    person.settle()
+    assert labels() == [("New", 5, 3)]
+
+
+def test_nobody_is_said_to_follow_while_cut_off(visit, server):
+    person = visit(server.create()["url"])
+    person.page.context.set_offline(True)
+    person.expect_text("connection", "Connection lost")
+    person.app("app.commands.run('gather')")
+    person.expect_text("toast", "There is no connection")
+
+
+def test_page_up_moves_a_focused_slider(visit, server):
+    session = server.create()
+    person = visit(session["url"])
+    before = person.app("app.session.status.get().rate")
+    person.page.get_by_role("slider").first.press("PageUp")
+    person.until(lambda: person.app("app.session.status.get().rate") > before)
+
+
+def test_hidden_names_stay_hidden_in_manage(visit, server):
+    taught = Teacher(server)
+    taught.hand_out(step=8)
+    taught.join("Ada")
+    teacher = visit(server.url)
+    wall = teacher.page
+    wall.goto(taught.made["url"])
+    wall.locator("#hide-names").check()
+    wall.locator("#pupils").get_by_role("button").first.click()
+    teacher.press("Manage")
+    teacher.expect_text("pupil-heading", "Pupil 1")
+    expect(wall.locator("#name-field")).to_have_value("")

@@ -100,6 +100,7 @@ def test_replacing_a_leaked_link_shuts_others_out_but_not_its_owner(visit, serve
     owner, intruder = visit(session["url"]), visit(session["url"])
     owner.open("Share")
     owner.press("Replace editing link")
+    owner.page.locator("#confirm-yes").click()
     expect(intruder.page.locator("#connection")).to_contain_text("has been replaced")
     owner.until(lambda: owner.page.url != session["url"])
     owner.press("Close")

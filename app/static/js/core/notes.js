@@ -1,5 +1,6 @@
 /** Labels and viewpoints as the server describes them. */
 /** @import {Position} from "./camera.js" */
+/** @import {Cell} from "./geometry.js" */
 import { t } from "./words.js";
 
 /**
@@ -15,6 +16,8 @@ import { t } from "./words.js";
  * @typedef {{switches: Record<string, boolean>, lamps: Record<string, boolean | null>,
  *   settled: boolean, wiring: number}} Readings
  */
+
+const FURTHEST = 2 ** 64; // off any board
 
 export const NO_NOTES = { name: "", author: "", comments: /** @type {string[]} */ ([]) };
 export const NO_LABELS = {
@@ -32,6 +35,23 @@ export function split(text) {
   if (/^-?\d+$/.test(text)) return [BigInt(text), 0];
   const whole = Math.floor(Number(text));
   return [BigInt(whole), Number(text) - whole];
+}
+
+/**
+ * How far a label has travelled, in cells.
+ * @type {(label: Label, generation: bigint) => number[]}
+ */
+export const driftOf = ({ track, since }, generation) =>
+  track.map((pace) => pace && pace * Number(generation - BigInt(since)));
+
+/** @type {(label: Label, generation: bigint) => Cell} */
+export function cellOf(label, generation) {
+  const [x, y] = driftOf(label, generation).map((drift, axis) => {
+    const [cell, past] = split(axis ? label.y : label.x);
+    const further = Math.max(-FURTHEST, Math.min(past + 0.5 + drift, FURTHEST));
+    return cell + BigInt(Math.floor(further));
+  });
+  return { x, y };
 }
 
 /** @type {(view: Viewpoint, index: number) => string} */

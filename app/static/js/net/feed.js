@@ -2,8 +2,9 @@
 /** @import {Readings} from "../core/notes.js" */
 
 import { decodeFrame } from "../core/frame.js";
+import { enclosing, holds, spanning } from "../core/geometry.js";
 import { extentOf, parseRule } from "../core/grid.js";
-import { NO_LABELS, NO_NOTES } from "../core/notes.js";
+import { cellOf, NO_LABELS, NO_NOTES } from "../core/notes.js";
 import { Value } from "../core/value.js";
 import { Pacer } from "./pacer.js";
 import { Receipts } from "./receipts.js";
@@ -63,6 +64,16 @@ export class Feed {
   /** Everywhere that a cell may be. */
   get world() {
     return extentOf(parseRule(this.status.get().rule).grid);
+  }
+
+  /** The area that holds the cells and the labels, if there are any. */
+  get contents() {
+    const { bounds, generation = 0n } = this.frame.get() ?? {};
+    const { world } = this;
+    const places = this.labels.get().labels.map((label) => cellOf(label, generation));
+    const parts = places.filter((cell) => holds(world, cell)).map((cell) => spanning(cell, cell));
+    if (bounds) parts.push(bounds);
+    return parts.length ? enclosing(parts) : null;
   }
 
   /** Empty unless the rule has more than two states. */

@@ -95,7 +95,8 @@ export class Viewport {
   async fit({ byHand = false, isHeld = this.home !== null } = {}) {
     const { session } = this.#app;
     const [whole, before] = [this.#whole(), this.steering.get()];
-    const isSpread = whole === session.frame.get()?.bounds && sideOf(whole) > COMPACT;
+    const bounds = session.frame.get()?.bounds;
+    const isSpread = bounds && !this.home && !this.#app.stage.grid && sideOf(bounds) > COMPACT;
     const isSecondPress = byHand && before.by === "fit" && before.showsBody;
     const wantsBody = isSpread && session.link.get() && !isSecondPress && !this.isAutoFitting;
     if (!(wantsBody && byHand)) this.#show(whole, byHand);
@@ -174,7 +175,7 @@ export class Viewport {
     stage.redraw();
     if (arrived === "pattern") this.#greet(frame.generation);
     else if (this.isAutoFitting && this.#hasOutgrownView()) this.#steer();
-    if (arrived && !frame.bounds && session.can("edit")) this.#makeRoomToDraw();
+    if (arrived && !session.contents && session.can("edit")) this.#makeRoomToDraw();
   }
 
   /** @param {bigint} generation of a pattern's first frame */
@@ -192,7 +193,7 @@ export class Viewport {
   #whole() {
     const { session } = this.#app;
     const { grid } = parseRule(session.status.get().rule);
-    const cells = session.frame.get()?.bounds ?? EMPTY_BOARD;
+    const cells = session.contents ?? EMPTY_BOARD;
     return this.home ?? (grid ? extentOf(grid, cells) : cells);
   }
 
@@ -219,7 +220,7 @@ export class Viewport {
   }
 
   #hasOutgrownView() {
-    const bounds = this.#app.session.frame.get()?.bounds;
+    const bounds = this.#app.session.contents;
     const view = this.#app.camera.clear();
     if (!bounds) return false;
     const dwarfed = 4n * bounds.width < view.width && 4n * bounds.height < view.height;

@@ -1,7 +1,7 @@
 /** What commands do, where that is too long for the table. */
 /** @import {App} from "../../main.js" */
 
-import { areaOf, around, grown, middleOf, min } from "../../core/geometry.js";
+import { areaOf, around, grown, middleOf, min, overlap } from "../../core/geometry.js";
 import { nameOfViewpoint } from "../../core/notes.js";
 import { RATES, stopFor } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
@@ -35,13 +35,21 @@ export async function goTo({ features }, generation) {
 /** @param {App} app */
 export function selectAll({ session, tools }) {
   tools.use("select");
-  const bounds = session.frame.get()?.bounds ?? null;
+  const { contents, world } = session;
   const margin = session.labels.get().console ? MACHINES_MARGIN : 0n;
-  tools.selection.select(bounds && grown(bounds, margin));
+  tools.selection.select(contents && overlap(world, grown(contents, margin)));
+}
+
+/** @param {App} app */
+export function erase({ tools }) {
+  if (tools.held === tools.ghost) return tools.letGo();
+  tools.selection.putBack(); // or the cells that it floats over would go too
+  return tools.selection.edit("erase");
 }
 
 /** @param {App} app */
 export async function cut({ session, tools, transfer }) {
+  tools.selection.putBack();
   const area = areaOf(tools.selection.extent);
   await transfer.copy();
   session.send({ type: "erase", area });
@@ -71,10 +79,11 @@ export async function present({ session }) {
 }
 
 /** @param {App} app */
-export function gather({ presence }) {
-  presence.callEveryone();
+export function gather({ presence, session }) {
   closeSheets();
-  toast(t("Everyone is following your view."));
+  if (session.socket.isCutOff) return toast(t("There is no connection, so that was not done."));
+  presence.callEveryone();
+  return toast(t("Everyone is following your view."));
 }
 
 /** A long step back ends at the run's start, and one from there is refused with the reason. */
@@ -86,7 +95,8 @@ export function stepsBack(/** @type {App} */ { session, preferences: { stepSize 
 /** Clearing again would only put a blank step between the person and their Undo. */
 export function isClear(/** @type {App} */ { session }) {
   const [last, frame] = [session.outbox.commands.get().at(-1), session.frame.get()];
-  return last ? last.type === "clear" : frame?.population === 0n && frame.generation === 0n;
+  if (last) return last.type === "clear";
+  return frame?.generation === 0n && !session.contents && !session.labels.get().viewpoints.length;
 }
 
 /** @type {(app: App, stops: number) => void} */

@@ -21,7 +21,7 @@ function belongsToFocus(target, event) {
   if (sheet || name === "Ctrl V") return true;
   if (target.closest("dialog")) return false; // it has closed, and is about to lose the focus
   if (target.closest("textarea, select, input:not([type=range], [type=checkbox])")) return true;
-  if (target.matches("[type=range]")) return event.key in ARROWS;
+  if (target.matches("[type=range]")) return /^(Arrow|Page|Home|End)/.test(event.key);
   if (name === "Ctrl C") return Boolean(getSelection()?.toString());
   return ["Enter", "Space"].includes(name) && Boolean(target.closest("button, a, summary, input"));
 }

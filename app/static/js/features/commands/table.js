@@ -273,6 +273,7 @@ export const COMMANDS = {
     places: ["selection"],
     needs: ["edit"],
     actsOn: "selection",
+    leavesFloating: true,
     once: true,
     run: actions.cut,
   },
@@ -351,8 +352,8 @@ export const COMMANDS = {
     places: ["selection"],
     needs: ["edit"],
     actsOn: "piece",
-    run: ({ tools }) =>
-      tools.held === tools.ghost ? tools.letGo() : tools.selection.edit("erase"),
+    leavesFloating: true,
+    run: actions.erase,
   },
   eraseOutside: {
     name: t("Crop to the selection"),

@@ -62,19 +62,22 @@ export function setUp(app) {
     if (!error) closeSheets();
   }
 
-  onSubmit("label-form", () => {
+  /** The command that saves the form, or null once it has said what is wrong. */
+  function saving() {
+    const words = text.value.trim().replaceAll("\t", " ");
     const track = [right, down].map(({ value }) => paceOf(value));
-    if (!track.every(Number.isFinite)) {
-      byId("label-problem").textContent = t("Type a speed such as 1/4, -0.5 or 0.");
-      return;
-    }
+    const problem =
+      (!words && t("Type the label's text.")) ||
+      (!track.every(Number.isFinite) && t("Type a speed such as 1/4, -0.5 or 0."));
+    byId("label-problem").textContent = problem || "";
+    if (problem || !form.reportValidity()) return null;
     const chosen = form.querySelector("[name=colour]:checked") ? { colour: colour.value } : {};
-    const fields = {
-      text: text.value.trim().replaceAll("\t", " "),
-      size: size.valueAsNumber,
-      track,
-    };
-    return send({ type: "label", ...subject, ...fields, ...chosen });
+    return { type: "label", ...subject, text: words, size: size.valueAsNumber, track, ...chosen };
+  }
+
+  onSubmit("label-form", () => {
+    const command = saving();
+    return command && send(command);
   });
   text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -82,11 +85,13 @@ export function setUp(app) {
     form.requestSubmit();
   });
   onPress("label-remove", () => send({ type: "remove", ...subject }));
-  byId("label-move").addEventListener("click", () =>
+  byId("label-move").addEventListener("click", () => {
+    const command = saving();
+    if (!command) return;
     askForCell(app, t("Tap the label's new place"), ({ x, y }) =>
-      session.send({ type: "label", ...subject, x: `${x}`, y: `${y}` }),
-    ),
-  );
+      session.send({ ...command, x: `${x}`, y: `${y}` }),
+    );
+  });
 
   /** @param {Cell | Label} chosen a label, or a cell that may have one */
   return (chosen) => {

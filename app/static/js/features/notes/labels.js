@@ -3,7 +3,7 @@
 /** @import {Label} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 /** @import {Stage} from "../../render/stage.js" */
-import { split } from "../../core/notes.js";
+import { driftOf, split } from "../../core/notes.js";
 
 // As in LifeViewer, a label that scales is shown within this factor of its own zoom.
 const ZOOM_RANGE = 4;
@@ -29,18 +29,10 @@ class Sign {
     const [[x, pastX], [y, pastY]] = [split(label.x), split(label.y)];
     this.cell = { x, y };
     this.past = [pastX, pastY];
-    this.since = BigInt(label.since);
     this.lines = label.text.split("\n");
     this.longest = Math.max(...this.lines.map((line) => line.length));
     const [, from = 0, to = Infinity] = /\bLABELT (\d+) (\d+)/.exec(label.script) ?? [];
     this.shownFor = [Number(from), Number(to)];
-  }
-
-  /** @type {(generation: bigint) => [number, number]} how far it is from its cell's corner */
-  offsetAt(generation) {
-    const [dx, dy] = this.label.track;
-    const age = dx || dy ? Number(generation - this.since) : 0;
-    return [this.past[0] + 0.5 + dx * age, this.past[1] + 0.5 + dy * age];
   }
 
   /** @type {(stage: Stage, moment: Moment) => boolean} says whether it made a sprite */
@@ -54,7 +46,7 @@ class Sign {
       return false;
     if (age < this.shownFor[0] || age > this.shownFor[1]) return false;
     const size = Math.round(points * camera.ratio);
-    const offset = this.offsetAt(generation);
+    const offset = driftOf(label, generation).map((drift, axis) => this.past[axis] + 0.5 + drift);
     const x = left + (Number(this.cell.x - cell.x) + offset[0]) * camera.cellSize;
     const y = top + (Number(this.cell.y - cell.y) + offset[1]) * camera.cellSize;
     const isBeside = Math.abs(x - camera.width / 2) > camera.width / 2 + size * this.longest;
@@ -138,11 +130,4 @@ export function labelAt({ camera }, cell) {
   const covers = (/** @type {Sign} */ { box }) =>
     box && x >= box[0] && x < box[0] + box[2] && y >= box[1] && y < box[1] + box[3];
   return signs.findLast(covers)?.label;
-}
-
-/** @type {(label: Label, generation: bigint) => Cell} */
-export function cellOf(label, generation) {
-  const sign = new Sign(label);
-  const [dx, dy] = sign.offsetAt(generation).map((cells) => BigInt(Math.floor(cells)));
-  return { x: sign.cell.x + dx, y: sign.cell.y + dy };
 }

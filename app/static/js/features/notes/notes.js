@@ -2,14 +2,13 @@
 /** @import {Label, Viewpoint} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 
-import { nameOfViewpoint } from "../../core/notes.js";
+import { cellOf, nameOfViewpoint } from "../../core/notes.js";
 import { effect } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
 import { byId, element } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { onSubmit } from "../page/presses.js";
 import { askForCell } from "./label.js";
-import { cellOf } from "./labels.js";
 
 const MOST_LISTED = 100;
 const ADDRESS = /\b((?:https?:\/\/|www\.|conwaylife\.com\/)[^\s<>"]+)/i;

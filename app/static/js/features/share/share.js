@@ -6,9 +6,10 @@ import { derived, effect, Latest, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { listClasses } from "../board/classes.js";
 import { copyText } from "../page/clipboard.js";
+import { confirmThen } from "../page/confirm.js";
 import { bindField, bindRadios, byId, draw } from "../page/dom.js";
 import { isOpen } from "../page/panels.js";
-import { onPress } from "../page/presses.js";
+import { onEveryPress, onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 import { freeze, frozenOffer } from "./frozen.js";
 
@@ -86,10 +87,17 @@ export function setUp({ session, camera }) {
   onPress("share-send", () =>
     navigator.share({ title: document.title, url: shown.get().link }).catch(() => {}),
   );
-  onPress("relink", async () => {
-    await session.relink();
-    toast(t("The editing link has been replaced. The old one no longer works."));
-  });
+  onEveryPress("relink", () =>
+    confirmThen(
+      t("Replace the editing link?"),
+      t("Everyone else who has it will only be able to watch, until you send them the new one."),
+      t("Replace"),
+      async () => {
+        await session.relink();
+        toast(t("The editing link has been replaced. The old one no longer works."));
+      },
+    ),
+  );
 
   return async () => {
     listClasses(byId("share-classes"), root);

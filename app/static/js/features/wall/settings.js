@@ -133,7 +133,7 @@ export function managePupils(taught) {
   return (/** @type {number} */ chosen) => {
     const pupil = taught.pupil(chosen);
     if (!pupil) return;
-    [number, name.value] = [chosen, pupil.name];
+    [number, name.value] = [chosen, taught.hidesNames.get() ? "" : pupil.name];
     shownName = taught.nameOf(pupil);
     draw("pupil-heading", shownName);
     byId("reconnection").hidden = true;
