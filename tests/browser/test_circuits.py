@@ -46,8 +46,10 @@ def test_the_adder_opens_from_the_library_and_a_watcher_sees_its_sum(visit, serv
     person.press("Close", "Machine")
     person.reload()
     expect(person.page.get_by_label("Number a")).to_have_value("12")
+    expect(person.button("Pan")).to_have_attribute("aria-pressed", "true")
     person.press("Clear")
     expect(person.page.locator("#machine-panel")).to_be_hidden()
+    expect(person.button("Draw")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_machine_is_still_explained_after_a_lost_connection(visit, server):

@@ -178,3 +178,51 @@ def test_hidden_names_stay_hidden_in_manage(visit, server):
     teacher.press("Manage")
     teacher.expect_text("pupil-heading", "Pupil 1")
     expect(wall.locator("#name-field")).to_have_value("")
+
+
+def test_play_all_gives_pupils_their_drawings_back(visit, server):
+    taught = Teacher(server)
+    taught.hand_out(step=8)
+    server.command(ada := taught.join("Ada"), "load", pattern="bo$2bo$3o!")
+    drawn = server.cells(ada)
+    teacher, _ = visit(server.url), visit(f"{server.url}/s/{ada['id']}")
+    teacher.page.goto(taught.made["url"])
+    teacher.page.get_by_label("Choose Ada for the projector").check()
+    teacher.press("Show 1 on the projector", "Play all")
+    teacher.until(lambda: server.cells(ada) != drawn)
+    teacher.press("Back to the wall")
+    teacher.until(lambda: server.cells(ada) == drawn and not server.state(ada)["playing"])
+
+
+def test_a_sample_is_replaced_without_a_question_until_a_friend_draws_on_it(visit, server):
+    session = server.create()
+    person = visit(session["url"])
+
+    def make(formula):
+        person.open("More", "Make a circuit")
+        person.page.get_by_label("Formula").fill(formula)
+        person.press("Make the circuit")
+
+    for formula, rows in (("not a", 2), ("a and b", 4)):
+        make(formula)
+        expect(person.page.locator("#truth-table .result td")).to_have_count(rows)
+    lineage = person.app("app.session.frame.get().lineage")
+    server.command(session, "set", cells=[[-900, -900]])
+    person.until(lambda: person.app("app.session.frame.get().lineage") != lineage)
+    make("a &")
+    person.press("Replace")
+    expect(person.page.locator("#formula-problem")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("rule", "cell", "is_said"),
+    [("B3/S23", (6, 0), True), ("B3/S23", (2, 0), False), ("B3/S012345678", (6, 0), False)],
+)
+def test_cells_are_only_said_to_die_when_they_are_lone(visit, server, rule, cell, is_said):
+    session = server.create(f"x = 2, y = 2, rule = {rule}\n2o$2o!".encode())
+    server.command(session, "speed", rate=1)
+    server.command(session, "play")
+    person = visit(session["url"])
+    person.click(cell)
+    person.settle()
+    assert person.page.get_by_text("lone cells die").is_visible() == is_said

@@ -1,7 +1,9 @@
 /** Says what has happened to the board that the person may not expect, with a way back. */
 /** @import {Frame} from "../../core/frame.js" */
+/** @import {Cell} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
 /** @import {Command} from "../../net/outbox.js" */
+import { around, cellsIn } from "../../core/geometry.js";
 import { t } from "../../core/words.js";
 import { toast } from "../page/toast.js";
 
@@ -15,9 +17,10 @@ const EVENTS = {
 };
 // A stroke of fewer cells cannot last a generation by itself.
 const FEWEST_THAT_LIVE = 3;
+const NEEDS_TWO_NEIGHBOURS = /^B[^/]*\/S(?![01])/;
 
-/** @param {Pick<App, "session">} app */
-export function tellNews({ session }) {
+/** @param {Pick<App, "session" | "board">} app */
+export function tellNews({ session, board }) {
   /** @type {(text: string, label: string, command: Command, lasting?: boolean) => () => unknown} */
   const offer = (text, label, command, lasting) =>
     toast(
@@ -71,12 +74,22 @@ export function tellNews({ session }) {
     ({ full_rule: rule, run } = status);
   });
 
+  /** @type {(cells: (string | number)[][]) => boolean} */
+  function areLone(cells) {
+    const drawn = cells.map(([x, y]) => ({ x: BigInt(x), y: BigInt(y) }));
+    const near = drawn.flatMap((cell) => [...cellsIn(around(cell, 3n, 3n))]);
+    const isDrawn = (/** @type {Cell} */ { x, y }) => drawn.some((c) => c.x === x && c.y === y);
+    return near.every((cell) => isDrawn(cell) || !board.stateAt(cell));
+  }
+  /** @type {() => unknown} */
+  let withdrawHint = () => {};
   session.on("done", ({ command: { type, alive, cells } }) => {
-    const isLone = type === "set" && alive && cells.length < FEWEST_THAT_LIVE;
-    if (isLone && session.expected.playing && !session.status.get().palette) {
-      offer(t("The board is playing, and lone cells die at once"), t("Pause to draw"), {
-        type: "pause",
-      });
+    const { rule, palette } = session.status.get();
+    if (type === "load") withdrawHint();
+    if (type !== "set" || !alive || cells.length >= FEWEST_THAT_LIVE) return;
+    if (session.expected.playing && !palette && NEEDS_TWO_NEIGHBOURS.test(rule) && areLone(cells)) {
+      const text = t("The board is playing, and lone cells die at once");
+      withdrawHint = offer(text, t("Pause to draw"), { type: "pause" });
     }
   });
 }

@@ -1,11 +1,12 @@
 /** The sheet in which a formula is typed. */
 /** @import {App} from "../../main.js" */
 
-import { sentence } from "../../core/words.js";
+import { sentence, t } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
 import { playUnlessStill } from "../board/opening.js";
+import { askToReplace, loadSample } from "../board/replace.js";
 import { all, byId } from "../page/dom.js";
-import { closeSheets } from "../page/panels.js";
+import { closeSheets, show } from "../page/panels.js";
 import { onSubmit } from "../page/presses.js";
 
 /** @param {App} app */
@@ -25,13 +26,17 @@ export function setUp({ session }) {
       write(field.value);
     });
   }
-  onSubmit("circuit-form", async () => {
-    const { error } = await session.send({ type: "load", formula: field.value }, { quiet: true });
+  async function make() {
+    const { error } = await loadSample(session, { formula: field.value }, { quiet: true });
     problem.textContent = error ? sentence(error) : "";
-    if (error) return pointAtMistake(field, error);
+    if (error) {
+      show("circuit");
+      return pointAtMistake(field, error);
+    }
     closeSheets();
     playUnlessStill(session);
-  });
+  }
+  onSubmit("circuit-form", () => askToReplace(session, t("the circuit"), make));
 }
 
 /** @type {(field: HTMLTextAreaElement, error: string) => void} */

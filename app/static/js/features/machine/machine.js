@@ -26,6 +26,15 @@ export function setUp(app) {
   /** @type {Controls | null} */
   let controls = null;
   let [labels, known] = [session.labels.get(), ""];
+  let hasTakenPen = false;
+
+  /** A stray tap would break a machine, so the pen is put away while there is one. */
+  function guardCells(/** @type {Console | null} */ console) {
+    if (console) hasTakenPen ||= tools.isUsing("draw");
+    if (console) return tools.use("pan");
+    if (hasTakenPen && tools.isUsing("pan")) tools.use("draw");
+    hasTakenPen = false;
+  }
 
   function update() {
     if (labels === session.labels.get() && known) return;
@@ -38,7 +47,7 @@ export function setUp(app) {
     const view = VIEWS.get(console?.kind ?? "") ?? logic;
     byId("console").replaceChildren(...(controls ? view(controls) : []));
     controls?.refresh();
-    if (console) tools.use("pan"); // a stray tap would break it
+    guardCells(console);
     greet(console);
   }
   // By its first frame, a new connection has said again what the last one had.

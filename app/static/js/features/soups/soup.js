@@ -8,7 +8,7 @@ import { RATES, stopFor } from "../../core/numbers.js";
 import { Latest } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
-import { askToReplace } from "../board/replace.js";
+import { askToReplace, loadSample } from "../board/replace.js";
 import { AUTO_FIT } from "../board/viewport.js";
 import { byId } from "../page/dom.js";
 import { close, closeSheets, isOpen, onClose, show } from "../page/panels.js";
@@ -28,7 +28,7 @@ const SURROUNDINGS = 12n; // cells
  */
 export function soupOpener({ session, stage, viewport }) {
   const replay = byId("soup-replay");
-  /** The run that was last opened here, while it is as it was. Browsing on needs no question. */
+  /** The run that was last opened here, while it is as it was. */
   let opened = -1;
   /** @type {Rect | null} */
   let outline = null;
@@ -49,7 +49,7 @@ export function soupOpener({ session, stage, viewport }) {
   /** @type {(soup: Soup, title: string, choice: Choice) => Promise<void>} */
   async function load({ pattern, generation = 0, area }, title, { name = "", generations = 0 }) {
     closeSheets();
-    if ((await session.send({ type: "load", pattern })).error) return;
+    if ((await loadSample(session, { pattern })).error) return;
     if (generation && (await session.send({ type: "goto", generation })).error) return;
     opened = session.status.get().run;
     byId("soup-heading").textContent = title;
@@ -82,13 +82,12 @@ export function soupOpener({ session, stage, viewport }) {
   function offer(source, choice, soup) {
     const title = t("Soup {number} of “{seed}”", { number: choice.soup, seed: source.recipe.seed });
     const replace = () => load(soup, title, choice);
-    if (opened >= 0) return replace();
     const link = `${session.setup.root}?${new URLSearchParams({ rle: soup.pattern })}`;
     const run = () => {
       open(link, "_blank", "noopener");
       show("soups");
     };
-    askToReplace(session, title, replace, { label: t("Open in a new tab"), run });
+    return askToReplace(session, title, replace, { label: t("Open in a new tab"), run });
   }
 
   return (source, choice) => {

@@ -1,6 +1,7 @@
 /** @import {TaughtClass, Outline} from "./class.js" */
 import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
+import { jsonOf } from "../../net/http.js";
 import { byId, draw, element } from "../page/dom.js";
 import { close, closeSheets, isOpen, onClose, showAsWell } from "../page/panels.js";
 import { managePupils } from "./settings.js";
@@ -12,6 +13,8 @@ export class Projector {
   /** @type {Map<number, HTMLElement>} each pupil who is on it, and where their name goes */
   #captions = new Map();
   #isPlaying = new Value(false);
+  /** @type {Map<string, string>} the generation at which Play all found each board */
+  #foundAt = new Map();
   #taught;
 
   /** @param {TaughtClass} taught */
@@ -28,7 +31,10 @@ export class Projector {
       byId("stage-play").textContent = isPlaying ? t("Pause all") : t("Play all");
     });
     // A board that nobody is looking at must not be kept running.
-    onClose("stage", () => draw("shown", []));
+    onClose("stage", () => {
+      draw("shown", []);
+      this.#giveBack();
+    });
     addEventListener("popstate", closeSheets);
     taught.onChange((outline) => this.#describe(outline));
   }
@@ -65,12 +71,31 @@ export class Projector {
   async #playOrPause() {
     const type = this.#isPlaying.get() ? "pause" : "play";
     const boards = [...this.#captions.keys()].flatMap((number) => this.#boardOf(number) || []);
-    await Promise.all(boards.map((board) => this.#taught.askBoard(board, "commands", { type })));
+    await Promise.all(boards.map((board) => this.#run(board, type)));
     this.#isPlaying.set(type === "play");
+    if (!isOpen("stage")) this.#giveBack();
+  }
+
+  /** @type {(board: string, type: string) => Promise<void>} */
+  async #run(board, type) {
+    const command = (/** @type {string} */ type) =>
+      this.#taught.askBoard(board, "commands", { type }).then(jsonOf);
+    const generation = this.#foundAt.get(board) ?? (await command("pause")).generation;
+    await command(type);
+    this.#foundAt.set(board, generation);
+  }
+
+  /** Pupils get their drawings back as they left them. */
+  #giveBack() {
+    for (const [board, generation] of this.#foundAt)
+      this.#taught.askBoard(board, "commands", { type: "goto", generation });
+    this.#foundAt.clear();
   }
 
   async #loadBest() {
-    await Promise.all(this.#scored().map((board) => this.#taught.askBoard(board, "best")));
+    const boards = this.#scored();
+    await Promise.all(boards.map((board) => this.#taught.askBoard(board, "best")));
+    for (const board of boards) this.#foundAt.delete(board);
     this.#isPlaying.set(false);
   }
 

@@ -4,7 +4,7 @@
 import { t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { playUnlessStill } from "../board/opening.js";
-import { askToReplace } from "../board/replace.js";
+import { askToReplace, loadSample } from "../board/replace.js";
 import { AUTO_FIT, BY_HAND } from "../board/viewport.js";
 import { byId, element, prefersStillness } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
@@ -35,26 +35,19 @@ function thumbnail(id) {
  */
 export function galleryOf({ session, viewport }, useRule) {
   const [api, shelf] = [`${session.setup.root}api`, byId("gallery")];
-  /** The last run that was started here. Browsing on from it needs no question. */
-  let sampled = -1;
   let isFilled = false;
-  session.on("done", ({ command }) => {
-    if (["set", "paste", "move", "fill"].includes(command.type)) sampled = -1;
-  });
 
   /** @type {(name: string, rule: string, source: object, rate: number, grows?: boolean) => void} */
   function choose(name, rule, source, rate, grows = false) {
     async function start() {
       closeSheets();
-      if ((await session.send({ type: "load", ...source })).error) return;
+      if ((await loadSample(session, source)).error) return;
       await session.send({ type: "speed", rate });
-      sampled = session.status.get().run;
       if (grows || viewport.isAutoFitting) viewport.handTo(grows ? AUTO_FIT : BY_HAND);
       playUnlessStill(session);
     }
     const keep = { label: t("Keep my cells"), run: () => useRule(rule) };
-    if (sampled === session.status.get().run) start();
-    else askToReplace(session, name, start, keep);
+    askToReplace(session, name, start, keep);
   }
 
   /** @param {Exhibit} exhibit */
