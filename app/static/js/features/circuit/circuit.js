@@ -26,7 +26,10 @@ export function setUp({ session }) {
       write(field.value);
     });
   }
+  /** Putting a mistake right needs no second question. */
+  let mayReplace = false;
   async function make() {
+    mayReplace = true;
     const { error } = await loadSample(session, { formula: field.value }, { quiet: true });
     problem.textContent = error ? sentence(error) : "";
     if (error) {
@@ -36,7 +39,12 @@ export function setUp({ session }) {
     closeSheets();
     playUnlessStill(session);
   }
-  onSubmit("circuit-form", () => askToReplace(session, t("the circuit"), make));
+  onSubmit("circuit-form", () =>
+    mayReplace ? make() : askToReplace(session, t("the circuit"), make),
+  );
+  return () => {
+    mayReplace = false;
+  };
 }
 
 /** @type {(field: HTMLTextAreaElement, error: string) => void} */
