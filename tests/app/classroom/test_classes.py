@@ -2,10 +2,7 @@
 
 import json
 import shutil
-import time
 from concurrent.futures import ThreadPoolExecutor
-
-import pytest
 
 from app.classroom import joining, school
 from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS, MAX_WRONG_CODES
@@ -19,13 +16,6 @@ from tests.support.stores import STORES, execute
 A_GLIDER = b"bo$2bo$3o!"
 HOUR, DAY = 3600, 86_400
 ELSEWHERE = {"REMOTE_ADDR": "192.0.2.1"}
-
-
-@pytest.fixture
-def wait(monkeypatch):
-    real, waited = time.time, []
-    monkeypatch.setattr(time, "time", lambda: real() + sum(waited))
-    return waited.append
 
 
 def everything_in(url):

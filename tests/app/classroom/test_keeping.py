@@ -19,13 +19,6 @@ from tests.support.stores import STORES
 DAY = 86_400
 
 
-@pytest.fixture
-def wait(monkeypatch):
-    real, waited = time.time, []
-    monkeypatch.setattr(time, "time", lambda: real() + sum(waited))
-    return waited.append
-
-
 def on_disk(folder):
     return b"".join(path.read_bytes() for path in folder.glob("lifecast.db*"))
 

@@ -33,7 +33,7 @@ const LARGEST_SOCKET_PATTERN = 500_000;
 const STOPS_THE_CLOCK = ["set", "pause", "step", "goto", "paste"];
 // After a cut this long, a command that nobody has seen take effect would come as a surprise.
 const STALE_AFTER = 3000;
-const OFFLINE = t("There is no connection, so that was not done.");
+export const OFFLINE = t("There is no connection, so that was not done.");
 const LOST = t("The connection was lost, so that may not have been done.");
 const DEAD_LINK_CODES = [4403, 4404];
 const BRIEF = 400; // a jump shorter than this is not worth showing

@@ -7,6 +7,7 @@ import { RATES, stopFor } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { startPresenting } from "../../net/presenting.js";
+import { OFFLINE } from "../../net/session.js";
 import { goToNewBoard } from "../board/leaving.js";
 import { byId } from "../page/dom.js";
 import { close, closeSheets, show } from "../page/panels.js";
@@ -81,7 +82,7 @@ export async function present({ session }) {
 /** @param {App} app */
 export function gather({ presence, session }) {
   closeSheets();
-  if (session.socket.isCutOff) return toast(t("There is no connection, so that was not done."));
+  if (session.socket.isCutOff) return toast(OFFLINE);
   presence.callEveryone();
   return toast(t("Everyone is following your view."));
 }

@@ -3,7 +3,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {SoupSearch} from "./search.js" */
 
-import { rectFrom } from "../../core/geometry.js";
+import { grown, rectFrom } from "../../core/geometry.js";
 import { RATES, stopFor } from "../../core/numbers.js";
 import { Latest } from "../../core/value.js";
 import { t } from "../../core/words.js";
@@ -67,15 +67,8 @@ export function soupOpener({ session, stage, viewport }) {
     };
     show("soup");
     outline = area ? rectFrom(area) : null;
-    if (outline) lookAt(outline);
+    if (outline) viewport.lookAt(grown(outline, SURROUNDINGS), { largest: 12 });
     else viewport.handTo(AUTO_FIT);
-  }
-
-  /** @param {Rect} rect */
-  function lookAt({ x, y, width, height }) {
-    const [left, top] = [x - SURROUNDINGS, y - SURROUNDINGS];
-    const around = rectFrom([left, top, width + 2n * SURROUNDINGS, height + 2n * SURROUNDINGS]);
-    viewport.lookAt(around, { largest: 12 });
   }
 
   /** @type {(source: SoupSearch, choice: Choice, soup: Soup) => unknown} */
