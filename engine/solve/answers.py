@@ -1,0 +1,94 @@
+"""What every question shares: its answer, its time, and what it refuses.
+
+Finding is hard, and checking is easy. So a search runs what it finds in the engine, and passes
+the verdict to `require_checked`, before it answers.
+"""
+
+from dataclasses import dataclass
+from operator import index
+from typing import Literal, TypeAlias
+
+from engine.errors import LifeError, LimitError
+from engine.pattern import Pattern
+from engine.rules import Rule
+from engine.supervisor import clock, report
+
+Result: TypeAlias = Literal["found", "none", "unknown"]
+
+DEFAULT_SECONDS = 60.0
+MAX_SECONDS = 7 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`none` is proved, within the bounds. Running out of time is `unknown`."""
+
+    result: Result
+    bounds: str  # what was searched, as words that follow "there is no": "parent within 2 cells"
+    pattern: Pattern | None = None  # if one was found
+    generations: int = 0  # how long that takes to become what was asked for, or to repeat
+    is_smallest: bool = False  # whether it is proved that nothing within the bounds is smaller
+
+
+class OutOfTimeError(Exception):
+    """Ends a search from however deep inside it. The question then answers with what it has."""
+
+
+class Deadline:
+    """The time that a question may take, not counting any for which a server holds it up.
+
+    Use it on the asker's thread, which is the one that has the supervisor.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        if not 0 < seconds <= MAX_SECONDS:
+            raise LifeError(f"the time must be more than 0 seconds, and at most {MAX_SECONDS:,}")
+        self._seconds, self._start = seconds, clock()
+
+    @property
+    def left(self) -> float:
+        return self._start + self._seconds - clock()
+
+    def check(self) -> None:
+        """Call it every few hundredths of a second. Progress is the share of the time that is used.
+
+        The supervisor may hold the search up here, or stop it by raising.
+        """
+        report(min(1.0, 1 - self.left / self._seconds))
+        if self.left <= 0:
+            raise OutOfTimeError
+
+
+def searchable(rule: Rule | str) -> Rule:
+    """The rule without any marks, if it is one that a search can work in."""
+    rule = (Rule.parse(rule) if isinstance(rule, str) else rule).unmarked()
+    if rule.states > 2:
+        problem = f"has {rule.states} states"
+    elif rule.file:
+        problem = "comes from a rule file"
+    elif rule.ranged:
+        problem = "is a Larger than Life rule"
+    elif rule.table[0]:
+        problem = "has B0"
+    elif rule.grid:
+        problem = "has a bounded grid"
+    else:
+        return rule
+    raise LifeError(
+        f"{rule} {problem}: this question needs a two-state rule on the 3×3 neighbourhood, "
+        "without B0, on the unbounded plane"
+    )
+
+
+def within(what: str, number: int, least: int, most: int) -> int:
+    """A whole number that a question was given, such as "the period"."""
+    if index(number) < least:
+        raise LifeError(f"{what} must be at least {least:,}")
+    if number > most:
+        raise LimitError(f"{what} may be at most {most:,}")
+    return index(number)
+
+
+def require_checked(holds: bool) -> None:
+    if not holds:
+        raise RuntimeError("the engine does not confirm what the search found, which is a bug")

@@ -1,0 +1,53 @@
+"""What the four questions share."""
+
+import pytest
+
+from engine.errors import LifeError
+from engine.rules import LIFE
+from engine.solve.answers import Deadline, OutOfTimeError, searchable
+from engine.supervisor import Supervisor, supervised
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("B2/S/3", "3 states"),
+        ("WireWorld", "4 states"),
+        ("B03/S23", "has B0"),
+        ("R2,C0,M0,S2..3,B3..3,NM", "Larger than Life"),
+        ("B3/S23:T20,20", "bounded grid"),
+    ],
+)
+def test_a_refused_rule_is_told_why(rule, cause):
+    with pytest.raises(LifeError, match=cause):
+        searchable(rule)
+
+
+def test_marks_are_left_out():
+    assert searchable("LifeHistory") == LIFE
+
+
+def test_a_deadline_goes_by_the_supervisors_clock_and_reports_to_it():
+    class Watch(Supervisor):
+        now = done = 0
+
+        def clock(self):
+            return self.now
+
+        def report(self, done):
+            self.done = done
+
+    with supervised(watch := Watch()):
+        deadline = Deadline(8)
+        watch.now = 2
+        deadline.check()
+        assert watch.done == 0.25
+        watch.now = 8
+        with pytest.raises(OutOfTimeError):
+            deadline.check()
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
+def test_the_time_is_a_positive_number(seconds):
+    with pytest.raises(LifeError, match="more than 0 seconds"):
+        Deadline(seconds)
