@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from engine.library import pattern
+from tests.browser.test_layout import phone
 from tests.support.reference import GLIDER, run
 
 GLIDER_RLE = b"bo$2bo$3o!"
@@ -72,6 +74,58 @@ def test_building_on_a_links_torus_counts_each_key_once_and_stays_on_the_board(v
     person.settle()
     assert server.cells(person.session) == {(x + 2, y + 2) for x, y in GLIDER}
     person.expect_counter("generation", 0)
+
+
+def type_an_age(person, age):
+    """Gives the request for the piece at that age, once something makes the page send it."""
+    held_up = []
+    person.page.route("**/piece?*", lambda route: held_up.append(route))
+    person.page.locator("#piece-age").fill(str(age))
+    return lambda: person.until(lambda: held_up and held_up.pop())
+
+
+@pytest.mark.parametrize("age", [6, -6])
+def test_place_waits_for_a_number_that_was_just_typed(visit, server, age):
+    session = server.create()
+    person = visit(session["url"], **phone(390, 720))
+    person.choose("glider")
+    person.open("Build")
+    x, y = person.app("[Number(app.tools.ghost.placement.x), Number(app.tools.ghost.placement.y)]")
+    request = type_an_age(person, age)
+    person.button("Place").tap()
+    request().continue_()
+    placed = person.until(lambda: server.cells(session))
+    untimed = set(map(tuple, pattern("glider").at(x, y).to_points().tolist()))
+    assert run(placed, max(-age, 0)) == run(untimed, max(age, 0))
+
+
+def test_a_piece_that_cannot_be_timed_is_not_placed(visit, server):
+    session = server.create()
+    person = visit(session["url"], **phone(390, 720))
+    person.choose("R-pentomino")
+    person.open("Build")
+    request = type_an_age(person, -1)
+    person.button("Place").tap()
+    request().continue_()
+    person.expect_text("build-problem", "Only an oscillator or a spaceship")
+    person.settle()
+    assert server.cells(session) == set()
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "share"), [(390, 720, 0.5), (320, 568, 0.45), (740, 340, 0.2)]
+)
+def test_build_leaves_room_for_the_board_and_shows_its_buttons(visit, server, width, height, share):
+    person = visit(server.create(GLIDER_RLE)["url"], **phone(width, height))
+    person.keys("a")
+    person.open("Build")
+    person.expect_text("measures", "5 alive")
+    left, right, top, bottom = person.app("Object.values(app.camera.covered)")
+    assert (width - left - right) * (height - top - bottom) >= share * width * height
+    for name in ["Earlier", "Later", "Shrink", "Step outside", "Rotate", "Close", "Done"]:
+        expect(person.button(name)).to_be_in_viewport(ratio=1)
+    person.press("Done")
+    expect(person.button("Play")).to_be_visible()
 
 
 def test_lines_shrinking_and_typed_numbers(visit, server):
@@ -149,6 +203,7 @@ def test_a_label_is_written_seen_by_others_reworded_and_undone(visit, server):
     person.page.get_by_label("The label's text").fill("<i>")
     person.press("Save label")
     person.until(lambda: [one["text"] for one in notes_of(server, session)["labels"]] == ["<i>"])
+    expect(person.page.locator("dialog[open]")).to_have_count(0)
     person.press("Undo", "Undo")
     watcher.until(lambda: watcher.colours(around) == blank)
     assert server.cells(session) == GLIDER

@@ -26,6 +26,8 @@ export class Ghost {
   #underMouse = null;
   /** @type {Stepped | null} */
   later = null;
+  /** @type {Promise<boolean> | null} a step that is on its way, and whether it comes */
+  stepping = null;
   #isParked = false;
   #app;
   #mode;
@@ -72,7 +74,7 @@ export class Ghost {
     const { camera, stage } = this.#app;
     const view = camera.clear();
     const rect = around(middleOf(view), BigInt(preview.width), BigInt(preview.height));
-    this.later = null;
+    [this.later, this.stepping] = [null, null];
     this.#settle(unturned(rect));
     this.load.set({ source, preview, image: imageOf(preview, stage.theme.mark) });
     if (rect.width > view.width || rect.height > view.height)
@@ -121,7 +123,8 @@ export class Ghost {
 
   async place() {
     const load = this.load.get();
-    if (!load) return;
+    if (this.stepping && !(await this.stepping)) return;
+    if (!load || load !== this.load.get()) return;
     const command = this.command();
     this.load.set(null);
     const { error } = await this.#app.session.send(command);

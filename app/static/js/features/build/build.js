@@ -36,23 +36,35 @@ export function setUp(app) {
     if (!held || !Number.isSafeInteger(generations)) return showAge();
     problem.set("");
     if (held === selection && session.expected.playing) session.send({ type: "pause" });
+    const step = fetchStep(held, generations).finally(() => {
+      if (held.stepping === step) held.stepping = null;
+    });
+    age.set(generations); // lifting it has shown its old one
+    held.stepping = step;
+    await step;
+  }
+
+  /** @type {(held: typeof ghost | typeof selection, generations: number) => Promise<boolean>} */
+  async function fetchStep(held, generations) {
     const settle = held.beginStep();
     const options = { method: "POST", body: JSON.stringify(held.command()) };
-    age.set(generations); // lifting it has shown its old one
     const ask = async () =>
       generations && session.api.call(`piece?generations=${generations}`, options);
+    let hasCome = false;
     try {
       await stepping.run(ask, (piece) => {
         const image = piece?.preview?.width ? imageOf(piece.preview, stage.theme.mark) : null;
         settle(piece ? { ...piece, age: generations, image } : null);
         if (tools.held === held) keepInSight(held.extent);
         showAge();
+        hasCome = true;
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problem.set(sentence(error.message));
       showAge();
     }
+    return hasCome;
   }
 
   /** @param {Rect} extent */
