@@ -1,0 +1,140 @@
+"""All that the kernel needs to know of a rule and a strip, as data.
+
+A *node* is the front part of a ship. Only its last rows can matter to what follows, and those are
+packed into a few words, the newest lowest. A *term* says where one of them is, and how to line it
+up with the others. A *graph* has the seven terms that are named in `edges`, and three tables for
+each step across the strip. Any path along its edges spells a row that may follow.
+
+Each place in the strip's cycle has two graphs. One is for the next row. The other is for the first
+row further on that has the next as `parent_near`, or as `near`. Most nodes have no path through
+that one, and are dropped before they multiply.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.solve.ships.edges import Edges, making_child, making_new, making_spare
+from engine.solve.ships.strips import Course, Role, Site, Strip, Symmetry, prime_factors
+from engine.supervisor import report
+
+WORD, BIT, MASK, IS_FLIPPED, SHIFT = range(5)
+_NO_TERM = 0, 0, 0, 0, 0
+MARGIN = 3  # the bit of a term that is in the middle of the first step
+_ANYWHERE = Site(511, Role.FREE)
+
+
+class Plan(NamedTuple):
+    terms: NDArray[np.int64]  # [graph, row]
+    steps: NDArray[np.int64]  # [graph, step]: where its three tables start
+    tables: Edges
+    # A cell's *orbit* is the cells that would equal it if the period were a fraction of itself.
+    orbits: NDArray[np.int64]  # [place in the cycle, row]: terms, if that place completes one
+    strides: NDArray[np.int64]  # how far round an orbit each longest such period goes
+    masks: NDArray[np.uint64]  # the bits that are used in each word of a node
+    bits: int  # in a row
+    lead: int  # how many steps come before a row's first cell is the leftmost of an edge
+    is_reversible: bool  # whether a nose need not be tried the other way round as well
+
+
+def plan_of(course: Course, strip: Strip) -> Plan:
+    planner = _Planner(course, strip)
+    graphs, orbits = [], []
+    for number in range(strip.cycle):
+        report()
+        y, t = strip.place(number)
+        ahead = (y, t + 1) if strip.number(y, t + 1) > number else (y + 1, t)
+        graphs += [planner.graph(y, t, number - 1), planner.graph(*ahead, number)]
+        orbits.append(planner.orbit(y, t))
+    terms, steps = (np.array(part, np.int64) for part in zip(*graphs, strict=True))
+    strides = [planner.repeats // prime for prime in prime_factors(planner.repeats)]
+    return Plan(
+        terms,
+        steps,
+        np.concatenate(planner.tables),
+        np.array(orbits, np.int64),
+        np.array(strides, np.int64),
+        np.array(planner.masks(), np.uint64),
+        strip.bits,
+        planner.indent + 1,
+        course.has_mirror and not (strip.has_mirror or strip.run),
+    )
+
+
+class _Planner:
+    def __init__(self, course: Course, strip: Strip) -> None:
+        self._rule, self._strip, self._whole = course.table, strip, course.widest
+        whole = course.widest
+        self.repeats = math.gcd(whole.period, whole.speed // whole.rise)
+        # Steps begin on the axis, or just beyond where the last three rows reach.
+        self.indent = -1 if strip.has_mirror else 1 - -2 * strip.run // strip.rise
+        self._rows_a_word = 64 // strip.bits
+        reaches = (strip.number(1, t) - strip.number(0, t + 1) for t in range(strip.period))
+        self._rows_kept = max(2 * strip.period, *reaches)
+        self.tables: list[Edges] = []
+        self._starts: dict[tuple[Any, ...], int] = {}
+        self._size = 0
+
+    def masks(self) -> list[int]:
+        rests = range(self._rows_kept, 0, -self._rows_a_word)
+        return [2 ** (min(rest, self._rows_a_word) * self._strip.bits) - 1 for rest in rests]
+
+    def graph(
+        self, y: int, t: int, newest: int
+    ) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+        """The terms and steps for a row, once the sequence is known as far as its `newest`."""
+        strip = self._strip
+        start = strip.left(y) - self.indent
+        count = self.indent + strip.bits + 1 + (strip.run > 0)
+
+        def terms(*rows: tuple[int, int]) -> list[tuple[int, ...]]:
+            return [self._term(*row, newest, strip.left(row[0]) - start + MARGIN) for row in rows]
+
+        def sites(y: int, is_known: bool) -> list[Site]:
+            sites = strip.sites(y, range(start, start + count))
+            return sites if is_known else [Site(site.inside, Role.FREE) for site in sites]
+
+        own = terms((y - 2, t), (y - 1, t), (y - 1, t + 1))
+        parents = terms((y - 1, t - 1), (y, t - 1))
+        elders = terms((y - 1, t - 2), (y, t - 2))
+        of_child, of_new = sites(y - 1, _NO_TERM not in own), sites(y, _NO_TERM not in parents)
+        upper = lower = [_ANYWHERE] * (count + 2)
+        new_is_elder = False
+        if _NO_TERM not in parents + elders:
+            upper, lower = (
+                strip.sites(row, range(start - 1, start + count + 1)) for row in (y, y + 1)
+            )
+            is_same_row = strip.number(y + 1, t - 2) == strip.number(y, t)
+            new_is_elder = is_same_row and not strip.run and strip.symmetry is not Symmetry.GLIDE
+        steps = [
+            (
+                self._start(making_child, of_child[at]),
+                self._start(making_new, of_new[at]),
+                self._start(making_spare, (*upper[at : at + 3], *lower[at : at + 3]), new_is_elder),
+            )
+            for at in range(count)
+        ]
+        return own + parents + elders, steps
+
+    def orbit(self, y: int, t: int) -> list[tuple[int, ...]]:
+        rows, time = self._whole.speed // self.repeats, self._whole.period // self.repeats
+        newest = self._strip.number(y, t)
+        terms = [self._term(y - n * rows, t + n * time, newest, 0) for n in range(self.repeats)]
+        return [_NO_TERM] * self.repeats if _NO_TERM in terms else terms
+
+    def _term(self, y: int, t: int, newest: int, shift: int) -> tuple[int, ...]:
+        strip = self._strip
+        if not 0 <= (age := newest - strip.number(y, t)) < self._rows_kept:
+            return _NO_TERM
+        word, slot = divmod(age, self._rows_a_word)
+        return word, slot * strip.bits, 2**strip.bits - 1, strip.is_flipped(t), shift
+
+    def _start(self, make: Callable[..., Edges], *arguments: Any) -> int:
+        if (start := self._starts.get(key := (make, *arguments))) is None:
+            start = self._starts[key] = self._size
+            self.tables.append(make(self._rule, *arguments))
+            self._size += len(self.tables[-1])
+        return start
