@@ -17,7 +17,7 @@ import numpy as np
 
 from engine.analysis.evolution import FAR_AHEAD, Evolution
 from engine.analysis.names import name_of
-from engine.analysis.objects import Separator
+from engine.analysis.objects import WIDEST_GAP, Separator
 from engine.analysis.things import BYTES_A_POINT, Cycle, predict
 from engine.cells.cells import NOTHING, Cells, union
 from engine.rules import Rule
@@ -30,8 +30,24 @@ _MOST_VELOCITIES = 12
 _MOST_CELLS = 50_000  # in the ends
 _GAPS = 1, 2, 4  # that an object in the ends may have, where its other pieces happen to match
 _LONGEST_PIECE = 64
-_LONGEST_PERIOD, _WIDEST_GAP = 128, 24  # enough for a Cordership
+_LONGEST_PERIOD = 128  # enough for a Cordership
 _CELL_GENERATIONS = 25_000  # for which the ends are watched
+# Their periods, and how many of each object they make in that time.
+_SWITCH_ENGINES = {
+    "block-laying switch engine": (288, {"xs4_33": 8}),
+    "glider-producing switch engine": (
+        384,
+        {
+            "xq4_153": 1,
+            "xp2_7": 4,
+            "xs4_33": 3,
+            "xs6_696": 2,
+            "xs5_253": 1,
+            "xs6_356": 1,
+            "xs7_2596": 1,
+        },
+    ),
+}
 
 
 class Emission(TypedDict):
@@ -70,6 +86,15 @@ def emissions(made: Tally, rule: Rule) -> list[Emission]:
         if name := name_of(code, rule):
             emits[-1]["name"] = name
     return emits
+
+
+def switch_engine_name(engine: Engine, rule: Rule) -> str | None:
+    """They arise from soups in any phase and amid any debris, so they are known by their work."""
+    period, dx, dy = engine.cycle
+    if not (rule.is_life and 12 * abs(dx) == 12 * abs(dy) == period):
+        return None
+    work = period, {one["apgcode"]: one["count"] for one in engine.emits}
+    return next((name for name, known in _SWITCH_ENGINES.items() if known == work), None)
 
 
 def compass(dx: int, dy: int) -> str | None:
@@ -159,7 +184,7 @@ def _tally(evolution: Evolution, age: int, cells: Cells, lap: int) -> Tally | No
     if alone.at(lap).population != cells.population:  # an engine takes long to fail what follows
         return None
     watched = min(max(_CELL_GENERATIONS // cells.population, 2), _LONGEST_PERIOD)
-    things = Separator(alone, _WIDEST_GAP).separate(0, watched, _LONGEST_PERIOD)
+    things = Separator(alone, WIDEST_GAP).separate(0, watched, _LONGEST_PERIOD)
     if not things:
         return None
     expected = predict(things, FAR_AHEAD, evolution.pattern.rule)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.things import Cycle
+from engine.analysis.things import Cycle, Points, with_states
 from engine.cells.cells import Cells
 from engine.cells.states import in_odd_states, in_state, put_in_state
 from engine.cells.view import View
@@ -81,6 +81,9 @@ class Evolution:
             self._seeker.restore(cells, self.pattern.generation + start)
         self._advance(self._seeker, age)
         return self._seen(self._seeker).cells()
+
+    def points_at(self, age: int) -> Points:
+        return with_states(self.at(age) if age or self.pattern.rule.marks else self.pattern.cells)
 
     def of(self, cells: Cells, age: int) -> "Evolution":
         """That of some cells alone, from an age on."""

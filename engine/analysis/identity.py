@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from engine.analysis.engines import Emission, Engine, engine_of
+from engine.analysis.engines import Emission, Engine, engine_of, switch_engine_name
 from engine.analysis.evolution import (
     FAR_AHEAD,
     LONGEST_PERIOD,
@@ -20,6 +21,7 @@ from engine.analysis.evolution import (
     without_idle_marks,
 )
 from engine.analysis.names import links_to, name_of
+from engine.analysis.neighbourhoods import has_plain_neighbourhoods
 from engine.analysis.objects import (
     MAX_CELLS,
     Separator,
@@ -27,14 +29,16 @@ from engine.analysis.objects import (
     lasting_period,
     settled_since,
 )
-from engine.analysis.rotor import PeriodMap, rotor_of
+from engine.analysis.reactions import Role, Signal, reaction_of
+from engine.analysis.rotor import PeriodMap, heat_of, rotor_of
+from engine.analysis.rule_range import Rules, rules_of
+from engine.analysis.strictness import Strictness, strictness_of
 from engine.analysis.things import (
     BYTES_A_POINT,
-    LARGEST_CODE,
     Cycle,
     Points,
     Thing,
-    apgcode_of,
+    apgcode_in,
     box_of,
     wrapped,
 )
@@ -46,6 +50,8 @@ from engine.supervisor import Lease, clock, stage
 from engine.universes.running import prepare
 
 Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
+
+_MOST_SIGHTINGS, _BYTES_A_SIGHTING = 1_000_000, 150  # the live cells of all phases together
 
 
 class Identity(Struct, frozen=True, omit_defaults=True):
@@ -70,6 +76,14 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     strict_volatility: float | None = None
     period_map: PeriodMap | None = None
     links: dict[str, str] | None = None
+    strictness: Strictness | None = None
+    parts: list[str] | None = None  # of a pseudo or quasi still life, as apgcodes
+    rules: Rules | None = None
+    role: Role | None = None
+    input: Signal | None = None
+    outputs: list[Signal] | None = None
+    delay: int | None = None
+    repeat_time: int | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """Without `places`, or any field that does not apply."""
@@ -139,8 +153,16 @@ def _investigate(evolution: Evolution) -> Identity:
                 _settled(evolution, separator, age, period) if gain == 0 else None
             )
             if verdict:
-                return verdict
+                return _with_reaction(verdict, evolution)
         age += age // 4
+
+
+def _with_reaction(identity: Identity, evolution: Evolution) -> Identity:
+    if (identity.settles_at or 0) > evolution.pattern.generation:
+        with suppress(OutOfTimeError, LimitError):  # the kind is known by now
+            if reaction := reaction_of(evolution.pattern, evolution.deadline):
+                return replace(identity, **reaction._asdict())
+    return identity
 
 
 def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Identity:
@@ -148,27 +170,41 @@ def _repeating(evolution: Evolution, separator: Separator, cycle: Cycle) -> Iden
     identity = Identity("still-life" if period == 1 else "oscillator", period)
     if dx or dy:
         identity = Identity("spaceship", period, dx, dy, _speed(cycle))
+    rule, sightings = evolution.pattern.rule, sum(evolution.populations[:period])
+    # Under B0 all of space changes, and walls are no part of an object.
+    is_measurable = not (rule.strobes or rule.marks) and sightings <= _MOST_SIGHTINGS
+    phase = cache(evolution.points_at) if is_measurable else evolution.points_at
     with suppress(OutOfTimeError):  # the kind is known by now, and is worth reporting alone
-        pattern, code = evolution.pattern, _apgcode(evolution, cycle)
-        identity = named(replace(identity, apgcode=code), name_of(code, pattern.rule), pattern.rule)
-        with suppress(LimitError):
-            if identity.kind == "oscillator" and (rotor := rotor_of(evolution, period)):
-                identity = replace(identity, **rotor._asdict())
-        things = None if identity.name else separator.separate(0, period, period)
-        if things and len(things) > 1:
-            identity = _with_census(identity, things, 0, pattern.rule)
+        code = apgcode_in(evolution.pattern, cycle, phase)
+        identity = named(replace(identity, apgcode=code), name_of(code, rule), rule)
+        if is_measurable:
+            with suppress(LimitError), Lease(_BYTES_A_SIGHTING * sightings):
+                identity = _measured(identity, evolution, cycle, [*map(phase, range(period))])
+        if not (identity.name or identity.strictness):
+            things = separator.separate(0, period, period)
+            if things and len(things) > 1:
+                identity = _with_census(identity, things, 0, rule)
     return identity
 
 
-def _apgcode(evolution: Evolution, cycle: Cycle) -> str | None:
-    def phase(age: int) -> Points:
-        cells = evolution.at(age)
-        assert cells.bounds
-        return np.argwhere(cells.to_array(cells.bounds).T)
-
-    pattern = evolution.pattern
-    is_small = pattern.bounds and max(pattern.bounds[2:]) <= LARGEST_CODE
-    return apgcode_of(pattern.rule, pattern.generation, cycle, phase) if is_small else None
+def _measured(
+    identity: Identity, evolution: Evolution, cycle: Cycle, phases: list[Points]
+) -> Identity:
+    rule = evolution.pattern.rule
+    if identity.kind != "still-life":
+        identity = replace(identity, heat=heat_of(phases, cycle))
+    if identity.kind == "oscillator" and (rotor := rotor_of(phases, evolution.deadline)):
+        identity = replace(identity, **rotor._asdict())
+    if not has_plain_neighbourhoods(phases, rule):
+        return identity
+    identity = replace(identity, rules=rules_of(phases, rule))
+    if identity.kind == "still-life" and (found := strictness_of(phases[0], rule)):
+        strictness, parts = found
+        identity = replace(identity, strictness=strictness)
+        if len(parts) > 1:
+            identity = replace(identity, parts=[part.species.label for part in parts])
+            identity = _with_census(identity, parts, 0, rule)
+    return identity
 
 
 def _speed(cycle: Cycle) -> str:
@@ -189,7 +225,9 @@ def _growing(evolution: Evolution, age: int, period: int, gain: int) -> Identity
         return None
     with suppress(OutOfTimeError, LimitError):  # the kind is known by now
         if engine := engine_of(evolution, age, period):
-            return driven_by(engine)
+            identity = driven_by(engine)
+            name = switch_engine_name(engine, rule := evolution.pattern.rule)
+            return named(identity, name, rule)
         if evolution.populations[age] <= MAX_CELLS:
             with Lease(BYTES_A_POINT * evolution.populations[age]):
                 return Identity("growing", _machine_period(evolution, age, period))

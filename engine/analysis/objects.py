@@ -6,6 +6,7 @@ objects a cluster is, `parting` decides, as it does for a search.
 
 import math
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +32,13 @@ MAX_CELLS = 200_000
 _MAX_CELL_GENERATIONS = 2_000_000
 # Pieces that cannot live alone are merged with neighbours up to this far away.
 _REACH = 8
+WIDEST_GAP = 24  # where more is worth the time: enough for a Cordership
 _BYTES_A_MEMBER = 130  # of a set
+
+
+class Sifted(NamedTuple):
+    things: list[Thing]
+    rest: Points
 
 
 class Separator:
@@ -44,13 +51,18 @@ class Separator:
 
     def separate(self, age: int, period: int, longest: int) -> list[Thing] | None:
         """The objects at an age, of periods up to `longest`, if they explain the next period."""
+        found = self.sift(age, period, longest)
+        return found.things if found and not len(found.rest) else None
+
+    def sift(self, age: int, period: int, longest: int) -> Sifted | None:
+        """The same, with whatever they leave unexplained. None if there are too many cells."""
         span, population = math.lcm(period, 2), self._evolution.at(age).population
         if population > MAX_CELLS or population * span > _MAX_CELL_GENERATIONS:
             return None
         with Lease(population * (BYTES_A_POINT + span * _BYTES_A_MEMBER)):
-            return self._separate(age, span, min(longest, LONGEST_PERIOD))
+            return self._sift(age, span, min(longest, LONGEST_PERIOD))
 
-    def _separate(self, age: int, span: int, longest: int) -> list[Thing] | None:
+    def _sift(self, age: int, span: int, longest: int) -> Sifted:
         points, ages = with_states(self._mended(age)), range(age + 1, age + span + 1)
         future = {later: _as_set(with_states(self._evolution.at(later))) for later in ages}
         found: list[list[Thing]] = []
@@ -68,8 +80,9 @@ class Separator:
                         pending[group], owner[group] = False, len(found)
                         found.append(things)
             if not pending.any():
-                return [thing for index in np.unique(owner) for thing in found[index]]
-        return None
+                break
+        things = [thing for index in np.unique(owner[~pending]) for thing in found[index]]
+        return Sifted(things, points[pending])
 
     def _mended(self, age: int) -> Cells:
         """With each object whole that lies across the joined edges of a torus."""

@@ -3,9 +3,6 @@
 Live cells that are neighbours, in one generation or from one to the next, form an *island*. All
 that islands can do to each other is to prevent births between them. So a group of islands that has
 a birth when it is alone is joined to an island beside that birth, until no group has any.
-
-Here a picture is a Python integer, with bit `y * side + x` for each live cell. With more than two
-states, a plane follows for each bit of the state less one.
 """
 
 from collections.abc import Iterator
@@ -14,12 +11,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.analysis.evolution import Evolution
-from engine.analysis.things import Cycle, Points, Species, Thing, cells_at, with_states
-from engine.pattern import Pattern
+from engine.analysis.square import Square, lowest, shifted
+from engine.analysis.things import Cycle, Points, Species, Thing
 from engine.rules import Rule
 from engine.supervisor import report
-from engine.universes.logic import multiplexers
 
 Phases: TypeAlias = tuple[int, ...]  # a whole period, and then the first again, wherever it is
 
@@ -29,68 +24,19 @@ _MOST_GROUPINGS = 2000
 _MOST_REMEMBERED = 2**15  # phases, in the smallest square
 
 
-def _lowest(cells: int) -> int:
-    return (cells & -cells).bit_length() - 1
-
-
-def _shifted(cells: int, bits: int) -> int:
-    return cells << bits if bits >= 0 else cells >> -bits
-
-
-class _Square:
-    """Room for a cluster to run in."""
+class _Room(Square):
+    """A square for a cluster to run in, which remembers the species that it has seen."""
 
     def __init__(self, rule: Rule, side: int, generation: int) -> None:
-        self.rule, self.side, self._generation = rule, side, generation
-        is_plain = rule.states == 2 and rule.table[:1] == b"\0"
-        self._gates = multiplexers(rule.table) if is_plain else None
-        self._bits = np.arange((2 * rule.states - 3).bit_length())[:, None]
-        self._plane = (1 << side**2) - 1
-        self.planes = sum(1 << bit * side**2 for bit in range(len(self._bits)))  # a bit in each
-        border, margin = np.ones((side, side), np.bool_), rule.reach + 1
-        border[margin:-margin, margin:-margin] = False
-        self._border = int.from_bytes(np.packbits(border, bitorder="little").tobytes(), "little")
+        super().__init__(rule, side, generation)
         self._is_triangular = rule.is_triangular
         self._known: dict[tuple[int, int], tuple[Species, int]] = {}  # and which phase
-
-    def packed(self, points: Points) -> int:
-        x, y, states = points.T
-        picture = np.zeros((len(self._bits), self.side, self.side), np.bool_)
-        picture[:, y, x] = 2 * states - 1 >> self._bits & 1
-        return int.from_bytes(np.packbits(picture, bitorder="little").tobytes(), "little")
-
-    def points(self, cells: int) -> Points:
-        octets = cells.to_bytes(len(self._bits) * self.side**2 // 8, "little")
-        picture = np.unpackbits(np.frombuffer(octets, np.uint8), bitorder="little")
-        places = np.flatnonzero(picture[: self.side**2])
-        states = (picture.reshape(len(self._bits), -1)[:, places] << self._bits).sum(axis=0)
-        return np.column_stack([places % self.side, places // self.side, (states + 1) // 2])
-
-    def step(self, cells: int, time: int) -> int:
-        if self._gates is None:
-            alone = Pattern(cells_at(self.points(cells)), self.rule, self._generation + time)
-            return self.packed(with_states(Evolution(alone).at(1)))
-        wires = [0, -1]
-        for row in (cells << self.side, cells, cells >> self.side):
-            wires += row << 1, row, row >> 1
-        for selector, if_dead, if_alive in self._gates:
-            dead = wires[if_dead]
-            wires.append(dead ^ wires[selector] & (dead ^ wires[if_alive]))
-        return wires[-1]
-
-    def around(self, cells: int) -> int:
-        """The neighbourhoods of some live cells, in every plane."""
-        cells &= self._plane
-        for _ in range(self.rule.reach):
-            cells |= cells << 1 | cells >> 1
-            cells |= cells << self.side | cells >> self.side
-        return (cells & self._plane) * self.planes
 
     def phases(self, cells: int, longest: int) -> Phases | None:
         """None if the cells do not repeat, or need more room."""
         phases = [cells]
         for time in range(min(longest, _LARGEST_VOLUME // self.side**2)):
-            if cells & self._border or not (cells := self.step(cells, time)):
+            if cells & self.border or not (cells := self.step(cells, time)):
                 break
             phases.append(cells)
             if self._cycle(phases[0], cells, time + 1):
@@ -105,30 +51,30 @@ class _Square:
             cycles = (self._cycle(group[0], group[time], time) for time in range(1, len(group)))
             cycle = next(filter(None, cycles))
             phases = [self.points(cells) for cells in group[: cycle.period]]
-            species = Species(self.rule, self._generation, cycle, phases)
+            species = Species(self.rule, self.generation, cycle, phases)
             if len(self._known) > _MOST_REMEMBERED * _SIDES[0] // self.side:
                 self._known.clear()
             for time in reversed(range(0, cycle.period, 2 if self.rule.strobes else 1)):
                 known = self._known[self._shape(group[time])] = species, time
         assert known
         species, time = known
-        y, x = divmod(_lowest(group[0]), self.side)
+        y, x = divmod(lowest(group[0]), self.side)
         return Thing(species, ((x, y, 0) - species.phases[time][0]) * (1, 1, 0), time)
 
     def _shape(self, cells: int) -> tuple[int, int]:
         """The same wherever they are, unless as triangles they are the other way up."""
-        lowest = _lowest(cells)
-        return cells >> lowest, sum(divmod(lowest, self.side)) % 2 if self._is_triangular else 0
+        first = lowest(cells)
+        return cells >> first, sum(divmod(first, self.side)) % 2 if self._is_triangular else 0
 
     def _cycle(self, first: int, later: int, time: int) -> Cycle | None:
-        if first >> _lowest(first) != later >> _lowest(later):
+        if first >> lowest(first) != later >> lowest(later):
             return None
-        (y, x), (next_y, next_x) = (divmod(_lowest(cells), self.side) for cells in (first, later))
+        (y, x), (next_y, next_x) = (divmod(lowest(cells), self.side) for cells in (first, later))
         cycle = Cycle(time, next_x - x, next_y - y)
         return cycle if cycle.is_true_under(self.rule) else None
 
 
-_square = lru_cache(maxsize=16)(_Square)
+_room = lru_cache(maxsize=16)(_Room)
 
 
 def parted(rule: Rule, points: Points, longest: int, generation: int = 0) -> list[Thing]:
@@ -137,15 +83,15 @@ def parted(rule: Rule, points: Points, longest: int, generation: int = 0) -> lis
     for side in _SIDES:
         if size.max() < side:
             # An even move leaves each triangle the same way up.
-            square, origin = _square(rule, side, generation), np.append((side - size) // 4 * 2, 0)
+            square, origin = _room(rule, side, generation), np.append((side - size) // 4 * 2, 0)
             if phases := square.phases(square.packed(points + origin), longest):
                 groups = _finest_grouping(square, list(_islands(square, phases)))
                 return [square.thing(group).moved(-origin, 0) for group in groups]
     return []
 
 
-def _islands(square: _Square, phases: Phases) -> Iterator[Phases]:
-    period, travel = len(phases) - 1, _lowest(phases[-1]) - _lowest(phases[0])
+def _islands(square: Square, phases: Phases) -> Iterator[Phases]:
+    period, travel = len(phases) - 1, lowest(phases[-1]) - lowest(phases[0])
     left = list(phases)
     while left[0]:
         island, reached = [0] * len(phases), [(0, (left[0] & -left[0]) * square.planes)]
@@ -157,11 +103,11 @@ def _islands(square: _Square, phases: Phases) -> Iterator[Phases]:
                 near = square.around(cells)
                 reached += (time - 1, near), (time + 1, near), (time, near)
                 if time in (0, period):
-                    reached.append((period - time, _shifted(cells, -travel if time else travel)))
+                    reached.append((period - time, shifted(cells, -travel if time else travel)))
         yield tuple(island)
 
 
-def _finest_grouping(square: _Square, islands: list[Phases]) -> list[Phases]:
+def _finest_grouping(square: Square, islands: list[Phases]) -> list[Phases]:
     """Tries each way of joining, depth first, and keeps the one that leaves the most groups."""
     best, untried, seen = [_joined(islands)], [islands], set[frozenset[int]]()
     births: dict[Phases, tuple[int, int] | None] = {}
@@ -190,9 +136,9 @@ def _joined(groups: list[Phases]) -> Phases:
     return tuple(map(sum, zip(*groups, strict=True)))
 
 
-def _stray_birth(square: _Square, group: Phases) -> tuple[int, int] | None:
+def _stray_birth(square: Square, group: Phases) -> tuple[int, int] | None:
     """When the group would first go wrong by itself, and the cells around where."""
     for time in range(len(group) - 1):
         if wrong := square.step(group[time], time) ^ group[time + 1]:
-            return time, square.around(1 << _lowest(wrong) % square.side**2)
+            return time, square.around(1 << lowest(wrong) % square.side**2)
     return None

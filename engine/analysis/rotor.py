@@ -6,15 +6,13 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.evolution import Evolution
+from engine.analysis.evolution import Deadline
 from engine.analysis.nearness import keys_of
-from engine.analysis.things import Points, with_states
+from engine.analysis.things import Cycle, Points
 from engine.supervisor import Lease, zeros
 
 _LARGEST_MAP = 256  # cells a side
-# The live cells of all phases together, and the cells that are ever alive times the period.
-_MOST_SIGHTINGS, _MOST_STATES = 1_000_000, 32_000_000
-_BYTES_A_SIGHTING = 120
+_MOST_STATES = 32_000_000  # the cells that are ever alive, times the period
 _DIGITS = 4
 
 
@@ -28,42 +26,48 @@ class PeriodMap(TypedDict):
 
 
 class Rotor(NamedTuple):
-    heat: float  # how many cells change in an average generation
     volatility: float  # the share of the cells that change at all
     strict_volatility: float  # the share that take the whole period to repeat
     period_map: PeriodMap | None
 
 
-def rotor_of(evolution: Evolution, period: int) -> Rotor | None:
-    rule, sightings = evolution.pattern.rule, sum(evolution.populations[:period])
-    # Under B0 all of space is rotor, and walls are no part of an oscillator.
-    if rule.strobes or rule.marks or sightings > _MOST_SIGHTINGS:
+def rotor_of(phases: list[Points], deadline: Deadline) -> Rotor | None:
+    period, seen = len(phases), np.concatenate(phases)
+    _, firsts, cells = np.unique(keys_of(seen[:, :2], 0), True, True)
+    if period * len(firsts) > _MOST_STATES:
         return None
-    with Lease(_BYTES_A_SIGHTING * sightings):
-        seen = np.concatenate([with_states(evolution.at(age)) for age in range(period)])
-        _, firsts, cells = np.unique(keys_of(seen[:, :2], 0), True, True)
-        if period * len(firsts) > _MOST_STATES:
-            return None
-        states = zeros((period, len(firsts)), np.uint8)
-        states[np.repeat(range(period), evolution.populations[:period]), cells] = seen[:, 2]
-        with Lease(2 * states.nbytes):
-            changes = int(np.count_nonzero(states != np.roll(states, 1, axis=0)))
-            periods = _periods(states, evolution)
-        return Rotor(
-            heat=round(changes / period, _DIGITS),
-            volatility=round(float(np.mean(periods > 1)), _DIGITS),
-            strict_volatility=round(float(np.mean(periods == period)), _DIGITS),
-            period_map=_map(seen[firsts, :2], periods),
-        )
+    states = zeros((period, len(firsts)), np.uint8)
+    states[np.repeat(range(period), [*map(len, phases)]), cells] = seen[:, 2]
+    with Lease(2 * states.nbytes):
+        periods = _periods(states, deadline)
+    return Rotor(
+        volatility=round(float(np.mean(periods > 1)), _DIGITS),
+        strict_volatility=round(float(np.mean(periods == period)), _DIGITS),
+        period_map=_map(seen[firsts, :2], periods),
+    )
 
 
-def _periods(states: NDArray[np.uint8], evolution: Evolution) -> NDArray[np.int64]:
+def heat_of(phases: list[Points], cycle: Cycle) -> float:
+    """How many cells change in an average generation."""
+    phases = [*phases, phases[0] + (cycle.dx, cycle.dy, 0)]
+    seen, ages = np.concatenate(phases), np.repeat(range(len(phases)), [*map(len, phases)])
+    cells = keys_of(seen[:, :2], 0)
+    order = np.argsort(cells, kind="stable")  # so each cell's sightings are in order of age
+    stays = (np.diff(cells[order]) == 0) & (np.diff(ages[order]) == 1)
+    is_same = stays & (np.diff(seen[order, 2]) == 0)
+    # A period has as many births as deaths. A cell that stays is neither, but may change its state.
+    lives = len(seen) - len(phases[0])
+    changes = 2 * (lives - stays.sum()) + stays.sum() - is_same.sum()
+    return round(int(changes) / cycle.period, _DIGITS)
+
+
+def _periods(states: NDArray[np.uint8], deadline: Deadline) -> NDArray[np.int64]:
     """The least period of each column."""
     whole, count = states.shape
     periods = np.full(count, whole)
     for part in range(whole // 2, 0, -1):
         if whole % part == 0:
-            evolution.deadline.check()
+            deadline.check()
             periods[(states[part:] == states[:-part]).all(axis=0)] = part
     return periods
 

@@ -12,6 +12,7 @@ from engine.cells.states import from_listed
 from engine.formats.apgcode import canonical
 from engine.geometry import Rect
 from engine.lazy import lazy
+from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.rules.grids import TORUS
 from engine.rules.symmetry import symmetries
@@ -20,6 +21,7 @@ Points: TypeAlias = NDArray[np.int64]  # rows (x, y), or (x, y, state)
 
 BYTES_A_POINT = 400  # what is made for each live cell while it is studied
 LARGEST_CODE = 256  # cells a side
+_QUICKER_AS_ARRAY = 256**2  # cells in a box, up to which drawing them beats listing them
 
 
 class Cycle(NamedTuple):
@@ -79,6 +81,15 @@ def apgcode_of(
     return canonical(_prefix(cycle, phase(0)), phases, symmetries(rule))
 
 
+def apgcode_in(pattern: Pattern, cycle: Cycle, phase: Callable[[int], Points]) -> str | None:
+    """That of a whole pattern, wherever it lies, unless it is too large for one."""
+    box = pattern.bounds
+    if not box or max(box[2:]) > LARGEST_CODE:
+        return None
+    corner = np.array([box.x, box.y, 0])
+    return apgcode_of(pattern.rule, pattern.generation, cycle, lambda age: phase(age) - corner)
+
+
 def _prefix(cycle: Cycle, points: Points) -> str:
     if cycle.dx or cycle.dy:
         return f"xq{cycle.period}"
@@ -86,6 +97,9 @@ def _prefix(cycle: Cycle, points: Points) -> str:
 
 
 def with_states(cells: Cells) -> Points:
+    if (box := cells.bounds) and box.area <= _QUICKER_AS_ARRAY and not cells.planes:
+        y, x = np.nonzero(cells.to_array(box))
+        return np.column_stack([x + box.x, y + box.y, np.ones_like(x)])
     states = np.ones(cells.population, np.uint8)
     if cells.planes:
         from engine.universes.states.listing import states_of

@@ -14,7 +14,7 @@ import numpy as np
 from engine.cells.cells import NOTHING, Cells, require_on_plane
 from engine.cells.states import highest_state, in_state, put_in_state
 from engine.errors import LifeError, LimitError
-from engine.geometry import PLANE, Rect
+from engine.geometry import PLANE, Rect, Transform
 from engine.supervisor import report
 
 MAX_MARGIN, MAX_SIFTINGS = 100, 20_000
@@ -34,6 +34,23 @@ class _Demand(NamedTuple):
 
     def is_met_at(self, x: int, y: int) -> bool:
         return not self.failing(_moved(self.shape, x, y))
+
+
+class Match(tuple[int, int]):
+    """The top left (x, y) of a copy of what was looked for.
+
+    That was advanced by `phase` generations, flipped if `flipped`, and then given `turns`.
+    """
+
+    phase: int
+    turns: int
+    flipped: bool
+
+    @classmethod
+    def at(cls, x: int, y: int, phase: int, way: Transform) -> "Match":
+        match = cls((x, y))
+        match.phase, match.turns, match.flipped = phase, way.turns, way.flip
+        return match
 
 
 def places_of(shape: Cells, board: Cells, margin: int) -> Cells:
@@ -63,7 +80,7 @@ def stamped(shape: Cells, places: Cells) -> Cells:
 
 def _demands(shape: Cells, board: Cells, margin: int) -> list[_Demand]:
     live = shape.occupied
-    border = _grown(live, margin).painted(live, False)
+    border = grown(live, margin).painted(live, False)
     demands = [_Demand(live, board.occupied, True), _Demand(border, board.occupied, False)]
     for bit in range(max(len(shape.planes), len(board.planes))):
         ones, layer = _plane(shape, bit), _plane(board, bit)
@@ -102,7 +119,7 @@ def _sums(first: Cells, second: Cells) -> Cells:
     return total
 
 
-def _grown(cells: Cells, margin: int) -> Cells:
+def grown(cells: Cells, margin: int) -> Cells:
     for dx, dy in [(1, 0), (-1, 0), (0, 1), (0, -1)] * margin:
         cells = cells.painted(_moved(cells, dx, dy), True)
     return cells

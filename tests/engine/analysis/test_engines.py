@@ -74,6 +74,13 @@ def test_the_five_by_five_seed_becomes_a_block_laying_switch_engine():
     found = identified(lifecast.parse("3obo$o$3b2o$b2obo$obobo!").cells)
     assert (found.period, found.speed) == (288, "c/12 diagonal")
     assert output(found) == {("block", None): 8}
+    assert found.name == "block-laying switch engine"
+
+
+def test_a_switch_engine_with_a_block_in_the_right_place_produces_gliders():
+    found = identified(lifecast.parse("bobo$o$bo2bo$3b3o10$2o$2o!").cells.turned(1))
+    assert (found.name, found.period) == ("glider-producing switch engine", 384)
+    assert output(found)["glider", compass(found.dx, found.dy)] == 1
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,11 @@ def test_a_glider():
         "speed": "c/4 diagonal",
         "apgcode": "xq4_153",
         "name": "glider",
+        "heat": 4,
+        "rules": {
+            "life_like": ["B3/S23", "B3678/S0235678"],
+            "isotropic": ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"],
+        },
         "links": {
             "lifewiki": "https://conwaylife.com/wiki/Glider",
             "catagolue": "https://catagolue.hatsya.com/object/xq4_153/b3s23",

@@ -75,7 +75,24 @@ def test_a_map_has_at_most_256_cells_a_side(width, has_map):
     assert (found.heat, bool(found.period_map)) == (8, has_map)
 
 
-def test_only_an_oscillator_on_a_steady_background_has_heat():
+@pytest.mark.parametrize("code", ["xq4_153", "xq4_6frc", "xq4_27dee6", "xq4_27deee6"])
+def test_a_spaceships_heat(code):
+    found, cells, changes = (
+        lifecast.identify(lifecast.parse(code)),
+        points_of(lifecast.parse(code)),
+        0,
+    )
+    for _ in range(4):
+        changes += len(cells ^ (cells := step(cells)))
+    assert (found.heat, found.volatility) == (changes / 4, None)
+
+
+def test_a_cell_that_only_changes_its_state_adds_to_the_heat():
+    # Each generation two cells are born, two begin to die, and two are gone.
+    assert lifecast.identify(lifecast.parse("x = 2, y = 2, rule = /2/3\n2A$2B!")).heat == 6
+
+
+def test_only_what_changes_on_a_steady_background_has_heat():
     assert lifecast.identify(CLASSICS["block"].pattern()).heat is None
     flashing = lifecast.identify(pattern_of(picture("O"), "B0/S"))
     assert (flashing.kind, flashing.heat) == ("oscillator", None)

@@ -195,7 +195,7 @@ export function setUp({ session, stage, tools, viewport }) {
     draw("verdict", words);
     draw("apgcode", apgcode.length < 80 ? apgcode : "");
     draw("emits", emits.map(emissionRow));
-    draw("rotor", identity?.heat ? rotorView(/** @type {Rotor} */ (identity)) : []);
+    draw("rotor", identity?.volatility ? rotorView(/** @type {Rotor} */ (identity)) : []);
     draw("census", identity ? censusOf(identity) : []);
     draw("identity-links", Object.entries(links).map(anchor));
     draw("identify-again", { hidden: !mayAskAgain });
