@@ -13,7 +13,7 @@ from app.storage.classes import Transaction
 from app.storage.database import insert_session
 from app.storage.schema import ClassRow, HandoutRow, Row
 
-_SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
+SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
 
 
 def add_handout(change: Transaction, number: int, brief: Brief, start: Records) -> HandoutRow:
@@ -34,5 +34,5 @@ def add_copy(change: Transaction, handout: HandoutRow, edit_digest: str = "") ->
 
 
 def _new_session(of: ClassRow, edit_digest: str = "") -> Row:
-    key = of.key[:_SHARED_PREFIX] + random_text(KEY_LENGTH - _SHARED_PREFIX)
+    key = of.key[:SHARED_PREFIX] + random_text(KEY_LENGTH - SHARED_PREFIX)
     return Row(key, edit_digest, random_text(), owner_digest=of.digest, class_key=of.key)

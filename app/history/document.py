@@ -21,6 +21,7 @@ from engine.supervisor import Lease
 
 FORMAT = 3
 HEAD = "head"
+_REMEMBERED_PACES = 100
 
 
 class Versioned(msgspec.Struct):
@@ -43,6 +44,7 @@ class Head(Versioned, kw_only=True):
     playing: bool = False
     until: int | None = None  # the tick at which playing stops
     rate: int | None = 30
+    paces: dict[int, int | None] = {}  # the rates of runs that have their own, such as a machine's
     title: str = ""
     source: str | None = None  # the watch ID of the session that this is a copy of
     destination: Destination | None = None
@@ -92,12 +94,23 @@ class Document:
         return self.timeline.log.line[0]
 
     @property
+    def rate(self) -> int | None:
+        return self.head.paces.get(self.run, self.head.rate)
+
+    @property
     def notes(self) -> Notes:
         return self.notebook.at(self.head.tick)
 
     @property
     def title(self) -> str:
         return self.head.title or self.notes.name[:MAX_TITLE]
+
+    def set_rate(self, rate: int | None, for_run: bool) -> None:
+        head = self.head
+        if for_run or self.run in head.paces:
+            head.paces = dict([*head.paces.items()][-_REMEMBERED_PACES:]) | {self.run: rate}
+        else:
+            head.rate = rate
 
     def edit(self, command: commands.Editing, pattern: Pattern, author: str) -> None:
         """Apply a command at the present, and log it. If this raises, nothing has changed."""
@@ -138,6 +151,14 @@ class Document:
         self.head.entries, self.head.saves = len(self.timeline.log.entries), self.head.saves + 1
         self.head.format, self.head.graph = FORMAT, self.timeline.graph.samples
         self.records.put(HEAD, msgspec.json.encode(self.head))
+
+    def copy_of_scratch(self) -> Records:
+        """All of a board that has no store, and whose records are therefore all unsaved."""
+        self.store_head()
+        copy = Records()
+        for name, data in self.records.unsaved.items():
+            copy.put(name, data)
+        return copy
 
 
 def begin(records: Records, pattern: Pattern, head: Head) -> Start:

@@ -10,7 +10,7 @@ An entry that changes only the notes stands outside time: it is in no line, and 
 
 import secrets
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -165,8 +165,15 @@ class Log:
 
     def others_after(self, tick: int, author: str) -> list[int]:
         """Other authors' entries in the line after a tick, latest first."""
-        later = takewhile(lambda index: self.entries[index].tick > tick, reversed(self.line))
-        return [index for index in later if self.entries[index].author != author]
+        return [index for index in self._after(tick) if self.entries[index].author != author]
+
+    def worth_keeping_after(self, tick: int, author: str) -> list[int]:
+        """The same with the author's own too, unless those only threw a machine's switches."""
+        later = ((index, self.entries[index]) for index in self._after(tick))
+        return [index for index, one in later if (one.author, one.kind) != (author, "switch")]
+
+    def _after(self, tick: int) -> Iterator[int]:
+        return takewhile(lambda index: self.entries[index].tick > tick, reversed(self.line))
 
     def _fetch_from(self, position: int, lease: Lease) -> None:
         names = [f"edit/{index}" for index in self.line[position : position + _EDITS_AHEAD]]

@@ -27,6 +27,7 @@ from engine.annotations import (
     Selection,
     Viewpoint,
 )
+from engine.formats import trimmed
 from engine.geometry import PLANE, Transform
 from engine.pattern import Pattern
 
@@ -153,9 +154,9 @@ def store(records: Records, index: int, notes: Notes | Change) -> None:
 
 def change_for(command: commands.Noting, notes: Notes, generation: int) -> Change:
     if isinstance(command, commands.Notes):
-        lines = filter(None, map(str.strip, "\n".join(command.comments or ()).splitlines()))
+        lines = trimmed("\n".join(command.comments or ()).splitlines())
         name, author = (text and _one_line(text) for text in (command.name, command.author))
-        return Change(name, author, None if command.comments is None else tuple(lines))
+        return Change(name, author, None if command.comments is None else lines)
     if isinstance(command, commands.Remove):
         if not any(view.key == command.key for view in notes.viewpoints):
             _find(command.key, notes.labels)

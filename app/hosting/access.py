@@ -46,6 +46,13 @@ class Access(NamedTuple):
     def is_pupil(self) -> bool:
         return bool(self.row.class_key) and self.can_edit and not self.owner_id
 
+    @property
+    def title(self) -> str:
+        """What an editor is called in a class, whatever their name."""
+        if not (self.row.class_key and self.can_edit):
+            return ""
+        return "Pupil" if self.is_pupil else "Teacher"
+
     def require_outside_class(self) -> None:
         if self.row.class_key:
             problem = "this board belongs to a class, and goes with its pupil or with the class"

@@ -83,6 +83,7 @@ class Set(Base):
     cells: Pairs
     alive: bool = True
     state: Annotated[int, Meta(ge=0, le=255)] | None = None
+    more: Annotated[bool, Meta(description="A playing board waits for your next `set`")] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -116,6 +117,7 @@ class Speed(Base):
     """Set the generations a second; null is as fast as possible."""
 
     rate: Annotated[int, Meta(ge=1, le=MAX_RATE)] | None
+    for_run: Annotated[bool, Meta(description="Other runs keep the speed that they had")] = False
 
 
 class Random(Base):
@@ -134,6 +136,7 @@ class Undo(Base):
     """Take back your last edit, or anyone's later clear, random, load or rule."""
 
     edit: Annotated[int, Meta(ge=1, description="Just the one that an `event` named")] | None = None
+    loads: Annotated[bool, Meta(description="Whether it may take back a `load`")] = True
 
 
 class Redo(Base):

@@ -37,16 +37,20 @@ class Answers:
 
     def happened(self, request: Request, event: str, left_generation: int) -> None:
         edit = None if event == "rewind" else self._document.timeline.log.line[-1]
-        about = {"event": event, **_about(request.viewer), "left": str(left_generation)}
-        self._announcer.tell_everyone({"type": "event", **about, "edit": edit})
+        news = {"type": "event", "event": event, "left": str(left_generation), "edit": edit}
+        self._tell(self._announcer.presence.viewers, request, news)
 
     def displaced(self, request: Request, last_edit: int, authors: set[str]) -> None:
-        for viewer in self._announcer.presence.viewers:
-            if viewer is request.viewer or (viewer.can_edit and viewer.author in authors):
-                viewer.tell({"type": "displaced", **_about(request.viewer), "edit": last_edit})
+        concerned = [
+            viewer
+            for viewer in self._announcer.presence.viewers
+            if viewer is request.viewer or (viewer.can_edit and viewer.author in authors)
+        ]
+        news = {"type": "displaced", "edit": last_edit, "own": authors == {request.author}}
+        self._tell(concerned, request, news)
 
     def restored(self, request: Request) -> None:
-        self._announcer.tell_everyone({"type": "restored", **_about(request.viewer)})
+        self._tell(self._announcer.presence.viewers, request, {"type": "restored"})
 
     def paused(self, cause: RefusalError) -> None:
         self._announcer.tell_notice(f"Paused: {cause}.")
@@ -62,6 +66,12 @@ class Answers:
 
         self._saver.save_then(answer)
 
-
-def _about(doer: Viewer | None) -> dict[str, object]:
-    return {"who": doer and doer.number, "name": doer.shown_name if doer else "Someone"}
+    def _tell(self, viewers: list[Viewer], request: Request, news: dict[str, object]) -> None:
+        """What came over HTTP counts as done by its author's pages, if they have any here."""
+        here = self._announcer.presence.viewers
+        authors = [one for one in here if request.author and one.author == request.author]
+        doers = [request.viewer] if request.viewer else authors
+        name = doers[0].shown_name if doers else request.title or "Someone"
+        for viewer in viewers:
+            who = viewer.number if viewer in doers else doers[0].number if doers else None
+            viewer.tell({**news, "who": who, "name": name})

@@ -9,11 +9,13 @@ _QUICK, _SLOW = 0.04, 1.0
 # Seconds of lateness that are made up for. On a crowded server every board stays that far behind,
 # and so they go in turn. After a break, nobody wants strides hurried.
 _CATCH_UP, _BREAK = 0.2, 1.0
+_LONGEST_WAIT = 2.0  # seconds, for each of the strokes that are to land together
 
 
 class Clock:
     def __init__(self, rate: int | None) -> None:
         self.due = 0.0
+        self._awaited: str | None = None
         self.set_rate(rate)
 
     def set_rate(self, rate: int | None) -> None:
@@ -21,6 +23,13 @@ class Clock:
         self.rate = rate
         self.stride = 1 << (-(-(rate or 1) // FRAME_RATE) - 1).bit_length()
         self.due = 0.0
+
+    def note_stroke(self, author: str, has_more: bool, now: float) -> None:
+        """What was drawn on one picture, while cut off, has to land in one generation."""
+        if has_more:
+            self._awaited, self.due = author, now + _LONGEST_WAIT
+        elif author == self._awaited:
+            self._awaited, self.due = None, 0.0
 
     def finish_stride(self, started: float, now: float) -> None:
         interval = self.stride / self.rate if self.rate else 1 / FRAME_RATE

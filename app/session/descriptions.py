@@ -20,8 +20,8 @@ class Snapshot(NamedTuple):
 
     blank: Pattern  # all but the cells
     view: View
-    playing: bool
     rate: int | None
+    paces: dict[int, int | None]  # for the head of a copy
     lineage: int
 
     def pattern(self) -> Pattern:
@@ -34,9 +34,8 @@ def snapshot(document: Document) -> Snapshot:
     about = document.title, notes.author, notes.comments
     annotations = Annotations(notes.labels, notes.viewpoints, notes.opening, notes.console)
     blank = Pattern(NOTHING, universe.rule, universe.generation, *about, annotations=annotations)
-    return Snapshot(
-        blank, universe.view(), head.playing, head.rate, document.timeline.now.short_lineage
-    )
+    paces = {0: document.rate} if document.run in head.paces else {}
+    return Snapshot(blank, universe.view(), head.rate, paces, document.timeline.now.short_lineage)
 
 
 def summary(document: Document) -> Summary:
@@ -84,7 +83,7 @@ def status(document: Document, motion: Motion, saving: bool) -> dict[str, object
         "has_file": rule.file is not None,
         "icons": icons and {"version": icons.version, "tinted": icons.is_grey},
         "playing": head.playing,
-        "rate": head.rate,
+        "rate": document.rate,
         "run": document.run,
         "start": str(timeline.generation_of(timeline.first_tick)),
         "jump": None if destination is None else str(timeline.generation_of(destination)),

@@ -49,7 +49,7 @@ class Motion:
         self.patience, self.meter = Patience(), Meter(document)
         self._document, self._timeline, self._head = document, document.timeline, document.head
         self._listener = listener
-        self.clock = Clock(self._head.rate)
+        self.clock = Clock(document.rate)
         self._stride: tuple[int, float] | None = None  # the tick it ends at, and when it began
         self._stalled_until: float | None = None
         self._behind_since = monotonic()
@@ -84,7 +84,7 @@ class Motion:
     @property
     def is_working(self) -> bool:
         """Whether there is more to compute than time to do it in."""
-        at_top_speed = self._head.playing and self._head.rate is None
+        at_top_speed = self._head.playing and self.clock.rate is None
         return bool(self._stride or at_top_speed) or self.destination is not None
 
     @property
@@ -110,23 +110,23 @@ class Motion:
                 return self.clock.due
         return self.patience.next_try
 
-    def set_rate(self, rate: int | None) -> None:
-        self._head.rate, self._stride = rate, None
-        self.clock.set_rate(rate)
+    def restart_clock(self) -> None:
+        self._stride = None
+        self.clock.set_rate(self._document.rate)
 
     def set_playing(self, playing: bool, until: int | None = None) -> None:
         """`until` is a tick."""
         self.interrupt()
         self._head.playing, self._head.until = playing, until
-        self.set_rate(self._head.rate)
+        self.restart_clock()
 
     def note_edit(self, pauses: bool, starts_run: bool) -> None:
         self.interrupt()
         head, self._stride, self._stalled_until, self.problem = self._head, None, None, None
         if pauses or starts_run:
             self.set_playing(head.playing and not pauses)
-        elif head.rate is None:  # a changed board may not bear the old one's strides
-            self.set_rate(None)
+        elif self.clock.rate is None:  # a changed board may not bear the old one's strides
+            self.restart_clock()
 
     def go_to(self, tick: int, request: Request) -> None:
         """A request that is sent again joins the jump that it began, if that is under way."""

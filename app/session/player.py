@@ -101,6 +101,8 @@ class Player:
         try:
             if self._is_new(request):
                 self._apply(request)
+            if isinstance(request.command, commands.Set):
+                self.motion.clock.note_stroke(request.author, request.command.more, monotonic())
             self.motion.patience.renew()
         except Exception as error:
             if isinstance(error, ShortageError) and self.motion.patience.postpone():
@@ -137,7 +139,7 @@ class Player:
             case commands.Goto():
                 self._go_to(int(command.generation), request)
             case commands.Undo():
-                motion.reverse(plan_undo(document, request.author, command.edit), request)
+                motion.reverse(plan_undo(document, request.author, command), request)
             case commands.Redo():
                 motion.reverse(plan_redo(document, request.author), request)
             case commands.Restore():
@@ -154,7 +156,8 @@ class Player:
             case commands.Title():
                 self._head.title = " ".join(command.title.split())
             case commands.Speed():
-                self.motion.set_rate(command.rate)
+                self._document.set_rate(command.rate, command.for_run)
+                self.motion.restart_clock()
             case commands.Play():
                 self._play(None if command.until is None else int(command.until))
             case commands.Pause():
@@ -181,7 +184,7 @@ class Player:
     def _edit(self, command: commands.Editing, request: Request) -> None:
         kind, left = commands.name_of(command), self._document.generation
         log, run = self._timeline.log, self._document.run
-        later = log.others_after(self._head.tick, request.author)
+        later = log.worth_keeping_after(self._head.tick, request.author)
         self._document.edit(command, request.pattern, request.author)
         self.motion.note_edit(kind in ("clear", "load"), starts_run=self._document.run != run)
         if kind in SHARED_KINDS:

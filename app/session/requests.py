@@ -30,6 +30,7 @@ class Request:
     author: str = ANONYMOUS
     pattern: Pattern = _NO_PATTERN  # the one that a load or a paste brought
     viewer: Viewer | None = None  # if it came over a socket
+    title: str = ""  # or else what its sender is called in a class
     jump_seconds: float = math.inf
     made_at: float = field(default_factory=monotonic)
     answer: Future[Receipt] = field(default_factory=Future)

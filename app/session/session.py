@@ -83,6 +83,9 @@ class Session:
     def snapshot(self) -> descriptions.Snapshot:
         return self._ask(Needs.PRESENT, descriptions.snapshot)
 
+    def copy_of_scratch(self) -> Records:
+        return self._ask(Needs.PRESENT, Document.copy_of_scratch)
+
     def miniature(self) -> Miniature | None:
         """The latest, without waiting. Asking has a newer one made, if the board has changed."""
         if self._board.frames.miniatures.ask():

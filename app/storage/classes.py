@@ -157,6 +157,13 @@ class ClassStore:
             found = connection.execute(sql.select(classes).filter_by(key=key)).first()
         return ClassRow._make(found) if found else None
 
+    def digests_by_key(self, prefixes: Collection[str], length: int) -> dict[str, str]:
+        """Of the classes whose keys begin with any of these, which all have that length."""
+        begins_so = sql.func.substr(classes.c.key, 1, length).in_(list(prefixes))
+        with self.reading() as connection:
+            found = connection.execute(sql.select(classes.c.key, classes.c.digest).where(begins_so))
+            return dict(found.tuples().all())
+
     def key_with_code(self, code: str) -> str | None:
         """Of the class that has it, or one of whose pupils has, expired or not."""
         query = sql.select(classes.c.key).where(classes.c.code == code)

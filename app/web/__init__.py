@@ -10,6 +10,7 @@ from app.web.routes import (
     building,
     classes,
     exports,
+    fates,
     keys,
     library,
     operations,
@@ -28,7 +29,7 @@ def build(settings: Settings) -> Flask:
     if hops := settings.trusted_proxies:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
-    api = sessions, classes, keys, exports, building, library, rules, soups, operations
+    api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
     for module in (guards, assets, pages, *api, endpoints):
         flask.register_blueprint(module.routes)
     return flask

@@ -17,7 +17,7 @@ from engine.errors import LifeError
 from engine.formats import archives, macrocell_writer, plaintext, points, posts, rle
 from engine.formats.header import carried
 from engine.formats.numbers import read_pairs
-from engine.formats.text import decode, plain_text, without_rule_files
+from engine.formats.text import decode, plain_text, trimmed, without_rule_files
 from engine.geometry import Rect
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
@@ -36,6 +36,7 @@ __all__ = [
     "patterns_in",
     "read",
     "read_pairs",
+    "trimmed",
     "write",
     "writer_for",
 ]

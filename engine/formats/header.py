@@ -11,7 +11,7 @@ from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.formats.consoles import console_lines, take_console
 from engine.formats.lifeviewer import read_script, script_of
-from engine.formats.text import decode
+from engine.formats.text import decode, trimmed
 from engine.geometry import Rect, centred
 from engine.limits import MAX_GENERATION
 from engine.pattern import Pattern
@@ -21,7 +21,9 @@ from engine.rules.tables.search import is_built_in
 _GENERATION = re.compile(r"Generation: ([0-9]+)")
 _POSITION = re.compile(r"Position: (-?[0-9]{1,19}),(-?[0-9]{1,19})")
 _ABOUT_THE_RULE = re.compile(r"(?i)rule(?:string)?(?:\s*(?P<sign>[:=])\s*|\s+)(?P<value>.+)")
-_LIKE_A_LABEL = re.compile(r"(?i)rule|(?:name|author|generation|position):|\|")  # | carries a rule
+_LIKE_A_LABEL = re.compile(
+    r"(?i) |rule|(?:name|author|generation|position):|\|"
+)  # | carries a rule
 # Such as #CSYNTH and #CLL, which other programs look for. They are kept with their tags.
 _FOREIGN_TAG = "#C(?!XRLE)[A-Z]{2,}"
 _LONGEST_LINE = 2000  # Golly reads the rest of a much longer one as cells
@@ -56,7 +58,7 @@ class Header:
         elif tag == "O" and not self.author:
             self.author = text.strip()
         else:
-            self.comments.append(text.strip())
+            self.comments.append(text)
 
     def add_labelled(self, lines: list[str]) -> None:
         """Comments that may be `Name: Glider`, in formats that have no tags for such things.
@@ -72,7 +74,7 @@ class Header:
             elif named := re.fullmatch(r"(?i)(?:(name)|author):(.*)", line):
                 self.add_tagged("N" if named[1] else "O", named[2])
             else:
-                self.add_tagged("C", line)
+                self.add_tagged("C", line.removeprefix(" "))
 
     def _take_rule(self, lines: list[str]) -> int | None:
         """Which line gave the rule. One with no space before it, as we write it, counts first."""
@@ -99,7 +101,7 @@ class Header:
         comments, annotations, notices = read_script(comments, frame, self.generation)
         annotations = structs.replace(annotations, console=console)
         self.notices += problems + notices
-        about = self.name, self.author, tuple(filter(None, comments))
+        about = self.name, self.author, trimmed(comments)
         given = Pattern(cells, self.rule, self.generation, *about, annotations=annotations)
         placed = given.with_rule(self.rule)
         if placed.cells.bounds != cells.bounds:
@@ -138,7 +140,8 @@ def tagged_lines(text: bytes) -> list[tuple[str, str]]:
 
 def tagged_notes(pattern: Pattern) -> list[str]:
     """The notes as RLE and macrocell have them."""
-    comments = (line if re.match(_FOREIGN_TAG, line) else f"#C {line}" for line in _notes(pattern))
+    lines = _notes(pattern)
+    comments = (line if re.match(_FOREIGN_TAG, line) else f"#C {line}".rstrip() for line in lines)
     return [*_wrapped(pattern.name, "#N "), *_wrapped(pattern.author, "#O "), *comments]
 
 
@@ -148,7 +151,7 @@ def labelled_notes(pattern: Pattern, mark: str, rule_mark: str) -> list[str]:
     comments = _notes(pattern)
     lines += [mark + " " * bool(_LIKE_A_LABEL.match(line)) + line for line in comments]
     # Life goes without saying, unless a comment could be taken to say otherwise.
-    if pattern.rule != LIFE or any(map(_ABOUT_THE_RULE.match, comments)):
+    if pattern.rule != LIFE or any(_ABOUT_THE_RULE.match(line.strip()) for line in comments):
         lines.append(f"{rule_mark}{pattern.rule}")
     if pattern.generation and (pattern.rule.strobes or pattern.annotations.console):
         lines.append(f"{mark}Generation: {pattern.generation}")
@@ -156,13 +159,13 @@ def labelled_notes(pattern: Pattern, mark: str, rule_mark: str) -> list[str]:
 
 
 def _notes(pattern: Pattern) -> list[str]:
-    comments = [line for text in pattern.comments for line in _wrapped(text)]
+    comments = [line for text in pattern.comments for line in _wrapped(text) or [""]]
     return [*comments, *script_of(pattern), *console_lines(pattern)]
 
 
 def _wrapped(note: str, mark: str = "") -> list[str]:
     """No note can break out of its line."""
-    line = re.sub(r"[\r\n]+", " ", note.replace("\0", "")).strip()
+    line = re.sub(r"[\r\n]+", " ", note.replace("\0", "")).rstrip()
     parts = textwrap.wrap(line, _LONGEST_LINE, expand_tabs=False, replace_whitespace=False)
     return [mark + part for part in parts]
 

@@ -41,8 +41,9 @@ def read_script(
         for word in script.taken_from(block):
             kept.append(text[at : word.start()])
             at = word.end() + text.startswith(" ", word.end())
-    left = [line.strip() for line in "".join([*kept, text[at:]]).split("\n")] if at else comments
-    return [*left], script.annotations(), script.notices
+    lines = (line.split("\0") for line in "\0".join([*kept, text[at:]]).split("\n"))
+    left = ["".join(parts) for parts in lines if len(parts) == 1 or "".join(parts).strip()]
+    return left, script.annotations(), script.notices
 
 
 def _blocks(text: str) -> Iterator[list[re.Match[str]]]:

@@ -27,7 +27,7 @@ def recognises(head: bytes) -> bool:
 def read(text: bytes) -> Pattern:
     lines = re.findall(r"(?m)^[ \t]*#([A-Z]+)\b(.*)", decode(text[:MAX_HEADER_BYTES]))
     header, values = Header(), {key: value.strip() for key, value in lines}
-    header.comments += [value.strip() for key, value in lines if key == "D"]
+    header.comments += [value.removeprefix(" ") for key, value in lines if key == "D"]
     board = re.fullmatch(r"([0-9]{1,9}) *x *([0-9]{1,9})", values.get("BOARD", "0x0"))
     if not board:
         raise LifeError("#BOARD must be followed by a size such as 300x200")

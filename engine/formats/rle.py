@@ -121,7 +121,7 @@ def read(text: bytes) -> Pattern:
     if any(size_lines(afterword)):
         header.notices.append(SEVERAL)
     else:
-        header.comments += [note.strip() for tag, note in tagged_lines(afterword) if tag == "C"]
+        header.comments += [note for tag, note in tagged_lines(afterword) if tag == "C"]
     return header.pattern(cells, (x, y))
 
 

@@ -3,7 +3,9 @@
 import gzip
 import io
 import re
+import textwrap
 import zlib
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
@@ -122,3 +124,9 @@ def too_large_for(format_name: str) -> LimitError:
         f"the pattern is too large for {format_name}, which is limited to {TEXT_LIMIT}: "
         "save it as macrocell (.mc) instead"
     )
+
+
+def trimmed(lines: Iterable[str]) -> tuple[str, ...]:
+    """Comments with their blank lines and indentation, but with no margin around them."""
+    text = textwrap.dedent("\n".join(line.rstrip() for line in lines)).strip("\n")
+    return tuple(text.split("\n")) if text else ()

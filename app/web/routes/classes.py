@@ -70,7 +70,8 @@ def _prepared(asked: NewHandout) -> tuple[Brief, Records]:
 
     def prepare() -> tuple[Brief, Records]:
         brief, board = handout_for(asked, source.pattern() if source else None)
-        head = Head(FORMAT, title=brief.title, rate=source.rate if source else SCRATCH_RATE)
+        rate, paces = (source.rate, source.paces) if source else (SCRATCH_RATE, {})
+        head = Head(FORMAT, title=brief.title, rate=rate, paces=paces)
         return brief, new_session(ready_to_run(board), head)
 
     return as_job(prepare)

@@ -25,6 +25,8 @@ from engine.supervisor import Lease, gather, supervised
 _BYTES_AT_ONCE = 2**16
 _NUMBER = "[1-9][0-9]{0,8}"
 
+AnyId: TypeAlias = Annotated[str, msgspec.Meta(pattern=f"^{ID_PATTERN}$", max_length=30)]
+
 
 class TaughtClass(NamedTuple):
     id: str

@@ -15,20 +15,19 @@ from app.protocol.classes import Request, Title
 from app.protocol.limits import MAX_KEYS
 from app.storage.keys import keys_of, replace_keys
 from app.storage.schema import KeyRow
-from app.web.routes.inputs import json_body
+from app.web.routes.inputs import AnyId, json_body
 from app.web.routes.typed import typed
 from app.web.services import services
 
 routes = Blueprint("keys", __name__)
 
 _COOKIE, _COOKIE_DAYS = "lifecast_keys", 400  # the longest that browsers allow
-_ID = Annotated[str, Meta(pattern=f"^{ids.ID_PATTERN}$", max_length=30)]
 
 
 class KeyChanges(Request):
     """`keep` has the titles of owner's and teacher's IDs."""
 
-    keep: Annotated[dict[_ID, Title], Meta(max_length=MAX_KEYS)] = {}  # noqa: RUF012
+    keep: Annotated[dict[AnyId, Title], Meta(max_length=MAX_KEYS)] = {}  # noqa: RUF012
     forget: tuple[str, ...] = ()
 
 

@@ -115,6 +115,7 @@ def _page(
         "canEdit": role != "embed" and (access is None or access.can_edit),
         "retentionDays": settings.retention_days,
         "inClass": bool(access and access.row.class_key),
+        "maxTitle": MAX_TITLE,
         "maxCells": MAX_CELLS_PER_COMMAND,
     }
     title = _title(access) if access else title

@@ -59,7 +59,8 @@ def _create(
 def apply(access: Access, author: str, command: commands.Command, pattern: Pattern) -> SessionState:
     services().school.require_free(access)
     services().metrics.commands.labels(commands.name_of(command)).inc()
-    request = Request(command, author, pattern, jump_seconds=services().settings.jump_seconds)
+    seconds = services().settings.jump_seconds
+    request = Request(command, author, pattern, title=access.title, jump_seconds=seconds)
     with services().hub.opened(access, to_run=True) as session:
         return _state(access, session.carry_out(request).summary, pattern.notices)
 
@@ -106,7 +107,8 @@ def load(access: Editor, author: Author, content: File, _job: Job) -> SessionSta
 def fork(access: Watcher, token: Once, _job: Job) -> Created[SessionState]:
     """Copy the present generation into an independent session."""
     board = snapshot_of(access)
-    return _create(board.pattern, token, Head(FORMAT, rate=board.rate, source=access.watch_id))
+    head = Head(FORMAT, rate=board.rate, paces=board.paces, source=access.watch_id)
+    return _create(board.pattern, token, head)
 
 
 @routes.post("/<identifier>/relink")

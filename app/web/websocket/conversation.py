@@ -9,7 +9,6 @@ from functools import partial
 import msgspec
 
 from app.history.authors import author_of
-from app.history.document import FORMAT, Head, new_session
 from app.hosting.access import held, watching_only
 from app.protocol import commands, messages
 from app.protocol.errors import Code, RefusalError, refusal_for
@@ -163,9 +162,9 @@ class Conversation:
         if message.generation is not None:
             seconds, jump = services().settings.jump_seconds, commands.Goto(message.generation)
             self._session.carry_out(Request(jump, viewer=self._viewer, jump_seconds=seconds))
-        board = self._session.snapshot()
-        head = Head(FORMAT, playing=board.playing and not message.pause, rate=board.rate)
-        access = services().hub.create(as_job(lambda: new_session(board.pattern(), head)))
+        elif message.pause:
+            self._session.carry_out(Request(commands.Pause(), viewer=self._viewer))
+        access = services().hub.create(self._session.copy_of_scratch())
         ids = {"id": access.id, "watch_id": access.watch_id, "owner_id": access.owner_id}
         self._viewer.tell({"type": "kept", **ids})
 

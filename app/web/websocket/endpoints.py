@@ -92,9 +92,8 @@ def session(websocket: Any, identifier: str) -> None:
         viewer = Viewer(
             link, access.can_edit, access.row.edit_digest, access.id if access.owner_id else ""
         )
-        if access.row.class_key and access.can_edit:
-            viewer.title = "Pupil" if access.is_pupil else "Teacher"
-            viewer.is_held = access.is_pupil  # until their class is known to be at work
+        viewer.title = access.title
+        viewer.is_held = access.is_pupil  # until their class is known to be at work
         with _admitted(access), services().hub.opened(access, to_run=True) as board:
             seat = _seated(access, viewer, board) if access.is_pupil else None
             Conversation(link, viewer, board, scratch=False).hold(within=seat)
