@@ -22,7 +22,6 @@ import { Presence } from "./features/people/presence.js";
 import { managePresenting } from "./features/presenting/presenting.js";
 import { showStatus } from "./features/status/status.js";
 import { Transfer } from "./features/transfer/transfer.js";
-import { randomToken } from "./net/outbox.js";
 import { asPresenter } from "./net/presenting.js";
 import { Session } from "./net/session.js";
 import { remembered } from "./net/storage.js";
@@ -50,11 +49,9 @@ const preferences = {
   stepSize: remembered("stepSize", 1, { perTab: true }),
   colouring: remembered("colouring", "age"),
 };
-const author = remembered("author", "");
-author.set(author.get() || randomToken());
 
 const setup = asPresenter(JSON.parse(document.body.dataset.setup ?? ""));
-const session = Session.open(setup, author.get());
+const session = Session.open(setup);
 const [camera, board] = [new Camera(), new Board()];
 const stage = new Stage(byId("board", HTMLCanvasElement), camera, board);
 const core = { session, camera, board, stage, preferences };

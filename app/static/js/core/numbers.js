@@ -6,9 +6,19 @@ const STRIDES = [0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40];
 /** The speed control's stops, in generations a second. Null is as fast as possible. */
 export const RATES = [1, 2, 4, 8, 15, 30, ...STRIDES.map((power) => FRAME_RATE * 2 ** power), null];
 
-/** @type {(rate: number | null) => number} */
-export const stopFor = (rate) =>
-  RATES.findIndex((stop) => stop === null || (rate !== null && stop >= rate));
+/** A finger can tell only so many apart on a short slider. */
+export const FEWER_RATES = [
+  1,
+  4,
+  15,
+  30,
+  ...[0, 2, 6, 12].map((power) => FRAME_RATE * 2 ** power),
+  null,
+];
+
+/** @type {(rate: number | null, rates?: (number | null)[]) => number} */
+export const stopFor = (rate, rates = RATES) =>
+  rates.findIndex((stop) => stop === null || (rate !== null && stop >= rate));
 
 /** @param {number | null} rate */
 export function describeRate(rate) {

@@ -13,16 +13,22 @@ import { attempt, remembered, StoredEntries } from "./storage.js";
  * @property {string} [title]
  * @property {number} time of the last visit
  * @property {string} [picture]
+ * @property {boolean} [isGone] It is only left off lists, since a store may be brought back.
+ *
+ * @typedef {{id: string, title: string, time: number, isGone?: boolean}} KnownClass
+ * @typedef {"open" | "replaced" | "removed" | "deleted"} Fate
  */
 
 /** @type {StoredEntries<Known>} */
 const boards = new StoredEntries("board");
-/** @type {StoredEntries<{id: string, title: string, time: number}>} those that it teaches */
+/** @type {StoredEntries<KnownClass>} those that it teaches */
 export const classes = new StoredEntries("class");
 /** @type {StoredEntries<{time: number, keys: string}>} when the server last had its keys, and which */
 const copies = new StoredEntries("copy");
 /** The watch link of the board whose editing link this tab has found to be dead. */
 export const shutOutOf = remembered("shutOutOf", "", { perTab: true });
+/** The key of the board that this tab has seen deleted. */
+export const seenDeleted = remembered("seenDeleted", "", { perTab: true });
 const KEY_LENGTH = 10;
 const [MOST_COPIED, COPY_AGAIN_AFTER] = [2000, 86_400_000];
 // Links are small and precious, so only pictures make way.
@@ -66,8 +72,8 @@ export const forget = (id) => boards.delete(keyOf(id));
 
 export const knownClass = (/** @type {string} */ id) => classes.get(keyOf(id));
 /** @param {string} id A newer link to the same class is kept. */
-export function forgetClass(id) {
-  if (knownClass(id)?.id === id) classes.delete(keyOf(id));
+export function noteClassGone(id) {
+  if (knownClass(id)?.id === id) classes.set(keyOf(id), { id, title: "", time: 0, isGone: true });
 }
 
 /** @type {(id: string, title: string) => boolean} whether it is safe */
@@ -93,6 +99,13 @@ export async function exchangeKeys(root, forget = []) {
     else classes.set(keyOf(secret_id), { id: secret_id, title, time: Date.now() });
   }
   if (kept) copies.set("keys", { time: Date.now(), keys: JSON.stringify(keep) });
+}
+
+/** @type {(root: string, ids: string[]) => Promise<Fate[]>} none, if the server cannot be asked */
+export async function fatesOf(root, ids) {
+  const options = { method: "POST", body: JSON.stringify({ ids: ids.slice(0, MOST_COPIED) }) };
+  const answer = ids.length && (await requestJson(`${root}api/fates`, options).catch(() => null));
+  return answer?.fates ?? [];
 }
 
 /** @returns {Record<string, string>} the title for each */

@@ -8,6 +8,7 @@ import { Value } from "../core/value.js";
  * @property {Command} command
  * @property {(answer: Answer) => void} settle
  * @property {number} madeAt
+ * @property {boolean} canWait
  * @property {"never" | "earlier" | "now"} sent which connection it has gone out on
  */
 
@@ -35,6 +36,21 @@ export class Outbox {
     return this.#waiting.size;
   }
 
+  /** Those that are worth sending however late. */
+  get patient() {
+    return this.commands.get().filter(({ id = "" }) => this.#waiting.get(id)?.canWait);
+  }
+
+  /**
+   * The page shows strokes and titles before the server has them. An undo goes with its stroke.
+   * @param {Command} command
+   */
+  canWait({ type }) {
+    const count = (/** @type {string} */ kind) =>
+      this.commands.peek().filter((one) => one.type === kind).length;
+    return type === "undo" ? count("set") > count("undo") : ["set", "title"].includes(type);
+  }
+
   /**
    * A command that has an id already is one that an earlier page may have sent.
    * @type {(command: Command) => Promise<Answer>}
@@ -44,7 +60,8 @@ export class Outbox {
     /** @type {Promise<Answer>} */
     const answer = new Promise((settle) => {
       const sent = command.id ? "earlier" : "never";
-      this.#waiting.set(id, { command: { ...command, id }, settle, madeAt: Date.now(), sent });
+      const [madeAt, canWait] = [Date.now(), this.canWait(command)];
+      this.#waiting.set(id, { command: { ...command, id }, settle, madeAt, canWait, sent });
     });
     // A jump may go on for ever, so nothing should wait for one.
     if (!isJump(command)) this.lastAnswer = answer;
@@ -52,10 +69,16 @@ export class Outbox {
     return answer;
   }
 
-  /** @param {(command: Command) => void} send */
+  /**
+   * Strokes that have waited together were drawn on one picture, so they land in one generation.
+   * @param {(command: Command) => void} send
+   */
   flush(send) {
-    for (const entry of [...this.#waiting.values()].slice(0, MOST_IN_FLIGHT)) {
-      if (entry.sent !== "now") send(entry.command);
+    const entries = [...this.#waiting.values()];
+    const lastStroke = entries.findLastIndex(({ command }) => isStroke(command));
+    for (const [at, entry] of entries.slice(0, MOST_IN_FLIGHT).entries()) {
+      const hasMore = isStroke(entry.command) && at < lastStroke;
+      if (entry.sent !== "now") send(hasMore ? { ...entry.command, more: true } : entry.command);
       entry.sent = "now";
     }
   }
@@ -64,9 +87,9 @@ export class Outbox {
     for (const entry of this.#waiting.values()) if (entry.sent === "now") entry.sent = "earlier";
   }
 
-  /** Takes back the last command if it has never left, and says whether it had not. */
-  withdrawLast() {
-    const [id, entry] = [...this.#waiting].at(-1) ?? [];
+  /** Takes back the last stroke if it has never left, and says whether it had not. */
+  withdrawStroke() {
+    const [id, entry] = [...this.#waiting].findLast(([, { command }]) => isStroke(command)) ?? [];
     return entry?.sent === "never" && this.settle(id ?? "", {});
   }
 

@@ -26,6 +26,7 @@ import { safeguardStrokes } from "./unsent.js";
  * @property {boolean} inClass
  * @property {boolean} hasOwner
  * @property {number} retentionDays
+ * @property {number} maxTitle
  * @property {number} maxCells
  */
 
@@ -50,22 +51,18 @@ export class Session extends Feed {
   longJump = sustained(BRIEF, () => (this.status.get().problem ? null : this.status.get().jump));
   #access;
 
-  /** @type {(setup: Setup, author: string) => Session} */
-  static open(setup, author) {
-    const session = new Session(setup, author);
+  /** @type {(setup: Setup) => Session} */
+  static open(setup) {
+    const session = new Session(setup);
     session.#access.connect();
     if (session.keepsStrokes) safeguardStrokes(session);
     return session;
   }
 
-  /**
-   * @param {Setup} setup
-   * @param {string} author
-   */
-  constructor(setup, author) {
+  /** @param {Setup} setup */
+  constructor(setup) {
     super();
     this.setup = setup;
-    this.author = author;
     this.#access = new Access(setup, this.socket, () => scratchQuery(this));
     this.link = this.#access.link;
     this.level = this.#access.level;
@@ -88,6 +85,7 @@ export class Session extends Feed {
     this.socket.state.onChange(({ name, reason = "", code = 0 }, before) => {
       if (name === "ended") this.#end(reason, code);
       if (name === "retrying" || before.name === "retrying") this.#dropStale();
+      if (name === "open" && before.name === "silent") this.#flush();
     });
   }
 
@@ -111,14 +109,15 @@ export class Session extends Feed {
     return this.expected.playing || this.longJump.get() !== null;
   }
 
-  /** The clock as it will be once the server has taken what is on its way. */
+  /** The clock and the title as they will be once the server has taken what is on its way. */
   get expected() {
-    let { playing, rate } = this.status.get();
+    let { playing, rate, title } = this.status.get();
     for (const command of this.outbox.commands.get()) {
       if (command.type === "speed") rate = /** @type {number | null} */ (command.rate);
       if (["play", "pause"].includes(command.type)) playing = command.type === "play";
+      if (command.type === "title") title = String(command.title);
     }
-    return { playing, rate };
+    return { playing, rate, title };
   }
 
   get isWelcome() {
@@ -136,8 +135,8 @@ export class Session extends Feed {
   }
 
   /**
-   * Sends a command. While we are cut off, only drawing waits for the connection, since only
-   * drawing shows meanwhile. A refusal is announced unless `quiet` is set.
+   * Sends a command. While we are cut off, only what shows meanwhile waits for the connection.
+   * A refusal is announced unless `quiet` is set.
    * @param {Command} command
    * @returns {Promise<Answer>}
    */
@@ -145,7 +144,10 @@ export class Session extends Feed {
     if (String(command.pattern ?? command.rule).length > LARGEST_SOCKET_PATTERN) {
       return this.api.upload("POST", "commands", JSON.stringify(command));
     }
-    if (command.type === "undo" && this.socket.isCutOff && this.outbox.withdrawLast()) return {};
+    if (command.type === "undo" && this.socket.isCutOff) {
+      if (this.outbox.withdrawStroke()) return {};
+      if (this.outbox.canWait(command)) this.notify(t("That will be undone on reconnecting."));
+    }
     const answer = await this.#post(command);
     if (answer.revision !== undefined) this.emit({ type: "done", command });
     // A stroke may be refused long after it was drawn, if it had to wait for the connection.
@@ -180,7 +182,7 @@ export class Session extends Feed {
   async #post(command) {
     const { name, reason } = this.socket.state.get();
     if (name === "ended") return { error: reason };
-    if (this.socket.isCutOff && !isStroke(command)) return { error: OFFLINE };
+    if (this.socket.isCutOff && !this.outbox.canWait(command)) return { error: OFFLINE };
     const answer = this.outbox.add(command);
     if (this.#needsKeeping) this.keep(STOPS_THE_CLOCK.includes(command.type)).catch(() => {});
     this.#flush();
@@ -198,8 +200,8 @@ export class Session extends Feed {
   #dropStale() {
     this.outbox.settleAll(
       { error: LOST },
-      ({ command, madeAt }) =>
-        !(isStroke(command) || command.type === "goto") && Date.now() > madeAt + STALE_AFTER,
+      ({ command, canWait, madeAt }) =>
+        !(canWait || command.type === "goto") && Date.now() > madeAt + STALE_AFTER,
     );
   }
 
@@ -213,7 +215,7 @@ export class Session extends Feed {
   }
 
   #flush() {
-    if (this.socket.isOpen && !this.#needsKeeping)
+    if (this.socket.state.get().name === "open" && !this.#needsKeeping)
       this.outbox.flush((command) => this.socket.send(command));
   }
 

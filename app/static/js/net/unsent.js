@@ -1,8 +1,8 @@
-/** Strokes that the server has not acknowledged, kept in this browser in case the page closes. */
+/** Strokes and titles that the server has not acknowledged, kept in this browser in case the page closes. */
 /** @import {Command} from "./outbox.js" */
 /** @import {Session} from "./session.js" */
 
-import { isStroke, randomToken } from "./outbox.js";
+import { randomToken } from "./outbox.js";
 import { StoredEntries } from "./storage.js";
 
 /** @type {StoredEntries<{board: string, strokes: Command[]}>} an entry for each page, oldest first */
@@ -22,7 +22,7 @@ export function safeguardStrokes(session) {
     for (const stroke of left.strokes) session.send(stroke);
   }
   function keep() {
-    const strokes = outbox.commands.get().filter(isStroke);
+    const strokes = outbox.patient;
     session.isUnsentSafe.set(
       strokes.length ? unsent.set(ours, { board: board(), strokes }) : unsent.delete(ours),
     );

@@ -1,26 +1,46 @@
 /** The ways into the classes that this browser teaches. */
+/** @import {KnownClass} from "../../net/keyring.js" */
 
 import { describeTime } from "../../core/numbers.js";
-import { t } from "../../core/words.js";
-import { classes, keyOf } from "../../net/keyring.js";
-import { element } from "../page/dom.js";
+import { Value } from "../../core/value.js";
+import { classes, fatesOf, keyOf } from "../../net/keyring.js";
+import { all, bind, bindList } from "../page/dom.js";
 
-/** @typedef {{id: string, title: string, time: number}} KnownClass */
+const LONGEST_NAME = 20;
 
-/** @type {(place: HTMLElement, root: string) => void} */
-export function listClasses(place, root) {
-  /** @param {KnownClass} known */
-  function link({ id, title, time }) {
-    const properties = { className: "button", href: `${root}class/${keyOf(id)}`, title };
-    const name = title.length > 20 ? `${title.slice(0, 19)}…` : title;
-    return element("a", properties, name, element("small", {}, describeTime(time)));
-  }
+const allTaught = () => classes.entries().map(([, known]) => known);
 
-  const taught = classes.entries().map(([, known]) => known);
-  const links = taught.sort((a, b) => b.time - a.time).map(link);
-  place.hidden = !links.length;
-  place.replaceChildren(
-    element("h3", {}, t("Your classes")),
-    element("div", { className: "row" }, ...links),
+/**
+ * Gives what brings the list up to date.
+ * @type {(id: string, root: string) => () => Promise<void>}
+ */
+export function drawClasses(id, root) {
+  const listed = new Value(/** @type {KnownClass[]} */ ([]));
+  const relist = () => listed.set(allTaught().filter(({ isGone }) => !isGone));
+
+  bind(id, () => ({ hidden: !listed.get().length }));
+  bindList(all(`#${id} .row`)[0], () =>
+    listed
+      .get()
+      .toSorted((a, b) => b.time - a.time)
+      .map(({ id, title, time }) => [
+        id,
+        {
+          "&": { href: `${root}class/${keyOf(id)}`, title },
+          span: title.length > LONGEST_NAME ? `${title.slice(0, LONGEST_NAME - 1)}…` : title,
+          small: describeTime(time),
+        },
+      ]),
   );
+  return async () => {
+    relist();
+    const asked = allTaught();
+    const fates = await fatesOf(
+      root,
+      asked.map(({ id }) => id),
+    );
+    for (const [at, fate] of fates.entries())
+      classes.set(keyOf(asked[at].id), { ...asked[at], isGone: fate !== "open" });
+    relist();
+  };
 }

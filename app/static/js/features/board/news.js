@@ -31,7 +31,7 @@ export function tellNews({ session, board }) {
   session.on("notice", ({ text }) => toast(text));
 
   session.on("event", ({ event, who, name, left, edit }) => {
-    if (who === session.who || session.api.isUploading) return;
+    if (who === session.who) return;
     const command =
       event === "rewind" ? { type: "goto", generation: left } : { type: "undo", edit };
     offer(EVENTS[event](name), t("Undo"), command);
@@ -39,11 +39,12 @@ export function tellNews({ session, board }) {
 
   /** @type {{before: Frame | null, withdraw: () => unknown}} */
   let displacement = { before: null, withdraw: () => {} };
-  session.on("displaced", ({ who, name, edit }) => {
-    const text =
-      who === session.who
-        ? t("Editing the past removed what someone else drew later")
-        : t("{name} edited the past, which removed what you drew later.", { name });
+  session.on("displaced", ({ who, name, edit, own }) => {
+    const byMe = own
+      ? t("Editing the past removed what you drew later.")
+      : t("Editing the past removed what someone else drew later.");
+    const byThem = t("{name} edited the past, which removed what you drew later.", { name });
+    const text = who === session.who ? byMe : byThem;
     const withdraw = offer(text, t("Bring it back"), { type: "restore", edit }, true);
     displacement = { before: session.frame.get(), withdraw };
   });

@@ -13,7 +13,7 @@ export function onOpening(session, greet) {
   /** @type {{isMine: boolean} | null} */
   let opening = { isMine: Boolean(session.patternQuery) };
   session.on("event", ({ event, who }) => {
-    if (event === "load") opening = { isMine: who === session.who || session.api.isUploading };
+    if (event === "load") opening = { isMine: who === session.who };
   });
   session.frame.onChange(() => {
     if (opening) greet(opening.isMine);
@@ -27,7 +27,7 @@ export function takeUpOpenings(/** @type {App} */ { session }) {
     if (!isMine) return;
     const { opening, console } = session.labels.get();
     const rate = opening.rate ?? (console && paceOf(console));
-    if (rate) session.send({ type: "speed", rate });
+    if (rate) pace(session, rate);
     if (opening.autostart) playUnlessStill(session);
   });
 }
@@ -42,3 +42,9 @@ const paceOf = ({ period, settles_at }) => Math.ceil((period || settles_at) / SE
 export function playUnlessStill(session) {
   if (!prefersStillness()) session.send({ type: "play" });
 }
+
+/**
+ * Gives a pattern the speed that suits it, which goes when it does and comes back with it.
+ * @type {(session: App["session"], rate: number | null) => Promise<unknown>}
+ */
+export const pace = (session, rate) => session.send({ type: "speed", rate, for_run: true });

@@ -1,150 +1,114 @@
+/** This board's title, and the boards that this browser has been to. */
 /** @import {App} from "../../main.js" */
 /** @import {Known} from "../../net/keyring.js" */
 
 import { describeTime } from "../../core/numbers.js";
 import { matcherFor } from "../../core/search.js";
-import { oneAtATime } from "../../core/timing.js";
+import { derived, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { Refusal, request, requestJson } from "../../net/http.js";
-import {
-  allKnown,
-  exchangeKeys,
-  forget,
-  keyOf,
-  known,
-  remember,
-  rememberState,
-} from "../../net/keyring.js";
+import { Refusal, requestJson } from "../../net/http.js";
+import { allKnown, exchangeKeys, fatesOf, remember, rememberState } from "../../net/keyring.js";
 import { addressOf, isPresenting } from "../../net/presenting.js";
-import { listClasses } from "../board/classes.js";
+import { drawClasses } from "../board/classes.js";
 import { goToNewBoard } from "../board/leaving.js";
-import { copySecret } from "../page/clipboard.js";
-import { confirmThen } from "../page/confirm.js";
-import { byId, fromTemplate } from "../page/dom.js";
+import { bind, bindField, bindList, byId } from "../page/dom.js";
 import { show } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
+import { dropFocus, onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
+import { manageOne, nameOf } from "./manage.js";
 
 const ICON = new URL("../../../icon.svg", import.meta.url).href;
-
-const nameOf = (/** @type {Known} */ board) => board.title || t("Untitled");
 
 /** @param {App} app */
 export function setUp({ session }) {
   const { root } = session.setup;
-  const api = `${root}api/sessions`;
-  const [title, search] = ["title-field", "boards-search"].map((id) => byId(id, HTMLInputElement));
-  const isThisBoard = (/** @type {Known} */ board) => board.watchId === session.link.get()?.watchId;
-
-  title.addEventListener("change", () => session.send({ type: "title", title: title.value }));
-  onSubmit("title-form", () => title.blur());
-  search.addEventListener("input", list);
-  session.status.onChange((status) => {
-    const board = known(session.link.get()?.id ?? "");
-    if (!board || board.title === status.title) return;
-    remember({ watchId: board.watchId, title: status.title });
-    list();
+  const [search, ownersKey] = [new Value(""), new Value("")];
+  const stored = new Value(allKnown());
+  const relist = () => stored.set(allKnown());
+  const relistClasses = drawClasses("boards-classes", root);
+  const manage = manageOne(session, () => {
+    relist();
+    show("boards");
   });
-  byId("new-board").addEventListener("click", () =>
-    goToNewBoard(root, () => requestJson(api, { method: "POST" })),
+
+  const isThisBoard = (/** @type {Known} */ board) => board.watchId === session.link.get()?.watchId;
+  const title = derived(() => session.expected.title);
+  const boards = derived(() =>
+    stored
+      .get()
+      .filter(({ isGone }) => !isGone)
+      .map((board) => (isThisBoard(board) ? { ...board, title: title.get() } : board)),
   );
-  onSubmit("adopt-form", async () => {
-    const field = byId("adopt-field", HTMLInputElement);
-    const state = await requestJson(`${api}/${encodeURIComponent(field.value.trim())}`).catch(
-      () => null,
-    );
+  const found = derived(() => {
+    const matches = matcherFor(search.get());
+    return boards.get().filter((board) => matches(nameOf(board)));
+  });
+
+  /** @param {Known} board */
+  function tile(board) {
+    const { id, watchId, ownerId, time, picture } = board;
+    const role = ownerId ? t("Yours") : id === watchId ? t("Watching") : t("Editing");
+    const ariaLabel = t("Manage {title}", { title: nameOf(board) });
+    return {
+      a: { href: addressOf(root, board) },
+      img: { src: picture ?? ICON },
+      strong: nameOf(board),
+      small: `${role} · ${isThisBoard(board) ? t("open now") : describeTime(time)}`,
+      button: { ariaLabel, onclick: () => manage(board) },
+    };
+  }
+
+  async function adopt() {
+    const address = `${root}api/sessions/${encodeURIComponent(ownersKey.get().trim())}`;
+    const state = await requestJson(address).catch(() => null);
     if (!state?.owner_id)
       throw new Refusal(t("That is not the owner's key of a board on this server."));
     rememberState(state);
     await exchangeKeys(root);
     if (state.watch_id === session.link.get()?.watchId && !isPresenting.get())
       location.assign(state.url);
-    [field.value, search.value] = ["", ""];
-    list();
+    for (const typed of [search, ownersKey]) typed.set("");
+    relist();
     toast(t("You now own that board in this browser too."));
-  });
-
-  function list() {
-    const [boards, matches] = [allKnown(), matcherFor(search.value)];
-    const found = boards.filter((board) => matches(nameOf(board)));
-    byId("recent").replaceChildren(...found.map(tile));
-    byId("no-recent").hidden = boards.length > 0;
-    byId("no-match").hidden = found.length > 0 || !boards.length;
-    search.hidden = !boards.length;
   }
 
-  /** @param {Known} board */
-  function tile(board) {
-    const { id, watchId, ownerId, time, picture } = board;
-    const role = ownerId ? t("Yours") : id === watchId ? t("Watching") : t("Editing");
-    return fromTemplate("board-tile", {
-      a: { href: addressOf(root, board) },
-      img: { src: picture ?? ICON },
-      strong: nameOf(board),
-      small: `${role} · ${isThisBoard(board) ? t("open now") : describeTime(time)}`,
-      button: {
-        ariaLabel: t("Manage {title}", { title: nameOf(board) }),
-        onclick: () => showOne(board),
-      },
-    });
-  }
-
-  function backToList() {
-    list();
-    show("boards");
-  }
-
-  /** @param {Known} board */
-  function showOne(board) {
-    const address = `${api}/${board.ownerId ?? board.id}`;
-    const [canEdit, field] = [board.id !== board.watchId, byId("rename-field", HTMLInputElement)];
-    field.value = board.title ?? "";
-    byId("manage-heading").textContent = nameOf(board);
-    byId("rename-form").hidden = !canEdit;
-    byId("manage-delete").hidden = !(board.ownerId || (canEdit && !board.hasOwner));
-    byId("manage-picture", HTMLImageElement).src = board.picture ?? "";
-    byId("manage-picture").hidden = !board.picture;
-    byId("owner-key").hidden = !board.ownerId;
-    byId("rename-form").onsubmit = oneAtATime(async () => {
-      const body = JSON.stringify({ type: "title", title: field.value });
-      const state = await requestJson(`${address}/commands`, { method: "POST", body });
-      remember({ watchId: board.watchId, title: state.title });
-      if (isThisBoard(board)) title.value = state.title;
-      backToList();
-    });
-    byId("owner-copy").onclick = () => copySecret(board.ownerId ?? "");
-    const drop = () => {
-      session.isForgotten ||= isThisBoard(board);
-      forget(keyOf(board.id));
-      if (board.ownerId) exchangeKeys(root, [board.ownerId]);
-      backToList();
-    };
-    const loss = t(
-      "This browser holds its owner's key. Unless you have copied that, you will never be able to delete it.",
+  async function leaveOutDeleted() {
+    const asked = allKnown();
+    const fates = await fatesOf(
+      root,
+      asked.map(({ watchId }) => watchId),
     );
-    byId("manage-forget").onclick = () =>
-      board.ownerId
-        ? confirmThen(t("Forget “{title}”?", { title: nameOf(board) }), loss, t("Forget"), drop)
-        : drop();
-    byId("manage-delete").onclick = () =>
-      confirmThen(
-        t("Delete “{title}”?", { title: nameOf(board) }),
-        t("It goes for everyone, with its past, and cannot be brought back. Copies stay."),
-        t("Delete"),
-        async () => {
-          await request(address, { method: "DELETE" });
-          drop();
-        },
-      );
-    show("manage");
+    for (const [at, fate] of fates.entries()) {
+      const [{ watchId, isGone = false }, isNowGone] = [asked[at], fate !== "open"];
+      if (isGone !== isNowGone) remember({ watchId, isGone: isNowGone });
+    }
+    relist();
   }
 
+  drawTitle(session, title);
+  bindField("boards-search", search);
+  bindField("adopt-field", ownersKey);
+  bindList("recent", () => found.get().map((board) => [board.watchId, tile(board)]));
+  bind("boards-search", () => ({ hidden: !boards.get().length }));
+  bind("no-recent", () => ({ hidden: boards.get().length > 0 }));
+  bind("no-match", () => ({ hidden: found.get().length > 0 || !boards.get().length }));
+  onSubmit("adopt-form", adopt);
+  onPress("new-board", () =>
+    goToNewBoard(root, () => requestJson(`${root}api/sessions`, { method: "POST" })),
+  );
   return () => {
-    const { title: present, source } = session.status.get();
-    Object.assign(title, { value: present, readOnly: !session.can("edit") });
-    byId("source").hidden = !source;
-    byId("source-link", HTMLAnchorElement).href = `${root}s/${source}`;
-    listClasses(byId("boards-classes"), root);
-    list();
+    relist();
+    return Promise.all([relistClasses(), leaveOutDeleted()]);
   };
+}
+
+/** @type {(session: App["session"], title: {get: () => string}) => void} */
+function drawTitle(session, title) {
+  const field = byId("title-field", HTMLInputElement);
+  const source = () => session.status.get().source;
+  bind(field, () => ({ value: title.get(), readOnly: !session.can("edit") }));
+  bind("source", () => ({ hidden: !source() }));
+  bind("source-link", () => ({ href: `${session.setup.root}s/${source()}` }));
+  field.addEventListener("change", () => session.send({ type: "title", title: field.value }));
+  onSubmit("title-form", dropFocus);
 }

@@ -1,6 +1,6 @@
 /** @import {App} from "../../main.js" */
 import { batched } from "../../core/timing.js";
-import { forget, remember } from "../../net/keyring.js";
+import { forget, keyOf, remember, seenDeleted } from "../../net/keyring.js";
 import { element } from "../page/dom.js";
 
 const THUMBNAIL = { width: 192, height: 144 };
@@ -16,7 +16,8 @@ export function trackRecent({ session, stage }) {
     const link = session.link.get();
     if (!link || !session.socket.isOpen || session.isForgotten) return;
     const { title } = session.status.get();
-    remember({ watchId: link.watchId, title, time: Date.now(), picture: thumbnail(stage.canvas) });
+    const picture = thumbnail(stage.canvas);
+    remember({ watchId: link.watchId, title, time: Date.now(), picture, isGone: false });
   }
 
   const noteSoon = batched(1000, note);
@@ -32,7 +33,10 @@ export function trackRecent({ session, stage }) {
   });
   session.status.onChange(noteSoon);
   session.on("ack", noteSoon);
-  session.on("deleted", () => forget(session.link.get()?.id ?? ""));
+  session.on("deleted", () => {
+    seenDeleted.set(keyOf(session.link.get()?.id ?? ""));
+    forget(seenDeleted.get());
+  });
   addEventListener("pagehide", note);
 }
 

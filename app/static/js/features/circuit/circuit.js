@@ -1,37 +1,30 @@
 /** The sheet in which a formula is typed. */
 /** @import {App} from "../../main.js" */
 
+import { Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
 import { playUnlessStill } from "../board/opening.js";
 import { askToReplace, loadSample } from "../board/replace.js";
-import { all, byId } from "../page/dom.js";
+import { all, bind, bindField, byId } from "../page/dom.js";
 import { closeSheets, show } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
+import { onPress, onSubmit } from "../page/presses.js";
 
 /** @param {App} app */
 export function setUp({ session }) {
-  const [field, problem] = [byId("formula", HTMLTextAreaElement), byId("formula-problem")];
-  const draft = remembered("formula", field.value);
-  field.value = draft.get();
-  /** @param {string} formula */
-  const write = (formula) => {
-    draft.set(formula);
-    problem.textContent = "";
-  };
-  field.addEventListener("input", () => write(field.value));
-  for (const example of all("[data-formula]")) {
-    example.addEventListener("click", () => {
-      field.value = example.dataset.formula ?? "";
-      write(field.value);
-    });
-  }
+  const field = byId("formula", HTMLTextAreaElement);
+  const [draft, problem] = [remembered("formula", field.defaultValue), new Value("")];
+  bindField(field, draft);
+  bind("formula-problem", () => problem.get());
+  draft.onChange(() => problem.set(""));
+  for (const example of all("[data-formula]"))
+    onPress(example, () => draft.set(example.dataset.formula ?? ""));
   /** Putting a mistake right needs no second question. */
   let mayReplace = false;
   async function make() {
     mayReplace = true;
-    const { error } = await loadSample(session, { formula: field.value }, { quiet: true });
-    problem.textContent = error ? sentence(error) : "";
+    const { error } = await loadSample(session, { formula: draft.get() }, { quiet: true });
+    problem.set(error ? sentence(error) : "");
     if (error) {
       show("circuit");
       return pointAtMistake(field, error);

@@ -1,7 +1,7 @@
 /** What the pages of a class have in common. */
 
 import { t } from "../../core/words.js";
-import { element } from "../page/dom.js";
+import { bind, bindList, byId } from "../page/dom.js";
 
 /**
  * @typedef {{type: string, box?: number}} Task
@@ -14,23 +14,22 @@ import { element } from "../page/dom.js";
  * @property {number | null} score
  */
 
-/** @type {(place: HTMLElement, work: Work | undefined) => void} */
-export function showResult(place, work) {
+/** Content for an element that shows how a pupil has done. */
+export function resultOf(/** @type {Work | undefined} */ work) {
   const best = work?.score ? t("best {score}", { score: work.score }) : "";
-  place.textContent = [work?.solved && (best ? "✓" : `✓ ${t("Solved")}`), best]
-    .filter(Boolean)
-    .join(" ");
-  place.classList.toggle("solved", Boolean(work?.solved));
+  const tick = work?.solved && (best ? "✓" : `✓ ${t("Solved")}`);
+  return { textContent: [tick, best].filter(Boolean).join(" "), classes: { solved: work?.solved } };
 }
 
-/**
- * Leaves the options alone unless they have changed, since the list may be open.
- * @type {(list: HTMLSelectElement, handouts: Brief[], chosen: number) => void}
- */
-export function listHandouts(list, handouts, chosen) {
-  handouts.slice(list.length).forEach(({ title }) => {
-    const number = list.length + 1;
-    list.append(element("option", { value: number }, `${number}. ${title}`));
-  });
-  if (list.value !== String(chosen)) list.value = String(chosen);
+/** @type {(id: string, handouts: () => Brief[], chosen: () => number, choose: (handout: number) => unknown) => void} */
+export function bindHandouts(id, handouts, chosen, choose) {
+  const list = byId(id, HTMLSelectElement);
+  bindList(list, () =>
+    handouts().map(({ title }, at) => [
+      at,
+      { "&": { value: `${at + 1}`, text: `${at + 1}. ${title}` } },
+    ]),
+  );
+  bind(list, () => ({ hidden: handouts().length < 2, selectedIndex: chosen() - 1 }));
+  list.addEventListener("change", () => choose(list.selectedIndex + 1));
 }

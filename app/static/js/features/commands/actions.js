@@ -5,7 +5,7 @@ import { areaOf, around, grown, middleOf, min, overlap } from "../../core/geomet
 import { nameOfViewpoint } from "../../core/notes.js";
 import { RATES, stopFor } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
-import { jsonOf } from "../../net/http.js";
+import { jsonOf, requestJson } from "../../net/http.js";
 import { startPresenting } from "../../net/presenting.js";
 import { OFFLINE } from "../../net/session.js";
 import { goToNewBoard } from "../board/leaving.js";
@@ -66,10 +66,18 @@ export function visitViewpoint({ session, viewport }, step) {
   return toast(nameOfViewpoint(viewpoints[at], at));
 }
 
-/** @param {App} app */
-export function fork({ session }) {
-  const copy = () => session.api.job(t("Making a copy…"), "fork", { method: "POST" }).then(jsonOf);
-  return goToNewBoard(session.setup.root, copy);
+/** A copy gets a title of its own, or nothing would tell it from its original. */
+export function fork(/** @type {App} */ { session }) {
+  const { root, maxTitle } = session.setup;
+  return goToNewBoard(root, async () => {
+    const copy = await session.api
+      .job(t("Making a copy…"), "fork", { method: "POST" })
+      .then(jsonOf);
+    const named = copy.title ? t("Copy of {title}", { title: copy.title }) : t("My copy");
+    const body = JSON.stringify({ type: "title", title: [...named].slice(0, maxTitle).join("") });
+    const address = `${root}api/sessions/${copy.owner_id}/commands`;
+    return requestJson(address, { method: "POST", body }).catch(() => copy);
+  });
 }
 
 /** @param {App} app */

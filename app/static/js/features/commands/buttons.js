@@ -1,7 +1,7 @@
 /** Every button that stands for a command: those that the table places, and those in views. */
 /** @import {App} from "../../main.js" */
 /** @import {Permission} from "../../net/permissions.js" */
-import { describeRate, RATES, stopFor } from "../../core/numbers.js";
+import { describeRate, FEWER_RATES, RATES, stopFor } from "../../core/numbers.js";
 import { effect } from "../../core/value.js";
 import { all, bind, byId, draw, fromTemplate } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
@@ -68,13 +68,14 @@ function connect(app, button, id, query) {
 /** @param {App} app */
 function drawSpeed({ session }) {
   const slider = byId("speed", HTMLInputElement);
-  slider.max = String(RATES.length - 1);
+  const rates = matchMedia("(pointer: coarse)").matches ? FEWER_RATES : RATES;
+  draw(slider, { max: String(rates.length - 1) });
   slider.addEventListener("input", () =>
-    session.send({ type: "speed", rate: RATES[slider.valueAsNumber] }),
+    session.send({ type: "speed", rate: rates[slider.valueAsNumber] }),
   );
   effect(() => {
     const { rate } = session.expected;
-    if (!slider.matches(":active")) draw(slider, { value: String(stopFor(rate)) });
+    if (!slider.matches(":active")) draw(slider, { value: String(stopFor(rate, rates)) });
     draw(slider, { ariaValueText: describeRate(rate) });
     draw("speed-value", describeRate(rate));
   });

@@ -7,8 +7,8 @@ import { t } from "../../core/words.js";
 
 /** @typedef {{id: string, name: string, query?: string}} Find `query` is for the command to use */
 
-const RULE = /^(?:(?:set )?rule )?([bs]?\d[\w-]*\/[\w/:,-]*)$/i;
-const GENERATION = /^(?:go ?to )?(?:gen(?:eration)? )?(.+)$/i;
+const RULE = /^(.*\s)?([bs]?\d[\w-]*\/[\w/:,-]*)$/i;
+const GENERATION = /^(\P{N}*\s)?([-+]?\s*\p{N}.*)$/u;
 
 /** @type {typeof resembles} the likelier kind of slip */
 const isAsLong = (word, typed) => word.length === typed.length && resembles(word, typed);
@@ -16,9 +16,13 @@ const isAsLong = (word, typed) => word.length === typed.length && resembles(word
 /** @type {(table: Record<string, Command>, query: string) => Find[]} the likeliest first */
 export function findCommands(table, query) {
   if (!/[\p{L}\p{N}]/u.test(query)) return [];
-  const [, rule] = RULE.exec(query) ?? [];
+  /** What has been typed for a command to use, after any words that name it. */
+  function valueFor(/** @type {string} */ id, /** @type {RegExp} */ form) {
+    const [, naming = "", value = ""] = form.exec(query) ?? [];
+    return matcherFor(naming, begins)(`${table[id].name} ${table[id].words}`) ? value : "";
+  }
+  const [rule, generation] = [valueFor("world", RULE), valueFor("goto", GENERATION)];
   if (rule) return [{ id: "world", name: t("Change the rule to {rule}", { rule }), query: rule }];
-  const [, generation = ""] = GENERATION.exec(query) ?? [];
   if (parseGeneration(generation, 0n) !== null)
     return [
       { id: "goto", name: t("Go to generation {generation}", { generation }), query: generation },

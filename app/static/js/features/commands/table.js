@@ -223,7 +223,9 @@ export const COMMANDS = {
     places: ["tools"],
     needs: ["edit"],
     leavesFloating: true,
-    run: ({ session, tools }) => tools.selection.putBack() || session.send({ type: "undo" }),
+    run: ({ session, tools }) =>
+      // The tour's boards go with its pages.
+      tools.selection.putBack() || session.send({ type: "undo", loads: session.can("explore") }),
   },
 
   // A selection or a paste

@@ -2,28 +2,31 @@
 /** @import {Refusal} from "../../net/http.js" */
 
 import { pause } from "../../core/timing.js";
+import { Value } from "../../core/value.js";
 import { sentence } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { randomToken } from "../../net/outbox.js";
 import { attempt, remembered } from "../../net/storage.js";
-import { byId } from "../page/dom.js";
+import { pupilsHere } from "../classroom/fates.js";
+import { bind, bindField, byId } from "../page/dom.js";
 
 const [MOST_TRIES, MOST_PUPILS] = [8, 250];
 const PASSING = ["busy", "restarting", "storage_failed"];
 
 const { root = "/", codeLength } = document.body.dataset;
-const [code, name] = ["code", "name"].map((id) => byId(id, HTMLInputElement));
-const button = byId("join", HTMLButtonElement);
-// No name stays on a computer that pupils share. The server says which of these has the one typed.
-const earlier = remembered("pupils", /** @type {string[]} */ ([]));
+const code = new Value(
+  byId("code", HTMLInputElement).value || (new URLSearchParams(location.search).get("code") ?? ""),
+);
+const name = new Value(byId("name", HTMLInputElement).value); // which may be typed before we run
+const [isJoining, problem] = [new Value(false), new Value("")];
 const typed = remembered("typedName", "", { perTab: true });
 attempt(() => localStorage.removeItem("lifecast.pupil")); // where earlier releases left one
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
-const hasWholeCode = () => code.value.replace(/[^a-z0-9]/gi, "").length === Number(codeLength);
+const hasWholeCode = () => code.get().replace(/[^a-z0-9]/gi, "").length === Number(codeLength);
 /** Two pupils may take turns at one computer, so the name is part of it. */
-const token = () => `${device.get()} ${name.value.toLowerCase().replace(/\s/g, "")}`;
+const token = () => `${device.get()} ${name.get().toLowerCase().replace(/\s/g, "")}`;
 
 /**
  * A whole school may press Join at once, so a server that is busy is asked again.
@@ -42,30 +45,32 @@ async function ask(body, tries = MOST_TRIES) {
 /** @param {SubmitEvent} event */
 async function join(event) {
   event.preventDefault();
-  button.disabled = true;
-  byId("problem").textContent = "";
+  isJoining.set(true);
+  problem.set("");
   try {
-    const asked = { code: code.value, name: name.value, token: token(), earlier: earlier.get() };
+    // The server says which of the earlier pupils has the name that was typed.
+    const earlier = pupilsHere.get();
+    const asked = { code: code.get(), name: name.get(), token: token(), earlier };
     const { id } = await ask(JSON.stringify(asked));
-    earlier.set([...new Set([id, ...earlier.get()])].slice(0, MOST_PUPILS));
-    typed.set(name.value.trim()); // their page says if it became another
-    name.value = "";
+    pupilsHere.set([...new Set([id, ...earlier])].slice(0, MOST_PUPILS));
+    typed.set(name.get().trim()); // their page says if it became another
+    name.set("");
     location.assign(`${root}s/${id}`);
   } catch (error) {
-    byId("problem").textContent = sentence(/** @type {Error} */ (error).message);
-    button.disabled = false;
+    problem.set(sentence(/** @type {Error} */ (error).message));
+    isJoining.set(false);
   }
 }
 
+bindField("code", code);
+bindField("name", name);
+bind("problem", () => problem.get());
+bind("join", () => ({ disabled: isJoining.get() }));
 byId("join-form", HTMLFormElement).addEventListener("submit", join);
-code.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || name.value) return;
+byId("code").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || name.get()) return;
   event.preventDefault();
-  name.focus();
+  byId("name").focus();
 });
-addEventListener("pageshow", () => {
-  button.disabled = false;
-});
-code.value ||= new URLSearchParams(location.search).get("code") ?? "";
-if (hasWholeCode() && !name.value) name.focus();
-button.disabled = false;
+addEventListener("pageshow", () => isJoining.set(false));
+if (hasWholeCode() && !name.get()) byId("name").focus();

@@ -3,33 +3,39 @@
 /** @import {App} from "../../main.js" */
 
 import { pause } from "../../core/timing.js";
+import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { byId, draw, element, prefersStillness } from "../page/dom.js";
+import { all, bind, fromTemplate, prefersStillness } from "../page/dom.js";
 
-/** @typedef {(controls: Controls) => Node[]} View */
+/** @typedef {(controls: Controls) => HTMLElement} View What it binds lasts as long as its machine. */
 /** @typedef {{switches: Record<string, boolean>, restart: boolean}} Press */
 
 const READINGS_LAG = 200; // milliseconds
 // Readings that still disagree after this long are right: someone else has had the switch.
 const LONGEST_LAG = 5000;
 
+/** Make it inside an effect, with which it then ends. */
 export class Controls {
-  /** @type {((readings: Readings | null) => void)[]} */
-  #watchers = [];
-  /** @type {Record<string, boolean>} switches that have been pressed, until readings show it */
-  #wanted = {};
+  /** Switches that have been pressed, until readings show it. */
+  #wanted = new Value(/** @type {Record<string, boolean>} */ ({}));
+  #isThrowing = new Value(false);
   /** @type {Press[]} */
   #unsent = [];
-  #isThrowing = false;
   #patience = 0;
 
   constructor(/** @type {App} */ app, /** @type {Console} */ console) {
     this.session = app.session;
     this.console = console;
+    effect(() => {
+      const wanted = Object.entries(this.#wanted.get());
+      const isShown = wanted.every(([name, isOn]) => this.readings?.switches[name] === isOn);
+      if (wanted.length && isShown && !this.#isThrowing.get()) this.#wanted.set({});
+    });
   }
 
-  get canEdit() {
-    return this.session.can("edit");
+  /** Whether its switches can be pressed. */
+  get isLive() {
+    return this.session.can("edit") && this.readings !== null;
   }
 
   /** Null until there are some of this machine. */
@@ -44,35 +50,18 @@ export class Controls {
 
   /** Whether the lamps answer to the switches as they are shown. */
   get isSettled() {
-    return (
-      Boolean(this.readings?.settled) && !this.#isThrowing && !Object.keys(this.#wanted).length
-    );
+    const isPressed = this.#isThrowing.get() || Object.keys(this.#wanted.get()).length > 0;
+    return Boolean(this.readings?.settled) && !isPressed;
   }
 
-  /** @param {(readings: Readings | null) => void} watcher */
-  watch(watcher) {
-    this.#watchers.push(watcher);
-  }
-
-  refresh() {
-    const { readings } = this;
-    const isShown = Object.entries(this.#wanted).every(
-      ([name, isOn]) => readings?.switches[name] === isOn,
-    );
-    if (isShown && !this.#isThrowing) this.#wanted = {};
-    byId("console").dataset.settled = String(this.isSettled);
-    for (const watcher of this.#watchers) watcher(readings);
-  }
-
+  /** Its board has gone, so presses that are waiting must not land on the next. */
   release() {
-    clearTimeout(this.#patience);
-    this.#watchers = [];
     this.#unsent = [];
   }
 
   /** @param {string} name */
   isOn(name) {
-    return { ...this.readings?.switches, ...this.#wanted }[name] === true;
+    return (this.#wanted.get()[name] ?? this.readings?.switches[name]) === true;
   }
 
   /**
@@ -80,24 +69,23 @@ export class Controls {
    * @type {(switches: Record<string, boolean>, options?: {restart?: boolean}) => Promise<void>}
    */
   async set(switches, { restart = false } = {}) {
-    this.#wanted = { ...this.#wanted, ...switches };
+    const mustWait = this.#isThrowing.get();
     this.#unsent.push({ switches, restart });
-    if (this.#isThrowing) return this.refresh();
-    this.#isThrowing = true;
+    this.#isThrowing.set(true);
+    this.#wanted.set({ ...this.#wanted.get(), ...switches });
+    if (mustWait) return;
     clearTimeout(this.#patience);
-    this.refresh();
     for (let done = 0; this.#unsent.length; done++) {
       const [press] = this.#unsent.splice(0, 1);
-      if (!(await this.#throw(press, done > 0))) [this.#unsent, this.#wanted] = [[], {}];
+      if (!(await this.#throw(press, done > 0))) {
+        this.#unsent = [];
+        this.#wanted.set({});
+      }
       // The readings that show it may be a moment behind the answer.
       if (!this.#unsent.length) await pause(READINGS_LAG);
     }
-    this.#isThrowing = false;
-    this.#patience = setTimeout(() => {
-      this.#wanted = {};
-      this.refresh();
-    }, LONGEST_LAG);
-    this.refresh();
+    this.#patience = setTimeout(() => this.#wanted.set({}), LONGEST_LAG);
+    this.#isThrowing.set(false);
   }
 
   /** @type {(press: Press, followsAnother: boolean) => Promise<boolean>} */
@@ -123,49 +111,44 @@ export class Controls {
 
   /** @type {(name: string, text?: string) => HTMLElement} */
   toggle(name, text = name) {
-    const onchange = () => this.set({ [name]: box.checked });
-    const box = element("input", { type: "checkbox", ariaLabel: text, onchange });
-    const value = element("b", { ariaHidden: "true" });
-    this.watch((readings) => {
-      Object.assign(box, { checked: this.isOn(name), disabled: !(this.canEdit && readings) });
-      value.textContent = readings ? digitOf(box.checked) : "…";
+    const onchange = () => this.set({ [name]: !this.isOn(name) });
+    const chip = fromTemplate("machine-switch", {
+      input: { ariaLabel: text, onchange },
+      span: text,
     });
-    return element("label", { className: "chip" }, box, text, value);
+    bind(all("input", chip)[0], () => ({ checked: this.isOn(name), disabled: !this.isLive }));
+    this.say(chip, "b", () => digitOf(this.isOn(name)));
+    return chip;
   }
 
   /** @type {(name: string, text?: string) => HTMLElement} */
   lamp(name, text = name) {
-    const lamp = element("span", { className: "lamp" });
-    this.watch((readings) => {
-      const isLit = readings?.lamps[name] ?? null;
+    const lamp = fromTemplate("machine-lamp");
+    bind(lamp, () => {
+      const isLit = this.readings?.lamps[name] ?? null;
       const value = isLit === null ? "…" : digitOf(isLit);
-      draw(lamp, { "data-value": value, textContent: `${text} ${value}`.trim() });
+      return { "data-value": value, textContent: `${text} ${value}`.trim() };
     });
     return lamp;
   }
 
-  /** @type {(say: (readings: Readings) => string, properties?: object) => HTMLElement} */
-  text(say, properties = {}) {
-    const shown = element("output", properties);
-    this.watch((readings) => {
-      const words = readings ? say(readings) : "…";
-      draw(shown, words);
-    });
-    return shown;
+  /**
+   * Has a part of a view put the readings into words.
+   * @type {(view: HTMLElement, selector: string, words: (readings: Readings) => string) => void}
+   */
+  say(view, selector, words) {
+    bind(all(selector, view)[0], () => (this.readings ? words(this.readings) : "…"));
   }
 
-  /** Says when the lamps cannot be trusted yet. */
-  waiting() {
+  /** @param {HTMLElement} view which is to say when its lamps cannot be trusted yet */
+  sayIfWaiting(view) {
     const words = () =>
       this.session.expected.playing
         ? t("Gliders are on their way…")
         : t("Press Play for the answer.");
-    return this.text(() => (this.isSettled ? "" : words()), { className: "quiet" });
+    this.say(view, ".waiting", () => (this.isSettled ? "" : words()));
   }
 }
 
 /** @type {(isOn: unknown) => string} */
 export const digitOf = (isOn) => (isOn ? "1" : "0");
-
-/** @type {(...children: (Node | string)[]) => HTMLElement} */
-export const row = (...children) => element("div", { className: "row" }, ...children);

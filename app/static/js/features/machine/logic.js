@@ -1,9 +1,12 @@
 /** Any circuit: its switches, its lamps, and a truth table that fills in as answers arrive. */
+/** @import {Readings} from "../../core/notes.js" */
 /** @import {Controls, View} from "./controls.js" */
 
+import { effect, untracked, Value } from "../../core/value.js";
 import { language, t } from "../../core/words.js";
-import { element } from "../page/dom.js";
-import { digitOf, row } from "./controls.js";
+import { all, bind, draw, element, fromTemplate, passFocus } from "../page/dom.js";
+import { onPress } from "../page/presses.js";
+import { digitOf } from "./controls.js";
 
 const MOST_TABLED_INPUTS = 6;
 
@@ -15,69 +18,71 @@ export function logic(controls) {
     .sort(new Intl.Collator(language, { numeric: true }).compare);
   const outputs = lamps.map(({ name }) => name);
   const lit = outputs.map((name) => controls.lamp(name));
-  const parts = inputs.length ? [...inputs.map((name) => controls.toggle(name)), "→", ...lit] : lit;
-  if (period) return [row(...parts)];
-  for (const lamp of lit) lamp.classList.add("waits");
-  const hasTable = inputs.length > 0 && inputs.length <= MOST_TABLED_INPUTS;
-  return [
-    row(...parts, controls.waiting()),
-    ...(hasTable ? [truthTable(controls, inputs, outputs)] : []),
-  ];
+  const signals = inputs.length
+    ? [...inputs.map((name) => controls.toggle(name)), "→", ...lit]
+    : lit;
+  const view = fromTemplate("machine-logic", { ".signals": signals });
+  const hasTable = !period && inputs.length > 0 && inputs.length <= MOST_TABLED_INPUTS;
+  if (hasTable) drawTruthTable(controls, view, inputs, outputs);
+  else all(".truth", view)[0].remove();
+  if (period) return view;
+  for (const lamp of lit) draw(lamp, { classes: { waits: true } });
+  controls.sayIfWaiting(view);
+  return view;
 }
 
 /**
  * It lies on its side, with a column for each way to set the switches.
- * @type {(controls: Controls, inputs: string[], outputs: string[]) => HTMLElement}
+ * @type {(controls: Controls, view: HTMLElement, inputs: string[], outputs: string[]) => void}
  */
-function truthTable(controls, inputs, outputs) {
+function drawTruthTable(controls, view, inputs, outputs) {
+  const [body, scroller, fill] = ["tbody", ".scrolls", "button"].map((one) => all(one, view)[0]);
   const cases = Array.from({ length: 2 ** inputs.length }, (_, number) =>
     Object.fromEntries(
       inputs.map((name, at) => [name, Boolean((number >> (inputs.length - 1 - at)) & 1)]),
     ),
   );
-  /** @type {Map<number, Record<string, boolean | null>>} the lamps, for the cases that were seen */
-  const seen = new Map();
-  const body = element("tbody");
-  const table = element("table", { id: "truth-table", ariaLabel: t("Truth table") }, body);
-  const scroller = element("div", { className: "scrolls", tabIndex: 0 }, table);
-  const fill = element("button", { type: "button" });
-  let [wiring, isFilling] = [-1, false];
-
-  /** @type {(name: string, say: (at: number) => string, current: number) => HTMLElement} */
-  const line = (name, say, current) =>
-    element(
-      "tr",
-      { className: outputs.includes(name) ? "result" : "" },
-      element("th", { scope: "row" }, name),
-      ...cases.map((_, at) => element("td", { ariaCurrent: String(at === current) }, say(at))),
-    );
-
-  controls.watch((readings) => {
-    if (readings && readings.wiring !== wiring) {
-      wiring = readings.wiring;
-      seen.clear();
-    }
-    const current = cases.findIndex((one) =>
-      inputs.every((name) => one[name] === controls.isOn(name)),
-    );
-    if (readings && controls.isSettled) seen.set(current, readings.lamps);
-    const unseen = cases.find((_, at) => !seen.has(at));
-    isFilling &&= Boolean(unseen);
-    fill.textContent = isFilling ? t("Stop") : t("Try them all");
-    if (!unseen && document.activeElement === fill) scroller.focus();
-    fill.hidden = !(unseen && controls.canEdit);
-    const answer = (/** @type {string} */ name, /** @type {number} */ at) =>
-      seen.has(at) ? digitOf(seen.get(at)?.[name]) : "?";
-    body.replaceChildren(
-      ...inputs.map((name) => line(name, (at) => digitOf(cases[at][name]), current)),
-      ...outputs.map((name) => line(name, (at) => answer(name, at), current)),
-    );
-    if (isFilling && unseen && controls.isSettled) controls.set(unseen);
+  const current = () =>
+    cases.findIndex((one) => inputs.every((name) => one[name] === controls.isOn(name)));
+  /** The lamps in each case that has been seen, since the circuit was last changed. */
+  const seen = new Value({
+    wiring: -1,
+    lamps: /** @type {Record<number, Readings["lamps"]>} */ ({}),
   });
-  fill.addEventListener("click", () => {
-    isFilling = !isFilling;
-    if (isFilling && !controls.isSettled) controls.run();
-    controls.refresh();
+  const unseen = () => cases.find((_, at) => !seen.get().lamps[at]);
+  const isFilling = new Value(false);
+
+  effect(() => {
+    const [{ readings, isSettled }, before] = [controls, seen.peek()];
+    if (!readings) return;
+    const kept = readings.wiring === before.wiring ? before.lamps : {};
+    const lamps = isSettled ? { ...kept, [current()]: readings.lamps } : kept;
+    if (lamps !== before.lamps) seen.set({ wiring: readings.wiring, lamps });
   });
-  return row(scroller, fill);
+  effect(() => {
+    const next = unseen();
+    if (!next) passFocus(fill, scroller);
+    draw(fill, { hidden: !(next && controls.session.can("edit")) });
+    if (!next) isFilling.set(false);
+    else if (isFilling.get() && controls.isSettled) untracked(() => controls.set(next));
+  });
+
+  /** @type {(name: string, say: (at: number) => string) => HTMLElement[]} */
+  const cells = (name, say) => [
+    element("th", { scope: "row" }, name),
+    ...cases.map((_, at) => element("td", { ariaCurrent: String(at === current()) }, say(at))),
+  ];
+  /** @type {(name: string, at: number) => string} */
+  const answer = (name, at) => (seen.get().lamps[at] ? digitOf(seen.get().lamps[at][name]) : "?");
+  bind(body, () => [
+    ...inputs.map((name) => element("tr", {}, ...cells(name, (at) => digitOf(cases[at][name])))),
+    ...outputs.map((name) =>
+      element("tr", { className: "result" }, ...cells(name, (at) => answer(name, at))),
+    ),
+  ]);
+  bind(fill, () => (isFilling.get() ? t("Stop") : t("Try them all")));
+  onPress(fill, () => {
+    if (!(isFilling.get() || controls.isSettled)) controls.run();
+    isFilling.set(!isFilling.get());
+  });
 }

@@ -6,7 +6,7 @@
 import { rectFrom } from "../../core/geometry.js";
 import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { bind, byId } from "../page/dom.js";
+import { bind } from "../page/dom.js";
 import { close, isOpen, show, showAsWell, topSheet } from "../page/panels.js";
 import { onEveryPress } from "../page/presses.js";
 import { Controls } from "./controls.js";
@@ -23,6 +23,7 @@ export function setUp(app) {
   const { session, stage, tools } = app;
   if (session.setup.role === "embed") return;
   const greet = session.setup.role === "tour" ? () => {} : manageCard(app);
+  const machine = new Value(/** @type {Console | null} */ (null));
   /** @type {Controls | null} */
   let controls = null;
   let [labels, known] = [session.labels.get(), ""];
@@ -36,29 +37,28 @@ export function setUp(app) {
     hasTakenPen = false;
   }
 
-  function update() {
+  // By its first frame, a new connection has said again what the last one had.
+  session.frame.watch(() => {
     if (labels === session.labels.get() && known) return;
     labels = session.labels.get();
     const { console } = labels;
-    if (known === JSON.stringify(console)) return;
+    if (known !== JSON.stringify(console)) machine.set(console && { ...console });
     known = JSON.stringify(console);
-    controls?.release();
-    controls = console && new Controls(app, console);
-    const view = VIEWS.get(console?.kind ?? "") ?? logic;
-    byId("console").replaceChildren(...(controls ? view(controls) : []));
-    controls?.refresh();
-    guardCells(console);
-    greet(console);
-  }
-  // By its first frame, a new connection has said again what the last one had.
-  session.frame.watch(update);
+  });
   session.on("event", ({ event }) => {
     if (event === "load") known = "";
   });
-  session.readings.onChange(() => {
-    controls?.refresh();
-    stage.redraw();
+  bind("console", () => {
+    const console = machine.get();
+    controls?.release();
+    controls = console && new Controls(app, console);
+    const shown = controls;
+    bind("console", () => ({ "data-settled": shown?.isSettled ?? null }));
+    return shown ? [(VIEWS.get(shown.console.kind ?? "") ?? logic)(shown)] : [];
   });
+  machine.watch(guardCells);
+  machine.watch(greet);
+  session.readings.onChange(() => stage.redraw());
   stage.layers.add(() => controls && markLamps(stage, controls));
 }
 

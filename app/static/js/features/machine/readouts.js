@@ -1,11 +1,10 @@
 /** The library's smaller views. Each only puts into words what the lamps say. */
 /** @import {Readings} from "../../core/notes.js" */
-/** @import {Controls, View} from "./controls.js" */
+/** @import {View} from "./controls.js" */
 
 import { listed, t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
-import { element, phrase } from "../page/dom.js";
-import { row } from "./controls.js";
+import { bind, element, fromTemplate, phrase } from "../page/dom.js";
 
 // The lit segments of each digit, lettered clockwise from the top, with g in the middle.
 const DIGITS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split(" ");
@@ -22,43 +21,35 @@ const numberOf = (bits, isOn) =>
 
 /** @type {View} */
 export function adder(controls) {
-  const sum = (/** @type {Readings} */ { lamps }) =>
-    controls.isSettled ? String(numberOf(5, (bit) => lamps[`sum${bit}`])) : "…";
-  const total = controls.text(sum, { id: "sum", className: "readout" });
-  return [row(number(controls, "a"), "+", number(controls, "b"), "=", total, controls.waiting())];
-}
-
-/** @type {(controls: Controls, name: string) => HTMLElement} */
-function number(controls, name) {
-  const bits = range(4);
-  const onchange = () =>
-    controls.set(
-      Object.fromEntries(
-        bits.map((bit) => [name + bit, Boolean((field.selectedIndex >> bit) & 1)]),
-      ),
-    );
-  const options = range(16).map((value) => element("option", {}, String(value)));
-  const field = element(
-    "select",
-    { ariaLabel: t("Number {name}", { name }), onchange },
-    ...options,
+  const view = fromTemplate("machine-adder");
+  for (const field of view.querySelectorAll("select")) {
+    const { name } = field;
+    const setting = (/** @type {number} */ bit) => [
+      name + bit,
+      (field.selectedIndex >> bit) % 2 > 0,
+    ];
+    field.onchange = () => controls.set(Object.fromEntries(range(4).map(setting)));
+    bind(field, () => ({
+      selectedIndex: numberOf(4, (bit) => controls.isOn(name + bit)),
+      disabled: !controls.isLive,
+    }));
+  }
+  controls.say(view, "#sum", ({ lamps }) =>
+    controls.isSettled ? String(numberOf(5, (bit) => lamps[`sum${bit}`])) : "…",
   );
-  controls.watch((readings) => {
-    const value = numberOf(4, (bit) => controls.isOn(name + bit));
-    if (field.selectedIndex !== value) field.selectedIndex = value;
-    field.disabled = !(readings && controls.canEdit);
-  });
-  return field;
+  controls.sayIfWaiting(view);
+  return view;
 }
 
 /** @type {View} */
-export const memory = (controls) => [
-  row(
-    ...range(4, 1).map((at) => controls.toggle(`in${at}`, `#${at}`)),
-    controls.toggle("write", t("Write")),
-  ),
-  row(t("It holds"), ...range(4, 1).map((at) => controls.lamp(`bit${at}`, ""))),
-];
+export const memory = (controls) =>
+  fromTemplate("machine-memory", {
+    ".signals": [
+      ...range(4, 1).map((at) => controls.toggle(`in${at}`, `#${at}`)),
+      controls.toggle("write", t("Write")),
+    ],
+    ".bits": range(4, 1).map((at) => controls.lamp(`bit${at}`, "")),
+  });
 
 /** @type {View} */
 export function clock(controls) {
@@ -67,35 +58,28 @@ export function clock(controls) {
     const lit = [..."abcdefg"].filter((segment) => lamps[`${place}_${segment}`]).join("");
     return DIGITS.includes(lit) ? String(DIGITS.indexOf(lit)) : "·";
   }
-  const time = (/** @type {Readings} */ readings) =>
-    digit(readings, "tens") + digit(readings, "ones");
-  return [
-    row(
-      t("The segments read"),
-      controls.text(time, { id: "time", className: "readout", ariaLive: "off" }),
-    ),
-  ];
+  const view = fromTemplate("machine-clock");
+  controls.say(view, "#time", (readings) => digit(readings, "tens") + digit(readings, "ones"));
+  return view;
 }
 
 /** @type {View} */
 export function sieve(controls) {
   const numbers = controls.console.lamps.filter(({ since }) => since).map(({ name }) => name);
-  /** @param {Readings} readings */
-  function progress({ lamps }) {
+  const view = fromTemplate("machine-sieve");
+  controls.say(view, ".quiet", ({ lamps }) => {
     const latest = numbers.findLast((name) => lamps[name] !== null);
     if (!latest) return t("The first number is on its way.");
     return latest === numbers.at(-1)
       ? t("It ends at {number}.", { number: latest })
       : t("Tried up to {number}.", { number: latest });
-  }
-  const primes = (/** @type {Readings} */ { lamps }) =>
-    listed(numbers.filter((name) => lamps[name]));
-  const found = element("b", {}, controls.text(primes, { id: "primes", ariaLive: "off" }));
-  return [row(controls.text(progress, { className: "quiet", ariaLive: "off" }), found)];
+  });
+  controls.say(view, "#primes", ({ lamps }) => listed(numbers.filter((name) => lamps[name])));
+  return view;
 }
 
 /** @type {View} */
-export const exhibit = () => [];
+export const exhibit = () => element("div");
 
 /** @type {View} */
 export function replicator({ session }) {
@@ -110,5 +94,5 @@ export function replicator({ session }) {
       () => {}, // Golly's collection is not installed
     );
   }
-  return [more];
+  return more;
 }

@@ -3,12 +3,15 @@
 /** @import {Label} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 
+import { Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { byId } from "../page/dom.js";
+import { bind, bindField, bindRadios, byId } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 import { labelAt } from "./labels.js";
+
+const USUAL_SIZE = 18;
 
 /** @type {(text: string) => number} such as 0.25 or -1/4 */
 function paceOf(text) {
@@ -47,45 +50,51 @@ export function askForCell({ tools }, prompt, use) {
 export function setUp(app) {
   const { session, camera } = app;
   const form = byId("label-form", HTMLFormElement);
-  const text = byId("label-text", HTMLTextAreaElement);
-  const [size, right, down] = ["size", "right", "down"].map((id) =>
-    byId(`label-${id}`, HTMLInputElement),
-  );
-  const colour = /** @type {RadioNodeList} */ (form.colour);
-  /** @type {object} which label, or where a new one goes */
-  let subject = {};
+  const [text, size, right, down, colour] = Array.from({ length: 5 }, () => new Value(""));
+  const problem = new Value("");
+  /** Which label, or where a new one goes. */
+  const subject = new Value(/** @type {{key?: string}} */ ({}));
 
   /** @param {{type: string}} command */
   async function send(command) {
     const { error } = await session.send(command, { quiet: true });
-    byId("label-problem").textContent = error ? sentence(error) : "";
+    problem.set(error ? sentence(error) : "");
     if (!error) closeSheets();
   }
 
   /** The command that saves the form, or null once it has said what is wrong. */
   function saving() {
-    const words = text.value.trim().replaceAll("\t", " ");
-    const track = [right, down].map(({ value }) => paceOf(value));
-    const problem =
-      (!words && t("Type the label's text.")) ||
-      (!track.every(Number.isFinite) && t("Type a speed such as 1/4, -0.5 or 0."));
-    byId("label-problem").textContent = problem || "";
-    if (problem || !form.reportValidity()) return null;
-    const chosen = form.querySelector("[name=colour]:checked") ? { colour: colour.value } : {};
-    return { type: "label", ...subject, text: words, size: size.valueAsNumber, track, ...chosen };
+    const words = text.get().trim().replaceAll("\t", " ");
+    const track = [right, down].map((pace) => paceOf(pace.get()));
+    const paceProblem = track.every(Number.isFinite)
+      ? ""
+      : t("Type a speed such as 1/4, -0.5 or 0.");
+    problem.set(words ? paceProblem : t("Type the label's text."));
+    if (problem.get() || !form.reportValidity()) return null;
+    const looks = { size: Number(size.get()), colour: colour.get() };
+    return { type: "label", ...subject.get(), text: words, track, ...looks };
   }
 
-  onSubmit("label-form", () => {
+  for (const [id, value] of Object.entries({ text, size, right, down }))
+    bindField(`label-${id}`, value);
+  bindRadios(
+    "colour",
+    () => colour.get(),
+    (chosen) => colour.set(chosen),
+  );
+  bind("label-problem", () => problem.get());
+  for (const id of ["label-remove", "label-move"]) bind(id, () => ({ hidden: !subject.get().key }));
+  onSubmit(form, () => {
     const command = saving();
     return command && send(command);
   });
-  text.addEventListener("keydown", (event) => {
+  byId("label-text").addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     form.requestSubmit();
   });
-  onPress("label-remove", () => send({ type: "remove", ...subject }));
-  byId("label-move").addEventListener("click", () => {
+  onPress("label-remove", () => send({ type: "remove", ...subject.get() }));
+  onPress("label-move", () => {
     const command = saving();
     if (!command) return;
     askForCell(app, t("Tap the label's new place"), ({ x, y }) =>
@@ -96,18 +105,18 @@ export function setUp(app) {
   /** @param {Cell | Label} chosen a label, or a cell that may have one */
   return (chosen) => {
     const label = "key" in chosen ? chosen : labelAt(app, chosen);
-    const place = { x: `${chosen.x}`, y: `${chosen.y}`, zoom: camera.position.scale };
-    subject = label ? { key: label.key } : place;
-    form.reset();
-    if (label) {
-      [text.value, size.value] = [label.text, String(label.size)];
-      [right.value, down.value] = label.track.map(written);
-      for (const radio of /** @type {Iterable<HTMLInputElement>} */ (colour)) {
-        radio.checked = radio.value === (label.colour ?? "");
-      }
-    }
-    byId("label-problem").textContent = "";
-    for (const id of ["label-remove", "label-move"]) byId(id).hidden = !label;
-    text.focus();
+    const place = {
+      key: undefined,
+      x: `${chosen.x}`,
+      y: `${chosen.y}`,
+      zoom: camera.position.scale,
+    };
+    subject.set(label ? { key: label.key } : place);
+    text.set(label?.text ?? "");
+    size.set(String(label?.size ?? USUAL_SIZE));
+    for (const [axis, pace] of [right, down].entries()) pace.set(written(label?.track[axis] ?? 0));
+    colour.set(label?.colour ?? "");
+    problem.set("");
+    byId("label-text").focus();
   };
 }

@@ -9,6 +9,10 @@ import { driftOf, split } from "../../core/notes.js";
 const ZOOM_RANGE = 4;
 const [SMALLEST, LARGEST] = [5, 200]; // CSS pixels
 const LINE_HEIGHT = 1.2;
+const LONGEST_LINE = 36; // times the size
+const RULER = /** @type {OffscreenCanvasRenderingContext2D} */ (
+  new OffscreenCanvas(1, 1).getContext("2d")
+);
 const MOST_SPRITE_PIXELS = 16_000_000;
 
 /**
@@ -29,7 +33,7 @@ class Sign {
     const [[x, pastX], [y, pastY]] = [split(label.x), split(label.y)];
     this.cell = { x, y };
     this.past = [pastX, pastY];
-    this.lines = label.text.split("\n");
+    this.lines = label.text.split("\n").flatMap((line) => wrapped(line, label.size));
     this.longest = Math.max(...this.lines.map((line) => line.length));
     const [, from = 0, to = Infinity] = /\bLABELT (\d+) (\d+)/.exec(label.script) ?? [];
     this.shownFor = [Number(from), Number(to)];
@@ -89,6 +93,26 @@ class Sign {
     });
     return canvas.transferToImageBitmap(); // which is quicker to draw than a canvas
   }
+}
+
+/**
+ * Breaks a line between words, so that at its own zoom it fits the window and is easy to read.
+ * @type {(line: string, size: number) => string[]}
+ */
+function wrapped(line, size) {
+  const room = Math.min(0.9 * innerWidth, LONGEST_LINE * size);
+  RULER.font = `600 ${size}px system-ui`;
+  const fits = (/** @type {string} */ text) => RULER.measureText(text).width <= room;
+  if (line.length * size <= room || fits(line)) return [line];
+  const lines = [""];
+  for (const { segment } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(line)) {
+    for (const piece of fits(segment) ? [segment] : segment) {
+      const mayBegin = /[\p{L}\p{N}]/u.test(piece) || !fits(lines.at(-1)?.trimEnd() ?? "");
+      if (mayBegin && !fits(lines.at(-1) + piece)) lines.push("");
+      lines[lines.length - 1] += piece;
+    }
+  }
+  return lines.map((one) => one.trimEnd());
 }
 
 /** So that any colour can be read on either board. */

@@ -1,13 +1,13 @@
 /** The run's name, author and comments, with its viewpoints and labels. */
-/** @import {Label, Viewpoint} from "../../core/notes.js" */
+/** @import {Label} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 
 import { cellOf, nameOfViewpoint } from "../../core/notes.js";
-import { effect } from "../../core/value.js";
+import { derived, Value } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
-import { byId, element } from "../page/dom.js";
+import { bind, bindField, bindList, draw, element, passFocus, saying } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
+import { isSecondClick, onPress, onSubmit } from "../page/presses.js";
 import { askForCell } from "./label.js";
 
 const MOST_LISTED = 100;
@@ -31,109 +31,125 @@ function withLinks(text) {
 
 /** @param {App} app */
 export function setUp(app) {
-  const { session, camera, viewport } = app;
-  const [name, author, viewName] = ["notes-name", "notes-author", "viewpoint-name"].map((id) =>
-    byId(id, HTMLInputElement),
-  );
-  const comments = byId("notes-comments", HTMLTextAreaElement);
+  drawNotes(app);
+  listViewpoints(app);
+  listLabels(app);
+}
+
+/** @param {App} app */
+function drawNotes({ session }) {
+  const typed = { name: new Value(""), author: new Value(""), comments: new Value("") };
   /** As they were when editing began. Only what was changed is sent, to spare others' changes. */
-  let original = session.notes.get();
+  const original = new Value(/** @type {Record<string, string> | null} */ (null));
 
-  /** @param {boolean} isEditing */
-  function edit(isEditing) {
-    const [form, reading] = [byId("notes-form"), byId("notes-reading")];
-    const losesFocus = (isEditing ? reading : form).contains(document.activeElement);
-    [form.hidden, reading.hidden] = [!isEditing, isEditing];
-    if (losesFocus) (isEditing ? name : byId("notes-edit")).focus();
-    original = session.notes.get();
-    [name.value, author.value] = [original.name, original.author];
-    comments.value = original.comments.join("\n");
+  function edit() {
+    const notes = session.notes.get();
+    /** @type {Record<string, string>} */
+    const texts = { name: notes.name, author: notes.author, comments: notes.comments.join("\n") };
+    for (const [field, value] of Object.entries(typed)) value.set(texts[field]);
+    original.set(texts);
   }
-  let { run } = session.status.get();
-  session.status.onChange((status) => {
-    if (status.run !== run) edit(false); // the draft was about another pattern
-    ({ run } = status);
-  });
-  byId("notes-edit").addEventListener("click", () => edit(true));
-  byId("notes-cancel").addEventListener("click", () => edit(false));
-  onSubmit("notes-form", async () => {
-    const { error } = await session.send({
+
+  async function save() {
+    const [name, author, comments] = Object.entries(typed).map(([field, value]) =>
+      value.get() === original.get()?.[field] ? null : value.get(),
+    );
+    const command = {
       type: "notes",
-      name: name.value === original.name ? null : name.value,
-      author: author.value === original.author ? null : author.value,
-      comments: comments.value === original.comments.join("\n") ? null : [comments.value],
-    });
-    if (!error) edit(false);
-  });
-
-  session.notes.watch((notes) => {
-    byId("notes-title").textContent = notes.name;
-    const lines = [
-      notes.author && t("By {author}", { author: notes.author }),
-      ...notes.comments,
-    ].filter(Boolean);
-    byId("notes").replaceChildren(...withLinks(lines.join("\n") || t("There are no notes yet.")));
-  });
-
-  /** @type {(words: string, go: () => unknown, verb: string, ariaLabel: string, act: () => unknown) => HTMLElement} */
-  function row(words, go, verb, ariaLabel, act) {
-    const visit = () => {
-      closeSheets();
-      go();
+      name,
+      author,
+      comments: comments === null ? null : [comments],
     };
-    return element(
-      "li",
-      {},
-      element("button", { type: "button", onclick: visit }, words),
-      element(
-        "button",
-        { type: "button", hidden: !session.can("edit"), ariaLabel, onclick: act },
-        verb,
-      ),
-    );
+    if (!(await session.send(command)).error) original.set(null);
   }
-  /** @type {(view: Viewpoint, index: number) => HTMLElement} */
-  const viewpointRow = (view, index) =>
-    row(
-      nameOfViewpoint(view, index),
-      () => viewport.visit(view),
-      t("Remove"),
-      t("Remove {name}", { name: nameOfViewpoint(view, index) }),
-      () => session.send({ type: "remove", key: view.key }),
-    );
-  /** @param {Label} label */
-  function labelRow(label) {
-    function go() {
-      const { x, y } = cellOf(label, session.frame.get()?.generation ?? 0n);
-      viewport.visit({ key: "", name: "", x: `${x}`, y: `${y}`, zoom: label.zoom });
-    }
-    const name = label.text || t("Empty label");
-    return row(name, go, t("Edit"), t("Edit {name}", { name }), () =>
-      app.features.open("notes/label", label),
-    );
-  }
-  effect(() => {
-    const { labels, viewpoints } = session.labels.get();
-    byId("viewpoints").replaceChildren(...viewpoints.map(viewpointRow));
-    byId("labels").replaceChildren(...labels.slice(0, MOST_LISTED).map(labelRow));
-    const unlisted = labels.length - MOST_LISTED;
-    byId("more-labels").textContent =
-      unlisted > 0
-        ? tn("And {count} more on the board.", "And {count} more on the board.", unlisted)
-        : "";
-  });
 
+  for (const [field, value] of Object.entries(typed)) bindField(`notes-${field}`, value);
+  original.watch((isEditing) => {
+    const [shown, hidden] = isEditing ? ["form", "reading"] : ["reading", "form"];
+    draw(`notes-${shown}`, { hidden: false });
+    passFocus(`notes-${hidden}`, isEditing ? "notes-name" : "notes-edit");
+    draw(`notes-${hidden}`, { hidden: true });
+  });
+  bind("notes-title", () => session.notes.get().name);
+  bind("notes", () => {
+    const { author, comments } = session.notes.get();
+    const lines = author ? [t("By {author}", { author }), ...comments] : comments;
+    return withLinks(lines.join("\n") || t("There are no notes yet."));
+  });
+  // A draft would be about another pattern.
+  derived(() => session.status.get().run).onChange(() => original.set(null));
+  onPress("notes-edit", edit);
+  onPress("notes-cancel", () => original.set(null));
+  onSubmit("notes-form", save);
+}
+
+/** @param {App} app */
+function listViewpoints({ session, camera, viewport }) {
+  const name = new Value("");
+  bindList("viewpoints", () =>
+    session.labels.get().viewpoints.map((view, index) => {
+      const [words, { key }] = [nameOfViewpoint(view, index), view];
+      const act = {
+        hidden: !session.can("edit"),
+        ariaLabel: t("Remove {name}", { name: words }),
+        onclick: (/** @type {MouseEvent} */ click) =>
+          isSecondClick(click) || session.send({ type: "remove", key }),
+      };
+      return [key, { ".go": going(words, () => viewport.visit(view)), ".act": act }];
+    }),
+  );
+  bindField("viewpoint-name", name);
   onSubmit("viewpoint-form", async () => {
     const { x, y, scale } = camera.position;
     const [across, down] = [x, y].map(
       ([cell, past]) => `${BigInt(cell) + BigInt(Math.round(past))}`,
     );
-    const command = { type: "viewpoint", name: viewName.value, x: across, y: down, zoom: scale };
-    if (!(await session.send(command)).error) viewName.value = "";
+    const command = { type: "viewpoint", name: name.get(), x: across, y: down, zoom: scale };
+    if (!(await session.send(command)).error) name.set("");
   });
-  byId("label-add").addEventListener("click", () =>
+}
+
+/** @param {App} app */
+function listLabels(app) {
+  const { session, viewport, features } = app;
+  const labels = () => session.labels.get().labels;
+
+  /** @param {Label} label */
+  function visit(label) {
+    const { x, y } = cellOf(label, session.frame.get()?.generation ?? 0n);
+    viewport.visit({ key: "", name: "", x: `${x}`, y: `${y}`, zoom: label.zoom });
+  }
+
+  bindList("labels", () =>
+    labels()
+      .slice(0, MOST_LISTED)
+      .map((label) => {
+        const name = label.text || t("Empty label");
+        const act = {
+          hidden: !session.can("edit"),
+          ariaLabel: t("Edit {name}", { name }),
+          onclick: () => features.open("notes/label", label),
+        };
+        return [label.key, { ".go": going(name, () => visit(label)), ".act": act }];
+      }),
+  );
+  bind("more-labels", () => {
+    const unlisted = labels().length - MOST_LISTED;
+    const words = tn("And {count} more on the board.", "And {count} more on the board.", unlisted);
+    return saying(unlisted > 0 && words);
+  });
+  onPress("label-add", () =>
     askForCell(app, t("Tap where the label goes, or a label to change it"), (cell) =>
-      app.features.open("notes/label", cell),
+      features.open("notes/label", cell),
     ),
   );
 }
+
+/** @type {(textContent: string, go: () => unknown) => Record<string, unknown>} for a button */
+const going = (textContent, go) => ({
+  textContent,
+  onclick() {
+    closeSheets();
+    go();
+  },
+});

@@ -8,7 +8,8 @@ import { PLACEHOLDER } from "../../core/words.js";
  * @typedef {string | Element} Target an element, or its id
  * @typedef {string | (Node | string)[] | Record<string, unknown>} Content
  * An element's text, its children, or its properties. Strings are always text, never markup. A name
- * with a hyphen is an attribute, null removes an attribute, and `classes` switches those it names.
+ * with a hyphen is an attribute, as is `src`, whose property is never as it was set. Null
+ * removes an attribute, `classes` switches those it names, and `style` sets those it names.
  */
 
 /**
@@ -39,9 +40,11 @@ export function draw(target, content) {
   for (const [name, value] of Object.entries(properties)) {
     if (name === "classes") {
       for (const [one, isOn] of Object.entries(value ?? {})) part.classList.toggle(one, !!isOn);
+    } else if (name === "style") {
+      for (const [one, to] of Object.entries(value ?? {})) part.style.setProperty(one, to);
     } else if (value === null) {
       part.removeAttribute(name);
-    } else if (name.includes("-") || part instanceof SVGElement) {
+    } else if (name.includes("-") || name === "src" || part instanceof SVGElement) {
       if (part.getAttribute(name) !== `${value}`) part.setAttribute(name, `${value}`);
     } else if (part[name] !== value) {
       part[name] = value;
@@ -112,8 +115,27 @@ export function drawParts(whole, parts) {
  * @type {(id: string, parts?: Record<string, Content>) => HTMLElement}
  */
 export function fromTemplate(id, parts = {}) {
-  const [original] = byId(id, HTMLTemplateElement).content.children;
-  return drawParts(/** @type {HTMLElement} */ (document.importNode(original, true)), parts);
+  return drawParts(copyOf(byId(id, HTMLTemplateElement)), parts);
+}
+
+/** @type {(template: HTMLTemplateElement) => HTMLElement} */
+const copyOf = ({ content }) =>
+  /** @type {HTMLElement} */ (document.importNode(content.children[0], true));
+
+/**
+ * Fills an element with a copy of the `<template>` in it for each row. A key keeps its copy, and
+ * with it the focus.
+ * @type {(target: Target, rows: () => [key: unknown, parts: Record<string, Content>][]) => void}
+ */
+export function bindList(target, rows) {
+  const template = elementOf(target).querySelector(":scope > template");
+  /** @type {Map<unknown, HTMLElement>} */
+  let copies = new Map();
+  bind(target, () => {
+    const copyFor = (/** @type {unknown} */ key) => copies.get(key) ?? copyOf(template);
+    copies = new Map(rows().map(([key, parts]) => [key, drawParts(copyFor(key), parts)]));
+    return [...copies.values()];
+  });
 }
 
 /**

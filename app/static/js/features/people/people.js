@@ -2,7 +2,7 @@
 /** @import {Person} from "./presence.js" */
 
 import { t, tn } from "../../core/words.js";
-import { all, bind, bindField, element, fromTemplate } from "../page/dom.js";
+import { bind, bindField, element, fromTemplate } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { colourOf } from "./presence.js";
 
@@ -16,13 +16,12 @@ export function setUp({ session, presence, preferences }) {
       closeSheets();
     };
     const small = isMe ? t("you") : edits ? t("editing") : t("watching");
-    const item = fromTemplate("person", {
+    return fromTemplate("person", {
+      ".dot": { style: { background: colourOf(who) } },
       bdi: name,
       small,
       button: { hidden: isMe || !edits, onclick },
     });
-    all(".dot", item)[0].style.background = colourOf(who);
-    return item;
   }
 
   bindField("name", preferences.name);

@@ -5,6 +5,7 @@ import { areaOf } from "../../core/geometry.js";
 import { Stroke } from "../../core/ink.js";
 import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
+import { author } from "../../net/author.js";
 import { BY_HAND } from "../board/viewport.js";
 
 /** @typedef {{who: number, name: string, edits: boolean, camera: string[] | null}} Person */
@@ -15,6 +16,8 @@ const COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00
 /** @type {(who: number) => string} */
 export const colourOf = (who) => COLOURS[who % COLOURS.length];
 
+/** @type {Roster} */
+const ALONE = { people: [], count: 1, leader: null, calls: 0 };
 const REPORT_EVERY = 60;
 const MOST_POINTS = 64;
 const CURSOR_LINGERS = 5000;
@@ -22,7 +25,7 @@ const LONGEST_LEAP = 4096n;
 
 /** The people here: their cursors, strokes and views, and what we tell them of ours. */
 export class Presence {
-  roster = new Value(/** @type {Roster} */ ({ people: [], count: 1, leader: null, calls: 0 }));
+  roster = new Value(ALONE);
   /** Whether we mean to lead, and so take the lead again whenever it is lost. */
   isLeading = new Value(false);
   /** @type {Map<number, {cell: Cell, stroke: Stroke | null, seen: number}>} */
@@ -42,11 +45,7 @@ export class Presence {
     const { name } = preferences;
     this.#app = app;
     const sayHello = () =>
-      session.socket.send({
-        type: "hello",
-        name: name.get().toWellFormed(),
-        author: session.author,
-      });
+      session.socket.send({ type: "hello", name: name.get().toWellFormed(), author });
     name.onChange(sayHello);
     session.on("connected", () => {
       this.#cursors.clear();
@@ -54,6 +53,7 @@ export class Presence {
       if (this.isLeading.get()) this.callEveryone();
     });
     session.on("people", (message) => this.#takeRoster(message));
+    session.level.onChange((level) => level === "none" && this.#takeRoster(ALONE));
     session.on("pointers", ({ pointers }) => pointers.forEach(this.#takePointer, this));
     stage.layers.add(() => this.#draw());
     this.isLeading.onChange((isOn) =>

@@ -4,60 +4,51 @@
 
 import { around } from "../../core/geometry.js";
 import { pause } from "../../core/timing.js";
-import { derived, Value } from "../../core/value.js";
+import { derived, effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { jsonOf } from "../../net/http.js";
+import { fatesOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
-import { listHandouts, showResult } from "../classroom/work.js";
-import { byId, draw, element } from "../page/dom.js";
+import { PUPILS_FATES } from "../classroom/fates.js";
+import { bindHandouts, resultOf } from "../classroom/work.js";
+import { bind, bindList, draw } from "../page/dom.js";
 import { insistOn } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
+import { isJudgedAsDrawn, offerCheck } from "./check.js";
 
 /** @typedef {{name: string, handout: number, handouts: Brief[], work: Work[], shown: string | null}} News */
 
 const TRY_AGAIN_AFTER = 3000;
-// These are about what was drawn, and not about what it has turned into since.
-const JUDGED_AS_DRAWN = ["seed", "stop-glider"];
 const ORIGIN = { x: 0n, y: 0n };
 const [GLIDERS_WAY, MARGIN] = [10, 6]; // cells
 const ROOMY = 32; // CSS pixels a cell
-const DELETED = t("Your teacher has ended the class, or has taken you out of it.");
-const UNKNOWN = `${DELETED} ${t("Or your work has moved to another device.")}`;
 
 /** @param {App} app */
 export function setUp(app) {
   const { session, stage, viewport } = app;
   const { root } = session.setup;
-  /** The teacher's board, during a call for attention. */
-  const shown = new Value(/** @type {string | null} */ (null));
+  const news = new Value(/** @type {News | null} */ (null));
+  /** The handout that we are on our way to. */
+  const bound = new Value(/** @type {number | null} */ (null));
+  const whyGone = new Value("");
   const isGone = derived(() => session.level.get() === "none");
-  const choice = byId("task-choice", HTMLSelectElement);
-  const checkButton = byId("task-check", HTMLButtonElement);
+  const handouts = () => news.get()?.handouts ?? [];
+  const task = () => handouts()[(news.get()?.handout ?? 0) - 1]?.task ?? null;
+  /** The teacher's board, during a call for attention. */
+  const shown = derived(() => news.get()?.shown ?? null);
   const typed = remembered("typedName", "", { perTab: true });
   let calledSoFar = typed.get();
   typed.set("");
-
-  /** @type {News | null} */
-  let news = null;
-  /** @type {number | null} the handout that we are on our way to */
-  let bound = null;
-  let wasDeleted = false;
-  /** @type {number | undefined} of the board that the verdict is about */
-  let judged;
   /** @type {number | undefined} */
   let framedRun;
 
-  const task = () => news?.handouts[news.handout - 1].task;
-
   /** @param {News} latest */
   function hear(latest) {
-    const [before, newest] = [news, latest.handouts.length];
-    news = latest;
+    const [before, newest] = [news.get(), latest.handouts.length];
+    news.set(latest);
     noteName(latest.name);
-    showTask(latest);
     if (!before) viewport.keepInView(app.camera.visible());
     frameTask();
-    shown.set(latest.shown);
+    stage.redraw();
     const isNew = newest > (before?.handouts.length ?? newest);
     if (isNew || !latest.work.some((work) => work.handout === newest)) turnTo(newest);
   }
@@ -69,116 +60,75 @@ export function setUp(app) {
     calledSoFar = name;
   }
 
-  /** @param {News} latest */
-  function showTask({ name, handout, handouts, work }) {
-    const brief = handouts[handout - 1];
-    byId("task").hidden = false;
-    byId("task-title").textContent = brief.title;
-    byId("task-text").textContent = brief.text;
-    byId("pupil-name").textContent = name;
-    const mine = work.find((one) => one.handout === handout);
-    showResult(byId("task-result"), mine);
-    listHandouts(choice, handouts, bound ?? handout);
-    choice.hidden = handouts.length < 2;
-    byId("task-best").hidden = !mine?.score;
-    byId("task-latest").hidden = handout === handouts.length || bound !== null;
-    byId("task-latest").textContent = t("Back to the class: {title}", {
-      title: handouts[handouts.length - 1].title,
-    });
-    checkButton.hidden = !brief.task;
-    draw("task", { classes: { checked: brief.task } });
-    stage.redraw();
-  }
-
   /** Once a run, shows the box that a seed goes in, or the way that the glider will take. */
   function frameTask() {
     const { run } = session.status.get();
-    if (!news || !session.frame.get() || run === framedRun) return;
+    if (!news.get() || !session.frame.get() || run === framedRun) return;
     framedRun = run;
-    if (!JUDGED_AS_DRAWN.includes(task()?.type ?? "") || session.frame.get()?.generation) return;
+    if (!isJudgedAsDrawn(task()) || session.frame.get()?.generation) return;
     const side = BigInt((task()?.box ?? GLIDERS_WAY) + MARGIN);
     viewport.lookAt(around(ORIGIN, side, side), { fill: 1, largest: ROOMY });
   }
 
-  /** @param {string | null} board the teacher's, or none to go back to work */
-  function showTeachers(board) {
-    const frame = { src: `${root}s/${board}/embed`, title: t("Your teacher's board") };
-    byId("shown").replaceChildren(...(board ? [element("iframe", frame)] : []));
-    if (!board) session.sendAgain();
-  }
-
   /** @param {number} handout */
   async function turnTo(handout) {
-    const isUnderWay = bound !== null;
-    bound = handout;
+    const isUnderWay = bound.get() !== null;
+    bound.set(handout);
     if (isUnderWay) return;
     while (!isGone.get()) {
-      /** @type {number} */
-      const asked = bound;
+      const asked = bound.get();
       const state = await session.api
         .call(`handouts/${asked}`, { method: "POST" })
-        .catch((error) => {
-          session.notify(
-            t("Your next board cannot be opened yet: {reason}", { reason: error.message }),
-          );
+        .catch(({ message: reason }) => {
+          session.notify(t("Your next board cannot be opened yet: {reason}", { reason }));
           return pause(TRY_AGAIN_AFTER);
         });
-      if (state && asked === bound) return location.replace(`${root}s/${state.id}`);
+      if (state && asked === bound.get()) return location.replace(`${root}s/${state.id}`);
     }
   }
 
-  async function returnToDrawing() {
-    const { start, edits } = await session.api.call("history");
-    const now = session.frame.get()?.generation ?? start;
-    const drawn = [start, ...edits].findLast((generation) => generation <= now) ?? start;
-    await session.send({ type: "goto", generation: String(drawn) });
-  }
-
-  async function check() {
-    app.tools.selection.putDown();
-    checkButton.ariaDisabled = "true"; // `disabled` would drop the focus
-    say("");
-    try {
-      if (JUDGED_AS_DRAWN.includes(task()?.type ?? "")) await returnToDrawing();
-      const { text, solved } = await session.api
-        .job(t("Checking…"), "check", { method: "POST" })
-        .then(jsonOf);
-      say(text, solved);
-      judged = session.frame.get()?.lineage;
-    } finally {
-      checkButton.ariaDisabled = null;
-    }
-  }
-
-  function say(/** @type {string} */ text, solved = false) {
-    byId("task-verdict").textContent = text;
-    byId("task-verdict").classList.toggle("solved", solved);
-    byId("task-verdict").scrollIntoView({ block: "nearest" });
-    judged = undefined;
-  }
-
-  session.on("class", hear);
-  session.on("deleted", () => {
-    wasDeleted = true;
+  effect(() => drawTask(news.get(), bound.get() !== null));
+  bindHandouts("task-choice", handouts, () => bound.get() ?? news.get()?.handout ?? 0, turnTo);
+  bindList("shown", () => {
+    const board = shown.get();
+    return board ? [[board, { "&": { src: `${root}s/${board}/embed` } }]] : [];
   });
-  isGone.onChange(() => {
-    news = null;
-    shown.set(null);
-    byId("task").hidden = true;
-    byId("gone-reason").textContent = wasDeleted ? DELETED : UNKNOWN;
-  });
-  session.frame.onChange((frame) => judged !== undefined && frame?.lineage !== judged && say(""));
-  session.frame.onChange(frameTask);
-  shown.onChange(showTeachers);
+  bind("gone-reason", () => whyGone.get());
   insistOn("attention", () => shown.get());
   insistOn("gone", () => isGone.get());
-  choice.addEventListener("change", () => turnTo(Number(choice.value)));
-  onPress(checkButton, check);
-  byId("task-restart").addEventListener("click", () => session.api.upload("POST", "restart", ""));
-  byId("task-best").addEventListener("click", () => session.api.upload("POST", "best", ""));
-  byId("task-latest").addEventListener("click", () => news && turnTo(news.handouts.length));
+
+  session.on("class", hear);
+  session.frame.onChange(frameTask);
+  shown.onChange((board) => board || session.sendAgain());
+  isGone.onChange(async () => {
+    news.set(null);
+    const [fate] = await fatesOf(root, [session.setup.id ?? ""]);
+    whyGone.set(PUPILS_FATES[fate] ?? t("Ask your teacher what has become of it."));
+  });
+  offerCheck(app, task);
+  onPress("task-restart", () => session.api.upload("POST", "restart", ""));
+  onPress("task-best", () => session.api.upload("POST", "best", ""));
+  onPress("task-latest", () => turnTo(handouts().length));
   stage.layers.add(() => {
     const side = BigInt(task()?.box ?? 0);
     if (side) stage.outline(around(ORIGIN, side, side), { dashed: true, wash: 0.08 });
+  });
+}
+
+/** @type {(news: News | null, isLeaving: boolean) => void} */
+function drawTask(news, isLeaving) {
+  if (!news) return draw("task", { hidden: true });
+  const { name, handout, handouts, work } = news;
+  const [brief, mine] = [handouts[handout - 1], work.find((one) => one.handout === handout)];
+  draw("task", { hidden: false, classes: { checked: brief.task } });
+  draw("task-title", brief.title);
+  draw("task-text", brief.text);
+  draw("task-result", resultOf(mine));
+  draw("pupil-name", name);
+  draw("task-check", { hidden: !brief.task });
+  draw("task-best", { hidden: !mine?.score });
+  draw("task-latest", {
+    hidden: handout === handouts.length || isLeaving,
+    textContent: t("Back to the class: {title}", { title: handouts[handouts.length - 1].title }),
   });
 }

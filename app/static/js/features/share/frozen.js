@@ -10,14 +10,14 @@ import { Refusal } from "../../net/http.js";
  */
 
 /**
- * The board as it is now, or null if it does not fit. A link's own board always has its start.
- * @type {(session: Session) => Promise<Frozen | null>}
+ * The board as it is now, or why it cannot be had. A link's own board always has its start.
+ * @type {(session: Session) => Promise<Frozen | Refusal>}
  */
 export async function freeze(session) {
   const start = session.patternQuery;
   if (!start) {
     return session.api.call("link").catch((error) => {
-      if (error instanceof Refusal) return null;
+      if (error instanceof Refusal) return error;
       throw error;
     });
   }

@@ -3,8 +3,9 @@
 
 import { areaOf } from "../../core/geometry.js";
 import { derived, effect, Latest, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
-import { listClasses } from "../board/classes.js";
+import { sentence, t } from "../../core/words.js";
+import { Refusal } from "../../net/http.js";
+import { drawClasses } from "../board/classes.js";
 import { copyText } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
 import { bindField, bindRadios, byId, draw } from "../page/dom.js";
@@ -18,18 +19,20 @@ export function setUp({ session, camera }) {
   const { root, retentionDays } = session.setup;
   const wanted = new Value("edit");
   const withView = new Value(false);
-  const frozen = new Value(/** @type {Frozen | null} */ (null));
+  const frozen = new Value(/** @type {Frozen | Refusal | null} */ (null));
   const freezing = new Latest();
+  const relistClasses = drawClasses("share-classes", root);
   /** Which kind of link is on offer. */
   const kind = derived(() =>
     wanted.get() === "edit" && !session.can("edit", "secrets") ? "watch" : wanted.get(),
   );
 
-  /** @type {(view: string) => Offer | null} null while the chosen link is on its way */
+  /** @type {(view: string) => Offer | string} or why there is none */
   function offerFor(view) {
     const [link, copy] = [session.link.get(), frozen.get()];
-    if (kind.get() === "frozen") return copy && frozenOffer(copy);
-    if (!link) return null;
+    if (kind.get() === "frozen" && copy)
+      return copy instanceof Refusal ? sentence(copy.message) : frozenOffer(copy);
+    if (kind.get() === "frozen" || !link) return t("Making the link…");
     const id = kind.get() === "edit" ? link.id : link.watchId;
     return {
       page: `s/${id}`,
@@ -45,8 +48,8 @@ export function setUp({ session, camera }) {
   // A closed sheet holds no link, so none can show for a moment when it opens on a projector.
   const shown = derived(() => {
     const view = withView.get() ? `view=${areaOf(camera.clear())}` : "";
-    const offer = isOpen("share") && offerFor(view);
-    if (!offer) return { link: "", snippet: "", code: null, meaning: t("Making the link…") };
+    const offer = isOpen("share") ? offerFor(view) : "";
+    if (typeof offer === "string") return { link: "", snippet: "", code: null, meaning: offer };
     const [link, embed] = [offer.page, offer.embed].map(
       (path) => `${location.origin}${root}${path}${view && `#${view}`}`,
     );
@@ -69,8 +72,7 @@ export function setUp({ session, camera }) {
     draw("share-code", { hidden: isFrozen, src: code });
     draw("relink", { hidden: isFrozen });
     draw("share-expiry", { hidden: isFrozen || !retentionDays });
-    // Not hidden, or its arrival would move the other choices from under a finger.
-    draw("share-frozen", { disabled: !(frozen.get() || isFrozen) });
+    for (const id of ["share-copy", "share-send", "embed-copy"]) draw(id, { disabled: !link });
   });
   draw("share-send", { hidden: !navigator.share });
   bindField("share-view", withView);
@@ -100,7 +102,7 @@ export function setUp({ session, camera }) {
   );
 
   return async () => {
-    listClasses(byId("share-classes"), root);
+    relistClasses();
     frozen.set(null);
     wanted.set(session.patternQuery ? "frozen" : "edit");
     if (!session.patternQuery) await session.keep();

@@ -5,17 +5,19 @@ import { describeWorld } from "../../core/grid.js";
 import { grouped } from "../../core/numbers.js";
 import { derived, effect } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { bind, draw, element } from "../page/dom.js";
+import { all, bind, draw, element } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 
 /** @param {App} app */
 export function showStatus(app) {
   const { session, tools, commands } = app;
   // Until the first status comes, the page's own markup knows better.
-  session.status.onChange(({ title, full_rule, problem }) => {
+  effect(() => {
+    const [{ run, full_rule, problem }, { title }] = [session.status.get(), session.expected];
+    if (run < 0) return;
     draw("world-summary", problem ? t("Not open") : describeWorld(full_rule));
     draw("title", title || "Lifecast");
-    document.title = title ? `${title} · Lifecast` : "Lifecast";
+    draw(all("title")[0], title ? `${title} · Lifecast` : "Lifecast");
   });
   bind("about", () => ({ disabled: !commands.isAvailable("boards") }));
   onPress("about", () => commands.run("boards"));

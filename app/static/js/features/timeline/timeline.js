@@ -2,9 +2,10 @@
 
 import { max, min } from "../../core/geometry.js";
 import { grouped, LAST_GENERATION, parseGeneration } from "../../core/numbers.js";
-import { batched } from "../../core/timing.js";
+import { batched, oneAtATime, pause } from "../../core/timing.js";
+import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { byId } from "../page/dom.js";
+import { byId, draw } from "../page/dom.js";
 import { isOpen } from "../page/panels.js";
 import { dropFocus, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -19,7 +20,7 @@ import { toast } from "../page/toast.js";
  * @property {boolean} filling
  */
 
-const REFRESH = 400;
+const [REFRESH, PATIENCE] = [400, 300]; // milliseconds
 const MOST_STOPS = 1_000_000n;
 // The graph's viewBox.
 const [WIDTH, HEIGHT] = [1000, 100];
@@ -39,63 +40,64 @@ function drawGraph({ start, end, populations, gaps, edits, filling }) {
     const isAfterGap = gaps.some(([from, to]) => to === at && from < at);
     return isAfterGap ? `V${HEIGHT}H${x}V${y}` : `L${x} ${y}`;
   });
-  byId("graph-area").setAttribute("d", `M0 ${HEIGHT}${level || outline.join("")}V${HEIGHT}Z`);
+  draw("graph-area", { d: `M0 ${HEIGHT}${level || outline.join("")}V${HEIGHT}Z` });
   const dashes = gaps.map(([from, to]) => `M${xOf(from)} ${HEIGHT / 2}H${xOf(to)}`);
-  byId("graph-gaps").setAttribute("d", dashes.join(""));
-  byId("graph-edits").setAttribute("d", edits.map((at) => `M${xOf(at)} ${HEIGHT}v-30`).join(""));
-  byId("graph-start").textContent = grouped(start);
-  byId("graph-end").textContent = grouped(end);
+  draw("graph-gaps", { d: dashes.join("") });
+  draw("graph-edits", { d: edits.map((at) => `M${xOf(at)} ${HEIGHT}v-30`).join("") });
+  draw("graph-start", grouped(start));
+  draw("graph-end", grouped(end));
   const unknown = filling
     ? t("Working out the population…")
     : t("Population, unknown where dashed");
   const known = span
     ? t("Peak population {peak}, at {generation}", { peak, generation: peakAt })
     : t("Population");
-  byId("graph-caption").textContent = gaps.length ? unknown : known;
+  draw("graph-caption", gaps.length ? unknown : known);
 }
 
 /** @param {App} app */
 export function setUp({ session }) {
   const scrubber = byId("scrubber", HTMLInputElement);
-  let [start, span] = [0n, 0n];
-  /** @type {bigint | null} where the scrubber has moved on to while a jump was under way */
-  let wanted = null;
-  let seeking = false;
+  const history = new Value(/** @type {History | null} */ (null));
+  /** Where the scrubber has been moved to, until the board has been sent there. */
+  const wanted = new Value(/** @type {bigint | null} */ (null));
   const present = () => session.frame.get()?.generation ?? 0n;
-  const stops = () => min(max(span, 1n), MOST_STOPS);
-  const isHeld = () => seeking || scrubber.matches(":active");
+  const start = () => BigInt(history.get()?.start ?? 0);
+  const span = () => BigInt(history.get()?.end ?? 0) - start();
+  const stops = () => min(max(span(), 1n), MOST_STOPS);
+  const isHeld = () => wanted.get() !== null || scrubber.matches(":active");
 
   async function refresh() {
-    /** @type {History} */
-    const history = await session.api.call("history");
-    if (isHeld() || history.filling) refreshSoon();
-    if (isHeld()) return;
-    [start, span] = [BigInt(history.start), BigInt(history.end) - BigInt(history.start)];
-    drawGraph(history);
-    scrubber.max = String(stops());
-    showPresent();
+    const latest = await session.api.call("history");
+    if (isHeld() || latest.filling) refreshSoon();
+    if (!isHeld()) history.set(latest);
   }
 
   // If it fails, the connection's banner says why, and the next frame has it try again.
   const refreshSoon = batched(REFRESH, () => !isOpen("timeline") || refresh().catch(() => {}));
 
-  function showPresent() {
-    if (isHeld()) return;
-    scrubber.value = String(((present() - start) * stops()) / (span || 1n));
-    scrubber.ariaValueText = t("Generation {generation}", { generation: present() });
-  }
-
-  scrubber.addEventListener("input", async () => {
-    wanted = start + (span * BigInt(scrubber.value)) / stops();
-    if (seeking) return;
-    seeking = true;
-    while (wanted !== null) {
-      const generation = String(wanted);
-      wanted = null;
-      const patience = new Promise((resolve) => setTimeout(resolve, 300));
-      await Promise.race([session.send({ type: "goto", generation }), patience]);
+  /** One jump at a time, but a long one is overtaken. */
+  const seek = oneAtATime(async () => {
+    for (let sent = null; sent !== wanted.get(); ) {
+      sent = wanted.get();
+      await Promise.race([session.send({ type: "goto", generation: `${sent}` }), pause(PATIENCE)]);
     }
-    seeking = false;
+    wanted.set(null);
+  });
+
+  history.onChange((latest) => latest && drawGraph(latest));
+  effect(() => {
+    const generation = isOpen("timeline") ? present() : null;
+    if (generation === null || isHeld()) return;
+    draw(scrubber, {
+      max: String(stops()),
+      value: String(((generation - start()) * stops()) / (span() || 1n)),
+      ariaValueText: t("Generation {generation}", { generation }),
+    });
+  });
+  scrubber.addEventListener("input", () => {
+    wanted.set(start() + (span() * BigInt(scrubber.value)) / stops());
+    seek();
   });
 
   /** @param {string} typed */
@@ -115,10 +117,7 @@ export function setUp({ session }) {
     dropFocus();
   });
   onSubmit("goto-form", () => goTo(byId("goto", HTMLInputElement).value));
-  session.frame.onChange(() => {
-    if (isOpen("timeline")) showPresent();
-    refreshSoon();
-  });
+  session.frame.onChange(refreshSoon);
   /** @param {string} [generation] */
   return async (generation) => {
     if (!generation) return refresh();

@@ -2,13 +2,14 @@
 /** @import {App} from "../../main.js" */
 
 import { rectFrom } from "../../core/geometry.js";
-import { Latest } from "../../core/value.js";
+import { derived, Latest } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
 import { drawCounts } from "../../render/counts.js";
-import { playUnlessStill } from "../board/opening.js";
+import { pace, playUnlessStill } from "../board/opening.js";
 import { BY_HAND } from "../board/viewport.js";
-import { all, byId, prefersStillness } from "../page/dom.js";
+import { all, bind, passFocus, prefersStillness } from "../page/dom.js";
+import { onEveryPress } from "../page/presses.js";
 
 const SMALLEST_COUNTED_CELL = 13;
 
@@ -16,42 +17,38 @@ const SMALLEST_COUNTED_CELL = 13;
 export function setUp(app) {
   const { session, stage, camera, viewport, tools } = app;
   const steps = all("#tour-panel section");
-  const [back, next] = ["tour-back", "tour-next"].map((id) => byId(id, HTMLButtonElement));
-  const still = prefersStillness();
-  const current = remembered("tour", 0, { perTab: true });
+  const remembers = remembered("tour", 0, { perTab: true });
+  const current = derived(() => Math.min(remembers.get(), steps.length - 1));
+  const step = () => steps[current.get()].dataset;
+  const [isFirst, isLast] = [() => current.get() === 0, () => current.get() === steps.length - 1];
   const staging = new Latest();
 
   function stageBoard() {
-    const { pattern, library, rate, view, run, machine } = steps[current.get()].dataset;
-    byId("tour-still").hidden = !still || run === undefined;
+    const { pattern, library, rate, view, run, machine } = step();
     viewport.handTo(BY_HAND);
     viewport.home = view ? rectFrom(view.split(",")) : null;
     if (machine === undefined) tools.use("draw");
-    if (rate) session.send({ type: "speed", rate: Number(rate) });
     staging.run(
       () => session.send({ type: "load", ...(pattern ? { pattern } : { library }) }),
       ({ error }) => !error && run !== undefined && playUnlessStill(session),
     );
+    if (rate) pace(session, Number(rate));
   }
 
-  /** @param {number} index */
-  function goTo(index) {
-    current.set(index);
-    for (const step of steps) step.hidden = step !== steps[index];
-    byId("tour-words").scrollTop = 0;
-    byId("tour-count").textContent = t("{number} of {total}", {
-      number: index + 1,
-      total: steps.length,
-    });
-    const focus = document.activeElement;
-    [back.disabled, next.hidden] = [index === 0, index === steps.length - 1];
-    if (focus === back && index === 0) next.focus();
-    if (focus === next && index === steps.length - 1) back.focus();
-    stageBoard();
-  }
-
-  back.addEventListener("click", () => goTo(current.get() - 1));
-  next.addEventListener("click", () => goTo(current.get() + 1));
+  for (const [at, words] of steps.entries()) bind(words, () => ({ hidden: at !== current.get() }));
+  bind("tour-still", () => ({ hidden: !prefersStillness() || step().run === undefined }));
+  bind("tour-count", () =>
+    t("{number} of {total}", { number: current.get() + 1, total: steps.length }),
+  );
+  current.onChange(() => {
+    if (isFirst()) passFocus("tour-back", "tour-next");
+    if (isLast()) passFocus("tour-next", "tour-back");
+  });
+  bind("tour-back", () => ({ disabled: isFirst() }));
+  bind("tour-next", () => ({ hidden: isLast() }));
+  onEveryPress("tour-back", () => remembers.set(current.get() - 1));
+  onEveryPress("tour-next", () => remembers.set(current.get() + 1));
+  current.watch(stageBoard);
   // The tour's board goes when its socket does, so a new socket needs it laid out again.
   let hasConnected = session.who > 0;
   session.on("connected", () => {
@@ -60,8 +57,7 @@ export function setUp(app) {
   });
 
   stage.layers.add(() => {
-    const counts = steps[current.get()].dataset.counts !== undefined;
+    const counts = step().counts !== undefined;
     if (counts && camera.cellSize >= SMALLEST_COUNTED_CELL * camera.ratio) drawCounts(app);
   });
-  goTo(Math.min(current.get(), steps.length - 1));
 }

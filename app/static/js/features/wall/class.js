@@ -2,6 +2,7 @@
 
 import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
+import { signed } from "../../net/author.js";
 import { request } from "../../net/http.js";
 import { keyOf } from "../../net/keyring.js";
 import { Socket } from "../../net/socket.js";
@@ -32,16 +33,29 @@ import { remembered } from "../../net/storage.js";
  * @typedef {{watch_id: string, generation: string, population: string, width: number, bits: string}} Miniature
  */
 
+/** @type {Outline} */
+export const UNHEARD = {
+  title: "",
+  code: "",
+  code_expires_at: 0,
+  code_has_expired: false,
+  expires_at: null,
+  open: true,
+  attention: false,
+  watch_id: "",
+  handouts: [],
+  pupils: [],
+};
+
 /** The teacher's end of a class: what the server has said, and the ways to change it. */
 export class TaughtClass {
-  outline = new Value(/** @type {Outline | null} */ (null));
+  outline = new Value(UNHEARD);
   /** The handout whose boards are on the wall. */
   viewed = new Value(0);
-  /** Those that have just changed. */
-  miniatures = new Value(/** @type {Miniature[]} */ ([]));
+  /** The latest of each board, by its watch ID. */
+  miniatures = new Value(/** @type {Map<string, Miniature>} */ (new Map()));
   hidesNames = remembered("hidesNames", false, { perTab: true });
   socket = new Socket((data) => this.#receive(JSON.parse(String(data))));
-  isDeleted = false;
   #seen = 0;
 
   /**
@@ -56,14 +70,9 @@ export class TaughtClass {
     this.socket.connect(() => `${location.origin.replace("http", "ws")}${root}class/${id}/socket`);
   }
 
-  /** @param {(outline: Outline) => void} show called on any change to what the wall shows */
-  onChange(show) {
-    for (const value of [this.outline, this.viewed, this.hidesNames]) {
-      value.onChange(() => {
-        const outline = this.outline.get();
-        if (outline) show(outline);
-      });
-    }
+  /** @returns {Brief | undefined} the one that is viewed */
+  get handout() {
+    return this.outline.get().handouts[this.viewed.get() - 1];
   }
 
   /** @type {(method: string, route: string, fields?: object) => Promise<Response>} */
@@ -78,7 +87,7 @@ export class TaughtClass {
 
   /** @param {number} number */
   pupil(number) {
-    return this.outline.get()?.pupils.find((pupil) => pupil.number === number);
+    return this.outline.get().pupils.find((pupil) => pupil.number === number);
   }
 
   /** @param {Pupil} pupil */
@@ -98,21 +107,21 @@ export class TaughtClass {
 
   /** @type {(watchId: string, route: string, fields?: object) => Promise<Response>} */
   askBoard(watchId, route, fields) {
-    const options = { method: "POST", body: fields && JSON.stringify(fields) };
+    const options = signed({ method: "POST", body: fields && JSON.stringify(fields) });
     return request(`${this.root}api/sessions/${this.ownersId(watchId)}/${route}`, options);
   }
 
   /** @param {any} message */
   #receive(message) {
     if (message.type === "class") {
-      const isNew = message.handouts.length !== this.outline.get()?.handouts.length;
+      const isNew = message.handouts.length !== this.outline.get().handouts.length;
       this.outline.set(message);
       if (isNew) this.viewed.set(message.handouts.length);
-    } else if (message.type === "deleted") {
-      this.isDeleted = true;
     } else if (message.type === "miniatures") {
       this.#seen = message.number;
-      this.miniatures.set(message.boards);
+      const latest = new Map(this.miniatures.get());
+      for (const miniature of message.boards) latest.set(miniature.watch_id, miniature);
+      this.miniatures.set(latest);
     } else return;
     this.#look();
   }

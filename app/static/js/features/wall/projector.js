@@ -1,17 +1,24 @@
-/** @import {TaughtClass, Outline} from "./class.js" */
-import { Value } from "../../core/value.js";
+/** @import {TaughtClass} from "./class.js" */
+import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
-import { byId, draw, element } from "../page/dom.js";
+import { all, bind, bindList, draw } from "../page/dom.js";
 import { close, closeSheets, isOpen, onClose, showAsWell } from "../page/panels.js";
+import { onPress } from "../page/presses.js";
 import { managePupils } from "./settings.js";
+
+/**
+ * @typedef {object} Showing
+ * @property {"mine" | "help" | "show" | null} purpose
+ * @property {{board: string, number?: number}[]} boards each watch ID, and whose it is
+ */
+
+/** @type {Showing} */
+const NOTHING = { purpose: null, boards: [] };
 
 /** Boards at full size, over the wall: the teacher's own, a pupil's to help with, or some to show. */
 export class Projector {
-  /** @type {"mine" | "help" | "show"} */
-  #purpose = "mine";
-  /** @type {Map<number, HTMLElement>} each pupil who is on it, and where their name goes */
-  #captions = new Map();
+  #showing = new Value(NOTHING);
   #isPlaying = new Value(false);
   /** @type {Map<string, string>} the generation at which Play all found each board */
   #foundAt = new Map();
@@ -21,57 +28,67 @@ export class Projector {
   constructor(taught) {
     this.#taught = taught;
     const manage = managePupils(taught);
-    byId("stage-manage").addEventListener("click", () => manage([...this.#captions.keys()][0]));
-    byId("stage-load").addEventListener("click", () =>
-      taught.askBoard(taught.outline.get()?.watch_id ?? "", "restart"),
-    );
-    byId("stage-best").addEventListener("click", () => this.#loadBest());
-    byId("stage-play").addEventListener("click", () => this.#playOrPause());
-    this.#isPlaying.watch((isPlaying) => {
-      byId("stage-play").textContent = isPlaying ? t("Pause all") : t("Play all");
-    });
+    onPress("stage-manage", () => manage(this.#boards[0].number ?? 0));
+    onPress("stage-load", () => taught.askBoard(taught.outline.get().watch_id, "restart"));
+    onPress("stage-best", () => this.#loadBest());
+    onPress("stage-play", () => this.#playOrPause());
     // A board that nobody is looking at must not be kept running.
     onClose("stage", () => {
-      draw("shown", []);
+      this.#showing.set(NOTHING);
       this.#giveBack();
     });
     addEventListener("popstate", closeSheets);
-    taught.onChange((outline) => this.#describe(outline));
+    taught.outline.onChange(() => this.#boards.length || close("stage"));
+    this.#draw();
   }
 
   mine() {
-    const board = this.#taught.outline.get()?.watch_id ?? "";
-    if (isOpen("stage") && this.#purpose === "mine") return;
-    this.#captions.clear();
-    this.#put("mine", [this.#editor(board, "#mine")]);
+    if (this.#showing.get().purpose === "mine") return;
+    this.#put({ purpose: "mine", boards: [{ board: this.#taught.outline.get().watch_id }] });
   }
 
   /** @param {number} number */
   help(number) {
-    this.#captions = new Map([[number, byId("stage-heading")]]);
-    this.#put("help", [this.#editor(this.#boardOf(number))]);
+    this.#put({ purpose: "help", boards: this.#boardsOf([number]) });
   }
 
   /** @param {number[]} numbers */
   show(numbers) {
-    this.#captions = new Map(numbers.map((number) => [number, element("figcaption")]));
-    const figures = [...this.#captions].map(([number, caption]) => {
-      const src = `${this.#taught.root}s/${this.#boardOf(number)}/embed`;
-      return element(
-        "figure",
-        {},
-        element("iframe", { src, title: t("A pupil's board") }),
-        caption,
-      );
-    });
     this.#isPlaying.set(false);
-    this.#put("show", figures);
+    this.#put({ purpose: "show", boards: this.#boardsOf(numbers) });
+  }
+
+  /** Those on show, less any whose pupil has been removed since. */
+  get #boards() {
+    return this.#showing.get().boards.filter(({ number }) => !number || this.#taught.pupil(number));
+  }
+
+  /** Those that have a best seed. */
+  get #scored() {
+    const work = this.#taught.outline.get().pupils.flatMap((pupil) => pupil.work);
+    return this.#boards.filter(({ board }) => work.find((one) => one.watch_id === board)?.score);
+  }
+
+  /** @param {number[]} numbers */
+  #boardsOf(numbers) {
+    return numbers.flatMap((number) => {
+      const pupil = this.#taught.pupil(number);
+      return pupil ? { number, board: (this.#taught.workOf(pupil) ?? pupil).watch_id } : [];
+    });
+  }
+
+  /** @param {Showing} showing */
+  #put(showing) {
+    this.#showing.set(showing);
+    showAsWell("stage");
+    if (showing.purpose !== "show") all("#shown iframe")[0]?.focus();
+    // It fills the window like a page, so Back must lead to the wall and not out of the class.
+    if (history.state !== "stage") history.pushState("stage", "");
   }
 
   async #playOrPause() {
     const type = this.#isPlaying.get() ? "pause" : "play";
-    const boards = [...this.#captions.keys()].flatMap((number) => this.#boardOf(number) || []);
-    await Promise.all(boards.map((board) => this.#run(board, type)));
+    await Promise.all(this.#boards.map(({ board }) => this.#run(board, type)));
     this.#isPlaying.set(type === "play");
     if (!isOpen("stage")) this.#giveBack();
   }
@@ -93,68 +110,53 @@ export class Projector {
   }
 
   async #loadBest() {
-    const boards = this.#scored();
+    const boards = this.#scored.map(({ board }) => board);
     await Promise.all(boards.map((board) => this.#taught.askBoard(board, "best")));
     for (const board of boards) this.#foundAt.delete(board);
     this.#isPlaying.set(false);
   }
 
-  /** The boards on show that have a best seed. */
-  #scored() {
-    return [...this.#captions.keys()].flatMap((number) => {
-      const pupil = this.#taught.pupil(number);
-      const work = pupil && this.#taught.workOf(pupil);
-      return work?.score ? work.watch_id : [];
-    });
-  }
-
-  /** @param {number} number */
-  #boardOf(number) {
-    const pupil = this.#taught.pupil(number);
-    return pupil ? (this.#taught.workOf(pupil) ?? pupil).watch_id : "";
-  }
-
-  #editor(/** @type {string} */ board, hash = "") {
-    const src = `${this.#taught.root}s/${this.#taught.ownersId(board)}${hash}`;
-    // Its page needs the focus anew, unless the teacher has gone on to a button meanwhile.
-    const onload = () => document.activeElement === frame && frame.contentWindow?.focus();
-    /** @type {HTMLIFrameElement} */
-    const frame = element("iframe", { src, title: t("Board"), onload });
-    return frame;
-  }
-
-  /** @type {(purpose: "mine" | "help" | "show", boards: HTMLElement[]) => void} */
-  #put(purpose, boards) {
-    const outline = this.#taught.outline.get();
-    const across = boards.length === 3 ? 3 : Math.ceil(Math.sqrt(boards.length));
-    const columns = innerWidth > innerHeight ? across : Math.ceil(boards.length / across);
-    this.#purpose = purpose;
-    byId("shown").style.setProperty("--columns", String(columns));
-    byId("shown").replaceChildren(...boards);
-    byId("stage-manage").hidden = purpose !== "help";
-    byId("stage-load").hidden = purpose !== "mine";
-    for (const id of ["stage-names", "stage-play"]) byId(id).hidden = purpose !== "show";
-    showAsWell("stage");
-    if (purpose !== "show") boards[0].focus();
-    // It fills the window like a page, so Back must lead to the wall and not out of the class.
-    if (history.state !== "stage") history.pushState("stage", "");
-    if (outline) this.#describe(outline);
-  }
-
-  /** @param {Outline} outline */
-  #describe({ attention, handouts }) {
-    if (!isOpen("stage")) return;
-    const [taught, heading] = [this.#taught, byId("stage-heading")];
-    byId("stage-attend").hidden = this.#purpose !== "mine" && !attention;
-    byId("stage-best").hidden = !this.#scored().length;
-    if (this.#purpose === "mine")
-      heading.textContent = attention ? t("Your pupils see this board") : t("My board");
-    if (this.#purpose === "show") heading.textContent = handouts[taught.viewed.get() - 1].title;
-    for (const [number, caption] of this.#captions) {
+  #draw() {
+    const taught = this.#taught;
+    const purpose = () => this.#showing.get().purpose;
+    const nameOf = (number = 0) => {
       const pupil = taught.pupil(number);
-      if (pupil) caption.textContent = taught.nameOf(pupil);
-      else if (this.#purpose === "help") close("stage");
-      else caption.parentElement?.remove();
+      return pupil ? taught.nameOf(pupil) : "";
+    };
+    /** @param {Showing["boards"][0]} shown */
+    function figure({ board, number }) {
+      const [src, title] =
+        purpose() === "show"
+          ? [`${taught.root}s/${board}/embed`, t("A pupil's board")]
+          : [`${taught.root}s/${taught.ownersId(board)}${number ? "" : "#mine"}`, t("Board")];
+      const figcaption = purpose() === "show" ? nameOf(number) : "";
+      return { iframe: { src, title, onload: focusAnew }, figcaption };
     }
+
+    bindList("shown", () => this.#boards.map((one) => [purpose() + one.board, figure(one)]));
+    effect(() => {
+      const [{ attention }, boards] = [taught.outline.get(), this.#boards];
+      const mine = attention ? t("Your pupils see this board") : t("My board");
+      const headings = { mine, help: nameOf(boards[0]?.number), show: taught.handout?.title };
+      draw("stage-heading", headings[purpose() ?? "mine"] ?? "");
+      draw("shown", { style: { "--columns": columnsFor(boards.length) } });
+      draw("stage-manage", { hidden: purpose() !== "help" });
+      draw("stage-load", { hidden: purpose() !== "mine" });
+      draw("stage-attend", { hidden: purpose() !== "mine" && !attention });
+      draw("stage-best", { hidden: !this.#scored.length });
+      for (const id of ["stage-names", "stage-play"]) draw(id, { hidden: purpose() !== "show" });
+    });
+    bind("stage-play", () => (this.#isPlaying.get() ? t("Pause all") : t("Play all")));
   }
+}
+
+/** A board's page needs that once it has loaded, unless the teacher has gone on to a button. */
+function focusAnew(/** @type {{target: HTMLIFrameElement}} */ { target }) {
+  if (document.activeElement === target) target.contentWindow?.focus();
+}
+
+/** @param {number} count */
+function columnsFor(count) {
+  const across = count === 3 ? 3 : Math.ceil(Math.sqrt(count)) || 1;
+  return innerWidth > innerHeight ? across : Math.ceil(count / across);
 }

@@ -2,13 +2,14 @@
 /** @import {TaughtClass} from "./class.js" */
 
 import { describeTime, region } from "../../core/numbers.js";
+import { derived, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { keyOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
 import { copySecret } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
-import { all, byId, download, draw } from "../page/dom.js";
+import { all, bind, bindField, byId, download } from "../page/dom.js";
 import { close, showAsWell } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -16,38 +17,43 @@ import { toast } from "../page/toast.js";
 const DAY = new Intl.DateTimeFormat(region, { dateStyle: "long" });
 
 /** @type {(code: string) => string} */
-export const spaced = (code) => `${code.slice(0, 4)} ${code.slice(4)}`;
+export const spaced = (code) => `${code.slice(0, 4)} ${code.slice(4)}`.trim();
 /** @type {(root: string) => string} */
 export const joinAddress = (root) => `${location.host}${root}join`;
 
 /** @param {TaughtClass} taught */
 export function manageClass(taught) {
-  const [title, door] = ["title-field", "door"].map((id) => byId(id, HTMLInputElement));
-  let shownTitle = "";
-  taught.onChange((outline) => {
-    if (outline.title !== shownTitle) title.value = outline.title;
-    shownTitle = outline.title;
-    door.checked = outline.open;
-    const when = describeTime(1000 * outline.code_expires_at);
-    const facts = { code: spaced(outline.code), when };
-    byId("code-life").textContent = outline.code_has_expired
-      ? t("The code {code} expired on {when}.", facts)
-      : t("The code {code} works until {when}.", facts);
-    const end = outline.expires_at && DAY.format(1000 * outline.expires_at);
-    byId("class-life").textContent = end
-      ? t("Kept until {day}, and longer each time it is used.", { day: end })
-      : "";
-  });
+  const title = new Value("");
+  derived(() => taught.outline.get().title).watch((stored) => title.set(stored));
+  bindField("title-field", title);
   onSubmit("title-form", async () => {
-    await taught.change({ title: title.value });
+    await taught.change({ title: title.get() });
     toast(t("Renamed."));
   });
-  door.addEventListener("change", () =>
-    taught.change({ open: door.checked }).catch((error) => {
-      door.checked = !door.checked;
+
+  const isDoorOpen = new Value(true);
+  const showDoor = () => isDoorOpen.set(taught.outline.get().open);
+  derived(() => taught.outline.get().open).watch(showDoor);
+  bindField("door", isDoorOpen);
+  byId("door").addEventListener("change", () =>
+    taught.change({ open: isDoorOpen.get() }).catch((error) => {
+      showDoor();
       throw error;
     }),
   );
+
+  bind("code-life", () => {
+    const { code, code_expires_at, code_has_expired } = taught.outline.get();
+    const facts = { code: spaced(code), when: describeTime(1000 * code_expires_at) };
+    return code_has_expired
+      ? t("The code {code} expired on {when}.", facts)
+      : t("The code {code} works until {when}.", facts);
+  });
+  bind("class-life", () => {
+    const { expires_at } = taught.outline.get();
+    const day = expires_at && DAY.format(1000 * expires_at);
+    return day ? t("Kept until {day}, and longer each time it is used.", { day }) : "";
+  });
   onPress("renew", async () => {
     await taught.change({ code: "renew" });
     toast(t("Renewed."));
@@ -59,10 +65,10 @@ export function manageClass(taught) {
   // A browser shows where a link leads, and this address holds the teacher's secret.
   byId("results").addEventListener("click", async (event) => {
     event.preventDefault();
-    const name = t("{title} results.csv", { title: shownTitle });
+    const name = t("{title} results.csv", { title: taught.outline.get().title });
     download(await (await taught.ask("GET", "/results.csv")).blob(), name);
   });
-  byId("delete-class").addEventListener("click", () =>
+  onPress("delete-class", () =>
     confirmThen(
       t("Delete the class?"),
       t("Every pupil's name, boards and results go with it, and cannot be brought back."),
@@ -80,7 +86,7 @@ export function offerLink(taught, isNew) {
   const link = `${location.origin}${taught.root}class/${taught.id}`;
   const isOwed = remembered(`linkOwed.${keyOf(taught.id)}`, false);
   if (isNew) isOwed.set(true);
-  isOwed.watch((owed) => Object.assign(byId("keep-link"), { hidden: !owed }));
+  bind("keep-link", () => ({ hidden: !isOwed.get() }));
   const ways = {
     copy: () => copySecret(link),
     save() {
@@ -88,14 +94,14 @@ export function offerLink(taught, isNew) {
       const text = `${warning}\n${link}\n`;
       download(
         new Blob([text]),
-        t("{title} teacher's link.txt", { title: taught.outline.get()?.title ?? "" }),
+        t("{title} teacher's link.txt", { title: taught.outline.get().title }),
       );
     },
     later() {},
   };
   for (const [name, way] of Object.entries(ways))
     for (const button of all(`[data-link="${name}"]`))
-      button.addEventListener("click", () => {
+      onPress(button, () => {
         way();
         if (button.closest("#keep-link")) byId("next-step").focus();
         isOwed.set(false);
@@ -107,36 +113,41 @@ export function offerLink(taught, isNew) {
  * @param {TaughtClass} taught
  */
 export function managePupils(taught) {
-  const name = byId("name-field", HTMLInputElement);
-  let [number, shownName] = [0, ""];
-  taught.onChange(() => taught.pupil(number) || close("pupil"));
+  const [number, name, code] = [new Value(0), new Value(""), new Value("")];
+  const pupil = () => taught.pupil(number.get());
+  const shownName = () => {
+    const chosen = pupil();
+    return chosen ? taught.nameOf(chosen) : "";
+  };
+  const route = () => `/pupils/${number.get()}`;
+
+  bindField("name-field", name);
+  bind("pupil-heading", shownName);
+  bind("reconnection", () => ({ hidden: !code.get() }));
+  bind("reconnection-code", () => spaced(code.get()));
+  bind("reconnection-address", () => code.get() && joinAddress(taught.root));
+  taught.outline.onChange(() => pupil() || close("pupil"));
   onSubmit("name-form", async () => {
-    await taught.ask("PATCH", `/pupils/${number}`, { name: name.value });
+    await taught.ask("PATCH", route(), { name: name.get() });
     close("pupil");
   });
-  onPress("reconnect", async () => {
-    const { code } = await taught.ask("POST", `/pupils/${number}/reconnect`).then(jsonOf);
-    byId("reconnection-address").textContent = joinAddress(taught.root);
-    byId("reconnection-code").textContent = spaced(code);
-    byId("reconnection").hidden = false;
-  });
-  byId("remove").addEventListener("click", () =>
+  onPress("reconnect", async () =>
+    code.set((await taught.ask("POST", `${route()}/reconnect`).then(jsonOf)).code),
+  );
+  onPress("remove", () =>
     confirmThen(
-      t("Remove {name}?", { name: shownName }),
+      t("Remove {name}?", { name: shownName() }),
       t(
         "Their boards and results are deleted. To keep them from joining again, close the class to new pupils.",
       ),
       t("Remove"),
-      () => taught.ask("DELETE", `/pupils/${number}`),
+      () => taught.ask("DELETE", route()),
     ),
   );
   return (/** @type {number} */ chosen) => {
-    const pupil = taught.pupil(chosen);
-    if (!pupil) return;
-    [number, name.value] = [chosen, taught.hidesNames.get() ? "" : pupil.name];
-    shownName = taught.nameOf(pupil);
-    draw("pupil-heading", shownName);
-    byId("reconnection").hidden = true;
+    number.set(chosen);
+    name.set(taught.hidesNames.get() ? "" : (pupil()?.name ?? ""));
+    code.set("");
     showAsWell("pupil");
   };
 }

@@ -1,13 +1,20 @@
 /** The teacher's page. */
 
-import { Value } from "../../core/value.js";
+import { derived, effect, Latest, Value } from "../../core/value.js";
 import { sentence, t, tc } from "../../core/words.js";
-import { exchangeKeys, forgetClass, keepClass, keyOf, knownClass } from "../../net/keyring.js";
-import { all, bind, bindField, byId } from "../page/dom.js";
+import {
+  exchangeKeys,
+  fatesOf,
+  keepClass,
+  keyOf,
+  knownClass,
+  noteClassGone,
+} from "../../net/keyring.js";
+import { all, bind, bindField, draw, passFocus, saying } from "../page/dom.js";
 import { closeSheets, managePanels, showAsWell } from "../page/panels.js";
-import { guardPresses } from "../page/presses.js";
+import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
 import { manageToasts } from "../page/toast.js";
-import { TaughtClass } from "./class.js";
+import { TaughtClass, UNHEARD } from "./class.js";
 import { offerHandouts } from "./handouts.js";
 import { Projector } from "./projector.js";
 import { joinAddress, manageClass, offerLink, spaced } from "./settings.js";
@@ -22,84 +29,82 @@ const id = identifier === keyOf(identifier) ? knownClass(identifier)?.id : ident
 /** @type {(heading: string, text: string) => void} */
 function end(heading, text) {
   closeSheets();
-  byId("over-heading").textContent = heading;
-  byId("over-text").textContent = text;
-  [byId("over").hidden, byId("wall").hidden] = [false, true];
+  draw("over-heading", heading);
+  draw("over-text", text);
+  draw("over", { hidden: false });
+  draw("wall", { hidden: true });
 }
 
 /** @param {TaughtClass} taught */
-function showTitle(taught) {
-  let shown = "";
-  taught.outline.onChange((outline) => {
-    const title = outline?.title || t("Class");
-    byId("wall").hidden = false;
-    byId("class-title").textContent = title;
-    document.title = [title, t("Class"), "Lifecast"].join(" · ");
-    // The address bar may be on a projector.
-    const isSafe = keepClass(taught.id, title) && !location.pathname.endsWith(keyOf(taught.id));
-    if (isSafe) history.replaceState(null, "", `${root}class/${keyOf(taught.id)}`);
-    if (title !== shown) exchangeKeys(root);
-    shown = title;
-  });
+function showTitle({ outline, id }) {
+  derived(() => outline.get() !== UNHEARD && (outline.get().title || t("Class"))).onChange(
+    (title) => {
+      if (!title) return;
+      draw("wall", { hidden: false });
+      draw("class-title", title);
+      draw(all("title")[0], [title, t("Class"), "Lifecast"].join(" · "));
+      // The address bar may be on a projector.
+      if (keepClass(id, title) && !location.pathname.endsWith(keyOf(id)))
+        history.replaceState(null, "", `${root}class/${keyOf(id)}`);
+      exchangeKeys(root);
+    },
+  );
 }
 
 /** @param {TaughtClass} taught */
 function showInvitation(taught) {
-  const [invitation, picture] = [byId("invitation"), byId("join-qr", HTMLImageElement)];
+  const { outline, socket } = taught;
   const isLarge = new Value(false);
-  bind(invitation, () => ({ classes: { large: isLarge.get() } }));
-  bind("resize", () => (isLarge.get() ? tc("the invitation", "Shrink") : t("Enlarge")));
-  let [handoutCount, pictured] = [0, ""];
-  /** Its own address holds the teacher's secret, so the picture does not get that. */
-  async function drawCode(/** @type {string} */ code) {
-    pictured = code;
-    const drawn = await taught.ask("GET", "/qr.svg").catch(() => null);
-    if (!drawn) pictured = "";
-    else if (pictured === code) picture.src = URL.createObjectURL(await drawn.blob());
-  }
-  byId("join-address").textContent = joinAddress(root);
-  byId("resize").addEventListener("click", () => isLarge.set(!isLarge.get()));
-  byId("admit").addEventListener("click", () => taught.change({ open: true, code: "renew" }));
-  taught.onChange(({ code, code_has_expired, open, handouts }) => {
-    if (handouts.length !== handoutCount) isLarge.set(handouts.length === 1);
-    handoutCount = handouts.length;
-    if (code !== pictured) drawCode(code);
-    byId("code").textContent = spaced(code);
-    const problem = !open
-      ? t("Closed to new pupils.")
-      : code_has_expired
-        ? t("It has expired.")
-        : "";
-    byId("door-note").textContent = problem;
-    invitation.classList.toggle("shut", Boolean(problem));
-    if (!problem && byId("admit").matches(":focus")) byId("resize").focus();
-    Object.assign(byId("admit"), {
-      hidden: !problem,
-      textContent: open ? t("Renew") : tc("to new pupils", "Open"),
-    });
+  const problem = derived(() => {
+    const { open, code_has_expired } = outline.get();
+    return !open ? t("Closed to new pupils.") : code_has_expired ? t("It has expired.") : "";
   });
+  derived(() => outline.get().handouts.length).onChange((count) => isLarge.set(count === 1));
+  problem.onChange((words) => words || passFocus("admit", "resize"));
+  effect(() => {
+    const { code, open } = outline.get();
+    const remedy = open ? t("Renew") : tc("to new pupils", "Open");
+    draw("invitation", { classes: { large: isLarge.get(), shut: problem.get() } });
+    draw("code", spaced(code));
+    draw("door-note", problem.get());
+    draw("admit", saying(problem.get() && remedy));
+    draw("resize", isLarge.get() ? tc("the invitation", "Shrink") : t("Enlarge"));
+  });
+  draw("join-address", joinAddress(root));
+  onEveryPress("resize", () => isLarge.set(!isLarge.get()));
+  onPress("admit", () => taught.change({ open: true, code: "renew" }));
+
+  // The picture's own address holds the teacher's secret, so the element does not get that.
+  const drawing = new Latest();
+  derived(() => socket.isOpen && outline.get().code).onChange(
+    (code) =>
+      code &&
+      drawing.run(
+        async () => (await taught.ask("GET", "/qr.svg")).blob(),
+        (picture) => draw("join-qr", { src: URL.createObjectURL(picture) }),
+      ),
+  );
 }
 
 /** @type {(taught: TaughtClass, projector: Projector) => void} */
 function offerAttention(taught, projector) {
-  const buttons = [byId("attend"), byId("stage-attend")];
+  const hasAttention = () => taught.outline.get().attention;
   async function toggle() {
-    const attention = !taught.outline.get()?.attention;
+    const attention = !hasAttention();
     await taught.change({ attention });
     if (attention) projector.mine();
   }
-  for (const button of buttons)
-    button.addEventListener("click", ({ detail }) => detail > 1 || toggle());
-  byId("open-mine").addEventListener("click", () => projector.mine());
-  taught.onChange(({ attention }) => {
-    for (const button of buttons) {
-      button.textContent = attention ? t("Let pupils work") : t("Ask for attention");
-      button.classList.toggle("primary", attention);
-    }
-    byId("attending").textContent = attention
-      ? t("Pupils' boards are held, and they see yours.")
-      : "";
-  });
+  for (const button of ["attend", "stage-attend"]) {
+    onPress(button, toggle);
+    bind(button, () => ({
+      textContent: hasAttention() ? t("Let pupils work") : t("Ask for attention"),
+      classes: { primary: hasAttention() },
+    }));
+  }
+  bind("attending", () =>
+    hasAttention() ? t("Pupils' boards are held, and they see yours.") : "",
+  );
+  onPress("open-mine", () => projector.mine());
 }
 
 /** @param {TaughtClass} taught */
@@ -113,25 +118,24 @@ function showConnection(taught) {
   const trouble = () => socket.state.get().reason ?? t("Connection lost. Reconnecting…");
   bind("connection", () => (socket.isLongCutOff.get() ? sentence(trouble()) : ""));
   bind("wall", () => ({ classes: { stale: socket.isLongCutOff.get() } }));
-  socket.state.onChange(({ name }) => {
+  socket.state.onChange(async ({ name }) => {
     if (name !== "ended") return;
-    forgetClass(id);
-    if (taught.isDeleted)
-      return end(
+    noteClassGone(id);
+    const [fate] = await fatesOf(root, [id]);
+    if (!fate || fate === "replaced")
+      end(t("This link no longer opens the class"), t("If it was replaced, open the new one."));
+    else
+      end(
         t("This class has been deleted"),
         t("Its pupils' names, boards and results have gone with it."),
       );
-    end(
-      t("This link no longer opens the class"),
-      t("If the link was replaced, open the new one. If not, the class was deleted or expired."),
-    );
   });
 }
 
 managePanels();
 manageToasts();
 for (const button of all("[data-opens]"))
-  button.addEventListener("click", () => showAsWell(button.dataset.opens ?? ""));
+  onPress(button, () => showAsWell(button.dataset.opens ?? ""));
 
 if (id) {
   const taught = new TaughtClass(root, id);

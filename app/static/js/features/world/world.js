@@ -3,10 +3,19 @@
 import { min } from "../../core/geometry.js";
 import { parseRule } from "../../core/grid.js";
 import { halvesOf, withCount } from "../../core/rule.js";
+import { derived, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { byId, focusUnlessTouching } from "../page/dom.js";
+import {
+  all,
+  bind,
+  bindField,
+  bindRadios,
+  byId,
+  focusUnlessTouching,
+  saying,
+} from "../page/dom.js";
 import { closeSheets, isOpen, show } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
+import { onPress, onSubmit } from "../page/presses.js";
 import { galleryOf } from "./gallery.js";
 
 const LARGEST_SIDE = 16_384n;
@@ -15,84 +24,68 @@ const LOSSES = {
   would_crop: [t("Cells beyond its edges would be lost."), t("Crop and apply")],
   would_lose_states: [t("They would be lost."), t("Drop them and apply")],
 };
+const NO_REFUSAL = { reason: "", consent: "" };
 const HALVES = /** @type {const} */ (["B", "S"]);
 
 /** @param {App} app */
 export function setUp(app) {
   const { session, camera } = app;
-  const form = byId("world-form", HTMLFormElement);
-  const rule = byId("rule", HTMLInputElement);
+  const [rule, shape, width, height] = Array.from({ length: 4 }, () => new Value(""));
+  const refusal = new Value(NO_REFUSAL);
   /** The text of a rule file that has been brought, but not yet applied. */
   let file = "";
-  const [width, height] = ["width", "height"].map((id) => byId(`grid-${id}`, HTMLInputElement));
-  const shape = /** @type {RadioNodeList} */ (form.shape);
-  const toggles = (/** @type {string} */ half) =>
-    /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll(`[name=${half}]`)]);
-
-  /** The text field is the truth; the toggles follow it. */
-  function reflect() {
-    const halves = halvesOf(rule.value);
-    for (const half of HALVES) {
-      for (const box of toggles(half)) {
-        const term = halves?.[half].find((term) => term[0] === box.value) ?? "";
-        // A count with letters after it applies to only some arrangements of the neighbours.
-        Object.assign(box, { checked: term.length === 1, indeterminate: term.length > 1 });
-        box.disabled = !halves;
-      }
-    }
-    byId("grid-size", HTMLFieldSetElement).disabled = !shape.value;
-    height.disabled = shape.value === "S";
-    byId("world-problem").textContent = "";
-    byId("endless").hidden = !["T", "P"].includes(shape.value);
-    byId("crop").hidden = true;
-  }
-
-  form.addEventListener("input", ({ target }) => {
-    const halves = halvesOf(rule.value);
-    if (halves && target instanceof HTMLInputElement && target.type === "checkbox") {
-      const half = target.name === "B" ? "B" : "S";
-      rule.value = withCount(halves, half, target.value, target.checked);
-    }
-    reflect();
-  });
 
   /** The board's own keeps any shift or twist, which the form does not show. */
   function chosenGrid() {
     const { suffix, grid } = parseRule(session.status.get().rule);
-    const isSquare = shape.value === "S";
-    const sides = [width.value, height.value];
-    if (grid?.shape === shape.value && !isSquare && sides.every(Number)) {
+    const isSquare = shape.get() === "S";
+    const sides = [width.get(), height.get()];
+    if (grid?.shape === shape.get() && !isSquare && sides.every(Number)) {
       return suffix.replace(/(?<=^\D|,)\d+/g, () => sides.shift() ?? "");
     }
-    return shape.value + (isSquare ? sides[0] : sides.join());
+    return shape.get() + (isSquare ? sides[0] : sides.join());
   }
 
   /** @param {boolean} crop */
   async function apply(crop) {
-    const hasGrid = shape.value && !rule.value.includes(":");
-    const text = rule.value + (hasGrid ? `:${chosenGrid()}` : "") + file;
-    const command = { type: "rule", rule: text, crop };
-    const { error, code } = await session.send(command, { quiet: true });
-    if (!error && file) session.notify(t("The rule is now {rule}.", { rule: rule.value }));
+    const hasGrid = shape.get() && !rule.get().includes(":");
+    const text = rule.get() + (hasGrid ? `:${chosenGrid()}` : "") + file;
+    const { error, code } = await session.send({ type: "rule", rule: text, crop }, { quiet: true });
+    if (!error && file) session.notify(t("The rule is now {rule}.", { rule: rule.get() }));
     if (!error) return closeSheets();
     if (!isOpen("world")) show("world");
-    const [loss, consent] = LOSSES[code ?? ""] ?? [];
+    const [loss, consent = ""] = LOSSES[code ?? ""] ?? [];
     const cause = error.slice(0, error.lastIndexOf(":"));
-    byId("world-problem").textContent = sentence(loss ? `${cause}. ${loss}` : error);
-    Object.assign(byId("crop"), { hidden: !loss, textContent: consent });
+    refusal.set({ reason: sentence(loss ? `${cause}. ${loss}` : error), consent });
     byId("world-problem").scrollIntoView({ block: "center" });
   }
-  onSubmit("world-form", () => apply(false));
-  byId("crop").addEventListener("click", () => apply(true));
 
   /** @param {string} text a rule, or a rule file */
   function use(text) {
     const named = /@RULE[ \t]+([^\s[`]+)/.exec(text);
-    [rule.value, file] = named ? [named[1], `\n${text.slice(named.index)}`] : [text, ""];
-    reflect();
+    rule.set(named ? named[1] : text);
+    file = named ? `\n${text.slice(named.index)}` : "";
     return apply(false);
   }
-  rule.addEventListener("paste", (event) => {
+
+  bindField("rule", rule);
+  bindField("grid-width", width);
+  bindField("grid-height", height);
+  bindRadios(
+    "shape",
+    () => shape.get(),
+    (chosen) => shape.set(chosen),
+  );
+  bindCounts(rule);
+  bind("grid-size", () => ({ disabled: !shape.get() }));
+  bind("grid-height", () => ({ disabled: shape.get() === "S" }));
+  bind("endless", () => ({ hidden: !["T", "P"].includes(shape.get()) }));
+  bind("world-problem", () => refusal.get().reason);
+  bind("crop", () => saying(refusal.get().consent));
+  for (const value of [rule, shape, width, height]) value.onChange(() => refusal.set(NO_REFUSAL));
+  onSubmit("world-form", () => apply(false));
+  onPress("crop", () => apply(true));
+  byId("rule").addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (!text.includes("@RULE")) return;
     event.preventDefault();
@@ -105,13 +98,32 @@ export function setUp(app) {
     file = "";
     const { name, suffix, grid } = parseRule(session.status.get().full_rule);
     const size = grid ?? camera.clear();
-    [rule.value, shape.value] = [name, suffix.charAt(0)];
-    width.value = String(min(size.width, LARGEST_SIDE));
-    height.value = String(min(size.height, LARGEST_SIDE));
-    // An empty value would otherwise leave the last choice ticked.
-    byId("shape-infinite", HTMLInputElement).checked = !suffix;
-    reflect();
-    focusUnlessTouching(rule);
+    rule.set(name);
+    shape.set(suffix.charAt(0));
+    width.set(String(min(size.width, LARGEST_SIDE)));
+    height.set(String(min(size.height, LARGEST_SIDE)));
+    refusal.set(NO_REFUSAL);
+    focusUnlessTouching(byId("rule", HTMLInputElement));
     await (given ? use(given) : fillGallery());
   };
+}
+
+/** @param {Value<string>} rule Its text is the truth, and the boxes of neighbour counts follow it. */
+function bindCounts(rule) {
+  const halves = derived(() => halvesOf(rule.get()));
+  for (const half of HALVES) {
+    for (const [count, box] of all(`#world-form [name=${half}]`).entries()) {
+      const term = () => halves.get()?.[half].find((term) => term[0] === `${count}`) ?? "";
+      // A count with letters after it applies to only some arrangements of the neighbours.
+      bind(box, () => ({
+        checked: term().length === 1,
+        indeterminate: term().length > 1,
+        disabled: !halves.get(),
+      }));
+      box.addEventListener("input", () => {
+        const before = halves.get();
+        if (before) rule.set(withCount(before, half, `${count}`, term().length !== 1));
+      });
+    }
+  }
 }
