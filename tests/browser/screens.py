@@ -12,7 +12,7 @@ _FILLED = {
     "library": "#shelf .tile",
     "world": "#gallery .tile",
     "identify": "#apgcode:not(:empty)",
-    "share": "label:has(#share-frozen:enabled)",
+    "share": "#share-copy:enabled",
 }
 _VIOLATIONS = """async () => {
     const {violations} = await axe.run({iframes: false, resultTypes: ["violations"]});

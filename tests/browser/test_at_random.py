@@ -1,4 +1,5 @@
-"""Random gestures, keys and network cuts. Afterwards the page must show just the server's board."""
+"""A seeded walk over the table of commands, with gestures, double presses, a second person, and a
+network that lags, stalls and breaks. The page's promises must hold all the way."""
 
 import random
 
@@ -7,71 +8,109 @@ import pytest
 from tests.support.page import PHONE
 from tests.support.thinning import thinned
 
-KEYS = [
-    *["Enter", "Space", "b", "r", "+", "-", "[", "]", "f", "d", "d", "h", "s", "c", "z", "Shift+Z"],
-    *["a", "Escape", "Delete", ">", "x", "v", "Control+x", "5", "ArrowLeft", "Shift+ArrowDown"],
-]
-BUTTONS = ["step", "clear", "undo", "draw", "select", "fit", "turnRight", "place", "letGo"]
+SCREEN = {"width": 390, "height": 720}
+LEAVING = {"fork", "forkToEdit", "startClass"}
+# These change what is on the board or in the hand, so the walk takes them more often.
+FREQUENT = ["play", "step", "undo", "redo", "draw", "select", "selectAll", "cut", "paste", "place"]
+SHOWN_TEXT = """() => [location.href, document.body.innerText,
+    ...[...document.querySelectorAll("input, textarea, img, a")]
+        .filter((part) => part.checkVisibility())
+        .map((part) => part.value || part.src || part.href)].join(" ")"""
 
 
-def act(person, network, server, session, chance):
+class Walk:
+    def __init__(self, person, friend, network, chance):
+        self.person, self.friend, self.network, self.chance = person, friend, network, chance
+        self.page = person.page
+        table = person.app("JSON.parse(JSON.stringify(app.commands.table))")
+        self.table = {id: one for id, one in table.items() if not ("link" in one or id in LEAVING)}
+
+    def step(self):
+        moves = [self.command] * 6 + [self.drag, self.touch, self.meddle, self.trouble]
+        self.chance.choice(moves)()
+
+    def command(self):
+        """By its button, by its key, or else as More would."""
+        chance = self.chance
+        id = chance.choice(FREQUENT if chance.random() < 0.3 else list(self.table))
+        presses = chance.choice([1, 1, 2])
+        buttons = self.page.locator(f"#dock [data-action={id}]:visible")
+        if buttons.count() and (box := buttons.last.bounding_box()):
+            self.page.mouse.click(box["x"] + 20, box["y"] + 20, click_count=presses)
+        elif keys := self.table[id].get("keys"):
+            key = keys[0].replace("Ctrl", "Control").replace(" ", "+")
+            self.person.keys(*[key[:-1] + key[-1].lower()] * presses)
+        else:
+            self.person.app(f"void Array({presses}).fill().map(() => app.commands.run('{id}'))")
+
+    def spot(self):
+        return self.chance.randrange(30, 360), self.chance.randrange(120, 340)
+
+    def drag(self):
+        mouse, button = self.page.mouse, self.chance.choice(["left", "left", "right"])
+        mouse.move(*self.spot())
+        mouse.down(button=button)
+        mouse.move(*self.spot(), steps=2)
+        if self.chance.random() < 0.3:
+            self.page.keyboard.press(self.chance.choice(["Escape", "z", "[", "s", "Space"]))
+        mouse.up(button=button)
+
+    def touch(self):
+        first, later = self.spot(), [self.spot() for _ in range(self.chance.choice([1, 1, 2]))]
+        ending = self.chance.choice(["touchEnd", "touchEnd", "touchCancel"])
+        self.person.touch([first], [first, *later[1:]], later, ending=ending)
+
+    def meddle(self):
+        if id := self.chance.choice(["play", "undo", "clear", "gather", "back", None, None]):
+            self.friend.app(f"app.commands.run('{id}')")
+        else:
+            self.friend.drag((x := self.chance.randrange(-5, 5), 0), (x, 2))
+
+    def trouble(self):
+        network = self.network
+        network.delay = self.chance.choice([0, 0.01, 0.05])
+        self.chance.choice([network.cut, network.silence, network.stall, *[network.mend] * 3])()
+
+
+def check_along_the_way(person, session):
     page = person.page
-
-    def spot():
-        return chance.randrange(30, 360), chance.randrange(120, 420)
-
-    def drag():
-        page.mouse.move(*spot())
-        page.mouse.down(button=(button := chance.choice(["left", "left", "right"])))
-        page.mouse.move(*spot(), steps=2)
-        if chance.random() < 0.3:
-            key()
-        page.mouse.up(button=button)
-
-    def touch():
-        first, later = spot(), [spot() for _ in range(chance.choice([1, 1, 2]))]
-        ending = chance.choice(["touchEnd", "touchEnd", "touchCancel"])
-        person.touch([first], [first, *later[1:]], later, ending=ending)
-
-    def key():
-        page.keyboard.press(chance.choice(KEYS))
-
-    def press():
-        box = page.locator(f"#dock [data-action={chance.choice(BUTTONS)}]").last.bounding_box()
-        if box:
-            page.mouse.click(box["x"] + 20, box["y"] + 20)
-
-    def meddle():
-        server.command(session, "set", cells=[[chance.randrange(-5, 5), y] for y in range(3)])
-
-    def trouble():
-        chance.choice([network.cut, network.silence, network.mend, network.mend])()
-
-    chance.choice([drag, drag, touch, touch, key, key, key, key, press, meddle, trouble])()
+    if page.locator("#projector").is_visible():
+        assert session["id"] not in page.evaluate(SHOWN_TEXT)
+    assert person.share_of_board() >= 0.5, page.inner_text("#dock")
     if page.locator("dialog[open]").count():
         page.keyboard.press("Escape")
 
 
-@pytest.mark.parametrize("seed", thinned(range(8), 4))
-def test_the_page_ends_up_showing_exactly_the_servers_board(visit, server, network, seed):
+def check_at_rest(person, friend, server, session):
+    """Everything has been answered, and both pages say just what the server does."""
+    for one in (person, friend):
+        one.until(lambda one=one: one.app("app.session.socket.state.get().name") == "open")
+        one.settle()
+        one.keys(*["Escape"] * 5, "d")
+        one.settle()
+    state = server.command(session, "pause")
+    for one in (person, friend):
+        for name in ("generation", "population"):
+            one.expect_counter(name, state[name])
+        one.expect_text("people-count", "2 here")
+        one.expect_text("play-label", "Play")
+        one.keys("f")
+        one.expect_lit(server.cells(session), reach=12)
+        assert one.app("[app.tools.pen.ink.strokes.size, app.tools.held]") == [0, None]
+        assert one.page.inner_text("#connection") == ""
+
+
+@pytest.mark.parametrize("seed", thinned(range(12), 6))
+def test_the_promises_hold_whatever_is_pressed(visit, server, network, seed):
     session = server.create(b"x = 3, y = 3, rule = Life:T25,25\nb2o$2o$bo!")
-    options = PHONE | {
-        "device_scale_factor": 1,
-        "permissions": ["clipboard-read", "clipboard-write"],
-    }
-    person, chance = visit(network.url_of(session), **options), random.Random(seed)
+    clipboard = {"permissions": ["clipboard-read", "clipboard-write"]}
+    phone = PHONE | clipboard | {"viewport": SCREEN, "device_scale_factor": 1}
+    person, friend = visit(network.url_of(session), **phone), visit(session["url"])
+    walk = Walk(person, friend, network, random.Random(seed))
     for _ in range(3):
         for _ in range(40):
-            act(person, network, server, session, chance)
+            walk.step()
+            check_along_the_way(person, session)
+        network.delay = 0
         network.mend()
-        person.until(lambda: person.app("app.session.socket.state.get().name") == "open")
-        person.settle()
-        person.keys("Escape", "Escape", "Escape", "d")
-        person.settle()
-        state = server.command(session, "pause")
-        person.keys("f")
-        person.expect_lit(server.cells(session), reach=12)
-        for name in ("generation", "population"):
-            person.expect_counter(name, state[name])
-        assert person.app("[app.tools.pen.ink.strokes.size, app.tools.held]") == [0, None]
-        assert person.page.inner_text("#play-label") == "Play"
+        check_at_rest(person, friend, server, session)

@@ -1,8 +1,10 @@
 """The page's main work in WebKit, which is what iPhones have, and in Firefox."""
 
+import io
 import json
 
 import pytest
+from PIL import Image
 
 from tests.support import engines
 from tests.support.classes import Teacher
@@ -61,8 +63,13 @@ class Visitor:
 
 
 @pytest.fixture(params=[engines.webkit, engines.firefox])
-def visitor(request, tmp_path):
-    with request.param(tmp_path) as browser:
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def visitor(engine, tmp_path):
+    with engine(tmp_path) as browser:
         yield Visitor(browser)
         assert browser.evaluate("window.fault ?? null") is None
 
@@ -115,7 +122,6 @@ def test_drawing_playing_pasting_sharing_and_reconnecting(visitor, server, netwo
     eventually(lambda: visitor.lit() == server.cells(session) == ROW | picture("OO", 0, 3))
 
 
-@pytest.mark.long
 def test_joining_a_class_solving_a_task_and_seeing_it_on_the_wall(visitor, server):
     evaluate, teacher = visitor.browser.evaluate, Teacher(server)
     teacher.hand_out(step=2)
@@ -144,3 +150,25 @@ def test_joining_a_class_solving_a_task_and_seeing_it_on_the_wall(visitor, serve
     eventually(lambda: not evaluate("document.getElementById('stage-panel').open"))
     visitor.press("#next-step")
     eventually(lambda: "0 of 1 solved" in visitor.text("#tally"))
+
+
+def test_an_embed_and_saving_a_picture_with_storage_blocked(engine, server, tmp_path):
+    session = server.create(b"bo$2bo$3o!")
+    with engine(tmp_path, blocks_storage=True) as browser:
+        visitor, evaluate = Visitor(browser), browser.evaluate
+        visitor.open(f"{session['watch_url']}/embed")
+        assert evaluate("(() => { try { localStorage.length } catch { return true } })()")
+        server.command(session, "step", generations=4)
+        eventually(lambda: visitor.text("#generation") == "4")
+
+        visitor.open(session["url"])
+        # What the browser is handed to save, since each has its own way of asking where.
+        evaluate("void (URL.createObjectURL = (blob) => ((window.saved = blob), 'about:blank'))")
+        evaluate("void (HTMLAnchorElement.prototype.click = () => {})")
+        visitor.type(CONTROL, "s")
+        visitor.press("#make-png")
+        visitor.press("#picture-save")
+        eventually(lambda: evaluate("Boolean(window.saved)"))
+        saved = bytes(evaluate("[...new Uint8Array(await saved.arrayBuffer())]"))
+        assert len(Image.open(io.BytesIO(saved)).convert("RGB").getcolors(2**24)) > 1
+        assert evaluate("window.fault ?? null") is None

@@ -70,3 +70,59 @@ def test_the_tour_shows_its_numbers_and_keeps_its_place_across_a_reload(
             tour.page.evaluate("(at) => document.elementFromPoint(...at).id", tour.place(cell))
             == "board"
         )
+
+
+IN_VIEW = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((part) => part.checkVisibility())
+    .filter((part) => {
+        const {left, top, right, bottom} = part.getBoundingClientRect();
+        const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
+        return !corners.every((at) => part.contains(document.elementFromPoint(...at)));
+    }).map((part) => part.innerText)"""
+
+
+@pytest.mark.parametrize(
+    ("width", "height"), [(390, 720), (320, 568), pytest.param(740, 340, marks=pytest.mark.long)]
+)
+def test_the_tour_leaves_the_board_its_half_and_keeps_its_task_in_view(
+    visit, server, width, height
+):
+    tour = visit(f"{server.url}/learn", **phone(width, height))
+    for step in tour.page.locator("#tour-words section").all():
+        expect(step.locator("h2")).to_be_visible()
+        tour.settle()
+        if step.get_attribute("data-machine") is not None:
+            tour.page.locator("#console > *").wait_for()
+        wanted = ".task, #truth-table, #console .chip, #tour-back, #tour-next"
+        assert tour.page.evaluate(IN_VIEW, wanted) == []
+        assert height != 720 or tour.share_of_board() >= 0.5
+        if tour.button("Next").is_visible():
+            tour.button("Next").press("Enter")
+
+
+def test_a_finger_can_set_the_usual_speed_and_read_the_bar(visit, server):
+    session = server.create()
+    server.command(session, "speed", rate=1)
+    person = visit(session["url"], **phone(320, 568))
+    box, hits = person.page.locator("#speed").bounding_box(), 0
+    for x in range(int(box["x"]), int(box["x"] + box["width"])):
+        person.page.mouse.click(x, box["y"] + box["height"] / 2)
+        hits += person.app("app.session.expected.rate") == 30
+    assert hits >= 8
+    sizes = "[...document.querySelectorAll('#bar .label')].map((one) => getComputedStyle(one))"
+    assert min(person.page.evaluate(f"{sizes}.map(({{fontSize}}) => parseFloat(fontSize))")) >= 12
+
+
+def test_a_long_label_wraps_within_a_phone(visit, server):
+    session = server.create()
+    server.command(session, "label", text="The eater swallows each glider in turn. " * 4, x=0, y=0)
+    person = visit(session["url"], **phone(390, 720))
+    lit = """(() => {
+        const {data, width} = app.stage.context.getImageData(0, 0, 390, 720);
+        const bright = [...data.keys()].filter((at) => at % 4 === 1 && data[at] > 200);
+        return [(at) => at % width, (at) => Math.floor(at / width)]
+            .map((axis) => bright.map((at) => axis(at >> 2)))
+            .map((all) => Math.max(...all) - Math.min(...all));
+    })()"""
+    width, height = person.until(lambda: (size := person.app(lit))[0] > 0 and size)
+    assert 200 < width < 360 and height > 60

@@ -93,4 +93,6 @@ def test_a_watcher_is_offered_a_frozen_copy_only_while_the_board_fits(visit, ser
     with person.page.expect_response("**/link"):
         person.open("Share")
     expect(link).to_have_value(session["watch_url"])
-    expect(person.page.get_by_label("Frozen copy")).to_be_disabled()
+    person.page.get_by_label("Frozen copy").check()
+    person.expect_text("share-meaning", "too large")
+    expect(person.button("Copy link")).to_be_disabled()

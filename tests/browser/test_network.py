@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.reference import GLIDER
 
+BLOCK = [(0, 0), (0, 1), (1, 0), (1, 1)]
 ROW = {(x, -3) for x in range(-4, 5)}
 
 
@@ -120,3 +121,46 @@ def test_a_cut_does_not_abandon_go(visit, server, network):
     person.until(lambda: server.state(session)["generation"] > reached + 100_000)
     person.press("Cancel")
     expect(person.page.locator("#jump")).to_be_hidden()
+
+
+def test_what_is_drawn_while_cut_off_lands_in_one_generation(visit, server, network):
+    session = server.create()
+    server.command(session, "speed", rate=None)
+    server.command(session, "play")
+    person = visit(network.url_of(session))
+    cut_off(person, network)
+    blocks = {(x + dx, y + dy) for x in range(-12, 12, 4) for y in (-4, 2) for dx, dy in BLOCK}
+    for cell in sorted(blocks):
+        person.click(cell)
+    network.delay = 0.02
+    network.mend()
+    person.settle()
+    landed = server.state(session)["generation"]
+    person.until(lambda: server.state(session)["generation"] > landed)
+    assert len(blocks) == 48 and server.cells(session) == blocks
+
+
+def test_undo_on_a_stalled_link_takes_back_the_stroke_that_is_on_its_way(visit, server, network):
+    session = server.create(b"bo$2bo$3o!")
+    person = visit(network.url_of(session))
+    network.stall()
+    person.drag((-4, -3), (4, -3))
+    person.expect_text("connection", "not answering")
+    person.press("Undo")
+    person.expect_text("toast", "will be undone")
+    network.mend()
+    person.settle()
+    assert server.cells(session) == GLIDER
+    person.expect_lit(GLIDER)
+
+
+def test_a_title_entered_while_cut_off_shows_and_outlasts_the_tab(visit, server, network):
+    session = server.create()
+    person = visit(url := network.url_of(session))
+    person.open("More", "Your boards")
+    cut_off(person, network)
+    person.page.get_by_label("This board's title").fill("Garden")
+    person.keys("Enter")
+    person.expect_text("title", "Garden")
+    reopen(person, network, url)
+    person.until(lambda: server.state(session)["title"] == "Garden")

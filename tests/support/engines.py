@@ -36,10 +36,11 @@ def _listening(command, port, folder):
 
 
 class WebKit:
-    def __init__(self, port):
+    def __init__(self, port, blocks_storage):
         self._driver, self._path = Site(f"http://127.0.0.1:{port}"), ""
         binary = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
-        options = {"webkitgtk:browserOptions": {"binary": binary, "args": ["--automation"]}}
+        arguments = ["--automation"] + ["--enable-html5-local-storage=false"] * blocks_storage
+        options = {"webkitgtk:browserOptions": {"binary": binary, "args": arguments}}
         started = self._call("session", capabilities={"alwaysMatch": options})
         self._path = f"/session/{started['sessionId']}"
 
@@ -86,7 +87,7 @@ class Firefox:
 
 
 @contextmanager
-def webkit(folder):
+def webkit(folder, blocks_storage=False):
     port = free_port()
     command = [
         program("xvfb-run"),
@@ -95,11 +96,13 @@ def webkit(folder):
         f"--port={port}",
     ]
     with _listening(command, port, folder):
-        yield WebKit(port)
+        yield WebKit(port, blocks_storage)
 
 
 @contextmanager
-def firefox(folder):
+def firefox(folder, blocks_storage=False):
+    if blocks_storage:
+        (folder / "user.js").write_text('user_pref("network.cookie.cookieBehavior", 2);')
     port, binary = free_port(), program("firefox-esr", "firefox")
     command = [binary, "--headless", "--profile", folder, f"--remote-debugging-port={port}"]
     with _listening(command, port, folder):

@@ -1,7 +1,8 @@
-"""A loopback relay in front of a server, which can go silent or be cut as a real network does."""
+"""A loopback relay to a server, which lags, stalls, goes silent or is cut as a network does."""
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 
@@ -10,6 +11,8 @@ class Network:
         self._target, self._listener = server.port, socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets, self._is_cut, self._loses = [], False, set()
+        self.delay, self._flows = 0, threading.Event()
+        self._flows.set()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def url_of(self, session):
@@ -18,6 +21,10 @@ class Network:
     def silence(self, directions=("up", "down")):
         """Connections stay open, and what is sent on them is lost."""
         self._loses = set(directions)
+
+    def stall(self):
+        """Connections stay open, and what is sent on them arrives once they are mended."""
+        self._flows.clear()
 
     def cut(self):
         self._is_cut = True
@@ -29,6 +36,7 @@ class Network:
         if self._loses:
             self.cut()
         self._is_cut, self._loses = False, set()
+        self._flows.set()
 
     def _accept(self):
         with suppress(OSError):
@@ -46,6 +54,8 @@ class Network:
         with suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(65_536):
+                time.sleep(self.delay)
+                self._flows.wait()
                 if direction not in self._loses:
                     sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
@@ -56,4 +66,5 @@ class Network:
     def __exit__(self, *_):
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
+        self._flows.set()
         self.cut()

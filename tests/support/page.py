@@ -28,6 +28,13 @@ COLOURS = f"""async (cells) => {{
     }});
 }}"""
 
+UNCOVERED = """() => {
+    const boxes = [...document.querySelectorAll("#counters, #dock > .glass:not(.pill)")]
+        .map((part) => part.getBoundingClientRect());
+    const isClear = (_, y) => boxes.every(({top, bottom}) => y < top || y >= bottom);
+    return Array.from({length: innerHeight}).filter(isClear).length / innerHeight;
+}"""
+
 
 class Person:
     def __init__(
@@ -131,6 +138,10 @@ class Person:
         self.page.get_by_label("Search patterns").fill(search)
         self.page.locator("#shelf .tile").first.click()
         expect(self.page.locator("#library-panel")).to_be_hidden()
+
+    def share_of_board(self):
+        """How much of the screen's height no card or bar reaches into."""
+        return self.page.evaluate(UNCOVERED)
 
     def colours(self, cells):
         return self.page.evaluate(COLOURS, [list(map(str, cell)) for cell in cells])
