@@ -1,5 +1,7 @@
 """Answers each command once what it did is stored, and tells the viewers what they should know."""
 
+from collections.abc import Mapping
+
 from app.history.document import Document
 from app.history.saver import Saver
 from app.protocol.errors import Code, RefusalError, refusal_for
@@ -66,7 +68,7 @@ class Answers:
 
         self._saver.save_then(answer)
 
-    def _tell(self, viewers: list[Viewer], request: Request, news: dict[str, object]) -> None:
+    def _tell(self, viewers: list[Viewer], request: Request, news: Mapping[str, object]) -> None:
         """What came over HTTP counts as done by its author's pages, if they have any here."""
         here = self._announcer.presence.viewers
         authors = [one for one in here if request.author and one.author == request.author]
