@@ -14,6 +14,7 @@ from engine.annotations.annotations import Annotations, Selection
 from engine.cells import algebra, matching
 from engine.cells.algebra import carried_over, counted, no_such_state
 from engine.cells.cells import NOTHING, Cells, union
+from engine.cells.matching import Match
 from engine.cells.states import from_states, to_states
 from engine.errors import LifeError
 from engine.geometry import Rect, Transform, centred
@@ -147,44 +148,76 @@ class Pattern:
         annotations = self.annotations.cropped(Selection(rect := _rect(area), self.generation))
         return replace(self, cells=self.cells.cropped(rect), annotations=annotations)
 
-    def find(self, other: Pattern, margin: int = 1, turning: bool = False) -> list[tuple[int, int]]:
+    def find(
+        self, other: Pattern, margin: int = 1, turning: bool = False, any_phase: bool = False
+    ) -> list[Match]:
         """The top left (x, y) of each copy of `other` that has `margin` empty cells around it.
 
-        With `turning`, a copy may also be turned or flipped.
+        With `turning` a copy may be turned or flipped, and with `any_phase` it may be at any point
+        of its period. Each match says which, in its `phase`, `turns` and `flipped`.
         """
-        return [(x, y) for x, y in self.matches(other, margin, turning).to_points().tolist()]
+        found: dict[tuple[int, int], Match] = {}
+        for phase, way, _, places in self._occurrences(other, margin, turning, any_phase):
+            for x, y in places.points().tolist():
+                found.setdefault((y, x), Match.at(x, y, phase, way))
+        return [found[place] for place in sorted(found)]
 
-    def matches(self, other: Pattern, margin: int = 1, turning: bool = False) -> Pattern:
+    def matches(
+        self, other: Pattern, margin: int = 1, turning: bool = False, any_phase: bool = False
+    ) -> Pattern:
         """A cell at each place that `find` would list, however many there are."""
-        places = union(places for *_, places in self._occurrences(other, other, margin, turning))
-        return Pattern(places, self.rule)
+        occurrences = self._occurrences(other, margin, turning, any_phase)
+        return Pattern(union(places for *_, places in occurrences), self.rule)
 
     def replaced(
         self, old: Pattern, new: Pattern, margin: int = 1, turning: bool = False
     ) -> Pattern:
         """Each copy of `old` gives way to `new`, which lies to it as `new` lies to `old`."""
+        algebra.require_same_rule(self.rule.on(None), new.rule.on(None))
         gone = come = NOTHING
-        for before, after, places in self._occurrences(old, new, margin, turning):
-            gone = gone.painted(matching.stamped(before.occupied, places), True)
-            come = come.painted(matching.stamped(after, places), True)
+        for _, way, before, places in self._occurrences(old, margin, turning, any_phase=False):
+            x, y, *_ = before.bounds or (0, 0)
+            after = algebra.transformed(new.cells, way, states_after(self.rule, *way[2:]))
+            gone = gone.painted(matching.stamped(before.occupied.moved(-x, -y), places), True)
+            come = come.painted(matching.stamped(after.moved(-x, -y), places), True)
         cells = algebra.either(self.cells.painted(gone, False), come, self.rule)
         return self._placed(cells, self.annotations)
 
+    def objects(self) -> list[Pattern]:
+        """The separate objects, where they lie. What has not settled comes in clumps."""
+        from engine.analysis.forms import objects_in  # which is built on this module
+
+        return objects_in(self)
+
+    def canonical(self) -> Pattern:
+        """One form for all its positions, orientations and, if it repeats, phases."""
+        from engine.analysis.forms import canonical
+
+        return canonical(self)
+
+    def rewound(self, generations: int = 1) -> Pattern:
+        """As it was so many generations ago, if it is a spaceship or other objects that repeat."""
+        from engine.analysis.forms import rewound
+
+        return rewound(self, index(generations))
+
     def _occurrences(
-        self, old: Pattern, new: Pattern, margin: int, turning: bool
-    ) -> Iterator[tuple[Cells, Cells, Cells]]:
-        """For each different way round: `old` at (0, 0), `new` beside it, and where `old` is."""
-        for other in (old, new):
-            algebra.require_same_rule(self.rule.on(None), other.rule.on(None))
-        board, sought = (one.counted if self.rule.marks else one.cells for one in (self, old))
-        seen: list[Cells] = []
-        for flip, turns in (divmod(way, 4) for way in range(8 if turning else 1)):
-            how = Transform(0, 0, turns, bool(flip)), states_after(self.rule, turns, bool(flip))
-            shape, beside = (algebra.transformed(cells, *how) for cells in (sought, new.cells))
-            x, y, *_ = shape.bounds or (0, 0)
-            if (shape := shape.moved(-x, -y)) not in seen:
-                seen.append(shape)
-                yield shape, beside.moved(-x, -y), matching.places_of(shape, board, index(margin))
+        self, other: Pattern, margin: int, turning: bool, any_phase: bool
+    ) -> Iterator[tuple[int, Transform, Cells, Cells]]:
+        """For each different form of `other`: its phase, orientation, cells and places."""
+        from engine.analysis.forms import phases_of
+
+        algebra.require_same_rule(self.rule.on(None), other.rule.on(None))
+        board = self.counted if self.rule.marks else self.cells
+        seen = set[Cells]()
+        for phase, one in enumerate(phases_of(other) if any_phase else [other]):
+            sought = one.counted if self.rule.marks else one.cells
+            for flip, turns in (divmod(way, 4) for way in range(8 if turning else 1)):
+                way = Transform(0, 0, turns, bool(flip))
+                shape = algebra.transformed(sought, way, states_after(self.rule, *way[2:]))
+                if (form := shape.at(0, 0)) not in seen:
+                    seen.add(form)
+                    yield phase, way, shape, matching.places_of(form, board, index(margin))
 
     def _combined(self, other: Pattern, how: Callable[[Cells, Cells, Rule], Cells]) -> Pattern:
         if not isinstance(other, Pattern):
