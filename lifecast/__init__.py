@@ -6,20 +6,22 @@ The names here are the public API, described in docs/python.md. Submodules are i
 from lifecast import _own_engine  # noqa: F401
 
 # isort: split
-from engine.analysis import Identity, identify
+from engine.analysis import Appearance, Identity, identify
 from engine.circuits import Circuit, compile_circuit
 from engine.errors import LifeError
-from engine.formats import encode, parse, read, write
-from engine.library import pattern
+from engine.formats import encode, read, write
+from engine.links import parse
 from engine.pattern import Pattern
 from engine.search import Recipe, SearchError, SearchResult, locate, search, search_range, searching
 from engine.universes import advance, populations
 from lifecast._animation import Animation, animate
 from lifecast._board import Board, State
 from lifecast._connection import BoardError
+from lifecast._naming import first_appearance, pattern
 
 __all__ = [
     "Animation",
+    "Appearance",
     "Board",
     "BoardError",
     "Circuit",
@@ -34,6 +36,7 @@ __all__ = [
     "animate",
     "compile_circuit",
     "encode",
+    "first_appearance",
     "identify",
     "locate",
     "parse",

@@ -15,9 +15,9 @@ from msgspec.structs import replace
 from engine.cells import Mode
 from engine.errors import LifeError
 from engine.formats import parse, writer_for
-from engine.library import pattern as read_pattern
 from engine.pattern import Pattern
 from lifecast._connection import BoardError, Connection
+from lifecast._naming import pattern as read_pattern
 
 T = TypeVar("T")
 Area: TypeAlias = tuple[int, int, int, int]

@@ -205,3 +205,14 @@ def test_the_longest_link_passes_nginx_and_gunicorn_and_a_longer_one_is_explaine
         for excess in (1, 50_000):
             status, page = site.request(f"/?{longest}{'x' * excess}")
             assert status == 400 and b"the limit is 8,000" in page
+
+
+def test_a_link_that_share_made_can_be_pasted(site):
+    first = site.create(b"x = 3, y = 3, rule = B36/S23\n" + RLE.encode())
+    site.command(first, "step", generations=5)
+    link = link_of(site, first)[1]["url"]
+    second, third = site.create(link.encode()), site.create()
+    site.command(third, "load", pattern=link)
+    for copy in (second, third):
+        assert site.cells(copy) == site.cells(first)
+        assert (site.state(copy)["rule"], site.state(copy)["generation"]) == ("B36/S23", 5)
