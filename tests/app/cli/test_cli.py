@@ -63,6 +63,20 @@ def test_identify_reports():
     assert json.loads(invoke("identify", "-", "--json", given=gun))["emits"][0]["direction"] == "SE"
 
 
+def test_identify_gives_the_finer_points_and_finds_an_object():
+    assert "life-like rules: B3/S23 to B3678/S0235678" in invoke("identify", "-")
+    assert "strictness: pseudo" in invoke("identify", "https://life.example/?pattern=xs8_rr")
+    eaten = invoke("identify", "-", given="bo$2bo$3o2$4b2o$4bobo$6bo$6b2o!")
+    assert "role: eater\ndelay: 4\nrepeat time: 14\ninput: glider, flying SE" in eaten
+    find = "identify", "-", "--find", "glider"
+    assert "generation 69" in invoke(*find, given="b2o$2o$bo!")
+    assert json.loads(invoke(*find, "--json")) == {
+        "generation": 0,
+        "area": [0, 0, 3, 3],
+        "until": 0,
+    }
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -268,6 +268,14 @@ def test_identifying_the_board_an_area_and_an_object(site):
     )
 
 
+def test_when_an_object_first_appears(site):
+    session = site.create(b"b2o$2o$bo!")
+    assert site.request(route(session, "appearance?of=xq4_153"))[1]["generation"] == 69
+    too_soon = site.request(route(session, "appearance?of=glider&generations=68"))[1]
+    assert too_soon == {"generation": None, "area": None, "until": 68}
+    assert site.request(route(session, "appearance?of=no-such-thing"))[0] == 404
+
+
 def test_an_identity_says_what_is_emitted_and_how_cells_change(site):
     session = site.create()
     site.command(session, "load", library="blinker-puffer")

@@ -1,20 +1,21 @@
 /** @import {Cell, Rect} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
-/** @import {Rotor} from "./rotor.js" */
+/** @import {Measures} from "./measures.js" */
+/** @import {Output} from "./verdict.js" */
 
 import { describe } from "../../core/apgcodes.js";
 import { enclosing, rectFrom } from "../../core/geometry.js";
 import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { effect, Latest, Value } from "../../core/value.js";
-import { capitalised, sentence, t, tn } from "../../core/words.js";
+import { capitalised, sentence, t } from "../../core/words.js";
 import { bind, draw, element, phrase } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
-import { rotorView } from "./rotor.js";
-
-/** @typedef {{apgcode: string, direction: string | null, count: number, name?: string}} Emission */
+import { setUpAppearance } from "./appearance.js";
+import { finerPoints, measuresView } from "./measures.js";
+import { outputRow, verdictOf } from "./verdict.js";
 
 /**
  * @typedef {object} Identity
@@ -26,11 +27,16 @@ import { rotorView } from "./rotor.js";
  * @property {string} [speed]
  * @property {string} [apgcode]
  * @property {string} [name]
+ * @property {string} [library]
  * @property {number} [settles_at]
  * @property {number} [unsettled_after]
  * @property {number} [final_population]
  * @property {Record<string, number>} [census]
- * @property {Emission[]} [emits]
+ * @property {Output[]} [emits]
+ * @property {string[]} [parts]
+ * @property {string} [role]
+ * @property {Output} [input]
+ * @property {Output[]} [outputs]
  * @property {Record<string, string>} [links]
  * @property {Record<string, string>} names
  * @property {Record<string, number[][]>} places
@@ -38,82 +44,21 @@ import { rotorView } from "./rotor.js";
 
 const STALE_AFTER = 150;
 /** @type {Record<string, string>} */
-const WINDS = {
-  N: t("north"),
-  NE: t("north-east"),
-  E: t("east"),
-  SE: t("south-east"),
-  S: t("south"),
-  SW: t("south-west"),
-  W: t("west"),
-  NW: t("north-west"),
-};
-/** @type {Record<string, string>} */
-const SITES = { lifewiki: "LifeWiki", catagolue: "Catagolue" };
+const SITES = { library: t("Its page"), lifewiki: "LifeWiki", catagolue: "Catagolue" };
 
-/** @param {Identity} identity */
-function verdictOf(identity) {
-  const {
-    kind,
-    period,
-    speed,
-    settles_at = 0,
-    unsettled_after,
-    final_population = 0,
-    bounds,
-  } = identity;
-  if (!bounds) return t("Nothing is alive here.");
-  const cells = tn("{count} cell", "{count} cells", final_population);
-  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at, cells };
-  /** @type {Record<string, string>} */
-  const verdicts = {
-    "still-life": t("A still life: it never changes."),
-    oscillator: t("An oscillator of period {period}.", facts),
-    spaceship: t("A spaceship of period {period}, moving at {speed}.", facts),
-    growing: period ? t("It keeps growing, with period {period}.", facts) : t("It keeps growing."),
-    settles:
-      settles_at > identity.generation
-        ? t("It settles at generation {generation}, with {cells}.", facts)
-        : t("It has settled, with {cells}.", facts),
-    dies: t("It dies out at generation {generation}.", facts),
-  };
-  if (identity.emits) return engineVerdict(identity.emits, identity);
-  if (unsettled_after)
-    return tn(
-      "Not settled after {count} generation.",
-      "Not settled after {count} generations.",
-      unsettled_after,
-    );
-  return verdicts[kind] ?? t("It is too large to work out in the time allowed.");
-}
-
-/** @type {(emits: Emission[], identity: Identity) => string} */
-function engineVerdict(emits, { period = 0, speed }) {
-  if (!speed) return t("A gun of period {period}. Each period it makes:", { period });
-  return emits.every(({ direction }) => direction)
-    ? t("A rake of period {period}, moving at {speed}. Each period it makes:", { period, speed })
-    : t("A puffer of period {period}, moving at {speed}. Each period it makes:", { period, speed });
-}
-
-/** @param {Emission} emission */
-function emissionRow({ apgcode, direction, count, name = describe(apgcode) }) {
-  const words = direction ? t("{count} {name}, flying {direction}") : t("{count} {name}");
-  const label = phrase(words, {
-    count: element("b", {}, grouped(count)),
-    name,
-    direction: WINDS[direction ?? ""],
-  });
-  return element("li", { title: apgcode }, ...label);
-}
-
-/** @param {[string, string]} link */
+/** @param {[string, string]} link a key of `SITES`, and an address */
 function anchor([site, href]) {
   return element("a", { href, target: "_blank", rel: "noopener noreferrer" }, SITES[site]);
 }
 
+/** Whether anything new may yet appear. */
+function hasFuture(/** @type {Identity} */ { kind, generation, settles_at = generation }) {
+  return settles_at > generation || kind === "growing" || kind === "unknown";
+}
+
 /**
  * What the card says: only words, or an identity as well.
- * @typedef {{words: string, mayAskAgain?: boolean, identity?: Identity & Partial<Rotor>,
+ * @typedef {{words: string, mayAskAgain?: boolean, identity?: Identity & Measures,
  *   isOfWholeBoard?: boolean}} Answer
  */
 
@@ -126,10 +71,12 @@ export function setUp({ session, stage, tools, viewport }) {
   const hasRun = new Value(false);
   const asking = new Latest();
   const identity = () => answer.get().identity;
+  const forgetAppearance = setUpAppearance(session, identity, showOnBoard);
 
   /** Replaces all that the card says, and gives up any question that is under way. */
   function say(/** @type {Answer} */ latest) {
     asking.cancel();
+    forgetAppearance();
     marks.set(null);
     hasRun.set(false);
     answer.set(latest);
@@ -189,20 +136,28 @@ export function setUp({ session, stage, tools, viewport }) {
   }
 
   effect(() => {
-    const { words, mayAskAgain, identity } = answer.get();
-    const { name, apgcode = "", emits = [], links = {} } = identity ?? {};
+    const { words, mayAskAgain, identity, isOfWholeBoard } = answer.get();
+    const { name, library, apgcode = "", role, emits, outputs, links = {} } = identity ?? {};
+    const points = identity ? finerPoints(identity) : [];
+    const canLookAhead = identity && isOfWholeBoard && hasFuture(identity);
     draw("identity-name", name ? capitalised(name) : t("What is this?"));
     draw("verdict", words);
     draw("apgcode", apgcode.length < 80 ? apgcode : "");
-    draw("emits", emits.map(emissionRow));
-    draw("rotor", identity?.volatility ? rotorView(/** @type {Rotor} */ (identity)) : []);
-    draw("census", identity ? censusOf(identity) : []);
-    draw("identity-links", Object.entries(links).map(anchor));
+    draw("emits", (emits ?? outputs ?? []).map(outputRow));
+    draw("identity-figures", identity ? measuresView(identity) : []);
+    // With nothing to take its output, a conduit ends in a wreck, which says nothing about it.
+    draw("census", identity && !role ? censusOf(identity) : []);
+    draw("finer-points", points);
+    draw("appearance", { hidden: !canLookAhead });
+    draw("identity-details", { hidden: !(points.length || canLookAhead) });
+    const page = library ? { library: `${session.setup.root}patterns/${library}` } : {};
+    draw("identity-links", Object.entries({ ...page, ...links }).map(anchor));
     draw("identify-again", { hidden: !mayAskAgain });
   });
   bind("settle", () => {
-    const { generation = 0, settles_at = 0 } = identity() ?? {};
-    return { hidden: hasRun.get() || !answer.get().isOfWholeBoard || settles_at <= generation };
+    const { generation = 0, settles_at = 0, role } = identity() ?? {};
+    const isWorthRunning = answer.get().isOfWholeBoard && settles_at > generation && !role;
+    return { hidden: hasRun.get() || !isWorthRunning };
   });
   bind("identify-pick", () => ({ "aria-pressed": tools.picker.get() === ask }));
   marks.onChange(() => stage.redraw());

@@ -1,17 +1,11 @@
-// The part of "What is this?" that is about an oscillator: its heat, and each cell's period.
+// The part of "What is this?" that maps an oscillator: each cell's own period.
 
-import { formatted } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
 import { bind, element } from "../page/dom.js";
 
 /**
  * @typedef {{rows: string[], periods: Record<string, number>}} PeriodMap
- * @typedef {object} Rotor
- * @property {number} heat
- * @property {number} volatility
- * @property {number} strict_volatility
- * @property {PeriodMap} [period_map]
  * @typedef {{shape: string, colour: string}} Look
  */
 
@@ -59,7 +53,7 @@ function cellsWith(rows, letter) {
  * A picture and its legend. An entry shows its cells alone, for when shapes are too small to tell.
  * @param {PeriodMap} map
  */
-function chartOf({ rows, periods }) {
+export function chartOf({ rows, periods }) {
   const viewBox = `0 0 ${CELL * rows[0].length} ${CELL * rows.length}`;
   const picture = drawn("svg", { viewBox, role: "img", "aria-label": t("Each cell's period") });
   const legend = element("div", { className: "chips" });
@@ -80,21 +74,4 @@ function chartOf({ rows, periods }) {
     legend.append(entry);
   }
   return element("div", { id: "period-map" }, picture, legend);
-}
-
-/** As on LifeWiki, with more digits where two would hide that it is not quite none or all. */
-function share(/** @type {number} */ part) {
-  return part > 0.99 || part < 0.01
-    ? formatted(part, { maximumFractionDigits: 20 })
-    : formatted(part, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-}
-
-/** @param {Rotor} rotor */
-export function rotorView({ heat, volatility, strict_volatility, period_map }) {
-  const measures = [
-    [t("Heat"), formatted(heat, { maximumFractionDigits: heat < 1 ? 4 : 1 })],
-    [t("Volatility"), share(volatility)],
-    [t("Strict volatility"), share(strict_volatility)],
-  ].map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value)));
-  return [element("dl", {}, ...measures), ...(period_map ? [chartOf(period_map)] : [])];
 }

@@ -1,0 +1,94 @@
+// What an identity comes to in words: one or two sentences, and what the pattern sends out.
+/** @import {Identity} from "./identify.js" */
+
+import { describe } from "../../core/apgcodes.js";
+import { grouped } from "../../core/numbers.js";
+import { t, tn } from "../../core/words.js";
+import { element, phrase } from "../page/dom.js";
+
+/** @typedef {{apgcode?: string, direction?: string | null, count?: number, name?: string}} Output */
+
+/** @type {Record<string, string>} */
+const WINDS = {
+  N: t("north"),
+  NE: t("north-east"),
+  E: t("east"),
+  SE: t("south-east"),
+  S: t("south"),
+  SW: t("south-west"),
+  W: t("west"),
+  NW: t("north-west"),
+};
+
+/** @param {Identity} identity */
+export function verdictOf(identity) {
+  const {
+    kind,
+    period,
+    speed,
+    settles_at = 0,
+    unsettled_after,
+    final_population = 0,
+    bounds,
+  } = identity;
+  if (!bounds) return t("Nothing is alive here.");
+  const cells = tn("{count} cell", "{count} cells", final_population);
+  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at, cells };
+  /** @type {Record<string, string>} */
+  const verdicts = {
+    "still-life": stillVerdict(identity),
+    oscillator: t("An oscillator of period {period}.", facts),
+    spaceship: t("A spaceship of period {period}, moving at {speed}.", facts),
+    growing: period ? t("It keeps growing, with period {period}.", facts) : t("It keeps growing."),
+    settles:
+      settles_at > identity.generation
+        ? t("It settles at generation {generation}, with {cells}.", facts)
+        : t("It has settled, with {cells}.", facts),
+    dies: t("It dies out at generation {generation}.", facts),
+  };
+  if (identity.role) return reactionVerdict(identity);
+  if (identity.emits) return engineVerdict(identity.emits, identity);
+  if (unsettled_after)
+    return tn(
+      "Not settled after {count} generation.",
+      "Not settled after {count} generations.",
+      unsettled_after,
+    );
+  return verdicts[kind] ?? t("It is too large to work out in the time allowed.");
+}
+
+/** @param {Identity} identity */
+function stillVerdict({ parts }) {
+  return parts
+    ? t("A still life: it never changes. Each of its parts could live alone.")
+    : t("A still life: it never changes.");
+}
+
+/** @param {Identity} identity */
+function reactionVerdict({ role, input }) {
+  const name = input?.name ?? "";
+  if (role === "eater")
+    return t("An eater: it swallows the {name}, and is left as it was.", { name });
+  return role === "reflector"
+    ? t("A reflector: it turns the {name}, and is left as it was. Out comes:", { name })
+    : t("A conduit: it takes in the {name}, and is left as it was. Out comes:", { name });
+}
+
+/** @type {(emits: Output[], identity: Identity) => string} */
+function engineVerdict(emits, { period = 0, speed }) {
+  if (!speed) return t("A gun of period {period}. Each period it makes:", { period });
+  return emits.every(({ direction }) => direction)
+    ? t("A rake of period {period}, moving at {speed}. Each period it makes:", { period, speed })
+    : t("A puffer of period {period}, moving at {speed}. Each period it makes:", { period, speed });
+}
+
+/** @param {Output} output */
+export function outputRow({ apgcode = "", direction, count = 1, name = describe(apgcode) }) {
+  const words = direction ? t("{count} {name}, flying {direction}") : t("{count} {name}");
+  const label = phrase(words, {
+    count: element("b", {}, grouped(count)),
+    name,
+    direction: WINDS[direction ?? ""],
+  });
+  return element("li", { title: apgcode }, ...label);
+}
