@@ -35,7 +35,7 @@ _LONGEST_MESSAGE = 2**16
 _LINK = re.compile(
     r"(?im)^(?![ \t]*+[#!])[^\n]*?(?P<link>(?<![\w.-])(?:"
     r"(?:https?://)?(?:catagolue\.(?:hatsya|appspot)\.com|gol\.hatsya\.co\.uk)/(?P<path>[^\s?#]*+)"
-    r"|https?://[^\s?]{1,500}+\?(?=(?:[^\s#]*?[&;])?(?:pattern|rle)=)(?P<query>[^\s#<>\[\]]*+)"
+    r"|https?://[^\s?]{1,500}+\?(?=(?:[^\s#?]*?[&;])?(?:pattern|rle)=)(?P<query>[^\s#<>\[\]]*+)"
     r")\S*+)"
 )
 _OBJECT = re.compile(r"object/(?P<code>[^/]+)(?:/(?P<rule>[^/]+))?(?:/.*)?")
@@ -48,13 +48,13 @@ def parse(content: str | bytes, named: Named = library.pattern) -> Pattern:
 
 
 def linked(content: str | bytes, named: Named = library.pattern) -> Pattern | None:
-    """That of the first link in a message, if the message holds no pattern of its own."""
+    """That of the first link in a message, unless the message holds a pattern or a rule file."""
     if len(content) > _LONGEST_MESSAGE:
         return None
     text = content.decode(errors="replace") if isinstance(content, bytes) else content
     if "/" not in text or "\0" in text or not (found := _LINK.search(text)):
         return None
-    if formats.patterns_in(text.replace(found["link"], "link"), 1)[0]:
+    if any(formats.patterns_in(text.replace(found["link"], "link"), 1)):
         return None
     if found["path"] is None:
         return pattern_in(found["query"].replace("&amp;", "&"), named)

@@ -69,3 +69,8 @@ def test_a_pattern_comes_before_a_link_beside_it(remark):
 def test_a_link_that_holds_no_pattern_says_why(link, cause):
     with pytest.raises(lifecast.LifeError, match=cause):
         lifecast.parse(link)
+
+
+def test_a_rule_file_that_mentions_a_link_is_still_a_rule_file():
+    table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,0\n"
+    assert str(lifecast.parse(f"@RULE Mine\nSee {CATAGOLUE}/census\n{table}").rule) == "Mine"
