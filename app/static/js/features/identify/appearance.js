@@ -6,7 +6,7 @@
 import { rectFrom } from "../../core/geometry.js";
 import { Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { bind, bindField } from "../page/dom.js";
+import { bind, bindField, byId } from "../page/dom.js";
 import { onPress, onSubmit } from "../page/presses.js";
 
 /** @typedef {{generation: number, area: number[] | null, until: number}} Appearance */
@@ -43,6 +43,10 @@ export function setUpAppearance(session, identity, show) {
 
   bindField("appearance-name", sought);
   bind("appearance-words", () => answer.get().words);
+  answer.onChange(() => {
+    if (answer.get().words)
+      requestAnimationFrame(() => byId("appearance").scrollIntoView({ block: "nearest" }));
+  });
   bind("appearance-show", () => ({ hidden: !answer.get().found?.area }));
   onSubmit("appearance", () => {
     answer.set({ words: t("Looking…") });

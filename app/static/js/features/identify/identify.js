@@ -9,7 +9,7 @@ import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { effect, Latest, Value } from "../../core/value.js";
 import { capitalised, sentence, t } from "../../core/words.js";
-import { bind, draw, element, phrase } from "../page/dom.js";
+import { bind, byId, draw, element, phrase } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -160,6 +160,9 @@ export function setUp({ session, stage, tools, viewport }) {
     return { hidden: hasRun.get() || !isWorthRunning };
   });
   bind("identify-pick", () => ({ "aria-pressed": tools.picker.get() === ask }));
+  // On a phone they open below the edge of the card.
+  const details = byId("identity-details");
+  details.addEventListener("toggle", () => details.scrollIntoView({ block: "nearest" }));
   marks.onChange(() => stage.redraw());
   stage.layers.add(() => {
     const { rects = [], generation } = marks.get() ?? {};
