@@ -79,9 +79,11 @@ class Track(Square):
             first, second, *_, last = self.run(cells, SHIP_PERIOD)
             (y, x), (last_y, last_x) = (divmod(lowest(one), self.side) for one in (first, last))
             dx, dy = last_x - x, last_y - y
-            flight = {"apgcode": code, "direction": compass(dx, dy), "move": dy * self.side + dx}
             for phase in (first, second):
-                yield self._shape(name_of(code, LIFE) or code, phase)._replace(**flight)
+                shape = self._shape(name_of(code, LIFE) or code, phase)
+                yield shape._replace(
+                    apgcode=code, direction=compass(dx, dy), move=dy * self.side + dx
+                )
 
     def _shape(self, name: str, cells: int) -> Shape:
         def bits(part: int) -> list[int]:
