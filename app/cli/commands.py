@@ -79,13 +79,19 @@ def run_command(file: str, as_json: bool, rules: Folders, **options: int | str |
 @click.argument("file")
 @click.option("--seconds", type=click.FloatRange(0), default=20, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--find", metavar="NAME", help="Say when this object first appears in its run.")
 @_rules_option
-def identify_command(file: str, seconds: float, as_json: bool, rules: Folders) -> None:
+def identify_command(
+    file: str, seconds: float, as_json: bool, find: str | None, rules: Folders
+) -> None:
     """Say what the pattern in FILE (- for standard input) is."""
     _load_engine(rules)
-    from app.cli.identify import report
+    from app.cli.identify import report, report_appearance
 
-    report(file, seconds, as_json)
+    if find is None:
+        report(file, seconds, as_json)
+    else:
+        report_appearance(file, find, seconds, as_json)
 
 
 @lifecast.command()

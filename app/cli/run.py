@@ -17,6 +17,7 @@ from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
 from engine.errors import LifeError
 from engine.formats import cautions_about, extension_of, read, writer_for
+from engine.links import linked
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, animation, still
 from engine.supervisor import Supervisor, largest, supervised
@@ -106,8 +107,8 @@ def _encoder(options: RunOptions) -> Callable[[Pattern], bytes]:
 
 
 def read_pattern(file: str) -> Pattern:
-    """From a path, or standard input for `-`. Its notices go to standard error."""
-    pattern = read(sys.stdin.buffer if file == "-" else file)
+    """From a path, a link, or standard input for `-`. Its notices go to standard error."""
+    pattern = linked(file) or read(sys.stdin.buffer if file == "-" else file)
     for notice in pattern.notices:
         click.echo(notice, err=True)
     return pattern

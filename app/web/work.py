@@ -17,9 +17,9 @@ from app.protocol.commands import Command, WithPattern
 from app.protocol.limits import MAX_ID
 from app.session.descriptions import Snapshot
 from app.web.guards import visitor
+from app.web.links.reading import pasted
 from app.web.services import services
 from engine.circuits import compile_circuit
-from engine.formats import parse
 from engine.pattern import Pattern
 from engine.rules import Rule, holding_rule_file, looking_in
 from engine.universes import prepare
@@ -79,7 +79,7 @@ def _brought_by(command: WithPattern) -> Pattern:
         return services().library.pattern(command.library)
     if isinstance(command, commands.Load) and command.formula is not None:
         return compile_circuit(command.formula).pattern
-    return parse(command.pattern or "")
+    return pasted(command.pattern or "")
 
 
 def ready_to_run(pattern: Pattern) -> Pattern:

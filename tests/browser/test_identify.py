@@ -45,7 +45,9 @@ def asking_about(visit, server, rle):
 def test_an_eater_says_what_it_takes_and_how_often(visit, server):
     person = asking_about(visit, server, "bo$2bo$3o2$4b2o$4bobo$6bo$6b2o!")
     person.expect_text("verdict", "An eater: it swallows the glider")
-    expect(person.page.locator("#identity-figures dd")).to_have_text(["4 generations", "14 generations"])
+    expect(person.page.locator("#identity-figures dd")).to_have_text(
+        ["4 generations", "14 generations"]
+    )
 
 
 def test_the_finer_points_wait_until_they_are_asked_for(visit, server):
@@ -78,3 +80,9 @@ def test_a_pasted_catagolue_address_opens_with_no_request_to_it(visit, server):
     person.press("Open")
     person.expect_counter("population", 12)
     assert all(url.startswith(server.url) for url in requests)
+
+
+def test_a_pattern_of_the_library_links_to_its_page(visit, server):
+    person, _ = asking(visit, server, "pulsar")
+    link = person.page.get_by_role("link", name="Its page")
+    expect(link).to_have_attribute("href", "/patterns/pulsar")

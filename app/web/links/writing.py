@@ -12,11 +12,12 @@ from urllib.parse import urlencode
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LINK, MAX_LINKED_CELLS, MAX_TITLE
 from app.session.descriptions import Snapshot
-from app.web.links.reading import APGCODE, pattern_in
+from app.web.links.reading import pattern_in
 from app.web.services import services
 from engine import library
 from engine.errors import LifeError
 from engine.formats import writer_for
+from engine.links import APGCODE
 from engine.pattern import Pattern
 from engine.rules import LIFE
 

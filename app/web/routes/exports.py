@@ -10,11 +10,12 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE
 from app.protocol.replies import Extent, PatternLink, Progress
 from app.web.links.writing import query_for
-from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment
+from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment, text
 from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, snapshot_of
-from engine.analysis import Identity, body_of, name_of
+from engine import library
+from engine.analysis import GENERATIONS, Appearance, Identity, body_of, first_appearance, name_of
 from engine.formats import WRITERS, cautions_about, writer_for
 from engine.geometry import PLANE, Rect
 from engine.library import identify_and_name, identify_at
@@ -23,7 +24,7 @@ from engine.pictures import MAX_GIF_FRAMES, animation, still
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 
-_MAX_PLACES = 500
+_MAX_PLACES, _MAX_SEARCHED = 500, 1_000_000
 _EXTENSIONS = [name + zipped for name in WRITERS for zipped in ("", ".gz")]
 
 
@@ -144,6 +145,25 @@ def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> 
         places={code: rects[:_MAX_PLACES] for code, rects in found.places.items()},
         **found.as_dict(),
     )
+
+
+@routes.get("/appearance")
+@typed
+def appearance(
+    access: Watcher,
+    area: Area,
+    name: Annotated[str, text("of", "glider")],
+    generations: Annotated[int, integer("generations", GENERATIONS, 0, _MAX_SEARCHED)],
+    _job: Job,
+) -> Appearance:
+    """When the object with the name or apgcode `of` first appears, on the board or its `area`."""
+    board, seconds = snapshot_of(access), services().settings.job_seconds
+
+    def look() -> Appearance:
+        pattern = _selected(board.pattern(), area)
+        return first_appearance(pattern, library.pattern(name), generations, seconds)
+
+    return as_job(look)
 
 
 @routes.get("/extent")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CHOICES, MAX_POST_BYTES
 from app.protocol.replies import Choice, Choices, Preview
+from app.web.links.reading import pasted
 from app.web.routes.inputs import BoardsRule, File, Job, segment
 from app.web.routes.typed import Png, typed
 from app.web.services import services
@@ -53,7 +54,7 @@ def library_preview(name: Entry, _job: Job) -> Preview:
 @typed
 def preview(content: File, rule: BoardsRule, _job: Job) -> Preview:
     """The size and outline of the pattern file in the body."""
-    return as_job(lambda: preview_of(parse(content)), rule)
+    return as_job(lambda: preview_of(pasted(content)), rule)
 
 
 @routes.post("/choices")

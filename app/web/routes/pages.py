@@ -17,10 +17,11 @@ from app.protocol.limits import (
     MAX_TITLE,
     RECONNECTING_MINUTES,
 )
-from app.web.links.reading import LEFT_BY_CHAT_APPS, pattern_in, query_in
+from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
 from engine.annotations import MAX_LABEL
+from engine.links import LEFT_BY_CHAT_APPS
 from engine.pictures import MAX_GIF_FRAMES
 
 routes = Blueprint("pages", __name__)

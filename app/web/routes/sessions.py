@@ -14,11 +14,11 @@ from app.protocol.replies import History, Notes, Readings, SessionState, Summary
 from app.session.descriptions import summary_of
 from app.session.requests import Request
 from app.web.guards import count_new_session
+from app.web.links.reading import pasted
 from app.web.routes.inputs import Author, Command, Editor, File, Job, Once, Secret, Watcher
 from app.web.routes.typed import Created, typed
 from app.web.services import services
 from app.web.work import as_job, ready_to_run, rule_of, snapshot_of, unpacked
-from engine.formats import parse
 from engine.pattern import Pattern
 
 routes = Blueprint("api", __name__, url_prefix="/api/sessions")
@@ -69,7 +69,7 @@ def apply(access: Access, author: str, command: commands.Command, pattern: Patte
 @typed
 def create(content: File, token: Once, _job: Job) -> Created[SessionState]:
     """Create a paused session from a pattern file, or an empty one from an empty body."""
-    return _create(lambda: parse(content) if content else Pattern(), token, Head(FORMAT))
+    return _create(lambda: pasted(content) if content else Pattern(), token, Head(FORMAT))
 
 
 @routes.get("/<identifier>")
@@ -98,7 +98,7 @@ def command(access: Editor, author: Author, given: Command, _job: Job) -> Sessio
 @typed
 def load(access: Editor, author: Author, content: File, _job: Job) -> SessionState:
     """The `load` command, with a pattern file as the body."""
-    pattern = as_job(lambda: ready_to_run(parse(content)), rule_of(access))
+    pattern = as_job(lambda: ready_to_run(pasted(content)), rule_of(access))
     return apply(access, author, commands.Load(pattern=""), pattern)
 
 
