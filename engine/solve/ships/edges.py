@@ -17,14 +17,11 @@ with the new row's cell as its low bit. The tables here give the edges that some
 """
 
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numba import boolean, types, uint8, uint64
 from numpy.typing import NDArray
 
-from engine.kernels.compiler import inline, kernel
-from engine.kernels.simd import lowest_one
 from engine.solve.ships.strips import BLOCKS, Role, Site
 
 Edges: TypeAlias = NDArray[np.uint64]
@@ -33,22 +30,18 @@ _NEW, _SPARE = (
     sum((np.arange(64) >> 2 * column + row & 1) << column for column in range(3)) for row in (0, 1)
 )
 _TWO_ROWS = np.arange(64)[:, None]
+_TRIPLE_BITS = (1 << np.arange(8, dtype=np.uint8))[:, None, None]
+_FIVES = np.arange(32)  # every row of five cells
 
 
-def _packed(allowed: NDArray[np.integer]) -> Edges:
-    return np.packbits(allowed, axis=-1, bitorder="little").view("<u8").ravel()
+def _packed(flags: NDArray[Any]) -> NDArray[Any]:
+    """The last axis, as the bits of one number."""
+    shape, size = flags.shape[:-1], flags.shape[-1] // 8
+    return np.packbits(flags, bitorder="little").view(f"<u{size}").reshape(shape)
 
 
-def _with_any_of(triples: NDArray[np.int64]) -> Edges:
-    """For each set of triples, the edges that have one of them."""
-    return _packed(np.arange(256)[:, None] >> triples & 1)
-
-
-_WITH_NEW, _WITH_SPARE = _with_any_of(_NEW), _with_any_of(_SPARE)
-# For each column, and each set of states, the set of triples that have one of those there.
-_TRIPLES = np.array(
-    [[0, dead, 255 - dead, 255] for dead in (0b01010101, 0b00110011, 0b00001111)], np.uint8
-)
+# For each set of triples, the edges whose spare row is one of them.
+_WITH_SPARE = _packed(np.arange(256)[:, None] >> _SPARE & 1)
 
 
 @lru_cache(maxsize=256)
@@ -72,38 +65,38 @@ def making_new(rule: bytes, site: Site) -> Edges:
 
 
 @lru_cache(maxsize=64)
-def making_spare(rule: bytes, sites: tuple[Site, ...], new_is_elder: bool) -> Edges:
+def making_spare(
+    rule: bytes, upper: tuple[Site, ...], lower: tuple[Site, ...], new_is_elder: bool
+) -> Edges:
     """Indexed by three cells of `parent_near`, five of `elder_far`, and five of `elder_near`.
 
-    The sites are three of `parent_near`, then three of the spare row. At half the speed of light,
-    the row beneath `elder_near` may be the new row itself.
+    The sites are three of `parent_near`, and three of the spare row. Some *third* row beneath
+    `elder_near` must suit both. At half the speed of light, that may be the new row itself.
     """
-    triples = np.stack([_TRIPLES[at % 3][_outcomes(rule, site)] for at, site in enumerate(sites)])
-    table = np.zeros(2**13, np.uint64)
-    _try_elders(triples, new_is_elder, table)
-    return table
+    for_parent = _rows_beneath(rule, upper).reshape(32, -1)
+    for_spare = _packed(_rows_beneath(rule, lower).transpose(2, 1, 0) != 0)[..., None]
+
+    def among(thirds: NDArray[np.bool_]) -> Edges:
+        fits = for_parent & (for_spare & _packed(thirds)) != 0  # [spare triple, near, the rest]
+        return _WITH_SPARE.take(np.bitwise_or.reduce(fits * _TRIPLE_BITS).ravel())
+
+    if not new_is_elder:
+        return among(np.ones(32, np.bool_))
+    parts = [among(new == _FIVES >> 1 & 7) & _packed(new == _NEW) for new in range(8)]
+    return np.bitwise_or.reduce(parts)
 
 
-@inline
-def _made(triples: NDArray[np.uint8], first: int, above: int, level: int, below: int) -> int:
-    """The set of triples that three rows of five cells may make."""
-    made = 255
-    for at in range(3):
-        block = (above >> at & 7) | (level >> at & 7) << 3 | (below >> at & 7) << 6
-        made &= triples[first + at, uint64(block)]
-    return made
+@lru_cache(maxsize=64)
+def _rows_beneath(rule: bytes, sites: tuple[Site, ...]) -> NDArray[np.uint32]:
+    """For [a row of five, the row above it, a triple]: the set of rows with which they make it."""
+    left, middle, right = (_making_one(rule, site, at) for at, site in enumerate(sites))
+    return left & middle & right
 
 
-@kernel(types.void(uint8[:, ::1], boolean, uint64[::1]))
-def _try_elders(triples: NDArray[np.uint8], new_is_elder: bool, table: Edges) -> None:
-    for near in range(32):
-        for third in range(32):
-            spares = 0
-            for fourth in range(32):
-                spares |= _made(triples, 3, near, third, fourth)
-            edges = _WITH_SPARE[spares] & _WITH_NEW[1 << (third >> 1 & 7) if new_is_elder else 255]
-            for far in range(32 if edges else 0):
-                parents = _made(triples, 0, far, near, third)
-                while parents:
-                    table[lowest_one(uint64(parents)) | far << 3 | near << 8] |= edges
-                    parents &= parents - 1
+@lru_cache(maxsize=64)
+def _making_one(rule: bytes, site: Site, at: int) -> NDArray[np.uint32]:
+    """The same, if only one cell of the triple had to be right."""
+    three = _FIVES >> at & 7
+    outcomes = _outcomes(rule, site)[_TWO_ROWS | three << 6]
+    rows = _packed(outcomes[:, None] >> (np.arange(8)[:, None] >> at & 1) & 1)
+    return rows.take(three[:, None] << 3 | three, axis=0)

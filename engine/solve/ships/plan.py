@@ -12,7 +12,7 @@ that one, and are dropped before they multiply.
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,13 @@ from engine.solve.ships.edges import Edges, making_child, making_new, making_spa
 from engine.solve.ships.strips import Course, Role, Site, Strip, Symmetry, prime_factors
 from engine.supervisor import report
 
+Term: TypeAlias = tuple[int, int, int, int, int]
+Steps: TypeAlias = list[tuple[int, int, int]]
+
 WORD, BIT, MASK, IS_FLIPPED, SHIFT = range(5)
 _NO_TERM = 0, 0, 0, 0, 0
 MARGIN = 3  # the bit of a term that is in the middle of the first step
-_ANYWHERE = Site(511, Role.FREE)
+_ANYWHERE = (Site(511, Role.FREE),) * 3
 
 
 class Plan(NamedTuple):
@@ -77,55 +80,67 @@ class _Planner:
         self.tables: list[Edges] = []
         self._starts: dict[tuple[Any, ...], int] = {}
         self._size = 0
+        self._known_steps: dict[tuple[int, bool, bool, bool, bool], Steps] = {}
 
     def masks(self) -> list[int]:
         rests = range(self._rows_kept, 0, -self._rows_a_word)
         return [2 ** (min(rest, self._rows_a_word) * self._strip.bits) - 1 for rest in rests]
 
-    def graph(
-        self, y: int, t: int, newest: int
-    ) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
-        """The terms and steps for a row, once the sequence is known as far as its `newest`."""
+    def graph(self, y: int, t: int, newest: int) -> tuple[list[Term], Steps]:
+        """For a row, once the sequence is known as far as its `newest`."""
         strip = self._strip
-        start = strip.left(y) - self.indent
-        count = self.indent + strip.bits + 1 + (strip.run > 0)
+        origin = strip.left(y) - self.indent - MARGIN
 
-        def terms(*rows: tuple[int, int]) -> list[tuple[int, ...]]:
-            return [self._term(*row, newest, strip.left(row[0]) - start + MARGIN) for row in rows]
-
-        def sites(y: int, is_known: bool) -> list[Site]:
-            sites = strip.sites(y, range(start, start + count))
-            return sites if is_known else [Site(site.inside, Role.FREE) for site in sites]
+        def terms(*rows: tuple[int, int]) -> list[Term]:
+            return [self._term(*row, newest, strip.left(row[0]) - origin) for row in rows]
 
         own = terms((y - 2, t), (y - 1, t), (y - 1, t + 1))
         parents = terms((y - 1, t - 1), (y, t - 1))
         elders = terms((y - 1, t - 2), (y, t - 2))
-        of_child, of_new = sites(y - 1, _NO_TERM not in own), sites(y, _NO_TERM not in parents)
-        upper = lower = [_ANYWHERE] * (count + 2)
-        new_is_elder = False
-        if _NO_TERM not in parents + elders:
-            upper, lower = (
-                strip.sites(row, range(start - 1, start + count + 1)) for row in (y, y + 1)
-            )
-            is_same_row = strip.number(y + 1, t - 2) == strip.number(y, t)
-            new_is_elder = is_same_row and not strip.run and strip.symmetry is not Symmetry.GLIDE
-        steps = [
-            (
-                self._start(making_child, of_child[at]),
-                self._start(making_new, of_new[at]),
-                self._start(making_spare, (*upper[at : at + 3], *lower[at : at + 3]), new_is_elder),
-            )
-            for at in range(count)
-        ]
-        return own + parents + elders, steps
+        is_moved_aside = strip.run > 0 or strip.symmetry is Symmetry.GLIDE
+        kind = (
+            y % strip.rise,
+            _NO_TERM not in own,
+            _NO_TERM not in parents,
+            _NO_TERM not in parents + elders,
+            strip.number(y + 1, t - 2) == strip.number(y, t) and not is_moved_aside,
+        )
+        if kind not in self._known_steps:
+            self._known_steps[kind] = self._steps(*kind)
+        return own + parents + elders, self._known_steps[kind]
 
-    def orbit(self, y: int, t: int) -> list[tuple[int, ...]]:
+    def _steps(
+        self, y: int, knows_own: bool, knows_parents: bool, knows_elders: bool, new_is_elder: bool
+    ) -> Steps:
+        """An equation that has a row which is not known asks nothing."""
+        strip, start = self._strip, self._start
+        columns = range(
+            strip.left(y) - self.indent - 1, strip.left(y) + strip.bits + 2 + (strip.run > 0)
+        )
+        above, level, below = (tuple(strip.sites(row, columns)) for row in (y - 1, y, y + 1))
+        steps = []
+        for at in range(1, len(columns) - 1):
+            of_child = above[at] if knows_own else Site(above[at].inside, Role.FREE)
+            of_new = level[at] if knows_parents else Site(level[at].inside, Role.FREE)
+            of_spare = (
+                row[at - 1 : at + 2] if knows_elders else _ANYWHERE for row in (level, below)
+            )
+            steps.append(
+                (
+                    start(making_child, of_child),
+                    start(making_new, of_new),
+                    start(making_spare, *of_spare, new_is_elder and knows_elders),
+                )
+            )
+        return steps
+
+    def orbit(self, y: int, t: int) -> list[Term]:
         rows, time = self._whole.speed // self.repeats, self._whole.period // self.repeats
         newest = self._strip.number(y, t)
         terms = [self._term(y - n * rows, t + n * time, newest, 0) for n in range(self.repeats)]
         return [_NO_TERM] * self.repeats if _NO_TERM in terms else terms
 
-    def _term(self, y: int, t: int, newest: int, shift: int) -> tuple[int, ...]:
+    def _term(self, y: int, t: int, newest: int, shift: int) -> Term:
         strip = self._strip
         if not 0 <= (age := newest - strip.number(y, t)) < self._rows_kept:
             return _NO_TERM

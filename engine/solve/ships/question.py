@@ -15,6 +15,7 @@ import numba
 import numpy as np
 
 from engine.cells.cells import Cells
+from engine.geometry import Rect
 from engine.kernels.loading import load
 from engine.pattern import Pattern
 from engine.rules import Rule
@@ -28,13 +29,14 @@ from engine.solve.answers import (
     searchable,
     within,
 )
-from engine.solve.ships.strips import BLOCK_CELLS, Course, prime_factors
+from engine.solve.ships.strips import BLOCK_CELLS, Course, Points, prime_factors
 from engine.supervisor import stage
-from engine.universes.running import advance
+from engine.universes.running import open_universe
 
 MAX_PERIOD = 64
 MAX_WIDTH = 40  # a slanting row of this path, with its margins, fills a word
 _MAX_WORKERS = 1024
+_FRONTS = np.array(list(product(range(-2, 3), repeat=2)))  # the way that each faces
 
 
 def find_ship(
@@ -51,10 +53,8 @@ def find_ship(
     It may be of any length. There is a worker for each core, unless you say how many.
     """
     rule = searchable(rule)
-    period, width = (
-        within("the period", period, 1, MAX_PERIOD),
-        within("the width", width, 1, MAX_WIDTH),
-    )
+    period = within("the period", period, 1, MAX_PERIOD)
+    width = within("the width", width, 1, MAX_WIDTH)
     cores = numba.config.NUMBA_DEFAULT_NUM_THREADS
     workers = within("the workers", cores if workers is None else workers, 1, _MAX_WORKERS)
     dx, dy = map(index, move)
@@ -70,7 +70,7 @@ def find_ship(
     course = Course.of(rule, period, dx, dy, width)
     with suppress(OutOfTimeError), Search(course, workers) as search:
         if (points := search.run(Deadline(seconds))) is not None:
-            ship = _checked(Pattern(Cells.from_points(points), rule), period, dx, dy, width)
+            ship = _checked(points, rule, period, dx, dy, width)
             return Answer("found", bounds, ship, period)
         if search.is_proof:
             return Answer("none", bounds)
@@ -100,25 +100,29 @@ def _is_too_fast(rule: Rule, period: int, dx: int, dy: int) -> bool:
     A birth carries a front forward by as far as it is ahead of the foremost cell that causes it.
     """
     causes = [block for block in range(512) if rule.table[block] and not block & CENTRE]
-    is_alive = np.array(causes, np.int64)[:, None] >> np.arange(9) & 1 == 1
-    for x, y in product(range(-2, 3), repeat=2):
-        foremost = np.where(is_alive, BLOCK_CELLS @ (x, y), -np.inf).max(axis=1)
-        if x * dx + y * dy > period * -int(foremost.min(initial=0)):
-            return True
-    return False
+    is_alive = np.array(causes, np.int64)[:, None, None] >> np.arange(9) & 1
+    foremost = np.where(is_alive, _FRONTS @ BLOCK_CELLS.T, -99).max(axis=2)
+    advances = -foremost.min(axis=0, initial=0)
+    return max(abs(dx), abs(dy)) > period or bool((_FRONTS @ (dx, dy) > period * advances).any())
 
 
-def _checked(ship: Pattern, period: int, dx: int, dy: int, width: int) -> Pattern:
+def _checked(points: Points, rule: Rule, period: int, dx: int, dy: int, width: int) -> Pattern:
     """Its phase with the fewest cells, once the engine has seen it do all that was asked."""
-    require_checked(ship.population > 0)
-    phases = [ship]
-    for _ in range(period):
-        phases.append(advance(phases[-1]))
-    require_checked(phases.pop().same_cells(ship.moved(dx, dy)))
-    shapes = [phase.at(0, 0).cells for phase in phases]
-    require_checked(shapes[0] not in shapes[1:])
+    universe, phases = open_universe(Pattern(Cells.from_points(points), rule)), []
+    for generation in range(period + 1):
+        universe.advance_to(generation)
+        phases.append(_points_of(universe.view().cells()))
+    require_checked(len(phases[0]) > 0 and np.array_equal(phases.pop(), phases[0] + (dx, dy)))
+    shapes = [phase - phase.min(axis=0) for phase in phases]
+    require_checked(not any(np.array_equal(shape, shapes[0]) for shape in shapes[1:]))
 
     across = np.array([dy, -dx] if dx or dy else [1, 0]) // (math.gcd(dx, dy) or 1)
-    lines = np.concatenate([phase.to_points() for phase in phases]) @ across
-    require_checked((np.ptp(lines) + 1) ** 2 <= width**2 * (across @ across))
-    return Pattern(min(shapes, key=lambda cells: cells.population), ship.rule)
+    lines = np.ptp(np.concatenate(phases) @ across) + 1
+    require_checked(lines**2 <= width**2 * (across @ across))
+    return Pattern(Cells.from_points(min(shapes, key=len)), rule)
+
+
+def _points_of(cells: Cells) -> Points:
+    """As `Cells.points`, which takes longer than many a search."""
+    box = cells.bounds or Rect(0, 0, 1, 1)
+    return np.argwhere(cells.to_array(box))[:, ::-1] + (box.x, box.y)

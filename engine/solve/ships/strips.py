@@ -14,7 +14,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,7 +28,7 @@ Points: TypeAlias = NDArray[np.int64]
 BLOCKS = np.arange(512)
 BLOCK_CELLS = np.array([(bit % 3 - 1, bit // 3 - 1) for bit in range(9)])
 _MIRROR, _DIAGONAL_MIRROR = np.array([[-1, 0], [0, 1]]), np.array([[0, 1], [1, 0]])
-_NARROWEST = 3  # columns. Anything less takes longer to set up than it saves.
+_NARROW = 3  # columns, in which the simplest objects are found
 
 
 def _images(matrix: Points) -> Points:
@@ -47,7 +47,7 @@ class Symmetry(Enum):
     EVEN = auto()  # the axis lies between two lines
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What the rule asks of a block."""
 
     FREE = auto()  # nothing, since its centre is a ghost or is not known
@@ -220,12 +220,15 @@ class Course(NamedTuple):
 
     def strips(self) -> list[Strip]:
         """Those, and narrower or symmetrical ones that may yield a ship sooner. Easiest first."""
-        found = [
-            replace(strip, lines=lines)
-            for strip in (*self.covering(), *self._symmetrical())
-            for lines in range(strip.lines, 0, -strip.rise)
-            if lines == strip.lines or lines >= _NARROWEST * strip.rise
-        ]
+        # Any easier than this takes longer to set up than the next wider one takes to search.
+        worthwhile = min(6, max(18 / self.widest.period, _NARROW))
+        found = []
+        for widest in (*self.covering(), *self._symmetrical()):
+            for lines in range(widest.lines, 0, -widest.rise):
+                strip = replace(widest, lines=lines)
+                is_narrow = strip.symmetry is Symmetry.NONE and strip.bits == _NARROW
+                if strip == widest or is_narrow or strip.difficulty >= worthwhile:
+                    found.append(strip)
         return sorted(found, key=lambda strip: strip.difficulty)
 
     def _symmetrical(self) -> Iterator[Strip]:

@@ -10,24 +10,11 @@ from numpy.typing import NDArray
 
 from engine.errors import LimitError
 from engine.kernels.simd import aligned_empty
-from engine.solve.ships.growing import (
-    BATCH,
-    BEAM,
-    DEPTH,
-    END,
-    LAST,
-    NEXT,
-    REPEATS,
-    STACK_IS_FULL,
-    STORED,
-    TOO_MANY_ROWS,
-    Stack,
-    grow,
-)
+from engine.solve.ships.growing import STACK_IS_FULL, TOO_MANY_ROWS, grow
 from engine.solve.ships.plan import Plan
+from engine.solve.ships.stack import DEPTH, END, NEXT, REPEATS, STORED, TAIL, new_stack
 from engine.supervisor import Lease, largest, optional, too_large
 
-_FIRST_NODES, _FIRST_LEVELS, _FIRST_ROWS, _FIRST_SEEN = 16 * BEAM + 8, 256, 2**12, 2**10
 _MOST_ROWS = 2**22  # that may follow one node. The kernel could not pause among any more.
 
 
@@ -50,23 +37,12 @@ class Memory(Lease):
 
 
 class Walk:
-    """It starts at the empty space before a ship. Only `go` may be called by a worker."""
+    """Only `go` may be called by a worker."""
 
     def __init__(self, plan: Plan, memory: Memory) -> None:
         self._plan, self._memory = plan, memory
-        words = len(plan.masks) + 1
-        self._stack = stack = Stack(
-            nodes=aligned_empty((words, _FIRST_NODES), np.uint64),
-            levels=np.empty((_FIRST_LEVELS, 2), np.int64),
-            seen=np.zeros((_FIRST_SEEN, words), np.uint64),
-            counts=np.zeros(LAST + 1, np.int64),
-            edges=aligned_empty((plan.steps.shape[1], BATCH), np.uint64),
-            heads=aligned_empty((2, _FIRST_ROWS), np.uint64),
-            cells=aligned_empty((2, _FIRST_ROWS), np.uint64),
-            tallies=np.empty(64 * words, np.int64),
-        )
+        self._stack = new_stack(len(plan.masks), plan.steps.shape[1])
         memory.take(self.size)
-        stack.nodes[:, 0], stack.levels[0] = 0, (0, 1)
 
     @property
     def size(self) -> int:
@@ -118,7 +94,7 @@ class Walk:
     def rows(self) -> list[int]:
         """The sequence of the ship that it has found."""
         nodes, rows = self._stack.nodes, []
-        node = int(self._stack.counts[LAST])
+        node = int(self._stack.counts[TAIL])
         while node:
             rows.append(int(nodes[0, node]) % 2**self._plan.bits)
             node = int(nodes[-1, node]) // 2
