@@ -5,11 +5,15 @@ A block is a nine-bit number. Bit 3·row + column holds each cell, so the centre
 
 import base64
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from engine.errors import LifeError
+
+# shapes[count][letter] holds every arrangement of neighbours with that name.
+Shapes: TypeAlias = list[dict[str, set[int]]]
 
 CENTRE = 0b000_010_000
 MOORE = 0b111_101_111
@@ -29,6 +33,13 @@ _EXAMPLES = {
     "4j": "n w e sw", "4k": "nw n e sw", "4n": "nw n ne sw", "4q": "n ne e sw",
     "4r": "nw n w e", "4t": "nw w e sw", "4w": "n ne w sw", "4y": "nw ne e sw",
     "4z": "ne w e sw",
+}  # fmt: skip
+
+# Callahan's letters for six neighbours, as in chemistry: ortho, meta and para. Each example lists
+# places around the ring. The shapes of four and more are complements.
+_RING = "n", "e", "se", "s", "w", "nw"
+_HEXAGONAL_EXAMPLES = {
+    "0": "", "1": "0", "2o": "01", "2m": "02", "2p": "03", "3o": "012", "3m": "013", "3p": "024",
 }  # fmt: skip
 
 _NEIGHBOURS = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
@@ -63,17 +74,30 @@ def _orientations(example: str) -> set[int]:
     return blocks
 
 
-def _shapes() -> list[dict[str, set[int]]]:
-    shapes: list[dict[str, set[int]]] = [{} for _ in range(9)]
-    for name, example in _EXAMPLES.items():
-        count, letter, blocks = int(name[0]), name[1:], _orientations(example)
-        shapes[8 - count][letter] = {MOORE ^ block for block in blocks}
+def _hexagonal_orientations(example: str) -> set[int]:
+    return {
+        sum(1 << _COMPASS[_RING[(turn + way * int(place)) % 6]] for place in example)
+        for turn in range(6)
+        for way in (1, -1)
+    }
+
+
+def _shapes(neighbours: int, examples: dict[str, str], turned: Callable[[str], set[int]]) -> Shapes:
+    most = neighbours.bit_count()
+    shapes: Shapes = [{} for _ in range(most + 1)]
+    for name, example in examples.items():
+        count, letter, blocks = int(name[0]), name[1:], turned(example)
+        shapes[most - count][letter] = {neighbours ^ block for block in blocks}
         shapes[count][letter] = blocks
     return shapes
 
 
-# SHAPES[count][letter] holds every arrangement of neighbours with that name.
-SHAPES = _shapes()
+SHAPES = _shapes(MOORE, _EXAMPLES, _orientations)
+_HEXAGONAL_SHAPES = _shapes(HEXAGONAL, _HEXAGONAL_EXAMPLES, _hexagonal_orientations)
+
+
+def _shapes_among(neighbours: int) -> Shapes:
+    return _HEXAGONAL_SHAPES if neighbours == HEXAGONAL else SHAPES
 
 
 def parse(name: str) -> LifeLike | None:
@@ -110,10 +134,12 @@ def _births_and_survivals(name: str) -> LifeLike | None:
     neighbours = _NEIGHBOURS[match["neighbours"]]
     birth = _parse_half(match["birth"], neighbours, name)
     survival = _parse_half(match["survival"], neighbours, name)
+    born, surviving = (_blocks_of(half, neighbours) for half in (birth, survival))
     table = bytes(
-        _applies(survival if block & CENTRE else birth, block & neighbours) for block in range(512)
+        block & neighbours in (surviving if block & CENTRE else born) for block in range(512)
     )
-    name = f"B{_spell(birth)}/S{_spell(survival)}{match['neighbours'].upper()}"
+    halves = f"B{_spell(birth, neighbours)}/S{_spell(survival, neighbours)}"
+    name = halves + match["neighbours"].upper()
     return LifeLike(name, table, neighbours)
 
 
@@ -143,30 +169,33 @@ def _wolfram(name: str) -> LifeLike | None:
 
 
 def _parse_half(text: str, neighbours: int, name: str) -> dict[int, set[str]]:
-    """The Hensel letters that apply at each neighbour count."""
+    """The letters that apply at each neighbour count."""
     half: dict[int, set[str]] = {}
     for digit, minus, letters in re.findall(r"(\d)(-?)(\D*)", text):
         count, chosen = int(digit), set(letters)
         if count > neighbours.bit_count():
             raise LifeError(f"bad rule {name!r}: a cell cannot have {count} neighbours")
-        if chosen and neighbours != MOORE:
-            raise LifeError(f"unsupported rule {name!r}: only eight-cell rules run with letters")
-        every = set(SHAPES[count])
+        if chosen and neighbours == VON_NEUMANN:
+            raise LifeError(f"unsupported rule {name!r}: a von Neumann rule cannot have letters")
+        every = set(_shapes_among(neighbours)[count])
         if chosen - every or (minus and not chosen):
             raise LifeError(f"bad rule {name!r}: {digit}{minus}{letters} names no neighbourhood")
         half.setdefault(count, set()).update(chosen if chosen and not minus else every - chosen)
     return half
 
 
-def _applies(half: dict[int, set[str]], block: int) -> bool:
-    count = block.bit_count()
-    return any(block in SHAPES[count][letter] for letter in half.get(count, ()))
+def _blocks_of(half: dict[int, set[str]], neighbours: int) -> set[int]:
+    shapes = _shapes_among(neighbours)
+    return {block for count in half for letter in half[count] for block in shapes[count][letter]}
 
 
-def _spell(half: dict[int, set[str]]) -> str:
+def _spell(half: dict[int, set[str]], neighbours: int) -> str:
+    """The shorter way. In a tie Golly lists the letters, and LifeViewer's hexagons the missing."""
     text = ""
     for count, chosen in sorted(half.items()):
-        listed, missing = "".join(sorted(chosen)), "".join(sorted(set(SHAPES[count]) - chosen))
+        missing = set(_shapes_among(neighbours)[count]) - chosen
+        ways = ["".join(sorted(chosen)), "-" + "".join(sorted(missing))]
         if chosen:
-            text += str(count) + (min(listed, "-" + missing, key=len) if missing else "")
+            shortest = min(reversed(ways) if neighbours == HEXAGONAL else ways, key=len)
+            text += str(count) + (shortest if missing else "")
     return text

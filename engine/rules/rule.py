@@ -12,7 +12,7 @@ from engine.errors import LifeError, LimitError
 from engine.geometry import PLANE, Rect
 from engine.rules import generations, grids, lifelike, marks, ranged
 from engine.rules.grids import Grid
-from engine.rules.names import spelled_out
+from engine.rules.names import disambiguated, spelled_out
 from engine.rules.ranged import Ranged
 from engine.rules.tables import search
 from engine.rules.tables.rule_file import RuleFile
@@ -47,7 +47,7 @@ class Rule:
         """A name and a grid, either of which may be left out if a `.rule` file's text follows."""
         text, files = cut_out(text)
         _require_short(text.strip())
-        name, _, suffix = "".join(text.split()).partition(":")
+        name, _, suffix = "".join(disambiguated(text).split()).partition(":")
         name = files[0].rule if files and not name else name
         with search.bringing(files):
             if _is_overridden(name) or not (rule := _of_a_family(name)):
