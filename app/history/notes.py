@@ -24,6 +24,7 @@ from engine.annotations import (
     MAX_VIEWPOINTS,
     Console,
     Label,
+    Look,
     Selection,
     Viewpoint,
 )
@@ -65,16 +66,19 @@ class Change(msgspec.Struct, omit_defaults=True):
     console: Console | None = None
     carried: Carry | None = None
     kept: Selection | None = None
+    look: Look | None = None
 
 
 def keyed(things: Iterable[T]) -> tuple[T, ...]:
     return tuple(replace(thing, key=secrets.token_hex(6)) for thing in things)
 
 
-def notes_of(pattern: Pattern) -> Notes:
+def notes_of(pattern: Pattern, look: Look | None = None) -> Notes:
+    """The `look` is the board's, which lasts until a pattern brings its own."""
     labels, viewpoints, opening, console = msgspec.structs.astuple(pattern.annotations)
     about = pattern.name, pattern.author, pattern.comments
-    return Notes(keyed(labels), keyed(viewpoints), opening, console, *about)
+    notes = Notes(keyed(labels), keyed(viewpoints), opening, console, *about)
+    return notes.with_look(opening.look or look)
 
 
 def changed(notes: Notes, change: Change) -> Notes:
@@ -82,6 +86,8 @@ def changed(notes: Notes, change: Change) -> Notes:
         return notes.transformed(*msgspec.structs.astuple(change.carried))
     if change.kept:
         return notes.cropped(change.kept)
+    if change.look:
+        return notes.with_look(change.look)
     about = {field: getattr(change, field) for field in ("name", "author", "comments")}
     return replace(
         notes,
@@ -157,6 +163,10 @@ def change_for(command: commands.Noting, notes: Notes, generation: int) -> Chang
         lines = trimmed("\n".join(command.comments or ()).splitlines())
         name, author = (text and _one_line(text) for text in (command.name, command.author))
         return Change(name, author, None if command.comments is None else lines)
+    if isinstance(command, commands.Look):
+        given = {name: getattr(command, name) for name in Look.__struct_fields__}
+        changes = {name: value for name, value in given.items() if value is not None}
+        return Change(look=Look(**msgspec.structs.asdict(notes.look) | changes))
     if isinstance(command, commands.Remove):
         if not any(view.key == command.key for view in notes.viewpoints):
             _find(command.key, notes.labels)

@@ -16,7 +16,7 @@ from app.protocol.limits import (
     MAX_TITLE,
 )
 from engine import rules
-from engine.annotations import MAX_LABEL
+from engine.annotations import MAX_LABEL, PALETTES, Colouring
 from engine.cells import Mode
 from engine.geometry import Rect
 from engine.limits import MAX_GENERATION
@@ -254,6 +254,14 @@ class Notes(Base):
             raise ValueError(f"`comments` may have {MAX_COMMENTS:,} characters in all")
 
 
+class Look(Base):
+    """Change how the board is shown to everyone. `counts` puts neighbour counts on its cells."""
+
+    palette: Annotated[str, Meta(extra_json_schema={"enum": [*PALETTES]})] | None = None
+    colouring: Colouring | None = None
+    counts: bool | None = None
+
+
 class Placed(Base, kw_only=True):
     FIELDS: ClassVar[tuple[str, ...]]  # a new one needs the first three
 
@@ -297,7 +305,7 @@ Editing: TypeAlias = (
     Set | Random | Clear | Rule | Load | Paste | Move | Advance | Erase | Fill | Switch
 )
 Placing: TypeAlias = Paste | Move
-Noting: TypeAlias = Notes | Label | Viewpoint | Remove
+Noting: TypeAlias = Notes | Look | Label | Viewpoint | Remove
 Immediate: TypeAlias = Editing | Noting | Play | Pause | Speed | Title
 Command: TypeAlias = Immediate | Step | Goto | Undo | Redo | Restore
 

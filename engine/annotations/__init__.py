@@ -11,15 +11,21 @@ from engine.annotations.labels import (
     Opening,
     Viewpoint,
 )
+from engine.annotations.looks import OUR_PALETTES, PALETTES, Colouring, Colours, Look
 
 __all__ = [
     "MAX_ALL_LABELS",
     "MAX_LABEL",
     "MAX_LABELS",
     "MAX_VIEWPOINTS",
+    "OUR_PALETTES",
+    "PALETTES",
     "Annotations",
+    "Colouring",
+    "Colours",
     "Console",
     "Label",
+    "Look",
     "Opening",
     "Selection",
     "Switch",

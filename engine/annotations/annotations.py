@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine.annotations.console import Console, Control
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.looks import USUAL_LOOK, Look
 from engine.geometry import Rect, Transform
 
 
@@ -33,6 +34,13 @@ class Annotations(Struct, frozen=True):
     viewpoints: tuple[Viewpoint, ...] = ()
     opening: Opening = Opening()
     console: Console | None = None
+
+    @property
+    def look(self) -> Look:
+        return self.opening.look or USUAL_LOOK
+
+    def with_look(self, look: Look | None) -> Self:
+        return replace(self, opening=replace(self.opening, look=look))
 
     def transformed(
         self, transform: Transform, delay: int = 0, only: Selection | None = None
@@ -59,7 +67,8 @@ class Annotations(Struct, frozen=True):
     def cropped(self, kept: Selection) -> Self:
         """A part of a machine is no machine, unless it is what is left when a part is erased."""
         if self._holds_machine(kept.area):
-            nothing = {"labels": (), "viewpoints": (), "opening": Opening(), "console": None}
+            opening = Opening(look=self.opening.look)
+            nothing = {"labels": (), "viewpoints": (), "opening": opening, "console": None}
             return replace(self, **nothing) if kept.outside else self
         view = self.opening.view
         return replace(

@@ -1,4 +1,4 @@
-"""Labels and viewpoints.
+"""Labels, viewpoints and waypoints.
 
 A position is in cells, and may have a fraction. A `zoom` is pixels a cell.
 """
@@ -11,9 +11,10 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.annotations.looks import Look
 from engine.geometry import Rect, Transform
 
-MAX_LABELS, MAX_VIEWPOINTS = 2000, 200
+MAX_LABELS, MAX_VIEWPOINTS, MAX_WAYPOINTS = 2000, 200, 500
 MAX_LABEL, MAX_ALL_LABELS = 500, 100_000  # characters
 USUAL_SIZE = 18
 
@@ -98,9 +99,37 @@ class Viewpoint(Struct, frozen=True):
         return replace(self, x=shifted(x, transform.dx), y=shifted(y, transform.dy), span=span)
 
 
+class Waypoint(Struct, frozen=True, omit_defaults=True):
+    """Where the view has got to by `generation` of the run, or after a pause of `seconds` there.
+
+    `dx` and `dy` count from the first view. The `text`, `look` and `rate` are for the way there.
+    """
+
+    generation: int
+    seconds: float = 0
+    dx: float = 0
+    dy: float = 0
+    zoom: float | None = None
+    linear: bool = False  # or else the view gathers speed and slows down
+    text: str = ""
+    look: Look | None = None
+    rate: int | None = None
+
+
+class Journey(Struct, frozen=True, omit_defaults=True):
+    """What a script does as the run plays. The view also moves by `track` in each generation."""
+
+    waypoints: tuple[Waypoint, ...] = ()
+    track: tuple[float, float] = (0, 0)
+    stop: int | None = None  # the generation of the run at which to pause
+    loop: int | None = None  # and at which to start again
+
+
 class Opening(Struct, frozen=True):
-    """How a file asks to be shown at first. `rate` is in generations a second."""
+    """How a file asks to be shown. `rate` is in generations a second."""
 
     view: Viewpoint | None = None
     rate: int | None = None
     autostart: bool = False
+    look: Look | None = None
+    journey: Journey | None = None

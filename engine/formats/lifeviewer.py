@@ -15,6 +15,8 @@ from PIL import ImageColor
 
 from engine.annotations import MAX_LABEL, MAX_LABELS, Annotations, Label, Opening, Viewpoint
 from engine.annotations.labels import MAX_ALL_LABELS, MAX_VIEWPOINTS, as_fraction, shifted
+from engine.annotations.looks import Look
+from engine.formats.waypoints import USUAL_GPS, Itinerary
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.supervisor import report
@@ -23,8 +25,9 @@ _OPENING = re.compile(r"(?<!\S)\[\[(?!\S)")
 _WORD = re.compile(r'"(?:[^"\\\n]|\\.)*+"(?!\S)|"[^\n]{0,2000}?"(?!\S)|\S+')
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,20}/0*+[0-9]{1,20}|(?=\.?[0-9])[0-9]{0,20}\.?[0-9]{0,20})")
 _USUAL_COLOUR = "#f0ffff"
-_TOO_MANY = "Some labels or viewpoints are past the limits, so they stay in the comments."
-_USUAL_GPS = 60
+_TOO_MANY = (
+    "Some labels, viewpoints or waypoints are past the limits, so they stay in the comments."
+)
 # These hold for every later label. Each has the most arguments that it takes.
 _LABEL_SETTINGS = {"LABELALPHA": 1, "LABELT": 3, "LABELANGLE": 2, "LABELZOOMRANGE": 2}
 _LABEL_SETTINGS |= {"LABELVIEWDIST": 1, "LABELSHADOW": 1, "LABELALIGN": 1}
@@ -95,15 +98,19 @@ class _Script:
         self._settings: dict[str, str] = {}
         self._start = Viewpoint("", *self._middle)
         self._viewpoints: list[Viewpoint] = []
-        # What X, Y and ZOOM are about just now: the start, a point of interest, or neither.
+        # What X, Y and ZOOM are about just now: the start, a viewpoint, a waypoint, or nothing.
         self._subject: str | None = "start"
         self._has_view = self._autostart = False
         self._speeds: dict[str, int] = {}
+        self._look: Look | None = None
+        self._itinerary = Itinerary()
 
     def annotations(self) -> Annotations:
         step = self._speeds.get("STEP", 1)
-        rate = self._speeds.get("GPS", _USUAL_GPS) * step if self._speeds else None
-        opening = Opening(self._start if self._has_view else None, rate, self._autostart)
+        rate = self._speeds.get("GPS", USUAL_GPS) * step if self._speeds else None
+        journey = self._itinerary.journey(self._start, self._middle)
+        view = self._start if self._has_view or self._itinerary.moves else None
+        opening = Opening(view, rate, self._autostart, self._look, journey)
         return Annotations(tuple(self._labels), tuple(self._viewpoints), opening)
 
     def taken_from(self, block: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -146,13 +153,29 @@ class _Script:
                 return self._aim(name, number)
             case _ if self._subject == "viewpoint" and (string := _string(name)) is not None:
                 return 0 if self._viewpoints[-1].name else self._describe_viewpoint("name", string)
-            case "T" | "PAUSE" if _NUMBER.fullmatch(after[0]):  # a waypoint, which is not played
-                self._subject = None
+            case "T" | "PAUSE" if (number := _number(after[0])) is not None:
+                self._add_waypoint(name, number)
+            case "THEME" if self._subject == "start":
+                self._look = Look.of_theme(after[0]) or self._look
+            case "STOP" | "LOOP" | "TRACK" | "TRACKBOX" | "TRACKLOOP" if (
+                self._subject != "viewpoint"
+            ):
+                numbers = takewhile(_NUMBER.fullmatch, after)
+                self._itinerary.direct(name, [*map(Fraction, numbers)])
             case "AUTOSTART":
                 self._autostart = after[0] != "OFF"
             case "STEP" | "GPS" if self._subject == "start" and (_number(after[0]) or 0) >= 1:
                 self._speeds[name] = min(int(Fraction(after[0])), 2**20)
+            case _ if self._subject == "waypoint":
+                self._itinerary.describe(name, after[0], _number(after[0]), _string(name))
         return 0
+
+    def _add_waypoint(self, name: str, number: Fraction) -> None:
+        """The words after `T 0` are still about the start."""
+        if self._itinerary.is_full:
+            self.notices, self._subject = [_TOO_MANY], None
+        elif (name, number, self._subject) != ("T", 0, "start"):
+            self._subject = "waypoint" if self._itinerary.add(name, number) else None
 
     def _add_label(self, after: list[str]) -> int:
         is_fixed = after[3] == "FIXED"
@@ -205,6 +228,8 @@ class _Script:
         if self._subject == "viewpoint":
             self._viewpoints[-1] = replace(self._viewpoints[-1], **change)
             return 2
+        if self._subject == "waypoint":
+            self._itinerary.aim(field, _zoom_of(number) if field == "zoom" else float(number))
         if self._subject == "start":
             self._start, self._has_view = replace(self._start, **change), True
         return 0

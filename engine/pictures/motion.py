@@ -15,7 +15,8 @@ from engine.cells.view import View
 from engine.errors import LimitError
 from engine.geometry import Rect, enclosing
 from engine.pattern import Pattern
-from engine.pictures.stills import draw, framing, png
+from engine.pictures.lattices import Shades
+from engine.pictures.stills import OLDEST, SHADES, draw, framing, png
 from engine.rules import Rule
 from engine.supervisor import Lease, clock, gather, report, stage, zeros
 from engine.universes.running import (
@@ -32,6 +33,21 @@ _SHARE_THAT_STAYS = 0.8  # unless the pattern is moving
 _GIF_END = b";"
 
 
+class _Ages:
+    """Gives the shades of one frame after another."""
+
+    def __init__(self, has_trails: bool) -> None:
+        shades = np.arange(SHADES, dtype=np.uint8)
+        older = np.where(shades > OLDEST, 1, np.minimum(shades + 1, OLDEST))
+        fainter = (np.maximum(shades, OLDEST) + 1) % SHADES * ((shades > 0) & has_trails)
+        self._next = np.array([fainter, older], np.uint8)  # by whether it is alive, and its shade
+        self._shades: Shades = np.zeros((1, 1), np.uint8)
+
+    def __call__(self, alive: Shades) -> Shades:
+        self._shades = self._next[alive, self._shades]
+        return self._shades
+
+
 def animation(
     pattern: Pattern,
     area: Rect | None,
@@ -46,7 +62,7 @@ def animation(
     With `follow`, an area whose contents would leave it is widened to hold their path.
     """
     deadline = clock() + seconds
-    count = frames or _period(pattern, area) or _USUAL_FRAMES
+    count = frames or loop_length(pattern, area) or _USUAL_FRAMES
     last = require_generation(pattern.generation + (count - 1) * every)
 
     def check() -> None:
@@ -66,9 +82,11 @@ def animation(
     shown = area or framing(enclosing(view.extent for view in generations()))
 
     def images() -> Iterator[Image.Image]:
+        look = pattern.annotations.look
+        aged = _Ages(look.colouring == "trails")
         for done, view in enumerate(generations()):
             report(done / count)
-            yield draw(view.cells(), pattern.rule, shown, *size)
+            yield draw(view.cells(), pattern.rule, shown, *size, look, aged)
 
     milliseconds = 10 * math.ceil(min(30, max(5, 100 / count)))
     with Lease() as lease:
@@ -97,7 +115,8 @@ def _widened(area: Rect, rule: Rule, generations: Iterable[View]) -> Rect:
     return enclosing([area, path.grown(1) if path and has_left else None]) or area
 
 
-def _period(pattern: Pattern, area: Rect | None) -> int | None:
+def loop_length(pattern: Pattern, area: Rect | None) -> int | None:
+    """The number of frames after which an area repeats, if a GIF can have so many."""
     visible = replace(pattern, cells=pattern.cells.cropped(area)) if area else pattern
     with stage(0, 0):
         identity = identify(visible, seconds=0.5)

@@ -1,42 +1,80 @@
 """Cells as an image."""
 
 import io
+import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from engine.annotations.looks import PALETTES, USUAL_LOOK, Look, mixed
 from engine.cells.bitmap import TILE_LEVEL, cells_of, cut
 from engine.cells.cells import Cells
 from engine.cells.states import in_odd_states, in_state, to_states
 from engine.cells.view import View
 from engine.geometry import Rect, centred
 from engine.pattern import Pattern
+from engine.pictures.lattices import Lattice, Shades, lattice_of
 from engine.rules import Rule
 from engine.rules.palettes import palette_of
 from engine.rules.tables.icons import Icons
 from engine.supervisor import Lease
 
-_TWO_COLOURS = ["#0e1117", "#ffc45c"]
+OLDEST, SHADES = 7, 16  # as on the page: 0 is dead, then come a cell's ages, and then its trail
+UNFURLED_SIZE = 1200, 630  # what chat apps ask for
+_MIDDLE_AGE = 4
 _LARGEST_CELL = 24
-_SMALLEST_CELL_WITH_GAP = 5
 
 
-def draw(cells: Cells, rule: Rule, area: Rect, width: int, height: int) -> Image.Image:
-    """The area, as large as fits in width × height with whole pixels for every cell."""
-    zoom = 0
-    while (pixels := area.coarsened(zoom)).width > width or pixels.height > height:
+def draw(
+    cells: Cells,
+    rule: Rule,
+    area: Rect,
+    width: int,
+    height: int,
+    look: Look = USUAL_LOOK,
+    aged: Callable[[Shades], Shades] | None = None,
+) -> Image.Image:
+    """The area, as large as fits in width × height with whole pixels for every cell.
+
+    `aged` turns live cells into their shades. Without it, all are of one age.
+    """
+    lattice, zoom = lattice_of(rule), 0
+    while not (size := _cell_size(lattice, pixels := area.coarsened(zoom), width, height)):
         zoom += 1
-    size = min(width // pixels.width, height // pixels.height, _LARGEST_CELL)
-    square = np.ones((size, size), np.uint8)
-    if size >= _SMALLEST_CELL_WITH_GAP:
-        square[-1, :] = square[:, -1] = 0
-    lease = Lease(2 * pixels.area * size**2)  # and as much again for a crop or a comparison
-    image = lease.tie_to(Image.fromarray(np.kron(_states(cells, rule, pixels, zoom), square)))
-    is_plain = rule.states == 2 or (zoom and rule.file)
-    colours = _TWO_COLOURS if is_plain else [swatch.dark for swatch in palette_of(rule)]
+    # As much again is for a crop or a comparison.
+    lease = Lease(2 * math.prod(lattice.extent(pixels.width, pixels.height, size)))
+    shades, colours = _states(cells, rule, pixels, zoom), _colours(look)
+    if rule.states > 2 and not (zoom and rule.file):
+        is_dark = PALETTES[look.palette].dark.is_dark
+        colours[1:] = [swatch.dark if is_dark else swatch.light for swatch in palette_of(rule)[1:]]
+    elif aged:
+        shades = aged(shades)
+    else:
+        colours[1:] = [colours[_MIDDLE_AGE]]
+    image = lease.tie_to(Image.fromarray(lattice.pixels(shades, size)))
     image.putpalette(bytes.fromhex("".join(colour[1:] for colour in colours)))
     return image
+
+
+def _cell_size(lattice: Lattice, cells: Rect, width: int, height: int) -> int:
+    """The largest that fits, or 0 if none does."""
+    for size in range(_LARGEST_CELL, 0, -1):
+        across, down = lattice.extent(cells.width, cells.height, size)
+        if across <= width and down <= height:
+            return size
+    return 0
+
+
+def _colours(look: Look) -> list[str]:
+    """For each shade."""
+    board, young, grown, old, trail, plain, *_ = PALETTES[look.palette].dark
+    tints = [mixed(grown, old, age / (OLDEST - 2)) for age in range(OLDEST - 1)]
+    steps = SHADES - OLDEST - 1
+    fading = [mixed(board, trail, (steps - step) / steps / 2) for step in range(steps)]
+    alive = [young, *tints] if look.colouring == "age" else [plain] * OLDEST
+    return [board, *alive, *fading]
 
 
 def _states(cells: Cells, rule: Rule, pixels: Rect, zoom: int) -> NDArray[np.uint8]:
@@ -61,17 +99,19 @@ def png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def thumbnail(cells: Cells, rule: Rule, width: int, height: int) -> bytes:
+def thumbnail(cells: Cells, rule: Rule, width: int, height: int, look: Look = USUAL_LOOK) -> bytes:
     """The whole pattern in the middle of a PNG of exactly this size."""
-    drawing = draw(cells, rule, framing(cells.bounds), width, height)
+    drawing = draw(cells, rule, framing(cells.bounds), width, height, look)
     left, top = (drawing.width - width) // 2, (drawing.height - height) // 2
     return png(drawing.crop((left, top, left + width, top + height)))
 
 
 def still(pattern: Pattern, area: Rect | None, size: tuple[int, int]) -> bytes:
     """A PNG of an area, within this size; or of the whole pattern, at exactly this size."""
-    cells, rule = pattern.cells, pattern.rule
-    return png(draw(cells, rule, area, *size)) if area else thumbnail(cells, rule, *size)
+    cells, rule, look = pattern.cells, pattern.rule, pattern.annotations.look
+    return (
+        png(draw(cells, rule, area, *size, look)) if area else thumbnail(cells, rule, *size, look)
+    )
 
 
 def rows_of_bits(view: View, zoom: int, pixels: Rect) -> bytes:

@@ -26,6 +26,18 @@ def query_for(snapshot: Snapshot) -> str:
     if snapshot.view.population > MAX_LINKED_CELLS:
         raise _too_large(f"it has over {MAX_LINKED_CELLS:,} live cells")
     board = snapshot.pattern()
+    look = board.annotations.opening.look
+    query = (f"look={look}&" if look else "") + _query_without_look(_without_look(board))
+    if len(query) > MAX_LINK:
+        raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
+    return query
+
+
+def _without_look(pattern: Pattern) -> Pattern:
+    return replace(pattern, annotations=pattern.annotations.with_look(None))
+
+
+def _query_without_look(board: Pattern) -> str:
     codes = filter(APGCODE.fullmatch, [board.name, *board.comments[:1]])
     for name in [*services().library.ids_named(board.name), *codes]:  # what may have opened it
         if _is_exact(query := _query_of(pattern=name), board, name):
@@ -69,7 +81,7 @@ def _is_exact(query: str, board: Pattern, name: str = "") -> bool:
     """The same cells in the same place, with the same rule, generation and notes."""
     if not (opened := _opened(query)):
         return False
-    titled = replace(opened, name=opened.name[:MAX_TITLE], notices=())
+    titled = replace(_without_look(opened), name=opened.name[:MAX_TITLE], notices=())
     return board in (titled, replace(titled, name=name, comments=()))
 
 

@@ -7,25 +7,32 @@ import segno
 from flask import Blueprint, url_for
 
 from app.protocol.errors import Code, RefusalError
-from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE
+from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE, MAX_WINDOW_TILES
 from app.protocol.replies import Extent, PatternLink, Progress
+from app.stream.film import film_of
+from app.stream.frames import Window
 from app.web.links.writing import query_for
 from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment, text
-from app.web.routes.typed import Gif, Gzip, Png, Svg, Text, typed
+from app.web.routes.typed import Gif, Gzip, Media, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, snapshot_of
 from engine import library
 from engine.analysis import GENERATIONS, Appearance, Identity, body_of, first_appearance, name_of
+from engine.cells import MAX_ZOOM
 from engine.formats import WRITERS, cautions_about, writer_for
 from engine.geometry import PLANE, Rect
 from engine.library import identify_and_name, identify_at
 from engine.pattern import Pattern
-from engine.pictures import MAX_GIF_FRAMES, animation, still
+from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_length, still
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 
 _MAX_PLACES, _MAX_SEARCHED = 500, 1_000_000
 _EXTENSIONS = [name + zipped for name in WRITERS for zipped in ("", ".gz")]
+
+
+class Film(Media):
+    default_mimetype = "application/octet-stream"
 
 
 class BoardIdentity(Identity, frozen=True, kw_only=True):
@@ -60,8 +67,8 @@ def _framed(area: Rect | None) -> Rect | None:
 def picture(
     access: Watcher,
     area: Area,
-    width: Annotated[int, integer("width", 1200, 64, MAX_PICTURE_SIDE)],
-    height: Annotated[int, integer("height", 630, 64, MAX_PICTURE_SIDE)],
+    width: Annotated[int, integer("width", UNFURLED_SIZE[0], 64, MAX_PICTURE_SIDE)],
+    height: Annotated[int, integer("height", UNFURLED_SIZE[1], 64, MAX_PICTURE_SIDE)],
     _job: Job,
 ) -> Png:
     """A PNG of the whole pattern or of `area`, within `width` by `height` pixels."""
@@ -71,7 +78,7 @@ def picture(
 
 @routes.get("/pattern.gif")
 @typed
-def film(
+def gif(
     access: Watcher,
     area: Area,
     width: Annotated[int, integer("width", 600, 64, MAX_GIF_SIDE)],
@@ -84,6 +91,34 @@ def film(
     frame, board, seconds = _framed(area), snapshot_of(access), services().settings.job_seconds
     options = frame, (width, height), frames, seconds, bool(follow)
     return as_job(lambda: Gif(animation(board.pattern(), *options)))
+
+
+@routes.get("/film")
+@typed
+def film(
+    access: Watcher,
+    area: Area,
+    zoom: Annotated[int, integer("zoom", 0, 0, MAX_ZOOM)],
+    frames: Annotated[int, integer("frames", 60, 1, MAX_GIF_FRAMES)],
+    loop: Annotated[int, integer("loop", 0, 0, 1)],
+    _job: Job,
+) -> Film:
+    """The socket's frames for `area`, a generation apart, each after its length in four bytes.
+
+    With `loop`, an area that repeats gets one period in place of `frames`.
+    """
+    shown = _framed(area)
+    if not shown or (tiles := shown.coarsened(zoom + 6)).area > MAX_WINDOW_TILES:
+        problem = f"a film needs an `area` of at most {MAX_WINDOW_TILES:,} tiles at its `zoom`"
+        raise RefusalError(problem, Code.OVER_LIMIT)
+    board, seconds = snapshot_of(access), services().settings.job_seconds
+
+    def shoot() -> Film:
+        pattern = board.pattern()
+        count = (loop and loop_length(pattern, shown)) or frames
+        return Film(film_of(pattern, Window(zoom, tiles), count, seconds))
+
+    return as_job(shoot)
 
 
 @routes.get("/progress")

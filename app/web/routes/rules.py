@@ -1,9 +1,10 @@
-"""The gallery of rules, and the icons of a rule file."""
+"""The gallery of rules, the palettes, the icons of a rule file, and a link's own picture."""
 
 import secrets
 from typing import Annotated, TypeAlias
 
 from flask import Blueprint, request
+from msgspec import Struct
 
 from app.protocol.errors import Code, RefusalError
 from app.protocol.replies import Surprise
@@ -11,12 +12,30 @@ from app.web.links.reading import pattern_in, query_in
 from app.web.routes.inputs import Job, Watcher
 from app.web.routes.typed import Input, Png, typed
 from app.web.work import as_job, rule_of
+from engine.annotations import OUR_PALETTES, PALETTES
 from engine.formats import encode
 from engine.library import Exhibits, exhibits, surprise
-from engine.pictures import icon_sheet
+from engine.pictures import UNFURLED_SIZE, icon_sheet, still
 from engine.rules import Rule
 
 routes = Blueprint("rules", __name__, url_prefix="/api")
+
+
+class Palettes(Struct):
+    """`colours` has every palette's, for a `dark` page and a `light` one.
+
+    Those that are not `offered` on the page are LifeViewer's themes.
+    """
+
+    offered: tuple[str, ...]
+    colours: dict[str, dict[str, dict[str, str]]]
+
+
+@routes.get("/palettes")
+@typed
+def palettes() -> Palettes:
+    """The palettes that `look` takes."""
+    return Palettes(OUR_PALETTES, {name: palette.as_dict() for name, palette in PALETTES.items()})
 
 
 @routes.get("/rules")
@@ -59,6 +78,7 @@ def _text(name: str) -> Input:
 Name: TypeAlias = Annotated[str | None, _text("pattern")]
 Rle: TypeAlias = Annotated[str | None, _text("rle")]
 RuleText: TypeAlias = Annotated[str | None, _text("rule")]
+LookText: TypeAlias = Annotated[str | None, _text("look")]
 
 
 @routes.get("/link/icons.png")
@@ -67,3 +87,11 @@ def icons_of_link(_pattern: Name, _rle: Rle, _rule: RuleText, _job: Job) -> Png:
     """The icons of the rule file of a link's pattern, in a column from state 1 down."""
     query = query_in(request.query_string)
     return as_job(lambda: _icons_of(pattern_in(query).rule))
+
+
+@routes.get("/link/pattern.png")
+@typed
+def picture_of_link(_pattern: Name, _rle: Rle, _rule: RuleText, _look: LookText, _job: Job) -> Png:
+    """A link's pattern, in the picture that chat apps show with the link."""
+    query = query_in(request.query_string)
+    return as_job(lambda: Png(still(pattern_in(query), None, UNFURLED_SIZE)))

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lifecast
-from engine.annotations import Annotations, Label, Opening, Viewpoint
+from engine.annotations import Annotations, Label, Look, Opening, Viewpoint
+from engine.annotations.labels import Journey, Waypoint
 from engine.formats import lifeviewer
 from tests.support.patterns import pattern_of
 from tests.support.reference import GLIDER
@@ -33,7 +34,13 @@ def test_a_script_is_read_and_its_other_words_stay():
             Label("moves ]] on", 96, 200, 24, "#ffa500", 0.25, **moving),
         ),
         (Viewpoint("Close", 107, 207, 4, "THEME 3 POITRANS 50"), Viewpoint("", 107, 202, 4)),
-        Opening(Viewpoint("", 112, 198, 0.5), rate=60, autostart=True),
+        Opening(
+            Viewpoint("", 112, 198, 0.5),
+            rate=60,
+            autostart=True,
+            look=Look("fire", "trails"),
+            journey=Journey((Waypoint(100, dx=40, zoom=3, text="Later"),)),
+        ),
     )
     assert pattern.comments == (
         "A glider. [[ THEME 2 ZOOM -2 X 10 Y -3 GPS 15 STEP 4 AUTOSTART ]]",
@@ -117,3 +124,45 @@ def test_labels_past_the_limit_cost_no_arithmetic_and_later_words_still_count(mo
     pattern = lifecast.parse("#C [[ " + 'LABEL 1 2 3 "a" ' * 10_000 + "POI X 4 ]]\n3o!")
     assert (len(pattern.annotations.labels), pattern.annotations.viewpoints[0].x) == (2000, 5)
     assert len(made) == 3 * 2000 + 1
+
+
+def opening_of(script):
+    return lifecast.parse(f"#C [[ {script} ]]\n3o!").annotations.opening
+
+
+@pytest.mark.parametrize(
+    ("script", "journey"),
+    [
+        ("T 0 ZOOM 4", None),
+        ("STOP 30 LOOP 90", Journey(stop=30, loop=90)),
+        ("TRACKLOOP 4 1/4 -1/4", Journey(track=(0.25, -0.25), loop=4)),
+        ("TRACKBOX 1 0 0 -1/2", Journey(track=(0.5, -0.25))),
+        ("T 9 T 5 X 3 PAUSE -1 LOOP 0 TRACK 1", Journey((Waypoint(9),))),
+        (
+            'PAUSE 1.5 "Wait" T 10 Y -4 LINEAR ALL STEP 2 THEME Book PAUSE 2 Z -2 GPS 5',
+            Journey(
+                (
+                    Waypoint(0, 1.5, text="Wait"),
+                    Waypoint(10, 0, 0, -4, None, True, "", Look("book", "trails"), 120),
+                    Waypoint(10, 2, 0, -4, 0.5, True, "", Look("book", "trails"), 5),
+                )
+            ),
+        ),
+    ],
+)
+def test_waypoints_carry_on_from_one_another(script, journey):
+    assert opening_of(script).journey == journey
+
+
+def test_waypoints_past_the_limit_are_left_out_with_a_notice():
+    pattern = lifecast.parse(f"#C [[ {'PAUSE 1 ' * 501}X 5 ]]\n3o!")
+    assert pattern.annotations.opening.journey.waypoints == (Waypoint(0, 1),) * 500
+    assert "past the limits" in pattern.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("word", "look"),
+    [("6", Look("inverse")), ("LifeHistory", Look("lifehistory", "trails")), ("99", None)],
+)
+def test_a_theme_goes_by_its_name_or_its_number(word, look):
+    assert opening_of(f"THEME {word}").look == look
