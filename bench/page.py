@@ -12,6 +12,7 @@ from tests.support.page import PHONE, Person
 from tests.support.programs import system_chromium
 
 FULL_HD = {"viewport": {"width": 1920, "height": 1080}}
+TRAILS: dict[str, Any] = {"look": {"palette": "aurora", "colouring": "trails"}}
 PLANE, TORUS = "B3/S23", "B3/S23:T1920,1080"
 
 _NOTE_FIRST_CELLS = """
@@ -46,9 +47,17 @@ _OPEN_LIBRARY = """() => new Promise((done) => {
 
 
 def _watch_soup(
-    browser: Any, server: Any, rule: str, size: int, pans: bool, slowdown: int, **options: Any
+    browser: Any,
+    server: Any,
+    rule: str,
+    size: int,
+    pans: bool,
+    slowdown: int,
+    look: dict[str, str] | None = None,
+    **options: Any,
 ) -> list[float]:
     session = server.create(lifecast.encode(soup(1920, 1080, rule)))
+    server.command(session, "look", **look or {})
     server.command(session, "speed", rate=60)
     person = Person(browser, session["url"], **options)
     person.app(f"app.camera.zoomBy({size} * app.camera.ratio / app.camera.cellSize)")
@@ -97,6 +106,8 @@ def page() -> Iterator[Row]:
             ("1920×1080 at 4 px a cell, on a torus", TORUS, 4, False, 1, FULL_HD, 60),
             ("The same on the plane", PLANE, 4, False, 1, FULL_HD, 60),
             ("The same while panning", PLANE, 4, True, 1, FULL_HD, 60),
+            ("The same in another palette, with trails", PLANE, 4, True, 1, FULL_HD | TRAILS, 60),
+            ("Panning over hexagons of 12 px", "B2/S34H", 12, True, 1, FULL_HD, 60),
             ("Panning at 1 px a cell, the whole soup in view", PLANE, 1, True, 1, FULL_HD, 60),
             ("Panning on a phone at 4 px a cell, CPU slowed 4×", PLANE, 4, True, 4, PHONE, 30),
         ]

@@ -53,6 +53,7 @@ export class Tile {
     for (let byte = 0; byte < TILE_BYTES; byte++) {
       const alive = bits[byte];
       const was = shades[byte];
+      if (!(alive | was)) continue;
       shades[byte] =
         next[((was & 255) << 2) | (alive & 3)] |
         (next[(((was >> 8) & 255) << 2) | ((alive >> 2) & 3)] << 8) |
@@ -85,15 +86,15 @@ export class Board {
   trails = false;
   /** Cells of many states are coloured by those, so they need no shades. */
   hasStates = false;
-  #generation = 0n;
+  generation = 0n;
 
   /** @param {Frame} frame */
   apply(frame) {
     this.#moveTo(frame.window, frame.fresh);
-    const advanced = frame.generation !== this.#generation;
+    const advanced = frame.generation !== this.generation;
     const next = advanced ? (this.trails ? FADING : AGEING) : EDITING;
     const changed = new Set();
-    this.#generation = frame.generation;
+    this.generation = frame.generation;
     forEachTile(frame.records, (index, ago, bits) => {
       if (ago && ago < FIRST_LAYER) {
         this.tiles[index]?.seed(bits, ago, ago === frame.seeds ? OLDEST : ago + 1);

@@ -1,5 +1,6 @@
 /** @import {Cell, Rect} from "./geometry.js" */
 import { max, middleOf, nearestIn, PLANE, rectFrom } from "./geometry.js";
+import { Lattice } from "./lattice.js";
 import { Value } from "./value.js";
 
 /** @typedef {{x: [string, number], y: [string, number], scale: number}} Position as JSON */
@@ -24,26 +25,12 @@ class Axis {
   }
 
   /**
-   * A cell near the middle, and the whole device pixel on which it starts.
-   * @param {Camera} camera
-   * @returns {[bigint, number]}
+   * The first cell of the dot in the middle, and how far the middle is past it.
+   * @type {(zoom: number) => [bigint, number]}
    */
-  anchor({ zoom, cellSize }) {
+  anchor(zoom) {
     const cell = (this.cell >> BigInt(zoom)) << BigInt(zoom);
-    const past = Number(this.cell - cell) + this.fraction;
-    return [cell, Math.round(this.length / 2 - past * cellSize)];
-  }
-
-  /** @type {(camera: Camera, cell: bigint) => number} */
-  toScreen(camera, cell) {
-    const [anchor, position] = this.anchor(camera);
-    return position + Number(cell - anchor) * camera.cellSize;
-  }
-
-  /** @type {(camera: Camera, position: number) => bigint} */
-  toCell(camera, position) {
-    const [anchor, start] = this.anchor(camera);
-    return anchor + BigInt(Math.floor((position - start) / camera.cellSize));
+    return [cell, Number(this.cell - cell) + this.fraction];
   }
 }
 
@@ -60,6 +47,8 @@ export class Camera {
   ratio = 1;
   zoom = 0;
   cellSize = 16;
+  rowHeight = 16;
+  lattice = new Lattice();
   /** How much of each edge the controls cover. */
   covered = { left: 0, right: 0, top: 0, bottom: 0 };
   /** Changes with every move, and says whether the person made it by hand. */
@@ -96,29 +85,57 @@ export class Camera {
 
   /** @type {(x: number, y: number) => Cell} */
   cellAt(x, y) {
-    return { x: this.#x.toCell(this, x), y: this.#y.toCell(this, y) };
+    const [cell, left, top] = this.#anchor();
+    const [dx, dy] = this.lattice.holding(...this.#cellsIn(x - left, y - top));
+    return { x: cell.x + BigInt(dx), y: cell.y + BigInt(dy) };
   }
 
-  /** @type {(cell: Cell) => [number, number]} */
-  pointOf({ x, y }) {
-    return [this.#x.toScreen(this, x), this.#y.toScreen(this, y)];
+  /** @type {(dx: number, dy: number) => [number, number]} so many cells, in pixels */
+  stepOf(dx, dy) {
+    return [(dx - this.lattice.skew * dy) * this.cellSize, dy * this.rowHeight];
+  }
+
+  /** @type {(cell: Cell) => [number, number]} where a step from the cell's coordinates begins */
+  cornerOf({ x, y }) {
+    const [cell, left, top] = this.#anchor();
+    const [dx, dy] = this.stepOf(Number(x - cell.x), Number(y - cell.y));
+    return [left + dx, top + dy];
+  }
+
+  /** @type {(cell: Cell) => [number, number]} half of `cellSize` up and left of its middle */
+  pointOf(cell) {
+    const [[left, top], [dx, dy]] = [this.cornerOf(cell), this.stepOf(0.5, 0.5)];
+    return [left + dx - this.cellSize / 2, top + dy - this.cellSize / 2];
   }
 
   /** @type {(rect: Rect) => [number, number, number, number]} */
   boxOf(rect) {
-    const { cellSize } = this;
-    return [...this.pointOf(rect), Number(rect.width) * cellSize, Number(rect.height) * cellSize];
+    const [[left, top], [slant, height]] = [
+      this.cornerOf(rect),
+      this.stepOf(0, Number(rect.height)),
+    ];
+    return [left + slant, top, Number(rect.width) * this.cellSize - slant, height];
   }
 
   /** @returns {Rect} */
   visible(margin = 0) {
-    return this.#between(-margin, -margin, this.width + margin, this.height + margin);
+    const overhang =
+      (this.lattice.skew * this.cellSize * (this.height + 2 * margin)) / this.rowHeight;
+    const side = margin + overhang / 2;
+    return this.#between(-side, -margin, this.width + side, this.height + margin);
   }
 
   /** What is visible and not behind the controls. */
   clear() {
     const { left, right, top, bottom } = this.covered;
     return this.#between(left, top, this.width - right, this.height - bottom);
+  }
+
+  /** @param {Rect} rect whether all of it is clear of the controls */
+  shows(rect) {
+    const [[x, y, width, height], { left, right, top, bottom }] = [this.boxOf(rect), this.covered];
+    const [across, down] = [this.width - right - x - width, this.height - bottom - y - height];
+    return Math.min(x - left, y - top, across, down) > -this.cellSize;
   }
 
   /** The same, less the cells that its edges cut through. */
@@ -146,8 +163,10 @@ export class Camera {
   /** Pans just far enough to bring a cell out from behind the controls, or onto the screen. */
   reveal(/** @type {Cell} */ cell) {
     const nearest = nearestIn(this.inner(), cell);
-    const [dx, dy] = [Number(nearest.x - cell.x), Number(nearest.y - cell.y)];
-    if (dx || dy) this.pan(dx * this.cellSize, dy * this.cellSize);
+    const [dx, dy] = this.stepOf(Number(nearest.x - cell.x), Number(nearest.y - cell.y));
+    const x = this.pointOf(cell)[0] + dx; // slanting rows may still leave it at one side
+    const further = Math.max(-x, 0) + Math.min(this.width - this.cellSize - x, 0);
+    if (dx || dy || further) this.pan(dx + further, dy);
   }
 
   /** Zooms while keeping whatever is at (x, y) where it is. */
@@ -163,11 +182,14 @@ export class Camera {
    * Shows a rectangle as large as it fits between the controls.
    * @param {Rect} rect
    */
-  frame(rect, { fill = 0.9, largest = LARGEST_FITTED_CELL, byHand = false } = {}) {
+  frame(
+    rect,
+    { fill = 0.9, largest = LARGEST_FITTED_CELL, byHand = false, skew = this.lattice.skew } = {},
+  ) {
     const { left, right, top, bottom } = this.covered;
     const room = Math.max(this.height - top - bottom, this.height / 4);
     const size = Math.min(
-      (this.width - left - right) / Number(rect.width),
+      (this.width - left - right) / (Number(rect.width) + skew * Number(rect.height)),
       room / Number(rect.height),
     );
     this.#setScale(Math.min((fill * size) / this.ratio, largest));
@@ -183,33 +205,52 @@ export class Camera {
    * @param {readonly (string | bigint)[]} area
    */
   copy(area) {
-    this.frame(rectFrom(area), { fill: 1.04, largest: LARGEST_CELL });
+    this.frame(rectFrom(area), { fill: 1.04, largest: LARGEST_CELL, skew: 0 });
   }
 
-  /** @type {(left: number, top: number, right: number, bottom: number) => Rect} */
+  /** @returns {[Cell, number, number]} a cell near the middle, and its corner in whole pixels */
+  #anchor() {
+    const [[x, pastX], [y, pastY]] = [this.#x.anchor(this.zoom), this.#y.anchor(this.zoom)];
+    const [dx, dy] = this.stepOf(pastX, pastY);
+    return [{ x, y }, Math.round(this.width / 2 - dx), Math.round(this.height / 2 - dy)];
+  }
+
+  /** @type {(dx: number, dy: number) => [number, number]} the reverse of `stepOf` */
+  #cellsIn(dx, dy) {
+    const rows = dy / this.rowHeight;
+    return [dx / this.cellSize + this.lattice.skew * rows, rows];
+  }
+
+  /**
+   * The rows of a box, and the columns of its middle row.
+   * @type {(left: number, top: number, right: number, bottom: number) => Rect}
+   */
   #between(left, top, right, bottom) {
-    const [first, last] = [
-      this.cellAt(left, top),
-      this.cellAt(right - 1, Math.max(top, bottom - 1)),
-    ];
-    return { ...first, width: last.x - first.x + 1n, height: last.y - first.y + 1n };
+    const last = Math.max(top, bottom - 1);
+    const [x, end] = [left, right - 1].map((at) => this.cellAt(at, (top + last) / 2).x);
+    const [y, low] = [top, last].map((at) => this.cellAt(left, at).y);
+    return { x, y, width: end - x + 1n, height: low - y + 1n };
   }
 
   /** @type {(dx: number, dy: number) => void} */
   #shift(dx, dy) {
-    this.#x.move(dx / this.cellSize);
-    this.#y.move(dy / this.cellSize);
+    const [across, down] = this.#cellsIn(dx, dy);
+    this.#x.move(across);
+    this.#y.move(down);
   }
 
   /** @param {number} scale */
   #setScale(scale) {
-    const crowding = Math.ceil(Math.sqrt((this.width * this.height) / MOST_PIXELS));
+    const pixels = (this.width + this.lattice.skew * this.height) * this.height;
+    const crowding = Math.ceil(Math.sqrt(pixels / MOST_PIXELS));
     const smallestDot = Math.max(Math.floor(this.ratio), crowding, 1);
     const least = smallestDot / this.ratio / 2 ** DEEPEST_ZOOM;
     this.#scale = Math.min(Math.max(scale, least), LARGEST_CELL);
     const wanted = this.#scale * this.ratio * (1 + 1e-9);
     this.zoom = Math.max(0, Math.ceil(Math.log2(smallestDot / wanted)));
-    this.cellSize = Math.floor(wanted * 2 ** this.zoom) / 2 ** this.zoom;
+    const dot = Math.floor(wanted * 2 ** this.zoom);
+    this.cellSize = dot / 2 ** this.zoom;
+    this.rowHeight = this.lattice.rowHeight(dot) / 2 ** this.zoom;
   }
 
   /** @param {boolean} byHand */

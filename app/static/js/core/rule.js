@@ -2,7 +2,7 @@
 
 /** @typedef {{B: string[], S: string[], rest: string}} Halves each a list such as ["2-a", "3"] */
 
-const HALF = "(?:\\d[-aceijknqrtwyz]*)*";
+const HALF = "(?:\\d[-aceijkmnopqrtwyz]*)*";
 // As in engine/rules/lifelike.py. After the halves may come a number of states, or marks.
 const SPELLINGS = [
   `b(?<B>${HALF})(?:[/_]s?|s|(?=[hv]?(?::|$)))(?<S>${HALF})`,

@@ -2,6 +2,7 @@
 /** @import {Window} from "../core/frame.js" */
 /** @import {Rect} from "../core/geometry.js" */
 /** @import {Camera} from "../core/camera.js" */
+/** @import {Surface} from "../core/lattice.js" */
 import { cellsOf, TILE_BYTES } from "../core/frame.js";
 import { covers, overlap } from "../core/geometry.js";
 
@@ -27,14 +28,27 @@ export class Picture {
   /** @type {Uint32Array | null} */
   #shades = null;
 
-  /** @type {(board: Board, shades: Uint32Array) => void} */
-  update({ window, tiles, hasStates }, shades) {
+  /** @type {ImageData | null} */
+  #blended = null;
+  #isOnCanvas = false;
+  /** The pixels of two dots, for each byte of their shades. */
+  #pairs = new BigInt64Array(256);
+  #twos = new BigInt64Array(1);
+
+  /**
+   * `blend` may give an image to show in place of the true one.
+   * @type {(board: Board, shades: Uint32Array, blend: (image: ImageData) => ImageData | void) => void}
+   */
+  update({ window, tiles, hasStates }, shades, blend) {
     if (!window.columns) return;
     const everything = window !== this.#window || shades !== this.#shades;
     [this.#window, this.#shades] = [window, shades];
     if (everything) {
       this.#makeRoom(64 * window.columns, 64 * window.rows);
       this.#pixels.fill(shades[0]);
+      const halves = new Uint32Array(this.#pairs.buffer);
+      for (let pair = 0; pair < 256; pair++)
+        halves.set([shades[pair & 15], shades[pair >> 4]], 2 * pair);
     }
     let changed = everything;
     tiles.forEach((tile, index) => {
@@ -42,18 +56,31 @@ export class Picture {
       const [column, row] = [index % window.columns, Math.floor(index / window.columns)];
       const corner = 64 * (row * this.#image.width + column);
       if (hasStates) this.#paintStates(tile, corner, shades);
-      else this.#paint(tile, corner, shades, everything);
+      else this.#paint(tile, corner / 2, everything);
       changed = true;
     });
-    if (changed) this.#context.putImageData(this.#image, 0, 0);
+    if (!changed && !this.isBlended) return;
+    this.#blended = blend(this.#image) ?? null;
+    this.#isOnCanvas = false;
   }
 
-  /** @type {(context: CanvasRenderingContext2D, camera: Camera, dx?: number, dy?: number) => void} */
-  draw(context, camera, dx = 0, dy = 0) {
+  get isBlended() {
+    return this.#blended !== null;
+  }
+
+  /** @type {(on: Surface, isAlone?: boolean) => void} `isAlone` if it simply replaces what is there */
+  draw(on, isAlone = false) {
     if (!this.#window) return;
-    const [left, top, width, height] = camera.boxOf(cellsOf(this.#window));
+    const [{ camera }, cells] = [on, cellsOf(this.#window)];
+    const [width, height] = [Number(cells.width), Number(cells.height)];
     const [across, down] = [64 * this.#window.columns, 64 * this.#window.rows];
-    context.drawImage(this.#canvas, 0, 0, across, down, left + dx, top + dy, width, height);
+    const [left, top, wide] = camera.boxOf(cells);
+    // At a pixel a dot, going by way of our own canvas would copy every pixel once more.
+    if (isAlone && wide === across && !camera.lattice.skew && this.fills(camera))
+      return on.context.putImageData(this.#blended ?? this.#image, left, top, 0, 0, across, down);
+    camera.lattice.project(on, cells, (context) =>
+      context.drawImage(this.#asCanvas(), 0, 0, across, down, 0, 0, width, height),
+    );
   }
 
   /**
@@ -69,7 +96,7 @@ export class Picture {
     image.width = Math.ceil(Number(part.width) / dot);
     image.height = Math.ceil(Number(part.height) / dot);
     const [left, top] = [known.x - part.x, known.y - part.y].map((at) => Number(at) / dot);
-    image.getContext("2d")?.drawImage(this.#canvas, Math.round(left), Math.round(top));
+    image.getContext("2d")?.drawImage(this.#asCanvas(), Math.round(left), Math.round(top));
     const [x, y] = [Number(part.x - rect.x), Number(part.y - rect.y)];
     return {
       image,
@@ -83,6 +110,12 @@ export class Picture {
     return this.#window !== null && covers(cellsOf(this.#window), camera.visible());
   }
 
+  #asCanvas() {
+    if (!this.#isOnCanvas) this.#context.putImageData(this.#blended ?? this.#image, 0, 0);
+    this.#isOnCanvas = true;
+    return this.#canvas;
+  }
+
   /**
    * Panning keeps changing a window's size by a tile, so the image shrinks only when far too big.
    * @type {(width: number, height: number) => void}
@@ -94,6 +127,7 @@ export class Picture {
     Object.assign(this.#canvas, { width, height });
     this.#image = new ImageData(width, height);
     this.#pixels = new Uint32Array(this.#image.data.buffer);
+    this.#twos = new BigInt64Array(this.#image.data.buffer);
   }
 
   /** @type {(tile: Tile, corner: number, colours: Uint32Array) => void} */
@@ -114,24 +148,19 @@ export class Picture {
     tile.painted = true;
   }
 
-  /** @type {(tile: Tile, corner: number, colours: Uint32Array, onBlank: boolean) => void} */
-  #paint(tile, corner, colours, onBlank) {
-    const [pixels, stride] = [this.#pixels, this.#image.width];
+  /** @type {(tile: Tile, corner: number, onBlank: boolean) => void} two dots at a time */
+  #paint(tile, corner, onBlank) {
+    const [twos, pairs, stride] = [this.#twos, this.#pairs, this.#image.width / 2];
     const { shades, drawn } = tile;
     if (onBlank) drawn.fill(0);
     for (let byte = 0; byte < TILE_BYTES; byte++) {
       const eight = shades[byte];
       if (eight === drawn[byte]) continue;
-      const at = corner + (byte >> 3) * stride + 8 * (byte & 7);
-      // Written out, since a loop takes half as long again, and a large soup's time goes here.
-      pixels[at] = colours[eight & 15];
-      pixels[at + 1] = colours[(eight >> 4) & 15];
-      pixels[at + 2] = colours[(eight >> 8) & 15];
-      pixels[at + 3] = colours[(eight >> 12) & 15];
-      pixels[at + 4] = colours[(eight >> 16) & 15];
-      pixels[at + 5] = colours[(eight >> 20) & 15];
-      pixels[at + 6] = colours[(eight >> 24) & 15];
-      pixels[at + 7] = colours[(eight >> 28) & 15];
+      const at = corner + (byte >> 3) * stride + 4 * (byte & 7);
+      twos[at] = pairs[eight & 255];
+      twos[at + 1] = pairs[(eight >> 8) & 255];
+      twos[at + 2] = pairs[(eight >> 16) & 255];
+      twos[at + 3] = pairs[eight >>> 24];
     }
     drawn.set(shades);
     tile.painted = true;

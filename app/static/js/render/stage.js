@@ -4,30 +4,35 @@
 /** @import {Stroke} from "../core/ink.js" */
 /** @import {Placement} from "../core/placement.js" */
 /** @import {Box} from "./picture.js" */
-/** @import {Swatch, Theme} from "./theme.js" */
+/** @import {Theme} from "./theme.js" */
 
+import { overlap } from "../core/geometry.js";
 import { Value } from "../core/value.js";
 import { Picture } from "./picture.js";
 import { readTheme } from "./theme.js";
 
 const GRID_FROM = 7; // CSS pixels a cell
 
-/** The canvas. It draws the board, then each layer, at most once an animation frame. */
+/** A canvas. It draws the board, its scenery and then each layer, at most once an animation frame. */
 export class Stage {
   /** @type {Set<(stage: Stage) => void>} */
   layers = new Set();
+  /** @type {Set<(stage: Stage) => void>} the layers that a download has too */
+  scenery = new Set();
+  /** @type {{blend: (stage: Stage, image: ImageData, now: number) => ImageData | void} | null} */
+  flashGuard = null;
   /** @type {Rect | null} */
   grid = null;
   /** Whether live cells are so few that single pixels would be missed. */
   sparse = false;
   picture = new Picture();
   /** @type {Theme} */
-  theme = readTheme("age", null);
+  theme = readTheme({}, {});
   recoloured = new Value(this.theme);
   /** Set while the rule has icons. `of` makes a state's icon as an element. */
-  icons = new Value(/** @type {{draw: () => void, of: (state: number) => Node} | null} */ (null));
-  /** A rule file's state 1 is no more alive than the others, so zoomed out they are all alike. */
-  #isPlainFromAfar = false;
+  icons = new Value(
+    /** @type {{draw: (stage: Stage) => void, of: (state: number) => Node} | null} */ (null),
+  );
   #scheduled = false;
 
   /**
@@ -43,23 +48,22 @@ export class Stage {
       canvas.getContext("2d", { alpha: false })
     );
     camera.moved.onChange(() => this.redraw());
-    this.#followSize();
+    if (canvas.isConnected) this.#followSize(); // a download's is on no page
   }
 
-  /** @type {(colouring: string, rule: {palette: Swatch[] | null, has_file: boolean}) => void} */
-  recolour(colouring, { palette, has_file }) {
-    this.theme = readTheme(colouring, palette);
-    this.#isPlainFromAfar = has_file && palette !== null;
-    this.board.trails = colouring === "trails";
-    this.board.hasStates = palette !== null;
-    this.recoloured.set(this.theme);
+  /** @param {Theme} theme */
+  recolour(theme) {
+    this.theme = theme;
+    this.board.trails = theme.hasTrails;
+    this.board.hasStates = theme.states.length > 0;
+    this.recoloured.set(theme);
     this.redraw();
   }
 
   redraw() {
-    if (this.#scheduled) return;
+    if (this.#scheduled || !this.canvas.isConnected) return;
     this.#scheduled = true;
-    requestAnimationFrame(() => this.#draw());
+    requestAnimationFrame(() => this.draw());
   }
 
   /**
@@ -75,14 +79,9 @@ export class Stage {
 
   /** @type {(stroke: Stroke, colour: string) => void} */
   drawStroke(stroke, colour) {
-    const { context, camera } = this;
     const gap = this.gridWidth();
-    const size = Math.max(camera.cellSize - gap, 1);
-    context.fillStyle = stroke.state ? colour : this.theme.board;
-    for (const cell of stroke.cells.values()) {
-      const [x, y] = camera.pointOf(cell);
-      context.fillRect(x + gap, y + gap, size, size);
-    }
+    this.context.fillStyle = stroke.state ? colour : this.theme.board;
+    for (const cell of stroke.cells.values()) this.camera.lattice.fillCell(this, cell, gap);
   }
 
   /**
@@ -90,26 +89,38 @@ export class Stage {
    * @type {(rect: Rect, margin?: number) => Box}
    */
   boxOf(rect, margin = 0) {
-    const { camera } = this;
-    const clamp = (/** @type {number} */ at) => Math.min(Math.max(at, -99), 20_000);
-    const [left, top] = camera.pointOf(rect).map((at) => clamp(at - margin));
-    const end = { x: rect.x + rect.width, y: rect.y + rect.height };
-    const [right, bottom] = camera.pointOf(end).map((at) => clamp(at + margin));
-    return [left, top, right - left, bottom - top];
+    const part = this.#nearScreen(rect);
+    const [left, top, width, height] = part ? this.camera.boxOf(part) : [-999, -999, 0, 0];
+    return [left - margin, top - margin, width + 2 * margin, height + 2 * margin];
+  }
+
+  /** @type {(rect: Rect, margin?: number) => void} adds its outline to the path */
+  trace(rect, margin = 0) {
+    const part = this.#nearScreen(rect);
+    if (part) this.camera.lattice.trace(this, part, margin);
+  }
+
+  /** @type {(rect: Rect, colour: string) => void} */
+  fill(rect, colour) {
+    this.context.fillStyle = colour;
+    this.context.beginPath();
+    this.trace(rect);
+    this.context.fill();
   }
 
   /** @type {(rect: Rect, style?: {dashed?: boolean, wash?: number, margin?: number}) => void} */
   outline(rect, { dashed = false, wash = 0, margin = 0 } = {}) {
     const { context, camera } = this;
-    const box = this.boxOf(rect, margin * camera.ratio);
     context.save();
     context.strokeStyle = this.theme.mark;
     context.fillStyle = this.theme.mark;
     context.lineWidth = Math.round(1.5 * camera.ratio);
     context.setLineDash(dashed ? [5 * camera.ratio, 4 * camera.ratio] : []);
-    context.strokeRect(...box);
+    context.beginPath();
+    this.trace(rect, margin * camera.ratio);
+    context.stroke();
     context.globalAlpha = wash;
-    context.fillRect(...box);
+    context.fill();
     context.restore();
   }
 
@@ -133,82 +144,73 @@ export class Stage {
    * @type {(image: HTMLCanvasElement, box: Box, placement: Placement) => void}
    */
   drawPlaced(image, box, placement) {
-    const { context, camera } = this;
-    const [x, y, width, height] = camera.boxOf(placement);
-    const sides = [Number(placement.width), Number(placement.height)];
-    const [across, down] = placement.turns % 2 ? sides.reverse() : sides;
-    context.save();
-    context.translate(x + width / 2, y + height / 2);
-    context.rotate((placement.turns * Math.PI) / 2);
-    context.scale(camera.cellSize * (placement.flip ? -1 : 1), camera.cellSize);
-    context.translate(-across / 2, -down / 2);
-    context.drawImage(image, ...box);
-    context.restore();
+    const [width, height] = [Number(placement.width), Number(placement.height)];
+    const [across, down] = placement.turns % 2 ? [height, width] : [width, height];
+    this.camera.lattice.project(this, placement, (context) => {
+      context.translate(width / 2, height / 2);
+      context.rotate((placement.turns * Math.PI) / 2);
+      context.scale(placement.flip ? -1 : 1, 1);
+      context.translate(-across / 2, -down / 2);
+      context.drawImage(image, ...box);
+    });
   }
 
-  /**
-   * Draws the board's cells again, moved, over what is there.
-   * @type {(dx: number, dy: number) => void}
-   */
-  #drawCellsAgain(dx, dy) {
-    this.context.globalCompositeOperation = this.theme.cellsOnly;
-    this.picture.draw(this.context, this.camera, dx, dy);
-    this.context.globalCompositeOperation = "source-over";
-  }
-
-  #draw() {
-    const { context, camera, theme, picture } = this;
+  /** @param {number} now in milliseconds */
+  draw(now = performance.now()) {
+    const { context, camera, theme, picture, board } = this;
     this.#scheduled = false;
-    const isPlain = this.#isPlainFromAfar && this.board.window.zoom;
-    picture.update(this.board, isPlain ? theme.plain : theme.shades);
+    picture.update(board, board.window.zoom ? theme.fromAfar : theme.shades, (image) =>
+      this.flashGuard?.blend(this, image, now),
+    );
     context.imageSmoothingEnabled = false;
     context.fillStyle = theme.board;
-    if (!picture.fills(camera)) context.fillRect(0, 0, camera.width, camera.height);
-    picture.draw(context, camera);
-    if (this.sparse && camera.zoom) {
-      const dot = Math.round(camera.ratio);
-      this.#drawCellsAgain(dot, 0);
-      this.#drawCellsAgain(0, dot);
-      this.#drawCellsAgain(dot, dot);
-    }
-    this.icons.get()?.draw();
+    if (camera.lattice.skew || !picture.fills(camera))
+      context.fillRect(0, 0, camera.width, camera.height);
+    picture.draw(this, true);
+    if (this.sparse && camera.zoom) this.#thicken(Math.max(Math.round(camera.ratio), 1));
+    if (picture.isBlended) this.redraw();
+    else this.icons.get()?.draw(this);
     if (this.grid) this.#coverBeyond(this.grid);
-    this.#drawGrid();
-    for (const layer of this.layers) layer(this);
+    const lined = this.gridWidth() && this.#nearScreen(this.grid ?? camera.visible());
+    if (lined) camera.lattice.drawGrid(this, lined, theme.grid, this.gridWidth());
+    for (const layer of [...this.scenery, ...this.layers]) layer(this);
+  }
+
+  gridWidth() {
+    const { cellSize, ratio } = this.camera;
+    return cellSize >= GRID_FROM * Math.max(ratio, 0.7) ? Math.max(Math.floor(ratio), 1) : 0;
+  }
+
+  /** @param {Rect} rect */
+  #nearScreen(rect) {
+    return overlap(rect, this.camera.visible(99));
+  }
+
+  /** @param {number} dot how far to the right and down the cells are drawn again */
+  #thicken(dot) {
+    const { context } = this;
+    context.save();
+    context.globalCompositeOperation = this.theme.cellsOnly;
+    for (const [dx, dy] of [
+      [dot, 0],
+      [0, dot],
+      [-dot, 0],
+    ]) {
+      context.translate(dx, dy);
+      this.picture.draw(this);
+    }
+    context.restore();
   }
 
   /** @param {Rect} grid */
   #coverBeyond(grid) {
     const { context, camera } = this;
-    // Zoomed out, the dots along the edge reach past it.
-    const [left, top, width, height] = this.boxOf(grid, camera.zoom ? 2 * camera.ratio : 0);
     context.fillStyle = this.theme.beyond;
     context.beginPath();
     context.rect(0, 0, camera.width, camera.height);
-    context.rect(left, top, width, height);
+    // Zoomed out, the dots along the edge reach past it.
+    this.trace(grid, camera.zoom ? 2 * camera.ratio : 0);
     context.fill("evenodd");
-  }
-
-  gridWidth() {
-    const { cellSize, ratio } = this.camera;
-    return cellSize >= GRID_FROM * ratio ? Math.max(Math.floor(ratio), 1) : 0;
-  }
-
-  #drawGrid() {
-    const { context, camera } = this;
-    const thickness = this.gridWidth();
-    if (!thickness) return;
-    const [left, top, width, height] = this.boxOf(this.grid ?? camera.visible());
-    const [right, bottom] = [
-      Math.min(left + width, camera.width),
-      Math.min(top + height, camera.height),
-    ];
-    const [firstX, firstY] = camera.pointOf(camera.cellAt(Math.max(left, 0), Math.max(top, 0)));
-    context.fillStyle = this.theme.grid;
-    for (let x = firstX; x <= right; x += camera.cellSize)
-      context.fillRect(x, top, thickness, bottom - top);
-    for (let y = firstY; y <= bottom; y += camera.cellSize)
-      context.fillRect(left, y, right - left, thickness);
   }
 
   #followSize() {
@@ -219,7 +221,7 @@ export class Stage {
       );
       Object.assign(this.canvas, { width, height });
       this.camera.resize(width, height, devicePixelRatio);
-      this.#draw(); // resizing has just blanked the canvas
+      this.draw(); // resizing has just blanked the canvas
     };
     const watchRatio = () => {
       resize();

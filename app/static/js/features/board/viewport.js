@@ -22,7 +22,7 @@ import { coveredEdges } from "./covered.js";
  * Who steers the camera. It is always one of these, and any move by hand makes it the first.
  * @typedef {{by: "hand"}
  *   | {by: "fit", isHeld: boolean, showsBody: boolean}
- *   | {by: "autoFit"}
+ *   | {by: "autoFit" | "script"}
  *   | {by: "viewpoint", area: Rect}
  *   | {by: "leader", who: number, area: string[] | undefined}} Steering
  * A fit happens once, unless it is held, which keeps it clear of the controls as they change.
@@ -109,6 +109,16 @@ export class Viewport {
     const showsBody = Boolean(body) && 2n * sideOf(rectFrom(body)) < sideOf(whole);
     this.#show(showsBody ? rectFrom(body) : whole, byHand);
     this.steering.set({ ...ours, showsBody });
+  }
+
+  /** @param {App["camera"]["lattice"]} lattice */
+  layOut(lattice) {
+    const { camera } = this.#app;
+    const steering = this.steering.get();
+    camera.lattice = lattice;
+    camera.goTo(camera.position);
+    if (steering.by === "fit") this.fit({ isHeld: steering.isHeld });
+    else this.#steer();
   }
 
   /** @param {Viewpoint} view */
@@ -224,7 +234,7 @@ export class Viewport {
     const view = this.#app.camera.clear();
     if (!bounds) return false;
     const dwarfed = 4n * bounds.width < view.width && 4n * bounds.height < view.height;
-    return dwarfed || !covers(view, bounds);
+    return dwarfed || !this.#app.camera.shows(bounds);
   }
 
   #askForWindow() {

@@ -1,19 +1,19 @@
 /** @import {App} from "../../main.js" */
 
-import { areaOf } from "../../core/geometry.js";
 import { parseRule } from "../../core/grid.js";
 import { Latest, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { noticeOf } from "../../net/http.js";
-import { all, bind, byId, download, draw } from "../page/dom.js";
+import { all, bind, byId, download, draw, prefersStillness } from "../page/dom.js";
 import { isOpen, onClose } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
-
-const LARGEST_PICTURE = 2048;
+import { onPress, onSubmit } from "../page/presses.js";
+import { gif, mp4, png } from "./pictures.js";
 
 /** @param {App} app */
-export function setUp({ session, camera, tools }) {
-  const preview = byId("picture", HTMLImageElement);
+export function setUp(app) {
+  const { session, tools } = app;
+  const [image, video] = [byId("picture", HTMLImageElement), byId("video", HTMLVideoElement)];
+  const count = byId("gif-frames", HTMLInputElement);
   const picture = new Value(/** @type {{file: Blob, extension: string} | null} */ (null));
   const asking = new Latest();
 
@@ -23,50 +23,53 @@ export function setUp({ session, camera, tools }) {
     if (noticeOf(response)) session.notify(noticeOf(response));
     return response.blob();
   }
-  /** @type {(file: Blob, extension: string) => void} */
-  function save(file, extension) {
+  /** @param {string} extension */
+  function nameFor(extension) {
     const { title, rule } = session.status.get();
     // Golly finds a rule by its file's name.
     const name = extension === "rule" ? parseRule(rule).name : title || "lifecast";
-    download(file, `${name}.${extension}`);
+    return `${name}.${extension}`;
   }
+  /** @type {(file: Blob, extension: string) => void} */
+  const save = (file, extension) => download(file, nameFor(extension));
 
-  /** @type {(extension: string, options: string) => void} */
-  function showPicture(extension, options) {
-    const area = tools.selection.query() || `?area=${areaOf(camera.clear())}`;
+  /** @param {"png" | "gif" | "mp4"} extension */
+  function showPicture(extension) {
     picture.set(null);
     asking.run(
-      () => make(extension, `${area}&${options}`),
+      (signal) => ({ png, gif, mp4 })[extension](app, count.valueAsNumber || 0, signal),
       // If the person has gone on to other things meanwhile, it would be lost unseen.
       (file) => (isOpen("export") ? picture.set({ file, extension }) : save(file, extension)),
     );
   }
 
   picture.watch((shown) => {
-    URL.revokeObjectURL(preview.src);
+    for (const preview of [image, video]) URL.revokeObjectURL(preview.src);
+    video.pause();
     draw("picture-preview", { hidden: !shown });
     if (!shown) return;
     const { file, extension } = shown;
+    const [preview, other] = extension === "mp4" ? [video, image] : [image, video];
     const textContent = t("Save {format}", { format: extension.toUpperCase() });
-    draw(preview, { src: URL.createObjectURL(file) });
+    const files = [new File([file], nameFor(extension), { type: file.type })];
+    const send = () => navigator.share({ files }).catch(() => {}); // as when they change their mind
+    draw(other, { hidden: true });
+    draw(preview, { hidden: false, src: URL.createObjectURL(file) });
     draw("picture-save", { textContent, onclick: () => save(file, extension) });
+    draw("picture-send", { hidden: !navigator.canShare?.({ files }), onclick: send });
   });
-  preview.onload = () => byId("picture-save").scrollIntoView({ block: "nearest" });
+  video.autoplay = !prefersStillness();
+  image.onload = () => byId("picture-save").scrollIntoView({ block: "nearest" });
+  video.onloadeddata = image.onload;
   for (const button of all("[data-format]")) {
     const extension = button.dataset.format ?? "";
     button.addEventListener("click", async () =>
       save(await make(extension, tools.selection.query()), extension),
     );
   }
-  byId("make-png").addEventListener("click", () =>
-    showPicture("png", `width=${LARGEST_PICTURE}&height=${LARGEST_PICTURE}`),
-  );
-  onSubmit("gif-form", () =>
-    showPicture(
-      "gif",
-      `follow=1&frames=${byId("gif-frames", HTMLInputElement).valueAsNumber || 0}`,
-    ),
-  );
+  onPress("make-png", () => showPicture("png"));
+  onSubmit("gif-form", () => showPicture("gif"));
+  onPress("make-video", () => count.reportValidity() && showPicture("mp4"));
 
   bind("export-rule", () => ({ hidden: !session.status.get().has_file }));
   bind("export-scope", () => ({ hidden: !tools.selection.rect.get() }));

@@ -1,7 +1,9 @@
 /** A rule file's icons, drawn in place of cells that are large. It is loaded when one has any. */
 /** @import {App} from "../../main.js" */
+/** @import {Stage} from "../../render/stage.js" */
 /** @import {Theme} from "../../render/theme.js" */
 
+import { derived, Latest } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { request } from "../../net/http.js";
 import { element } from "../page/dom.js";
@@ -12,25 +14,22 @@ const ICONS_FROM = 12; // CSS pixels a cell
 const DARK_BOARD = "#0e1117";
 
 /** @param {App} app */
-export function setUp({ session, stage, board, camera }) {
-  /** @type {number | undefined} */
-  let wanted;
+export function setUp({ session, stage }) {
+  const fetching = new Latest();
 
-  async function fetchIcons() {
+  function fetchIcons() {
     const about = session.status.get().icons;
-    if (about?.version === wanted) return;
-    wanted = about?.version;
     stage.icons.set(null);
-    if (!about) return;
-    try {
-      const file = await (session.patternQuery
-        ? request(`${session.setup.root}api/link/icons.png?${session.patternQuery}`)
-        : session.api.job(t("Fetching icons…"), "icons.png"));
-      const image = await createImageBitmap(await file.blob());
-      if (wanted === about.version) stage.icons.set(iconsIn(image, about.tinted));
-    } catch {
-      wanted = undefined; // squares will do until the next status
+    if (!about) return fetching.cancel();
+    /** @param {AbortSignal} signal */
+    async function ask(signal) {
+      const { patternQuery, setup, api } = session;
+      const file = await (patternQuery
+        ? request(`${setup.root}api/link/icons.png?${patternQuery}`, { signal })
+        : api.job(t("Fetching icons…"), "icons.png", { signal }));
+      return createImageBitmap(await file.blob());
     }
+    fetching.run(ask, (image) => stage.icons.set(iconsIn(image, about.tinted))).catch(() => {}); // squares will do until the next connection
   }
 
   /** @type {(image: ImageBitmap, tinted: boolean, size: number, theme: Theme) => HTMLCanvasElement} */
@@ -54,7 +53,7 @@ export function setUp({ session, stage, board, camera }) {
     return canvas;
   }
 
-  /** @type {(image: ImageBitmap, tinted: boolean) => {draw: () => void, of: (state: number) => Node}} */
+  /** @type {(image: ImageBitmap, tinted: boolean) => {draw: (on: Stage) => void, of: (state: number) => Node}} */
   function iconsIn(image, tinted) {
     /** @type {{size: number, theme: Theme, canvas: HTMLCanvasElement} | undefined} */
     let sheet;
@@ -78,14 +77,17 @@ export function setUp({ session, stage, board, camera }) {
       );
     }
 
-    function draw() {
+    /** @param {Stage} on */
+    function draw(on) {
+      const { board, camera } = on;
+      if (camera.lattice.skew) return; // icons are square
       if (board.window.zoom || camera.cellSize < ICONS_FROM * camera.ratio) return;
-      const [area, step, gap] = [camera.visible(), camera.cellSize, stage.gridWidth()];
+      const [area, step, gap] = [camera.visible(), camera.cellSize, on.gridWidth()];
       const [left, top] = camera.pointOf(area).map((at) => at + gap);
       for (let row = 0; row < area.height; row++) {
         for (let column = 0; column < area.width; column++) {
           const state = board.stateAt({ x: area.x + BigInt(column), y: area.y + BigInt(row) });
-          if (state) put(stage.context, state, left + column * step, top + row * step, step - gap);
+          if (state) put(on.context, state, left + column * step, top + row * step, step - gap);
         }
       }
     }
@@ -106,5 +108,6 @@ export function setUp({ session, stage, board, camera }) {
   }
 
   stage.icons.onChange(() => stage.redraw());
-  session.status.watch(fetchIcons);
+  derived(() => session.status.get().icons?.version).watch(fetchIcons);
+  session.on("connected", () => stage.icons.get() || fetchIcons());
 }

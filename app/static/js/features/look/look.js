@@ -2,12 +2,16 @@
 
 import { formatted } from "../../core/numbers.js";
 import { effect, Value } from "../../core/value.js";
-import { bind, bindRadios, byId, draw } from "../page/dom.js";
+import { softensFlashes } from "../board/flashing.js";
+import { bind, bindField, byId, draw } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
+import { offerLooks } from "./choices.js";
 
 /** @param {App} app */
-export function setUp({ preferences: { colouring, density }, session }) {
+export function setUp(app) {
+  const { session } = app;
+  const { density } = app.preferences;
   const [slider, envelope] = ["density", "envelope"].map((id) => byId(id, HTMLInputElement));
   /** What the server has been asked to do with the marks, until it answers. */
   const wantsMarks = new Value(/** @type {boolean | null} */ (null));
@@ -30,11 +34,7 @@ export function setUp({ preferences: { colouring, density }, session }) {
     draw("colourings", { hidden: Boolean(palette) });
     draw("drop-marks", { hidden: !(marks && wouldLoseMarks.get()) });
   });
-  bindRadios(
-    "colouring",
-    () => colouring.get(),
-    (value) => colouring.set(value),
-  );
+  bindField("soften", softensFlashes);
   bind(slider, () => ({ value: String(Math.round(100 * density.get())) }));
   bind("density-value", () => formatted(density.get(), { style: "percent" }));
 
@@ -43,4 +43,5 @@ export function setUp({ preferences: { colouring, density }, session }) {
   envelope.addEventListener("change", () => mark(envelope.checked ? "History" : null, false));
   onPress("drop-marks-yes", () => mark(null, true));
   onClose("look", () => wouldLoseMarks.set(false));
+  return offerLooks(app);
 }
