@@ -158,8 +158,8 @@ class Look(Struct, frozen=True):
             raise LifeError(
                 f"a look may be age, plain or trails, and counts, not {unknown[0][:40]!r}"
             )
-        colouring = next((one for one in COLOURINGS if one in words), "age")
-        return cls(palette, colouring, "counts" in words)
+        named = [one for one in COLOURINGS if one in words] or COLOURINGS
+        return cls(palette, named[0], "counts" in words)
 
     def __str__(self) -> str:
         return ",".join([self.palette, self.colouring, *["counts"] * self.counts])

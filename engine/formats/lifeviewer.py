@@ -174,7 +174,7 @@ class _Script:
         """The words after `T 0` are still about the start."""
         if self._itinerary.is_full:
             self.notices, self._subject = [_TOO_MANY], None
-        elif (name, number, self._subject) != ("T", 0, "start"):
+        elif name != "T" or number or self._subject != "start":
             self._subject = "waypoint" if self._itinerary.add(name, number) else None
 
     def _add_label(self, after: list[str]) -> int:

@@ -75,7 +75,7 @@ class Itinerary:
         """The script's positions count from the `middle` of the pattern."""
         waypoints, last = [], Waypoint(0, zoom=start.zoom)
         for said in self._said:
-            fields = {"text": ""} | said
+            fields: dict[str, Any] = {"text": "", **said}
             for axis, first, origin in zip("xy", (start.x, start.y), middle, strict=True):
                 if axis in fields:
                     fields[f"d{axis}"] = fields.pop(axis) - (first - origin)

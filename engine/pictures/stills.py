@@ -23,7 +23,7 @@ from engine.supervisor import Lease
 
 OLDEST, SHADES = 7, 16  # as on the page: 0 is dead, then come a cell's ages, and then its trail
 UNFURLED_SIZE = 1200, 630  # what chat apps ask for
-_MIDDLE_AGE = 4
+_AGELESS = "#ffc45c"  # between the usual palette's young and old
 _LARGEST_CELL = 24
 
 
@@ -52,7 +52,7 @@ def draw(
     elif aged:
         shades = aged(shades)
     else:
-        colours[1:] = [colours[_MIDDLE_AGE]]
+        colours[1:] = [_AGELESS if look == USUAL_LOOK else PALETTES[look.palette].dark.plain]
     image = lease.tie_to(Image.fromarray(lattice.pixels(shades, size)))
     image.putpalette(bytes.fromhex("".join(colour[1:] for colour in colours)))
     return image

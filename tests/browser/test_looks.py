@@ -129,7 +129,7 @@ def test_a_tapped_spaceship_is_followed_until_it_is_gone(visit, server):
 
 
 def test_waypoints_move_everyones_view_and_pause_stop_and_loop_the_board(visit, server):
-    script = 'THEME 6 ZOOM 8 PAUSE 0.4 "Ready" T 8 X 20 ZOOM 16 GPS 60 PAUSE 0.3 Y 10 THEME Golly'
+    script = 'THEME 6 ZOOM 8 PAUSE 0.4 "Ready" T 8 X 20 ZOOM 16 GPS 60 PAUSE 0.6 Y 10 THEME Golly'
     board = server.create(f"#C [[ {script} T 12 X 0 LINEAR X STOP 10 LOOP 12 ]]\n3o!".encode())
     person, watcher = visit(board["url"]), visit(board["watch_url"])
     for one in (person, watcher):
@@ -144,6 +144,6 @@ def test_waypoints_move_everyones_view_and_pause_stop_and_loop_the_board(visit, 
         assert [*one.app(MIDDLE), one.app("app.camera.position.scale")] == [11, 10, 16]
         one.until(lambda one=one: one.colours([(11, 10)]) == [[48, 48, 48]])
     person.until(lambda: not person.app("app.session.expected.playing"))
-    assert person.app("(seen[9] ?? seen[10]) - seen[8]") > 300
+    assert person.app("(seen[9] ?? seen[10]) - seen[8]") > 300  # in place of a generation's 17
     person.press("Play")
     person.until(lambda: person.app("app.session.frame.get().generation < 10n"))

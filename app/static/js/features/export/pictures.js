@@ -44,9 +44,10 @@ export async function gif(app, count, signal) {
 /** @type {Maker} */
 export async function mp4(app, count, signal) {
   const stage = stageFor(app, LARGEST_MOVING, 2);
+  const settings = await Video.settingsFor(stage.canvas);
   const frames = await filmFor(app, stage, `frames=${count || VIDEO_FRAMES}`, signal);
   const timing = { first: HELD, each: QUICKEST };
-  return record(app, stage, frames, await Video.on(stage.canvas), timing, signal);
+  return record(app, stage, frames, new Video(stage.canvas, settings), timing, signal);
 }
 
 /**

@@ -31,7 +31,7 @@ export class Video {
   });
 
   /** @param {HTMLCanvasElement} canvas whose sides are even */
-  static async on(canvas) {
+  static async settingsFor(canvas) {
     if (!isSecureContext)
       throw new Refusal(t("A video needs an https address. Make a GIF instead."));
     const { width, height } = canvas;
@@ -39,7 +39,7 @@ export class Video {
     const settings = { codec: CODEC, width, height, bitrate, framerate: 1000 / BEAT };
     if (!(await globalThis.VideoEncoder?.isConfigSupported(settings))?.supported)
       throw new Refusal(t("This browser cannot make a video. Make a GIF instead."));
-    return new Video(canvas, settings);
+    return settings;
   }
 
   /** @param {HTMLCanvasElement} canvas @param {VideoEncoderConfig} settings */
