@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 
 import lifecast
 from tests.support.patterns import soup
@@ -87,3 +88,22 @@ def test_a_soup_and_slow_blinkers_stay_sharp(visit, server):
         person.app("app.stage.layers.add(() => window.blended ||= app.stage.picture.isBlended)")
         person.app(MEASURE.replace("RATE", str(rate)))
         assert person.app("window.blended") is False
+
+
+def test_a_board_that_plays_is_blended_until_it_stops_and_so_is_its_gif(visit, server):
+    person = arrive(visit, server, FIELDS["B0"])
+    person.press("Play")
+    person.until(lambda: person.app("app.stage.picture.isBlended"))
+    person.page.wait_for_timeout(450)  # or the next press might be the second of a double one
+    person.press("Pause")
+    person.until(lambda: not person.app("app.stage.picture.isBlended"))
+    person.open("More", "Download")
+    person.page.get_by_label("Generations in the GIF").fill("20")
+    person.press("Animated GIF")
+    with person.page.expect_download() as file:
+        person.press("Save GIF")
+    frames = ImageSequence.Iterator(Image.open(file.value.path()))
+    light = np.array([(np.array(frame.convert("L"))[50, :99] / 255) ** 2.2 for frame in frames])
+    assert (np.abs(np.diff(light, axis=0)) >= 0.1).sum(
+        axis=0
+    ).max() == 4  # which start the blending

@@ -10,6 +10,7 @@ import lifecast
 from engine.annotations import PALETTES
 from tests.support.page import PHONE
 from tests.support.patterns import points_of, soup
+from tests.support.thinning import thinned
 
 # Each number that the next drawing writes, with its cell and whether it is ringed.
 COUNTS = """(() => {
@@ -65,7 +66,7 @@ def test_counts_are_the_rules_and_ring_what_changes(visit, server, rule, skipped
     person.until(lambda: sorted(person.app(COUNTS)) == expected)
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("device", thinned([PHONE, {}], 2), ids=["phone", "desktop"])
 def test_hexagons_are_drawn_and_picked(visit, server, device):
     board, far = server.create(b"x = 0, y = 0, rule = HexLife\n!"), 10**15
     person = visit(f"{board['url']}#view={far - 6},{far - 6},12,12", **device)
