@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, unquote
 
 from engine import formats, library
 from engine.analysis import name_of
+from engine.annotations import Look
 from engine.errors import LifeError, LimitError
 from engine.geometry import centred
 from engine.pattern import Pattern
@@ -83,6 +84,14 @@ def _from_catagolue(path: str) -> Pattern:
 def pattern_in(query: str, named: Named) -> Pattern:
     """The query is all that follows the `?` of a frozen link."""
     fields = dict(parse_qsl(query, keep_blank_values=True))
+    pattern = _named_by(fields, named)
+    if "look" not in fields:
+        return pattern
+    look = Look.parse(fields["look"].rstrip(LEFT_BY_CHAT_APPS))
+    return replace(pattern, annotations=pattern.annotations.with_look(look))
+
+
+def _named_by(fields: dict[str, str], named: Named) -> Pattern:
     if "pattern" in fields and "rle" in fields:
         raise LifeError("the link has both `pattern` and `rle`: it may have only one")
     name, rle = fields.get("pattern", "").strip().rstrip(LEFT_BY_CHAT_APPS), fields.get("rle", "")

@@ -119,11 +119,11 @@ class Document:
         edit, change = resolve(command, pattern, self.rule, timeline.universe, self.notes.console)
         if has_notes := change != Change():
             require_room(self.notes, changed(self.notes, change))
-        left = timeline.log.lineage
+        left, look = timeline.log.lineage, self.notes.opening.look
         timeline.edit(tick, edit, author, commands.name_of(command), has_notes)
         keep_future(self.records, timeline.graph, tick, left)
         if isinstance(edit, Start):
-            store(self.records, self.run, notes_of(pattern))
+            store(self.records, self.run, notes_of(pattern, look))
         elif has_notes:
             store(self.records, timeline.log.line[-1], change)
         self._forget_redos(author)

@@ -7,10 +7,10 @@ from app.history.document import Document
 from app.protocol.replies import History, Summary
 from app.session.graph_filler import GraphFiller
 from app.session.motion import Motion
-from engine.annotations import Annotations
+from engine.annotations import PALETTES, Annotations
 from engine.cells import NOTHING, View
 from engine.pattern import Pattern
-from engine.rules import Rule, palette_of
+from engine.rules import Rule, neighbours_of, palette_of
 
 _MAX_MARKS = 200
 
@@ -80,6 +80,9 @@ def status(document: Document, motion: Motion, saving: bool) -> dict[str, object
         "full_rule": rule.full_name,
         "marks": rule.marks,
         "palette": palette_of(rule) if rule.states > 2 else None,
+        "neighbours": neighbours_of(rule)._asdict(),
+        "look": document.notes.look,
+        "colours": PALETTES[document.notes.look.palette].as_dict(),
         "has_file": rule.file is not None,
         "icons": icons and {"version": icons.version, "tinted": icons.is_grey},
         "playing": head.playing,

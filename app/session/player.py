@@ -162,7 +162,7 @@ class Player:
                 self._play(None if command.until is None else int(command.until))
             case commands.Pause():
                 self.motion.set_playing(False)
-            case commands.Notes() | commands.Label() | commands.Viewpoint() | commands.Remove():
+            case _ if isinstance(command, commands.Noting):
                 self._document.annotate(command, request.author)
             case _:
                 self._edit(command, request)

@@ -33,6 +33,7 @@ _TABLE = {
     #                                  ready  jumping rewinding applying replaying stalled
     "title speed play step":           (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
     "notes label viewpoint remove":    (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
+    "look":                            (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
     "pause":                           (APPLY, APPLY,  CANCEL,   CANCEL,  WAIT,     REFUSE),
     "goto":                            (APPLY, APPLY,  CANCEL,   CANCEL,  APPLY,    APPLY),
     "undo redo restore":               (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),

@@ -20,7 +20,7 @@ routes = Blueprint("guards", __name__)
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
-    "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
+    "media-src blob:; connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'"
 )
 _HEADERS = {
     "Referrer-Policy": "no-referrer",

@@ -2,6 +2,7 @@
 
 from engine.universes.running import (
     advance,
+    advance_until,
     advanced,
     alone,
     open_universe,
@@ -14,6 +15,7 @@ from engine.universes.universe import Universe
 __all__ = [
     "Universe",
     "advance",
+    "advance_until",
     "advanced",
     "alone",
     "open_universe",

@@ -11,7 +11,7 @@ def test_a_slow_export_shows_progress_outlasts_its_dialog_and_can_be_cancelled(v
         server.command(session, "random")
         person = visit(session["url"])
         person.open("More", "Download")
-        person.page.get_by_label("Generations in the GIF").fill("300")
+        person.page.get_by_label("Generations in the GIF or video").fill("300")
         person.press("Animated GIF")
         person.until(lambda: person.page.locator("#job-progress").evaluate("bar => bar.value"))
         person.press("Cancel", "Animated GIF")

@@ -8,6 +8,7 @@ from engine.circuits.machines import MACHINES, PICTURES
 from engine.geometry import Rect, centred
 from engine.library.gallery import STARTERS
 from engine.pictures.stills import draw, thumbnail
+from engine.rules import neighbours_of
 from tests.support.server import ROOT
 
 FOLDER = ROOT / "app" / "static"
@@ -19,7 +20,11 @@ def frames_of(starter):
     area = area._replace(x=area.x + starter.centre[0], y=area.y + starter.centre[1])
     pattern = lifecast.advance(starter.pattern(), starter.first)
     for _ in range(FRAMES):
-        yield draw(pattern.cells, pattern.rule, area, WIDTH, HEIGHT)
+        # Hexagons lean, so they get more room, and the middle is kept.
+        lean = HEIGHT // 2 if neighbours_of(pattern.rule).lattice == "hexagonal" else 0
+        frame = draw(pattern.cells, pattern.rule, area, WIDTH + lean, HEIGHT)
+        left, top = (frame.width - WIDTH) // 2, (frame.height - HEIGHT) // 2
+        yield frame.crop((left, top, left + WIDTH, top + HEIGHT)) if lean else frame
         pattern = lifecast.advance(pattern, starter.every)
 
 

@@ -47,7 +47,6 @@ const preferences = {
   name: remembered("name", ""),
   density: remembered("density", 0.35),
   stepSize: remembered("stepSize", 1, { perTab: true }),
-  colouring: remembered("colouring", "age"),
 };
 
 const setup = asPresenter(JSON.parse(document.body.dataset.setup ?? ""));

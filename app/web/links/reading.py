@@ -9,7 +9,7 @@ from app.web.services import services
 from engine import links
 from engine.pattern import Pattern
 
-_PARAMETERS = ("length", "pattern", "rle", "rule")
+_PARAMETERS = ("length", "look", "pattern", "rle", "rule")
 
 
 def query_in(query_string: bytes) -> str:

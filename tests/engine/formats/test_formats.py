@@ -118,7 +118,7 @@ def test_a_glider_as_people_paste_it(text):
         (b"bo$2bo$3o", "neither its size nor a closing !"),
         (b"#N Glider\nbo$2bo$\n", "neither its size nor a closing !"),
         (b"x = 0, y = 0\nbo$2bo$3o", "neither its size nor a closing !"),
-        (b"x = 3, y = 2, rule = B2o/S2m34H\n2o$b2o!", "only eight-cell rules run with letters"),
+        (b"x = 3, y = 2, rule = B2a/S23V\n2o$b2o!", "cannot have letters"),
         (gzip.compress(b"x = 3, y = 3\nbo$2bo$3o!", mtime=0)[:-9], "cut off"),
         (b"\x1f\x8bnonsense, really", "damaged"),
     ],

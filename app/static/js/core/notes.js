@@ -8,7 +8,8 @@ import { t } from "./words.js";
  *   zoom: number, scales: boolean, track: [number, number], since: string, script: string}} Label
  * @typedef {{key: string, name: string, x: string, y: string, zoom: number | null,
  *   span?: [number, number] | null}} Viewpoint
- * @typedef {{view: Viewpoint | null, rate: number | null, autostart: boolean}} Opening
+ * @typedef {{view: Viewpoint | null, rate: number | null, autostart: boolean,
+ *   journey?: import("../features/journey/journey.js").Journey | null}} Opening
  * @typedef {{name: string, x: number, y: number, side?: number, since?: number,
  *   box?: number[]}} Control
  * @typedef {{kind: string, settles_at: number, period: number, switches: Control[],

@@ -10,12 +10,18 @@ import { Pacer } from "./pacer.js";
 import { Receipts } from "./receipts.js";
 import { Socket } from "./socket.js";
 
+/** @typedef {import("../render/theme.js").Styled} Styled */
+/** @typedef {import("../render/counts.js").Neighbours} Neighbours */
+
 const UNKNOWN_STATUS = {
   title: "",
   rule: "B3/S23",
   full_rule: "B3/S23",
   marks: "",
   palette: /** @type {[name: string, dark: string, light: string][] | null} */ (null),
+  neighbours: /** @type {Neighbours} */ ({ lattice: "square" }),
+  look: /** @type {Styled["look"] | undefined} */ (undefined),
+  colours: /** @type {Styled["colours"] | undefined} */ (undefined),
   has_file: false,
   icons: /** @type {{version: number, tinted: boolean} | null} */ (null),
   playing: false,

@@ -153,8 +153,7 @@ export class Ghost {
     const { stage } = this.#app;
     const { context } = stage;
     context.save();
-    context.fillStyle = `${stage.theme.board}90`;
-    context.fillRect(...stage.boxOf(this.extent));
+    stage.fill(this.extent, `${stage.theme.board}90`);
     context.globalAlpha = 0.85;
     drawPiece(stage, this.later ?? { ...load, corner: [0, 0] }, this.placement);
     context.restore();

@@ -53,8 +53,7 @@ export class Lifted {
     const fresh = picture.cut(this.from);
     if (fresh && (fresh.isWhole || !this.#cutting?.isWhole)) this.#cutting = fresh;
     context.save();
-    context.fillStyle = `${theme.board}e0`;
-    context.fillRect(...stage.boxOf(this.from));
+    stage.fill(this.from, `${theme.board}e0`);
     context.globalCompositeOperation = theme.cellsOnly;
     if (this.later) drawPiece(stage, this.later, this.to);
     else if (this.#cutting) stage.drawPlaced(this.#cutting.image, this.#cutting.box, this.to);

@@ -84,13 +84,14 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
   wanted.onChange(startOrStop);
   stage.layers.add(() => {
     if (!film || film.about !== situation() || !tools.held) return;
-    const { context, camera, theme } = stage;
+    const { camera, theme } = stage;
     const [width, height] = [Number(film.area.width), Number(film.area.height)];
     const moment = Math.max(frame, 0);
-    const box = camera.boxOf(film.area);
-    context.fillStyle = `${theme.board}d8`;
-    context.fillRect(...box);
-    context.drawImage(film.strip, 0, moment * height, width, height, ...box);
+    const { strip } = film;
+    stage.fill(film.area, `${theme.board}d8`);
+    camera.lattice.project(stage, film.area, (context) =>
+      context.drawImage(strip, 0, moment * height, width, height, 0, 0, width, height),
+    );
     const [x, y] = stage.boxOf(tools.held.extent, 3 * camera.ratio);
     stage.outline(tools.held.extent, { dashed: true, margin: 3 });
     stage.label(

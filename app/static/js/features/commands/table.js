@@ -541,7 +541,9 @@ export const COMMANDS = {
   // The view and the controls
   look: {
     name: t("Colours and density"),
-    words: t("color trails theme dark light envelope LifeHistory"),
+    words: t(
+      "color palette trails theme dark light neighbour counts flashing envelope LifeHistory",
+    ),
     icon: ICONS.look,
     places: ["view"],
     opens: "look",
@@ -555,6 +557,14 @@ export const COMMANDS = {
     places: ["view"],
     leavesFloating: true,
     run: ({ viewport }) => viewport.handTo(viewport.isAutoFitting ? BY_HAND : AUTO_FIT),
+  },
+  followShip: {
+    name: t("Follow a spaceship"),
+    words: t("track glider camera"),
+    icon: ICONS.fit,
+    places: ["view"],
+    needs: ["explore"],
+    run: async (app) => (await app.features.module("follow")).choose(app),
   },
   nextView: {
     name: t("Next viewpoint"),

@@ -51,8 +51,9 @@ class Sign {
     if (age < this.shownFor[0] || age > this.shownFor[1]) return false;
     const size = Math.round(points * camera.ratio);
     const offset = driftOf(label, generation).map((drift, axis) => this.past[axis] + 0.5 + drift);
-    const x = left + (Number(this.cell.x - cell.x) + offset[0]) * camera.cellSize;
-    const y = top + (Number(this.cell.y - cell.y) + offset[1]) * camera.cellSize;
+    const [dx, dy] = [Number(this.cell.x - cell.x), Number(this.cell.y - cell.y)];
+    const [across, down] = camera.stepOf(dx + offset[0], dy + offset[1]);
+    const [x, y] = [left + across, top + down];
     const isBeside = Math.abs(x - camera.width / 2) > camera.width / 2 + size * this.longest;
     if (isBeside || Math.abs(y - camera.height / 2) > camera.height / 2 + size * lines.length)
       return false;
@@ -132,11 +133,11 @@ export function setUp({ session, stage }) {
     signs = labels.map((label) => new Sign(label));
     stage.redraw();
   });
-  stage.layers.add(() => {
-    const generation = session.frame.get()?.generation ?? 0n;
+  stage.scenery.add((stage) => {
+    const { generation } = stage.board;
     const age = Number(generation - BigInt(session.status.get().start));
     const cell = stage.camera.cellAt(0, 0);
-    const [left, top] = stage.camera.pointOf(cell);
+    const [left, top] = stage.camera.cornerOf(cell);
     const moment = { generation, age, cell, left, top };
     if (made > MOST_SPRITE_PIXELS) {
       for (const sign of signs) if (!sign.box) sign.sprite = null;

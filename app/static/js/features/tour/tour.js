@@ -11,11 +11,9 @@ import { BY_HAND } from "../board/viewport.js";
 import { all, bind, passFocus, prefersStillness } from "../page/dom.js";
 import { onEveryPress } from "../page/presses.js";
 
-const SMALLEST_COUNTED_CELL = 13;
-
 /** @param {App} app */
 export function setUp(app) {
-  const { session, stage, camera, viewport, tools } = app;
+  const { session, stage, viewport, tools } = app;
   const steps = all("#tour-panel section");
   const remembers = remembered("tour", 0, { perTab: true });
   const current = derived(() => Math.min(remembers.get(), steps.length - 1));
@@ -57,7 +55,6 @@ export function setUp(app) {
   });
 
   stage.layers.add(() => {
-    const counts = step().counts !== undefined;
-    if (counts && camera.cellSize >= SMALLEST_COUNTED_CELL * camera.ratio) drawCounts(app);
+    if (step().counts !== undefined) drawCounts(app);
   });
 }
