@@ -1,6 +1,7 @@
 """The board at any tick: the nearest checkpoint, then the log and the rule from there."""
 
 import logging
+import math
 from time import perf_counter
 
 from app.history.checkpoints import Checkpoints, Moment
@@ -27,6 +28,7 @@ class Timeline:
         self.universe = open_universe(Pattern())
         self.now = _NOWHERE  # the moment that the universe holds
         self._whole_tick: int | None = None  # its tick, if it is in line and lacks no edit of that
+        self._most_applied = math.inf  # a replay shows the line only so far
 
     @property
     def tick(self) -> int:
@@ -40,7 +42,11 @@ class Timeline:
     def next_edit_tick(self) -> int | None:
         """Of the first entry that the board has still to apply."""
         applied = self.now.applied
-        return self.log.at(applied).tick if applied < len(self.log.line) else None
+        return self.log.at(applied).tick if applied < self._length else None
+
+    @property
+    def _length(self) -> int:
+        return int(min(len(self.log.line), self._most_applied))
 
     def tick_of(self, generation: int) -> int:
         return generation + self.log.tick_of_generation_0
@@ -60,7 +66,7 @@ class Timeline:
 
     def in_line(self, moment: Moment) -> bool:
         applied, lineages = moment.applied, self.log.lineages
-        if not 0 < applied <= len(lineages) or lineages[applied - 1] != moment.lineage:
+        if not 0 < applied <= self._length or lineages[applied - 1] != moment.lineage:
             return False
         return applied == len(lineages) or self.log.at(applied).tick >= moment.tick
 
@@ -82,6 +88,11 @@ class Timeline:
 
     def suppose(self, entries: list[int], undone: bool) -> None:
         self.log.suppose(entries, undone)
+        self._set_now(self.now)
+
+    def stop_after(self, entries: int) -> None:
+        """Take the line to end after so many entries, though that be in the middle of a tick."""
+        self._most_applied = entries
         self._set_now(self.now)
 
     def head_for(self, tick: int) -> None:
@@ -145,7 +156,7 @@ class Timeline:
         first = self.now.applied
         strokes: list[Paint] = []
         size = 0
-        for position in range(first, min(first + _STROKES_AT_ONCE, len(self.log.line))):
+        for position in range(first, min(first + _STROKES_AT_ONCE, self._length)):
             entry = self.log.at(position)
             if entry.kind != "set" or entry.tick != self.tick or size > _STROKE_BYTES_AT_ONCE:
                 break

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
+from typing import TypeVar
 from weakref import WeakSet
 
 from app.config import Settings
@@ -31,6 +32,8 @@ from app.storage.database import Database, StorageError
 from app.storage.schema import Row
 
 logger = logging.getLogger(__name__)
+
+S = TypeVar("S", bound=Session)
 
 _SCRATCH_BYTES = 4 * MEGABYTE
 _CLOSING_SECONDS = 4
@@ -113,11 +116,11 @@ class Hub:
                     slot.users, slot.used_at = slot.users - 1, monotonic()
 
     @contextmanager
-    def scratch(self, records: Records) -> Iterator[Session]:
+    def scratch(self, records: Records, kind: type[S]) -> Iterator[S]:
         """A board that is never stored."""
         self._require_space()
         records.allowed_size = lambda: _SCRATCH_BYTES
-        session = self._start(records)
+        session = self._start(records, kind)
         with self._lock:
             self._scratch.add(session)
         try:
@@ -234,14 +237,14 @@ class Hub:
         store = SessionStore(self.database, row)
         if to_run:
             store.take_over()
-        slot = _Slot(self._start(Records(store, self._allowed_size)), store, row)
+        slot = _Slot(self._start(Records(store, self._allowed_size), Session), store, row)
         with self._lock:
             self._slots[row.key] = slot
         return slot
 
-    def _start(self, records: Records) -> Session:
+    def _start(self, records: Records, kind: type[S]) -> S:
         account, workers = Account(self._budget), (self._writers, self._encoders, self._ticker)
-        session = Session(Host(*workers, self._cpu_turn, account, account.carry), records)
+        session = kind(Host(*workers, self._cpu_turn, account, account.carry), records)
         with self._lock:
             self._started.add(session)
         return session

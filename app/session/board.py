@@ -54,7 +54,7 @@ class OpenBoard:
         self._document = document = Document(records, self._in_background)
         self._saver = Saver(document, host.writers, scheduler.post)
         self._announcer, self.frames = Announcer(presence), Frames(document)
-        self.player = Player(document, Answers(document, self._saver, self.frames, self._announcer))
+        self.player = self._new_player(Answers(document, self._saver, self.frames, self._announcer))
         self.motion, self.queries = self.player.motion, Queries(document)
         self.graph_filler = GraphFiller(document)
         self._reels = ReelPlayer(document, self.motion, self.frames)
@@ -150,6 +150,9 @@ class OpenBoard:
             self._reels.reel = None
             self.graph_filler.stop()
             self._host.carry(0)
+
+    def _new_player(self, answers: Answers) -> Player:
+        return Player(self._document, answers)
 
     # The steps of a turn.
 

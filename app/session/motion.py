@@ -128,6 +128,12 @@ class Motion:
         elif self.clock.rate is None:  # a changed board may not bear the old one's strides
             self.restart_clock()
 
+    def put_present(self, tick: int) -> None:
+        """Pause at a tick, which the board then catches up with. Only a replay can do without
+        waiting for it, since nothing is lost if it never arrives."""
+        self.note_edit(pauses=True, starts_run=False)
+        self._head.tick = tick
+
     def go_to(self, tick: int, request: Request) -> None:
         """A request that is sent again joins the jump that it began, if that is under way."""
         if self.jump:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from app.history.document import Document
+from app.history.recording import Recording
 from app.history.records import Records
 from app.protocol.errors import Code, refusal_for
 from app.protocol.limits import MAX_WAIT_SECONDS
@@ -30,12 +31,14 @@ T = TypeVar("T")
 class Session:
     """However it ends, all who are waiting for an answer get one."""
 
+    _kind_of_board = OpenBoard
+
     def __init__(self, host: Host, records: Records) -> None:
         """Reads the log, and raises if it cannot. The board catches up on the session's thread."""
         self._presence, self._scheduler = Presence(), Scheduler(host)
         self._unanswered: set[Future[Any]] = set()
         with supervised(host.supervisor):
-            self._board = OpenBoard(host, self._scheduler, records, self._presence)
+            self._board = self._kind_of_board(host, self._scheduler, records, self._presence)
         self._thread = threading.Thread(target=self._live, args=[host], name="session", daemon=True)
         self._thread.start()
 
@@ -68,6 +71,9 @@ class Session:
 
     def notes(self) -> Notes:
         return self._ask(Needs.RECORDS, lambda document: document.notes)
+
+    def recording(self) -> Recording:
+        return self._ask(Needs.RECORDS, Recording)
 
     def read_machine(self) -> Readings:
         return self._ask(Needs.PRESENT, lambda _: self._board.motion.meter.read())

@@ -45,6 +45,8 @@ class Throttle:
 
 
 class Conversation:
+    _incoming = messages.INCOMING
+
     def __init__(self, link: Wire, viewer: Viewer, session: Session, scratch: bool) -> None:
         self._link, self._viewer, self._session, self._scratch = link, viewer, session, scratch
         self._commands = Throttle(services().settings.commands_per_second)
@@ -72,7 +74,7 @@ class Conversation:
                 if len(text) > MAX_COMMAND_BYTES:
                     problem = "the message is too large: the limit is 4 MB"
                     raise RefusalError(problem, Code.TOO_LARGE)
-                self._handle(commands.decode(messages.INCOMING, text))
+                self._handle(commands.decode(self._incoming, text))
             except Exception as error:
                 self._refuse(_id_in(text), error)
 
@@ -80,7 +82,7 @@ class Conversation:
         """Deal with the frequent, simple messages without waking this conversation's thread."""
         if len(text) <= _SHORT_MESSAGE:
             with suppress(RefusalError):
-                message = commands.decode(messages.INCOMING, text)
+                message = commands.decode(self._incoming, text)
                 if isinstance(message, messages.Seen | messages.View | messages.Point):
                     self._handle(message)
                     return True
@@ -127,9 +129,12 @@ class Conversation:
             raise RefusalError(problem, Code.OVER_LIMIT)
         answer = self._session.submit(Request(command, viewer.author, pattern, viewer))
         answer.add_done_callback(partial(self._answer, command.id, pattern.notices))
+        self._slow_down()
+
+    def _slow_down(self) -> None:
         if pause := self._commands.pause_needed():
             limit = services().settings.commands_per_second
-            viewer.tell(
+            self._viewer.tell(
                 {"type": "notice", "text": f"Slowing down: the limit is {limit} commands a second."}
             )
             time.sleep(pause)

@@ -17,12 +17,14 @@ from app.hosting.access import Access
 from app.hosting.memory import Account
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.messages import SCRATCH_RATE, Clock
+from app.session.replay import Replay
 from app.session.session import Session
 from app.session.viewer import Farewell, Viewer
 from app.web.guards import visitor
 from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.websocket.conversation import Conversation
+from app.web.websocket.replay import ReplayConversation
 from app.web.websocket.wire import NoReader, Wire
 from app.web.work import as_job, ready_to_run
 from engine.pattern import Pattern
@@ -89,6 +91,9 @@ def _connection(websocket: Any, farewells: dict[Code, Farewell]) -> Iterator[Wir
 def session(websocket: Any, identifier: str) -> None:
     with _connection(websocket, _FAREWELLS) as link:
         access = services().hub.find(identifier)
+        if "replay" in request.args:
+            _replay(link, access)
+            return
         viewer = Viewer(
             link, access.can_edit, access.row.edit_digest, access.id if access.owner_id else ""
         )
@@ -97,6 +102,17 @@ def session(websocket: Any, identifier: str) -> None:
         with _admitted(access), services().hub.opened(access, to_run=True) as board:
             seat = _seated(access, viewer, board) if access.is_pupil else None
             Conversation(link, viewer, board, scratch=False).hold(within=seat)
+
+
+def _replay(link: Wire, access: Access) -> None:
+    """The board's run, for this socket alone. Whatever its ID, it only watches."""
+    hub = services().hub
+    with (
+        _admitted(access),
+        hub.opened(access, to_run=True) as live,
+        hub.scratch(live.recording(), Replay) as replay,
+    ):
+        ReplayConversation(link, replay, live).hold()
 
 
 @_sock.route("/class/<identifier>/socket", bp=routes)
@@ -118,7 +134,7 @@ def scratch(websocket: Any) -> None:
     """A board that lasts as long as its socket."""
     with _connection(websocket, _SCRATCH_FAREWELLS) as link, _admitted():
         records, notices = scratch_records()
-        with services().hub.scratch(records) as board:
+        with services().hub.scratch(records, Session) as board:
             Conversation(link, Viewer(link, can_edit=True), board, scratch=True).hold(notices)
 
 

@@ -1,0 +1,18 @@
+"""What a page says on a replay's socket. docs/protocol.md describes it."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from app.protocol.commands import Message, decoder_for
+from app.protocol.messages import Incoming
+
+
+class Seek(Message):
+    """Go to a share of the way through, if one is given, and play or pause there."""
+
+    at: Annotated[float, Meta(ge=0, le=1)] | None = None
+    playing: bool = False
+
+
+IN_REPLAY = decoder_for(Incoming | Seek)
