@@ -40,14 +40,14 @@ def test_under_reduced_motion_the_welcome_board_is_still(visit, server):
     assert person.lit(around=(-16, 5))
 
 
-def test_a_fast_drag_has_no_gaps_retracing_keeps_it_and_its_first_cell_decides(visit, server):
+def test_a_fast_drag_has_no_gaps_and_draws_wherever_it_starts_but_a_tap_toggles(visit, server):
     session = server.create()
     person = visit(session["url"])
     person.drag((-6, 0), (6, 0), (-3, 0))
     person.expect_lit(ROW)
     person.drag((0, 0), (9, 0))
     person.click((-6, 0))
-    person.until(lambda: server.cells(session) == {(x, 0) for x in range(-5, 0)})
+    person.until(lambda: server.cells(session) == {(x, 0) for x in range(-5, 10)})
     person.press("Undo", "Undo")
     person.expect_lit(ROW)
 

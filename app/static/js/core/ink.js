@@ -14,30 +14,38 @@ export class Stroke {
   /**
    * @param {Cell} start
    * @param {number} state
-   * @param {(cell: Cell) => boolean} allowed
+   * @param {(cell: Cell, stroke: Stroke) => Cell[]} marks those that the pen inks when it is at one
    */
-  constructor(start, state, allowed = () => true) {
+  constructor(start, state, marks = (cell) => [cell]) {
     this.state = state;
-    this.allowed = allowed;
-    this.start = start;
+    this.marks = marks;
     this.last = start;
-    if (allowed(start)) this.cells.set(keyOf(start), start);
+    this.add([start]);
+  }
+
+  /** @param {Cell} cell */
+  has(cell) {
+    return this.cells.has(keyOf(cell));
+  }
+
+  /** @param {Iterable<Cell>} path */
+  add(path) {
+    for (const step of path) {
+      for (const cell of this.marks(step, this)) this.cells.set(keyOf(cell), cell);
+    }
   }
 
   /** @param {Cell} cell */
   extendTo(cell) {
-    for (const next of line(this.last, cell)) {
-      if (this.allowed(next)) this.cells.set(keyOf(next), next);
-    }
+    this.add(line(this.last, cell));
     this.last = cell;
   }
 
-  /** Becomes a straight line from its start. */
-  straightenTo(/** @type {Cell} */ cell) {
+  /** @type {(path: Iterable<Cell>, last: Cell) => void} in place of all that it was */
+  become(path, last) {
     this.cells.clear();
-    if (this.allowed(this.start)) this.cells.set(keyOf(this.start), this.start);
-    this.last = this.start;
-    this.extendTo(cell);
+    this.add(path);
+    this.last = last;
   }
 }
 
@@ -51,7 +59,7 @@ export class Ink {
    * @param {Cell} cell
    */
   at(cell) {
-    return [...this.strokes].findLast((stroke) => stroke.cells.has(keyOf(cell)))?.state;
+    return [...this.strokes].findLast((stroke) => stroke.has(cell))?.state;
   }
 
   /** @param {number} revision */

@@ -2,21 +2,43 @@
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
 
-import { holds } from "../core/geometry.js";
+import { holds, line } from "../core/geometry.js";
 import { Ink, Stroke } from "../core/ink.js";
 import { Value } from "../core/value.js";
 import { t } from "../core/words.js";
 
-/** Draws or erases, as a stroke's first cell decides. A stroke is one command, and one undo. */
+/**
+ * @typedef {(cell: Cell) => Cell[]} Spread
+ * @typedef {object} Figure What a gesture draws.
+ * @property {string} [icon]
+ * @property {(from: Cell, to: Cell) => Iterable<Cell>} [outline] in place of the pointer's path
+ * @property {(cell: Cell) => unknown} [tap] in place of any drag
+ */
+
+/** @type {Figure} */
+export const FREEHAND = {};
+/** @type {(from: Cell, to: Cell) => Cell[]} */
+export const straight = (from, to) => [from, ...line(from, to)];
+/** @type {Spread} */
+const alone = (cell) => [cell];
+
+/**
+ * A tap toggles a cell, and a drag draws wherever it starts. Either is one command, and one undo.
+ * Its figures, sizes and symmetries come with features/pen/.
+ */
 export class Pen {
   cursor = "crosshair";
   needs = /** @type {const} */ ("edit");
   ink = new Ink();
   /** What it draws. */
   state = new Value(1);
-  /** Whether it draws straight lines even without Shift. */
-  isStraight = new Value(false);
-  /** @type {Stroke | null} */
+  isErasing = new Value(false);
+  figure = new Value(FREEHAND);
+  /** The cells that it covers when it is at one. */
+  dab = alone;
+  /** A cell and its mirror images. */
+  images = alone;
+  /** @type {Stroke | null} one that follows the pointer, and so can be shown to others */
   stroke = null;
   #app;
 
@@ -46,26 +68,30 @@ export class Pen {
     return name ? t("state {state}, {name}", { state, name }) : t("state {state}", { state });
   }
 
-  /** @type {(cell: Cell) => Drag | null} */
-  press(cell) {
+  /** @type {(start: Cell) => Drag | null} */
+  press(start) {
     const { session, camera } = this.#app;
     if (camera.zoom) {
       session.notify(t("Zoom in to draw."));
       return null;
     }
-    const { world } = session;
-    const hasRoom = () => (this.stroke?.cells.size ?? 0) < session.setup.maxCells;
-    const state = this.stateAt(cell) === this.state.get() ? 0 : this.state.get();
-    const stroke = new Stroke(cell, state, (next) => hasRoom() && holds(world, next));
-    this.stroke = stroke;
-    this.ink.strokes.add(stroke);
+    const { outline, tap } = this.isErasing.get() ? FREEHAND : this.figure.get();
+    if (tap) return { move: () => {}, finish: () => tap(start), cancel: () => {} };
+    const wasDrawn = this.stateAt(start) === this.state.get();
+    const stroke = this.#begin(start, this.dab);
+    let isTap = true;
+    this.stroke = outline ? null : stroke;
     return {
       move: (next, withShift) => {
-        if (camera.zoom) return;
-        if (withShift || this.isStraight.get()) stroke.straightenTo(next);
+        if (camera.zoom || (next.x === stroke.last.x && next.y === stroke.last.y)) return;
+        isTap = false;
+        if (outline || withShift) stroke.become((outline ?? straight)(start, next), next);
         else stroke.extendTo(next);
       },
-      finish: () => this.#send(stroke),
+      finish: () => {
+        if (isTap && wasDrawn) stroke.state = 0;
+        this.#send(stroke);
+      },
       cancel: () => {
         this.stroke = null;
         this.ink.strokes.delete(stroke);
@@ -73,11 +99,32 @@ export class Pen {
     };
   }
 
+  /** @param {Cell[]} cells to draw as one stroke, whatever the pen's size */
+  lay(cells) {
+    const stroke = this.#begin(cells[0], alone);
+    stroke.add(cells);
+    this.#send(stroke);
+  }
+
+  /** @type {(start: Cell, dab: Spread) => Stroke} */
+  #begin(start, dab) {
+    const { world, setup } = this.#app.session;
+    const stroke = new Stroke(start, this.isErasing.get() ? 0 : this.state.get(), (cell, soFar) =>
+      dab(cell)
+        .flatMap((one) => (soFar.has(one) ? [] : this.images(one)))
+        .filter((one, at) => soFar.cells.size + at < setup.maxCells && holds(world, one)),
+    );
+    this.ink.strokes.add(stroke);
+    return stroke;
+  }
+
   /** @param {Stroke} stroke */
   async #send(stroke) {
     const { session, stage } = this.#app;
     const cells = Array.from(stroke.cells.values(), ({ x, y }) => [x, y].map(compact));
     this.stroke = null;
+    const most = session.setup.maxCells;
+    if (cells.length >= most) session.notify(t("A stroke stops at {most} cells.", { most }));
     const ink = stroke.state > 1 ? { state: stroke.state } : { alive: stroke.state > 0 };
     const answer = cells.length ? await session.send({ type: "set", cells, ...ink }) : {};
     stroke.revision = answer.revision ?? 0;

@@ -8,7 +8,7 @@ const MOST_WITH_NAMES = 8;
 /** @param {App} app */
 export function setUp({ session, stage, tools }) {
   const bar = byId("palette");
-  const { state } = tools.pen;
+  const { state, isErasing } = tools.pen;
 
   /** @type {(name: string, number: number) => HTMLElement} */
   function choice(name, number) {
@@ -21,6 +21,7 @@ export function setUp({ session, stage, tools }) {
       ariaLabel: `${number} ${name}`.trim(),
       checked: number === state.get(),
       onchange: () => state.set(number),
+      onclick: () => isErasing.set(false),
     });
     const words = [element("b", {}, String(number)), element("span", {}, name)];
     return element("label", { className: "chip", title: name }, radio, swatch, ...words);
