@@ -17,6 +17,9 @@ const NAMES_A_RULE = /rule|#[rn]\b|life/i;
 const LARGEST_POST = 1_000_000;
 const LARGEST_RULE_FILE = 20_000_000; // bytes
 
+/** @type {(content: Blob | string) => boolean} */
+const isPicture = (content) => content instanceof Blob && content.type.startsWith("image/");
+
 /** Patterns on their way in and out: files, drops, the clipboard and the library. */
 export class Transfer {
   /** The last thing copied here, for browsers that will not let a button read the clipboard. */
@@ -35,11 +38,12 @@ export class Transfer {
   }
 
   /**
-   * Replaces the board with a file.
+   * Replaces the board with a file. A picture becomes a piece to place, and is never uploaded.
    * @param {Blob | string} content
    */
   async open(content) {
     hideToast();
+    if (isPicture(content)) return this.#app.features.open("stencil", content);
     if (await this.#asksWhich(content, (text) => this.open(text))) return;
     if (await this.#takesRule(content)) return;
     await this.#app.session.api.upload("PUT", "pattern", content);
@@ -154,7 +158,10 @@ export class Transfer {
 
   /** Says whether there was anything to paste. */
   async paste() {
-    const pattern = (await clipboardText()) || this.#copied;
+    const text = await clipboardText();
+    const picture = text === "" && (await clipboardPicture());
+    if (picture) return this.open(picture).then(() => true);
+    const pattern = text || this.#copied;
     if (pattern) await this.offer({ pattern });
     return Boolean(pattern);
   }
@@ -211,10 +218,17 @@ export class Transfer {
     const [file, pattern] = [data?.files[0], data?.getData("text/plain")];
     if (!file && event.target instanceof Element && event.target.closest("input, textarea")) return;
     event.preventDefault();
+    // Copied spreadsheet cells come with a picture of them, and a dragged picture with its address.
+    const meansText = pattern && file && isPicture(file) && event.type === "paste";
     if (data?.items[0]?.webkitGetAsEntry?.()?.isDirectory) {
       toast(t("That is a folder. Open it, and drop one pattern file from inside."));
     } else if (data && data.files.length > 1) this.#openTogether([...data.files]);
-    else if (file && !(pattern && file.type.startsWith("image/"))) this.open(file);
+    else if (file && !meansText) this.open(file);
     else if (pattern) this.offer({ pattern });
   }
+}
+
+async function clipboardPicture() {
+  const [item] = await navigator.clipboard.read().catch(() => []);
+  return item?.types.includes("image/png") && item.getType("image/png");
 }
