@@ -78,7 +78,9 @@ export class Symmetry {
     const [view, { grid }] = [camera.clear(), stage];
     const isBoards = grid && holds(view, middleOf(grid));
     const cell = isBoards ? middleOf(grid) : nearestIn(session.world, middleOf(view));
-    const back = isBoards && grid.width % 2n === 0n && grid.height % 2n === 0n ? 1n : 0n;
+    // A mirror can stand between two columns only if they are upright.
+    const isUpright = this.#middleOf(cell)[0] === this.#middleOf({ ...cell, y: cell.y + 1n })[0];
+    const back = isBoards && isUpright && (grid.width | grid.height) % 2n === 0n ? 1n : 0n;
     this.#hub = spanning(cell, { x: cell.x - back, y: cell.y - back });
   }
 
