@@ -31,7 +31,7 @@ _STOPS = 1000  # of the scrubber
 class ReplayPlayer(Player):
     def __init__(self, document: Document, listener: Listener, announcer: Announcer) -> None:
         super().__init__(document, listener)
-        self._announcer, self._rate = announcer, document.head.rate or _USUAL_RATE
+        self._announcer, self._rate = announcer, document.rate or _USUAL_RATE
         self._course = Course(self._timeline.log, self._head.tick)
         self._is_playing, self._at, self._due = False, 0.0, 0.0
         self._tracing = False  # whether the next edit has been announced, and is yet to be applied
@@ -101,7 +101,7 @@ class ReplayPlayer(Player):
         age = self._head.tick - self._timeline.first_tick
         rate = max(self._rate, age // _DOUBLING)
         self._until = min(stop, self._head.tick + rate * _DOUBLING)
-        self.motion.set_rate(rate)
+        self._document.set_rate(rate, for_run=True)
         self.motion.set_playing(True, self._until)
 
     def _edit_next(self) -> None:
