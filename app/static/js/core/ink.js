@@ -14,7 +14,7 @@ export class Stroke {
   /**
    * @param {Cell} start
    * @param {number} state
-   * @param {(cell: Cell, stroke: Stroke) => Cell[]} marks those that the pen inks when it is at one
+   * @param {(cell: Cell, stroke: Stroke) => Cell[]} marks the cells that the pen inks there
    */
   constructor(start, state, marks = (cell) => [cell]) {
     this.state = state;
@@ -41,7 +41,7 @@ export class Stroke {
     this.last = cell;
   }
 
-  /** @type {(path: Iterable<Cell>, last: Cell) => void} in place of all that it was */
+  /** @type {(path: Iterable<Cell>, last: Cell) => void} */
   become(path, last) {
     this.cells.clear();
     this.add(path);

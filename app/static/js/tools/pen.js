@@ -24,7 +24,6 @@ const alone = (cell) => [cell];
 
 /**
  * A tap toggles a cell, and a drag draws wherever it starts. Either is one command, and one undo.
- * Its figures, sizes and symmetries come with features/pen/.
  */
 export class Pen {
   cursor = "crosshair";
@@ -38,7 +37,7 @@ export class Pen {
   dab = alone;
   /** A cell and its mirror images. */
   images = alone;
-  /** @type {Stroke | null} one that follows the pointer, and so can be shown to others */
+  /** @type {Stroke | null} if it follows the pointer */
   stroke = null;
   #app;
 
@@ -99,7 +98,7 @@ export class Pen {
     };
   }
 
-  /** @param {Cell[]} cells to draw as one stroke, whatever the pen's size */
+  /** @param {Cell[]} cells as one stroke */
   lay(cells) {
     const stroke = this.#begin(cells[0], alone);
     stroke.add(cells);

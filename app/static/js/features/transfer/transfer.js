@@ -17,8 +17,9 @@ const NAMES_A_RULE = /rule|#[rn]\b|life/i;
 const LARGEST_POST = 1_000_000;
 const LARGEST_RULE_FILE = 20_000_000; // bytes
 
-/** @type {(content: Blob | string) => boolean} */
-const isPicture = (content) => content instanceof Blob && content.type.startsWith("image/");
+/** @type {(content: Blob | string) => boolean} Some systems call a pattern `image/rle`. */
+const isPicture = (content) =>
+  content instanceof Blob && /^image\/(png|jpeg|gif|webp|avif|hei|bmp|tiff|svg)/.test(content.type);
 
 /** Patterns on their way in and out: files, drops, the clipboard and the library. */
 export class Transfer {
@@ -38,7 +39,7 @@ export class Transfer {
   }
 
   /**
-   * Replaces the board with a file. A picture becomes a piece to place, and is never uploaded.
+   * Replaces the board with a file. A picture is never uploaded.
    * @param {Blob | string} content
    */
   async open(content) {
@@ -218,7 +219,7 @@ export class Transfer {
     const [file, pattern] = [data?.files[0], data?.getData("text/plain")];
     if (!file && event.target instanceof Element && event.target.closest("input, textarea")) return;
     event.preventDefault();
-    // Copied spreadsheet cells come with a picture of them, and a dragged picture with its address.
+    // A spreadsheet's cells come with a picture of them.
     const meansText = pattern && file && isPicture(file) && event.type === "paste";
     if (data?.items[0]?.webkitGetAsEntry?.()?.isDirectory) {
       toast(t("That is a folder. Open it, and drop one pattern file from inside."));
