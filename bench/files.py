@@ -1,12 +1,14 @@
 """Reading files, refusing bad ones, and identifying patterns."""
 
 import gzip
+import io
 import tracemalloc
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
 import numpy as np
+from PIL import Image
 
 import lifecast
 from bench.common import Row, figure, soup, timed, under
@@ -67,6 +69,10 @@ def files() -> Iterator[Row]:
             "< 2 s, 200 MB",
             seconds < 2 and peak < 200,
         )
+    grain = np.random.default_rng(1).integers(256, size=(756, 1008, 3), dtype=np.uint8)
+    Image.fromarray(grain).resize((4032, 3024)).save(photo := io.BytesIO(), "JPEG", quality=92)
+    seconds = timed(lambda: lifecast.Pattern.from_image(photo))
+    yield under("Make a pattern of a 12-megapixel photo", seconds, 1, " s")
 
 
 def identifying() -> Iterator[Row]:

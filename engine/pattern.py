@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from operator import index
-from typing import Literal
+from os import PathLike
+from typing import IO, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -61,6 +62,36 @@ class Pattern:
                 f"the {width}×{height} array has live cells outside the {parsed.grid} grid"
             )
         return cls(cells, parsed)
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str,
+        height: int = 16,
+        *,
+        rule: str = "B3/S23",
+        font: str | PathLike[str] | None = None,
+    ) -> Pattern:
+        """Words that are `height` cells high in all, in a bold font or from a `font` file."""
+        from engine.stencils.words import cells_of_text
+
+        return cls.from_array(cells_of_text(text, height, font), rule)
+
+    @classmethod
+    def from_image(
+        cls,
+        path: str | PathLike[str] | IO[bytes],
+        width: int = 128,
+        *,
+        rule: str = "B3/S23",
+        threshold: float = 0.5,
+        dither: bool = False,
+        invert: bool = False,
+    ) -> Pattern:
+        """A picture, `width` cells wide. Dark is alive, and transparent is dead."""
+        from engine.stencils.pictures import cells_of_picture
+
+        return cls.from_array(cells_of_picture(path, width, threshold, dither, invert), rule)
 
     @lazy
     def counted(self) -> Cells:

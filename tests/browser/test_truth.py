@@ -46,7 +46,11 @@ def test_a_deleted_boards_tab_shows_nobody_and_says_why_after_a_reload(visit, se
 
 @pytest.mark.parametrize(
     ("fate", "words"),
-    [("removal", "taken you out"), ("reconnection", "another device"), ("deletion", "ended the class")],
+    [
+        ("removal", "taken you out"),
+        ("reconnection", "another device"),
+        ("deletion", "ended the class"),
+    ],
 )
 def test_a_pupil_is_told_why_their_board_closed(visit, server, fate, words):
     taught = Teacher(server)

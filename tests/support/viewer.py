@@ -40,7 +40,7 @@ class Client(simple_websocket.Client):
 
 class Viewer:
     def __init__(self, site, identifier=None, tiles=(-1, -1, 2, 2), headers=None, query="", **view):
-        path = f"/s/{identifier}/socket" if identifier else f"/socket{query}"
+        path = f"/s/{identifier}/socket{query}" if identifier else f"/socket{query}"
         url = site.url.replace("http", "ws") + path
         self.socket = Client.connect(url, headers=headers)
         self.acknowledges = True

@@ -52,9 +52,11 @@ export class Access {
     return this.#ownerId ?? this.link.get()?.id;
   }
 
-  connect() {
+  connect(query = "") {
     const [root, id] = [location.origin.replace("http", "ws") + this.#setup.root, this.credential];
-    this.#socket.connect(() => root + (id ? `s/${id}/socket` : `socket${this.#scratchQuery()}`));
+    this.#socket.connect(
+      () => root + (id ? `s/${id}/socket${query}` : `socket${this.#scratchQuery()}`),
+    );
   }
 
   /** @param {string} [id] the editing link of the moment, which an owner is told */

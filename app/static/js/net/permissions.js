@@ -12,19 +12,19 @@ import { isPresenting } from "./presenting.js";
 
 /**
  * @param {Setup} setup
- * @param {{level: Level, isPresenting: boolean, hasTask: boolean}} standing
+ * @param {{level: Level, isPresenting: boolean, hasTask: boolean, isReplaying: boolean}} standing
  */
-export function permissionsFor({ role, inClass }, { level, isPresenting, hasTask }) {
+export function permissionsFor({ role, inClass }, { level, isPresenting, hasTask, isReplaying }) {
   const isUsualPage = ["welcome", "pattern", "session"].includes(role);
   return {
     /** Change the board, and run it. */
     edit: level === "edit",
-    /** Go beyond the basics, which are all that the tour and an embed have. */
-    explore: role !== "tour" && role !== "embed",
+    /** Go beyond the basics, which are all that the tour, an embed and a replay have. */
+    explore: role !== "tour" && role !== "embed" && !isReplaying,
     /** Go to other boards, and keep a list of them. */
     leave: isUsualPage,
     /** Bring others to this board, or copy it. */
-    share: isUsualPage && level !== "none",
+    share: isUsualPage && level !== "none" && !isReplaying,
     /** Be shown what would let a room full of onlookers edit. */
     secrets: !isPresenting,
     /** Take patterns from the library. */

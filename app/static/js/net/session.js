@@ -45,6 +45,8 @@ export class Session extends Feed {
   isUnsentSafe = new Value(true);
   /** Whether the person has taken this board off their list. */
   isForgotten = false;
+  /** Whether the feed is a watcher's own replay of the board. */
+  isReplaying = new Value(false);
   outbox = new Outbox();
   api = new Api(this, () => this.#reach());
   /** The generation that the board is on its way to, if that is taking a while. */
@@ -71,8 +73,10 @@ export class Session extends Feed {
         level: this.level.get(),
         isPresenting: isPresenting.get(),
         hasTask: this.hasTask.get(),
+        isReplaying: this.isReplaying.get(),
       }),
     );
+    this.isReplaying.onChange((isOn) => this.#access.connect(isOn ? "?replay" : ""));
     this.on("welcome", ({ id }) => {
       this.#access.welcomed(id);
       this.emit({ type: "connected" });
@@ -208,6 +212,7 @@ export class Session extends Feed {
   /** The address of its HTTP routes, once the commands that were sent have been answered. */
   async #reach() {
     if (this.socket.isCutOff) throw new Refusal(OFFLINE);
+    if (this.isReplaying.get()) throw new Refusal(t("Go back to the live board first."));
     await this.keep();
     await this.socket.settled(); // or the news of what a request does could pass us by
     if (this.status.get().saving) await this.outbox.lastAnswer;

@@ -10,7 +10,7 @@ import { startPresenting } from "../../net/presenting.js";
 import { OFFLINE } from "../../net/session.js";
 import { goToNewBoard } from "../board/leaving.js";
 import { byId } from "../page/dom.js";
-import { close, closeSheets, show } from "../page/panels.js";
+import { close, closeSheets, isOpen, show } from "../page/panels.js";
 import { toast } from "../page/toast.js";
 
 // A machine's guns reach in and out as it plays, and one cell left behind would wreck it.
@@ -31,6 +31,18 @@ export async function goTo({ features }, generation) {
     throw error;
   });
   return features.open("timeline");
+}
+
+/** Pressed again, it shows the pen's options or puts them away. */
+export function draw(/** @type {App} */ { session, tools, features }) {
+  if (!tools.isUsing("draw") || tools.held || !session.can("explore")) return tools.use("draw");
+  return isOpen("pen") ? close("pen") : features.open("pen");
+}
+
+/** @param {App} app */
+export function toggleEraser({ tools }) {
+  tools.pen.isErasing.set(!(tools.isUsing("draw") && tools.pen.isErasing.get()));
+  tools.use("draw");
 }
 
 /** @param {App} app */

@@ -11,6 +11,8 @@ export const ICONS = {
   undo: "M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   redo: "m16 5 4 4-4 4M20 9H10a5 5 0 0 0 0 10h4",
   draw: "m4 20 1-5L16 4l4 4L9 19zM13 7l4 4",
+  eraser: "m9 20-5-5L15 4l6 6-10 10zM9 10l6 6M11 20h9",
+  words: "M5 7V5h14v2M12 5v14M9 19h6",
   pan: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
   select: "M4 7V4h3M10.5 4h3M17 4h3v3M20 10.5v3M20 17v3h-3M13.5 20h-3M7 20H4v-3M4 13.5v-3",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M11 11h2v2h-2z",

@@ -157,11 +157,22 @@ export const COMMANDS = {
   draw: {
     name: t("Draw"),
     keys: ["D", "F2"],
-    words: t("pencil eraser"),
-    icon: ICONS.draw,
+    words: t("pencil pen size line box ellipse fill symmetry"),
+    label: ({ tools }) => (tools.pen.isErasing.get() ? t("Eraser") : t("Draw")),
+    icon: ({ tools: { pen } }) =>
+      pen.isErasing.get() ? ICONS.eraser : (pen.figure.get().icon ?? ICONS.draw),
     places: ["tools"],
     needs: ["edit"],
+    once: true,
     ...choosing("draw"),
+    run: actions.draw,
+  },
+  eraser: {
+    name: t("Eraser on or off"),
+    keys: ["E"],
+    icon: ICONS.eraser,
+    needs: ["edit"],
+    run: actions.toggleEraser,
   },
   pan: {
     name: t("Pan"),
@@ -490,6 +501,14 @@ export const COMMANDS = {
   },
 
   // Making
+  stencil: {
+    name: t("Words and pictures"),
+    words: t("type text name photo camera"),
+    icon: ICONS.words,
+    places: ["make"],
+    needs: ["edit"],
+    opens: "stencil",
+  },
   world: {
     name: t("Rule and board size"),
     words: t("set change grid torus wrap edges bounded gallery HighLife WireWorld LifeHistory"),
@@ -579,7 +598,7 @@ export const COMMANDS = {
   precise: {
     name: t("Precise controls"),
     keys: ["J"],
-    words: t("go to cell coordinates origin set base step size speed line"),
+    words: t("go to cell coordinates origin set base step size speed"),
     icon: ICONS.precise,
     places: ["view"],
     opens: "precise",
@@ -627,6 +646,14 @@ export const COMMANDS = {
     places: ["keep"],
     needs: ["share"],
     run: actions.fork,
+  },
+  replay: {
+    name: t("Replay"),
+    keys: ["R"],
+    icon: ICONS.restart,
+    needs: ["share"],
+    when: ({ session }) => !session.can("edit"),
+    run: ({ features }) => features.open("replay"),
   },
   forkToEdit: {
     name: t("Make a copy"),

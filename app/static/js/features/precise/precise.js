@@ -3,7 +3,7 @@
 import { holds, PLANE } from "../../core/geometry.js";
 import { parseGeneration } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
-import { bindField, byId, focusUnlessTouching } from "../page/dom.js";
+import { byId, focusUnlessTouching } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -46,7 +46,6 @@ export function setUp({ session, camera, viewport, tools, preferences: { stepSiz
     stepSize.set(Number(size));
     closeSheets();
   });
-  bindField("straight", tools.pen.isStraight);
   return () => {
     [x.value, y.value] = [camera.position.x[0], camera.position.y[0]];
     [rate.value, step.value] = [String(session.expected.rate ?? t("Max")), String(stepSize.get())];
