@@ -1,39 +1,126 @@
-"""The built-in patterns: the classics in catalogue.toml, the logic gates, and the welcome board."""
+"""The atlas: every well-known pattern of Conway's Life, which we call a *classic*.
 
+People write atlas/FAMILY.toml. `make atlas` runs each entry, and writes what the engine finds to
+atlas/computed.json. Neither is read until a classic is first wanted.
+"""
+
+import re
+from collections import UserDict
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import msgspec
+from msgspec.structs import asdict
 
-from engine.cells.cells import Cells, union
+from engine.cells.cells import Cells
 from engine.formats import parse
+from engine.geometry import Rect
+from engine.lazy import lazy
 from engine.pattern import Pattern
 
+FOLDER = Path(__file__).with_name("atlas")
+COMPUTED = FOLDER / "computed.json"
+FAMILIES = (
+    *("still-lifes", "oscillators", "spaceships", "guns", "puffers", "rakes", "methuselahs"),
+    *("eaters", "reflectors", "conduits", "circuits", "growth", "fuses", "reactions", "shapes"),
+)
+# A gun, an eater for its gliders and some oscillators: lively, square, and never growing.
+_WELCOME = """
+24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$
+12b2o6$43b2o$43bo$46bo$45b2o3$4b3o3b3o2$2bo4bobo4bo$2bo4bobo4bo$2bo4bobo4bo$4b3o3b3o2$4b3o3b3o$
+2bo4bobo4bo$2bo4bobo4bo$2bo4bobo4bo2$4b3o3b3o32b2o$45bo$46b3o$48bo4$22bo4bo$20b2ob4ob2o$22bo4bo!"""
 
-class Entry(msgspec.Struct, kw_only=True):
+Facts: TypeAlias = dict[str, str | int | float]  # under the names that an `Identity` gives them
+Source: TypeAlias = Literal["lexicon", "textbook", "lifewiki"]
+
+
+class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """What a person writes. docs/atlas.md explains each field."""
+
     name: str
-    family: str
-    about: str
+    aliases: list[str] = []
     discoverer: str | None = None
     year: int | None = None
-    facts: dict[str, str | int] = {}
-    aliases: list[str] = []
-
-
-class Classic(Entry, eq=False):  # each is one of a kind, and may be a key
+    source: Source
+    article: str | None = None
+    stated: Facts = {}
+    lap: int | None = None
+    inputs: list[tuple[int, int, int, int]] = []
+    about: str = ""
+    story: str = ""
     rle: str
-    # For one that grows: the period of the part that does the work, and how far it moves in that.
+
+    def at_rest(self) -> Pattern:
+        """An eater, a reflector or a conduit without what is about to hit it."""
+        cells = parse(self.rle).cells
+        for box in self.inputs:
+            cells = cells.painted(cells.cropped(Rect(*box)), alive=False)
+        return Pattern(cells)
+
+
+class Computed(msgspec.Struct, kw_only=True, omit_defaults=True):
+    population: int
+    width: int
+    height: int
+    facts: Facts
+    # If it repeats when at rest: in how many generations, and its apgcode.
+    resting: tuple[int, str] | None = None
+    # For a gun, puffer or rake: its lap, and how far it moves in that.
     engine: tuple[int, int, int] | None = None
     # And what it makes in the period of its `facts`: how many, of what, and their heading in x, y.
     emits: list[tuple[int, str, int, int]] = []
 
+
+class Classic(Record, kw_only=True, eq=False):  # each is one of a kind, and may be a key
+    id: str
+    family: str
+    computed: Computed
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name)
+
+    @property
+    def facts(self) -> Facts:
+        return self.computed.facts
+
+    @property
+    def engine(self) -> tuple[int, int, int] | None:
+        return self.computed.engine
+
+    @property
+    def emits(self) -> list[tuple[int, str, int, int]]:
+        return self.computed.emits
+
     def pattern(self) -> Pattern:
-        cells = parse(self.rle).cells
-        return Pattern(cells, name=self.name, author=self.discoverer or "", comments=(self.about,))
+        cells, comments = parse(self.rle).cells, (self.about,) if self.about else ()
+        return Pattern(cells, name=self.title, author=self.discoverer or "", comments=comments)
 
 
-CLASSICS = msgspec.toml.decode(
-    Path(__file__).with_name("catalogue.toml").read_bytes(), type=dict[str, Classic]
-)
+def title_of(name: str) -> str:
+    """With a capital, unless it begins with a code such as p46."""
+    return re.sub(r"^[a-z](?=[a-z]*(?:[ '/-]|$))", lambda first: first[0].upper(), name)
+
+
+def records_of(family: str) -> dict[str, Record]:
+    return msgspec.toml.decode((FOLDER / f"{family}.toml").read_bytes(), type=dict[str, Record])
+
+
+class _Classics(UserDict[str, Classic]):
+    def __init__(self) -> None:
+        """It fills itself on first use."""
+
+    @lazy
+    def data(self) -> dict[str, Classic]:  # type: ignore[override]
+        computed = msgspec.json.decode(COMPUTED.read_bytes(), type=dict[str, Computed])
+        return {
+            key: Classic(id=key, family=family, computed=computed[key], **asdict(record))
+            for family in FAMILIES
+            for key, record in records_of(family).items()
+        }
+
+
+CLASSICS = _Classics()
 
 
 def cells_of(classic: str) -> Cells:
@@ -41,12 +128,5 @@ def cells_of(classic: str) -> Cells:
 
 
 def welcome() -> Pattern:
-    """A gun, an eater for its gliders and some oscillators: lively, square, and never growing."""
-    places = {
-        "gosper-glider-gun": (0, 0),
-        "eater": (45, 32),
-        "pulsar": (2, 20),
-        "pentadecathlon": (20, 39),
-        "beacon": (43, 14),
-    }
-    return Pattern(union(cells_of(name).moved(x - 24, y - 21) for name, (x, y) in places.items()))
+    """It is written out, so that a server's first cells do not wait for the atlas."""
+    return Pattern(parse(_WELCOME).cells.moved(-24, -21))

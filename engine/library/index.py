@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ from engine.circuits.machines import MACHINES, PICTURES
 from engine.errors import LifeError, NotInLibraryError
 from engine.library import gates
 from engine.library.captions import CAPTIONS
-from engine.library.catalogue import CLASSICS, Entry, welcome
+from engine.library.catalogue import CLASSICS, Classic, Facts, welcome
 from engine.library.gallery import STARTERS
+from engine.library.naming import called, no_such_pattern
 from engine.library.sources import golly_collection, read_named, unlisted
 from engine.pattern import Pattern
 from engine.pictures.stills import thumbnail
@@ -35,22 +36,35 @@ _LONGEST_ABOUT = 200
 _UNHURRIED_START = 30
 
 
-class Listing(Entry, kw_only=True):
+class Listing(msgspec.Struct, kw_only=True):
+    """A pattern of the atlas has a `population` and a size, and a page at `/patterns/ID`."""
+
     id: str
+    name: str
+    family: str
+    about: str
+    discoverer: str | None = None
+    year: int | None = None
+    facts: Facts = {}
+    aliases: list[str] = []
+    population: int | None = None
+    width: int | None = None
+    height: int | None = None
 
 
 class Index(msgspec.Struct):
-    """`complete` is false while folders are still being read."""
+    """`complete` is false while folders are still being read. `titles` are those of families."""
 
     complete: bool
     patterns: list[Listing]
     credits: dict[str, str]
+    titles: dict[str, str] = {}
 
 
 class _Item(NamedTuple):
-    entry: Entry
+    listing: Listing
     load: Callable[[], Pattern]
-    thumbnail: bytes
+    thumbnail: bytes | None = None  # the atlas's are drawn when they are first wanted
 
 
 class Library:
@@ -74,12 +88,8 @@ class Library:
     def index(self) -> Index:
         self._is_wanted.set()
         self._built_ins_ready.wait()
-        complete, books = self._complete.is_set(), self._items.copy()
-        listings = [
-            Listing(id=name, **{field: getattr(entry, field) for field in Entry.__struct_fields__})
-            for name, (entry, *_) in books.items()
-        ]
-        return Index(complete, listings, self._credits.copy())
+        complete, items = self._complete.is_set(), self._items.copy()
+        return Index(complete, [item.listing for item in items.values()], self._credits.copy())
 
     def pattern(self, name: str) -> Pattern:
         try:
@@ -89,34 +99,40 @@ class Library:
 
     def ids_named(self, name: str) -> list[str]:
         self._built_ins_ready.wait()
-        listed = [key for key, item in self._items.copy().items() if item.entry.name == name]
+        listed = [key for key, item in self._items.copy().items() if item.listing.name == name]
         return listed + [key for key, starter in STARTERS.items() if starter.name == name]
 
     def thumbnail(self, name: str) -> bytes:
-        return self._item(name).thumbnail
+        item = self._item(name)
+        return item.thumbnail or _thumbnail_of_classic(item.listing.id)
 
     def _item(self, name: str) -> _Item:
+        while not self._built_ins_ready.wait(0.02):
+            report()
+        if name not in self._items and (classic := called(name)):
+            return self._items[classic.id]
         while name not in self._items and not self._complete.wait(0.02):
-            if self._built_ins_ready.is_set():
-                self._is_wanted.set()
+            self._is_wanted.set()
             report()
         if name not in self._items:
-            raise NotInLibraryError(f"the library has no pattern {name[:100]!r}")
+            raise NotInLibraryError(no_such_pattern(name, MACHINES))
         return self._items[name]
 
     def _fill(self) -> None:
         try:
-            for name, classic in CLASSICS.items():
-                self._add(name, classic, classic.pattern, classic.pattern())
+            for classic in sorted(CLASSICS.values(), key=lambda one: not one.story):
+                self._items[classic.id] = _Item(_listing_of(classic), classic.pattern)
             for name, machine in MACHINES.items():
-                entry = Entry(name=machine.name, family="machines", about=machine.about)
+                listing = Listing(
+                    id=name, name=machine.name, family="machines", about=machine.about
+                )
                 picture = (PICTURES / f"{name}.png").read_bytes()
-                self._items[name] = _Item(entry, machine.pattern, picture)
+                self._items[name] = _Item(listing, machine.pattern, picture)
             for name, gate in gates.GATES.items():
-                identifier = f"gates/{name}/{'1' * len(gate.inputs)}"
-                pattern = self.pattern(identifier)
-                entry = Entry(name=pattern.name, family="circuits", about=gate.about)
-                self._add(identifier, entry, self._unlisted[identifier], pattern)
+                key = f"gates/{name}/{'1' * len(gate.inputs)}"
+                pattern = self.pattern(key)
+                listing = Listing(id=key, name=pattern.name, family="circuits", about=gate.about)
+                self._items[key] = _Item(listing, self._unlisted[key], _thumbnail_of(pattern))
             self._built_ins_ready.set()
             for folder in self._folders:
                 self._add_folder(folder, f"folder/{folder.resolve().name}")
@@ -127,9 +143,6 @@ class Library:
         finally:
             self._built_ins_ready.set()
             self._complete.set()
-
-    def _add(self, name: str, entry: Entry, load: Callable[[], Pattern], pattern: Pattern) -> None:
-        self._items[name] = _Item(entry, load, thumbnail(pattern.cells, pattern.rule, *_THUMBNAIL))
 
     def _add_folder(self, folder: Path, family: str) -> None:
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
@@ -145,11 +158,38 @@ class Library:
 
     def _add_file(self, name: str, path: Path, family: str) -> None:
         pattern, caption = read_named(path), CAPTIONS.get(name)
-        entry = Entry(
+        listing = Listing(
+            id=name,
             name=pattern.name,
             family=family,
             about=caption.words if caption else " ".join(pattern.comments)[:_LONGEST_ABOUT],
             discoverer=pattern.author or None,
             facts={"rule": pattern.rule.full_name} if pattern.rule != LIFE else {},
         )
-        self._add(name, entry, partial(read_named, path, caption), pattern)
+        load = partial(read_named, path, caption)
+        self._items[name] = _Item(listing, load, _thumbnail_of(pattern))
+
+
+def _listing_of(classic: Classic) -> Listing:
+    return Listing(
+        id=classic.id,
+        name=classic.title,
+        family=classic.family,
+        about=classic.about,
+        discoverer=classic.discoverer,
+        year=classic.year,
+        facts=classic.facts,
+        aliases=classic.aliases,
+        population=classic.computed.population,
+        width=classic.computed.width,
+        height=classic.computed.height,
+    )
+
+
+def _thumbnail_of(pattern: Pattern) -> bytes:
+    return thumbnail(pattern.cells, pattern.rule, *_THUMBNAIL)
+
+
+@cache
+def _thumbnail_of_classic(key: str) -> bytes:
+    return _thumbnail_of(CLASSICS[key].pattern())

@@ -13,15 +13,16 @@ from engine.analysis.nearness import clusters
 from engine.analysis.things import Cycle, Points
 from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
-from engine.library.catalogue import Classic
-from engine.library.recognition import Match, is_exact, recognise
+from engine.library.catalogue import CLASSICS, Classic
+from engine.library.recognition import REACH, Match, is_exact, recognise
 from engine.pattern import Pattern
 
-_SURROUNDINGS, _SURROUNDINGS_IN_REACHES = 128, 4  # whichever is more
+_SURROUNDINGS, _SURROUNDINGS_IN_REACHES = REACH, 4  # whichever is more
 _NEAR = 3  # cells between a tap and what it meant
 _GAPS = 2, 3, 4, 6  # that an object unknown to the catalogue may have
 _LONGEST_PERIOD, _MOST_CELLS = 64, 2000
-_GLIDER = 5
+_GLIDER, _LARGEST_INPUT = 5, 20  # cells
+_ANCHORS = 3  # since the first pieces may be a conduit's input
 
 
 def identify_at(
@@ -34,6 +35,8 @@ def identify_at(
         return None
     nearest = int(np.abs(points - (x, y)).max(axis=1).argmin())
     match = recognise(points, points[nearest]) if _has_names(pattern) else None
+    if match and _is_fleeting(match, pattern, points, nearest):
+        match = None
     chosen = match.points if match else _clump(pattern, points, nearest)
     if ((chosen.min(axis=0) - _NEAR > (x, y)) | (chosen.max(axis=0) + _NEAR < (x, y))).any():
         return None
@@ -45,18 +48,36 @@ def identify_at(
 
 
 def identify_and_name(pattern: Pattern, seconds: float) -> Identity:
-    """A pattern that is one classic, with any gliders that it has shot, gets its name."""
+    """A pattern that is one classic, with its input or any gliders that it shot, gets its name."""
     pattern = without_idle_marks(pattern)
     identity = identify(pattern, seconds)
-    if identity.name or not (_has_names(pattern) and 0 < pattern.population <= _MOST_CELLS):
+    is_hopeful = _has_names(pattern) and 0 < pattern.population <= _MOST_CELLS
+    if identity.name or identity.apgcode or not is_hopeful:
         return identity
-    points = pattern.to_points()
-    labels = clusters(points, 1)
-    is_solid = np.bincount(labels)[labels] != _GLIDER
-    match = recognise(points, points[is_solid.argmax()])
-    if match and _is_all(match, points):
-        return _named(identity, match.classic, pattern)
+    points, likely = pattern.to_points(), [c for c in CLASSICS.values() if _may_be(c, identity)]
+    _, firsts, sizes = np.unique(clusters(points, 1), return_index=True, return_counts=True)
+    for anchor in firsts[np.argsort(sizes == _GLIDER, kind="stable")][:_ANCHORS]:
+        match = recognise(points, points[anchor], likely)
+        if match and _is_all(match, points):
+            return _named(identity, match.classic, pattern)
     return identity
+
+
+def _may_be(classic: Classic, identity: Identity) -> bool:
+    """For a pattern that does not repeat. It saves making most of the templates."""
+    if classic.engine:
+        is_timed_alike = identity.period in (None, classic.facts["period"])
+        return identity.kind in ("growing", "unknown") and is_timed_alike
+    return "apgcode" not in classic.facts
+
+
+def _is_fleeting(match: Match, pattern: Pattern, points: Points, member: int) -> bool:
+    """Whether a piece of some larger oscillator or ship only looks, for now, like a methuselah."""
+    if match.classic.engine or match.classic.computed.resting:
+        return False
+    clump = _clump(pattern, points, member)
+    is_larger = len(match.points) < len(clump) <= _MOST_CELLS
+    return is_larger and _repeats(_alone(pattern, clump))
 
 
 def _as_catalogued(match: Match, surroundings: Pattern) -> Identity:
@@ -73,6 +94,8 @@ def _as_catalogued(match: Match, surroundings: Pattern) -> Identity:
 
 def _is_all(match: Match, points: Points) -> bool:
     rest = Cells.from_points(points).painted(Cells.from_points(match.points), alive=False)
+    if match.classic.inputs:
+        return rest.population <= _LARGEST_INPUT
     if not rest or match.classic.family != "guns":
         return not rest
     sizes = np.bincount(clusters(rest.points(), 2))
@@ -118,8 +141,12 @@ def _clump(pattern: Pattern, points: Points, member: int) -> Points:
         clumps.append(clump := points[labels == labels[member]])
         if len(clump) > _MOST_CELLS:
             break
-        evolution = Evolution(_alone(pattern, clump))
-        evolution.extend(_LONGEST_PERIOD)
-        if evolution.cycle:
+        if _repeats(_alone(pattern, clump)):
             return clump
     return clumps[0]
+
+
+def _repeats(pattern: Pattern) -> bool:
+    evolution = Evolution(pattern)
+    evolution.extend(_LONGEST_PERIOD)
+    return evolution.cycle is not None

@@ -3,36 +3,42 @@
 Each phase of each classic is a *template*: cells that must be alive, and neighbours that must be
 dead. For a gun or a puffer it holds only what is the same lap after lap, and a few may be wrong,
 since something may have eaten its newest glider.
+
+The chosen cell could be any live cell of any template, turned any way, which makes millions of
+*layings*. A few *probes* from each template rule out nearly all of them, eight orientations at a
+time, and only the rest are compared cell by cell.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.names import name_of
 from engine.analysis.things import Points
 from engine.cells.cells import Cells
-from engine.geometry import Rect
 from engine.library.catalogue import CLASSICS, Classic
 from engine.pattern import Pattern
+from engine.rules import LIFE
 from engine.rules.symmetry import SQUARE
 from engine.supervisor import report
 from engine.universes.running import open_universe
 
-Place: TypeAlias = tuple[int, int]
-
-_REACH = 127  # more than any template's side
-_LAPS = 0, 1, 2, 3, 5, 8
-_SHARE_THAT_MAY_BE_WRONG = 0.14
-_PROBES, _MOST_IN_A_BYTE = 6, 255
+REACH = 160  # more than any template's side
+_SIDE = 2 * REACH + 1  # of the window around the chosen cell
+_LAPS_OF_A_GUN, _LAPS_OF_A_PUFFER = (0, 1), (0, 1, 2, 3, 5, 8)
+_LENGTH_OF_EXHAUST = 31
+_SHARE_THAT_MAY_BE_WRONG, _MOST_WRONG = 0.14, 8
+_PROBES = 8  # more than may be wrong
 
 
 class Match(NamedTuple):
     classic: Classic
     points: Points
+    errors: int
     # The template that fits, how it is turned, and where on the board that puts its (0, 0).
     phase: int
     orientation: NDArray[np.int64]
@@ -40,33 +46,43 @@ class Match(NamedTuple):
 
 
 class _Template(NamedTuple):
-    classic: Classic
-    phase: int
-    alive: Points
-    dead: Points
+    alive: NDArray[np.int16]
+    dead: NDArray[np.int16]
+
+
+class _Phases(NamedTuple):
+    """A classic's templates. A *place* is a cell as one number, so that a move is an addition."""
+
+    templates: list[_Template]
     tolerance: int
+    places: NDArray[np.int32]  # of each one's live cells in turn
+    sizes: NDArray[np.int64]
+    probes: NDArray[np.int32]  # a column of places for each
 
 
-def recognise(points: Points, anchor: Points) -> Match | None:
+def recognise(
+    points: Points, anchor: Points, among: Iterable[Classic] | None = None
+) -> Match | None:
     """The largest classic among some live cells that includes one of them."""
     offsets = points - anchor
-    offsets = offsets[np.abs(offsets).max(axis=1) <= _REACH]
-    windows = np.zeros((8, 2 * _REACH + 1, 2 * _REACH + 1), np.bool_)
+    offsets = offsets[np.abs(offsets).max(axis=1) <= REACH]
+    windows = np.zeros((8, _SIDE, _SIDE), np.bool_)
     for window, orientation in zip(windows, SQUARE, strict=True):
-        window[tuple((offsets @ orientation + _REACH).T)] = True
+        window[tuple((offsets @ orientation + REACH).T)] = True
     # A word for each cell, with a byte for each orientation that is 1 if the cell is dead in it.
     gaps = np.ascontiguousarray(~windows.reshape(8, -1).T).view(np.uint64).ravel()
-    matches = []
-    for classic in CLASSICS.values():
-        report()
-        fits = (
-            fit
-            for template in _templates(classic)
-            for fit in _fits(template, windows, gaps, anchor)
-        )
-        if best := min(fits, key=lambda fit: fit[0], default=None):
-            matches.append(best[1])
-    return max(matches, key=lambda match: len(match.points), default=None)
+    matches = (
+        match
+        for classic in filter(has_own_look, CLASSICS.values() if among is None else among)
+        for match in _fits(classic, windows, gaps, anchor)
+    )
+    return max(matches, key=lambda match: len(match.points) - match.errors, default=None)
+
+
+def has_own_look(classic: Classic) -> bool:
+    """At rest, an eater or a conduit may be no more than some other classic."""
+    resting = classic.computed.resting
+    return not resting or name_of(resting[1], LIFE) == classic.name
 
 
 def is_exact(match: Match, pattern: Pattern) -> bool:
@@ -76,14 +92,14 @@ def is_exact(match: Match, pattern: Pattern) -> bool:
     """
     assert match.classic.engine
     period, *move = match.classic.engine
-    templates, universe = _templates(match.classic), open_universe(pattern)
+    templates, universe = _phases(match.classic).templates, open_universe(pattern)
     for age in range(period):
         report()
         universe.advance_to(pattern.generation + age)
         laps, phase = divmod(match.phase + age, period)
         alive, dead = (
             Cells.from_points((part + laps * np.array(move)) @ match.orientation.T + match.origin)
-            for part in (templates[phase].alive, templates[phase].dead)
+            for part in templates[phase]
         )
         cells = universe.view().cells()
         if alive.within(cells) == alive and not dead.within(cells):
@@ -92,48 +108,72 @@ def is_exact(match: Match, pattern: Pattern) -> bool:
 
 
 def _fits(
-    template: _Template, windows: NDArray[np.bool_], gaps: NDArray[np.uint64], anchor: Points
-) -> Iterator[tuple[int, Match]]:
-    """Each way to lay a template with a live cell on the anchor, after its number of errors."""
-    classic, phase, alive, dead, tolerance = template
-    places = alive @ (windows.shape[2], 1)
-    probes = places[:: -(len(alive) // min(_PROBES + 2 * tolerance, _MOST_IN_A_BYTE) + 1)]
-    misses = gaps.take(probes[:, None] - places + len(gaps) // 2).sum(axis=0).view(np.uint8)
-    for turn, held in zip(*np.nonzero(tolerance >= misses.reshape(-1, 8).T), strict=True):
-        present = windows[turn][tuple((alive - alive[held] + _REACH).T)]
-        errors = (~present).sum() + windows[turn][tuple((dead - alive[held] + _REACH).T)].sum()
+    classic: Classic, windows: NDArray[np.bool_], gaps: NDArray[np.uint64], anchor: Points
+) -> Iterator[Match]:
+    """Each way to lay one of a classic's templates with a live cell on the anchor."""
+    report()
+    templates, tolerance, places, sizes, probes = _phases(classic)
+    probed = probes.repeat(sizes, axis=1) - (places - len(gaps) // 2)
+    misses = gaps.take(probed).sum(axis=0).view(np.uint8)
+    for laying in np.flatnonzero(misses <= tolerance).tolist():
+        cell, turn = divmod(laying, 8)
+        phase = int(sizes.cumsum().searchsorted(cell, "right"))
+        (alive, dead), held = templates[phase], np.array(divmod(places[cell], _SIDE))
+        present = windows[turn][tuple((alive - held + REACH).T)]
+        errors = (~present).sum() + windows[turn][tuple((dead - held + REACH).T)].sum()
         if errors <= tolerance:
             orientation = SQUARE[turn]
-            origin = anchor - orientation @ alive[held]
+            origin = anchor - orientation @ held
             points = alive[present] @ orientation.T + origin
-            yield int(errors), Match(classic, points, phase, orientation, origin)
+            yield Match(classic, points, int(errors), phase, orientation, origin)
 
 
 @cache
-def _templates(classic: Classic) -> list[_Template]:
-    period, dx, dy = classic.engine or (int(classic.facts.get("period", 1)), 0, 0)
-    laps = _LAPS if classic.engine else (0,)
-    home = classic.pattern().bounds
-    assert home
+def _phases(classic: Classic) -> _Phases:
+    templates = [*map(_template, _engine_seen(classic) if classic.engine else _seen(classic))]
+    places = [alive @ (_SIDE, 1) for alive, _ in templates]
+    sizes = np.array([len(some) for some in places])
+    tolerance = min(int(_SHARE_THAT_MAY_BE_WRONG * sizes.min()), _MOST_WRONG)
+    tolerance = tolerance if classic.engine else 0
+    spread = np.linspace(0, 1, _PROBES + 2 * tolerance, endpoint=False)
+    probes = [some[(spread * len(some)).astype(int)] for some in places]
+    return _Phases(
+        templates, tolerance, np.concatenate(places, dtype=np.int32), sizes, np.int32(probes).T
+    )
+
+
+def _seen(classic: Classic) -> Iterator[list[NDArray[np.bool_]]]:
+    """One picture of each phase. Whatever does not repeat is known only as it starts."""
+    universe = open_universe(classic.at_rest())
+    for phase in range(classic.computed.resting[0] if classic.computed.resting else 1):
+        universe.advance_to(phase)
+        cells = universe.view().cells()
+        assert cells.bounds
+        yield [cells.to_array(cells.bounds.grown(1))]
+
+
+def _engine_seen(classic: Classic) -> list[list[NDArray[np.bool_]]]:
+    """Pictures of each phase in several laps, from a camera that keeps up with the engine."""
+    pattern = classic.pattern()
+    assert classic.engine and pattern.bounds
+    period, dx, dy = classic.engine
     # Beyond this there is only what it has made.
-    region = home.grown(_REACH // 4 if dx or dy or not classic.engine else 1)
-    sightings: list[list[set[Place]]] = [[] for _ in range(period)]
-    universe = open_universe(classic.pattern())
-    for lap, phase in product(laps, range(period)):
+    region = pattern.bounds.grown(_LENGTH_OF_EXHAUST if dx or dy else 1)
+    sightings: list[list[NDArray[np.bool_]]] = [[] for _ in range(period)]
+    universe = open_universe(pattern)
+    for lap, phase in product(_LAPS_OF_A_PUFFER if dx or dy else _LAPS_OF_A_GUN, range(period)):
         report()
         universe.advance_to(lap * period + phase)
         here = region._replace(x=region.x + lap * dx, y=region.y + lap * dy)
-        sightings[phase].append(_places(universe.view().cells(), here))
-    return [_template(classic, phase, seen) for phase, seen in enumerate(sightings)]
+        sightings[phase].append(universe.view().cells().to_array(here))
+    return sightings
 
 
-def _places(cells: Cells, region: Rect) -> set[Place]:
-    return {(x, y) for y, x in np.argwhere(cells.to_array(region)).tolist()}
-
-
-def _template(classic: Classic, phase: int, sightings: list[set[Place]]) -> _Template:
-    alive = set.intersection(*sightings)
-    around = {(x + i, y + j) for x, y in alive for i in (-1, 0, 1) for j in (-1, 0, 1)}
-    tolerance = int(_SHARE_THAT_MAY_BE_WRONG * len(alive)) if classic.engine else 0
-    dead = around.difference(*sightings)
-    return _Template(classic, phase, np.array(sorted(alive)), np.array(sorted(dead)), tolerance)
+def _template(sightings: list[NDArray[np.bool_]]) -> _Template:
+    alive = np.logical_and.reduce(sightings)
+    around = alive.copy()
+    for rows in (around, around.T):
+        rows[1:] |= rows[:-1]
+        rows[:-1] |= rows[1:]
+    dead = around & ~np.logical_or.reduce(sightings)
+    return _Template(*(np.argwhere(part.T).astype(np.int16) for part in (alive, dead)))

@@ -1,6 +1,5 @@
 """Where patterns come from, and finding one by name without waiting for a `Library` to fill."""
 
-import difflib
 import os
 import re
 from collections.abc import Callable
@@ -14,12 +13,12 @@ from engine.errors import LifeError, NotInLibraryError
 from engine.formats import parse, read
 from engine.library import gates
 from engine.library.captions import Caption
-from engine.library.catalogue import CLASSICS
 from engine.library.gallery import STARTERS
+from engine.library.naming import called, no_such_pattern
 from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
 
-_MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)\w[\w ./'+-]{0,200}")
+_MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)[\w$][\w ./'’+-]{0,200}")
 
 
 def unlisted() -> dict[str, Callable[[], Pattern]]:
@@ -44,7 +43,7 @@ def read_named(path: Path, caption: Caption | None = None) -> Pattern:
 
 
 def pattern(source: str | bytes | os.PathLike[str] | Pattern, rule: str | None = None) -> Pattern:
-    """A pattern from a library id, an apgcode, a file's text or a `Path`, under `rule` if given."""
+    """A pattern from its name, an apgcode, a file's text or a `Path`, under `rule` if given."""
     match source:
         case Pattern():
             found = source
@@ -60,17 +59,17 @@ def pattern(source: str | bytes | os.PathLike[str] | Pattern, rule: str | None =
 
 
 def _named(name: str) -> Pattern:
-    known = {key: classic.pattern for key, classic in CLASSICS.items()} | unlisted()
-    known |= _gollys() if name.startswith("golly/") else {}
+    if classic := called(name):
+        return classic.pattern()
+    known = unlisted() | (_gollys() if name.startswith("golly/") else {})
     if load := known.get(name) or known.get(name.lower().replace(" ", "-")):
         return load()
     try:
         return parse(name)
     except LifeError:
-        near = difflib.get_close_matches(name, known, 1)
-        hint = f" (did you mean {near[0]!r}?)" if near else ""
-        hint = ": open a file with `read`" if Path(name).is_file() else hint
-        raise NotInLibraryError(f"the library has no pattern {name!r}{hint}") from None
+        misplaced = f"the library has no pattern {name!r}: open a file with `read`"
+        problem = misplaced if Path(name).is_file() else no_such_pattern(name, known)
+        raise NotInLibraryError(problem) from None
 
 
 def _gollys() -> dict[str, Callable[[], Pattern]]:
