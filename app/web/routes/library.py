@@ -3,12 +3,14 @@
 import base64
 from typing import Annotated, TypeAlias
 
-from flask import Blueprint
+from flask import Blueprint, request
 from msgspec.structs import replace
 
+from app.languages import language_for
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CHOICES, MAX_POST_BYTES
 from app.protocol.replies import Choice, Choices, Preview
+from app.web import atlas_words
 from app.web.links.reading import pasted
 from app.web.routes.inputs import BoardsRule, File, Job, segment
 from app.web.routes.typed import Png, typed
@@ -17,7 +19,7 @@ from app.web.work import as_job
 from engine.cells import Cells, to_states
 from engine.errors import LifeError, ShortageError
 from engine.formats import parse, patterns_in
-from engine.library import Index
+from engine.library import CLASSICS, FAMILIES, Index
 from engine.pattern import Pattern
 
 routes = Blueprint("library", __name__, url_prefix="/api")
@@ -31,7 +33,15 @@ Entry: TypeAlias = Annotated[str, segment("name", examples=["glider"])]
 @typed
 def index() -> Index:
     """Every pattern in the library."""
-    return services().library.index()
+    found, language = services().library.index(), language_for(request.accept_languages)
+    patterns = [
+        replace(one, about=atlas_words.summary(CLASSICS[one.id], language))
+        if one.id in CLASSICS and not one.about
+        else one
+        for one in found.patterns
+    ]
+    credits = dict.fromkeys(FAMILIES, atlas_words.credit(language)) | found.credits
+    return Index(found.complete, patterns, credits, atlas_words.family_titles(language))
 
 
 @routes.get("/library/<path:name>/thumbnail.png")
