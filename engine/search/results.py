@@ -6,13 +6,17 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.analysis.identity import identify
 from engine.errors import LifeError
+from engine.formats import parse
 from engine.lazy import lazy
+from engine.rules import Rule
 from engine.search.sightings import lifespan_of
 from engine.search.soups import Ash, Recipe
 
@@ -68,6 +72,12 @@ class SearchResult:
                 found = longest_first([*found, (soup, exact)], LONGEST)
         return [Lifespan(*span) for span in found]
 
+    @lazy
+    def speeds(self) -> dict[str, str]:
+        """Of each spaceship in the census, by apgcode."""
+        ships = (code for code in self.census if code.startswith("xq") and "_" in code)
+        return {code: speed for code in ships if (speed := _speed_of(code, self.recipe.rule))}
+
     def __add__(self, later: SearchResult) -> SearchResult:
         """Only the soups that come next can be added, so none is ever missed or counted twice."""
         if later.recipe != self.recipe:
@@ -102,6 +112,12 @@ class SearchResult:
             "longest": [span._asdict() for span in self.longest],
             "explosive": self.is_explosive,
         }
+
+
+@lru_cache(maxsize=1024)
+def _speed_of(apgcode: str, rule: Rule) -> str | None:
+    """A code gives a ship's period, but not how far it goes in that time."""
+    return identify(parse(apgcode).with_rule(rule)).speed
 
 
 def counted(recipe: Recipe, ash: Ash) -> SearchResult:

@@ -9,7 +9,7 @@ import { t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 
 /** @typedef {{rule: string, seed: string, symmetry: string, session?: string}} Recipe */
-/** @typedef {{apgcode: string, count: number, soup: number, name?: string}} Find */
+/** @typedef {{apgcode: string, count: number, soup: number, name?: string, library?: string, speed?: string}} Find */
 /** @typedef {{soup: number, generations: number}} Lifespan */
 /** @typedef {{soups: number, objects: Find[], longest: Lifespan[], unsettled: number[]}} Round */
 

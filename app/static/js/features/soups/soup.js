@@ -1,20 +1,23 @@
 /** A soup from the census, opened on the board, with a card that says what to look for. */
-/** @import {Rect} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
 /** @import {SoupSearch} from "./search.js" */
 
 import { grown, rectFrom } from "../../core/geometry.js";
 import { RATES, stopFor } from "../../core/numbers.js";
-import { Latest } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { derived, Latest, Value } from "../../core/value.js";
+import { capitalised, t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { askToReplace, loadSample } from "../board/replace.js";
 import { AUTO_FIT } from "../board/viewport.js";
-import { byId } from "../page/dom.js";
-import { close, closeSheets, isOpen, onClose, show } from "../page/panels.js";
+import { copyText } from "../page/clipboard.js";
+import { draw } from "../page/dom.js";
+import { close, closeSheets, isOpen, show } from "../page/panels.js";
+import { onPress } from "../page/presses.js";
+import { toast } from "../page/toast.js";
 
-/** @typedef {{soup: number, apgcode?: string, name?: string, generations?: number}} Choice */
+/** @typedef {{soup: number, apgcode?: string, name?: string, speed?: string, generations?: number}} Choice */
 /** @typedef {{pattern: string, generation?: number, area?: number[]}} Soup */
+/** @typedef {{soup: Soup, title: string, choice: Choice}} Shown */
 
 const EDITS = ["set", "paste", "move", "fill", "erase", "advance", "rule"];
 const LEAD_IN = 60; // generations that are replayed before an object appears
@@ -27,54 +30,65 @@ const SURROUNDINGS = 12n; // cells
  * @returns {(source: SoupSearch, choice: Choice) => Promise<void>}
  */
 export function soupOpener({ session, stage, viewport }) {
-  const replay = byId("soup-replay");
-  /** The run that was last opened here, while it is as it was. */
-  let opened = -1;
-  /** @type {Rect | null} */
-  let outline = null;
+  /** What was last opened here, and in which run, while the board is as it was. */
+  const opened = new Value(/** @type {(Shown & {run: number}) | null} */ (null));
+  const outline = derived(() => {
+    const area = opened.get()?.soup.area;
+    return area && isOpen("soup") ? rectFrom(area) : null;
+  });
   const asking = new Latest();
 
-  stage.layers.add(() => outline && stage.outline(outline, { margin: 4, wash: 0.15 }));
-  onClose("soup", () => {
-    outline = null;
-    stage.redraw();
+  stage.layers.add(() => {
+    const rect = outline.peek();
+    if (rect) stage.outline(rect, { margin: 4, wash: 0.15 });
   });
+  outline.onChange(() => stage.redraw());
   const forget = () => {
-    opened = -1;
+    opened.set(null);
     close("soup");
   };
   session.on("done", ({ command }) => EDITS.includes(command.type) && forget());
-  session.status.onChange(({ run }) => opened >= 0 && run !== opened && forget());
+  session.status.onChange(({ run }) => run !== (opened.get()?.run ?? run) && forget());
 
-  /** @type {(soup: Soup, title: string, choice: Choice) => Promise<void>} */
-  async function load({ pattern, generation = 0, area }, title, { name = "", generations = 0 }) {
+  opened.watch((shown) => {
+    if (!shown) return;
+    draw("soup-heading", shown.title);
+    draw("soup-story", storyOf(shown));
+    const textContent = shown.soup.area ? t("Watch it form") : t("Run it");
+    draw("soup-replay", { textContent, hidden: !endOf(shown) });
+  });
+  onPress("soup-replay", async () => {
+    const shown = opened.get();
+    if (!shown) return;
+    const [until, { generation = 0, area }] = [endOf(shown), shown.soup];
+    const start = { type: "goto", generation: Math.max(0, generation - LEAD_IN) };
+    if ((await session.send(start)).error) return;
+    const rate = area ? FORMING_RATE : Math.max(until / SECONDS_A_LIFE, FORMING_RATE);
+    session.send({ type: "speed", rate: RATES[stopFor(rate)] });
+    session.send({ type: "play", until });
+  });
+  onPress("soup-copy", async () => {
+    const shown = opened.get();
+    const isCopied = shown && (await copyText(postOf(shown)));
+    toast(isCopied ? t("Copied for a forum.") : t("The browser kept its clipboard."));
+  });
+
+  /** @param {Shown} shown */
+  async function load(shown) {
+    const { pattern, generation, area } = shown.soup;
     closeSheets();
     if ((await loadSample(session, { pattern })).error) return;
     if (generation && (await session.send({ type: "goto", generation })).error) return;
-    opened = session.status.get().run;
-    byId("soup-heading").textContent = title;
-    byId("soup-story").textContent = area
-      ? t("The {name} appears in the outline at generation {generation}.", { name, generation })
-      : t("It settles at generation {generation}.", { generation: generations });
-    const until = area ? generation : generations;
-    Object.assign(replay, { textContent: area ? t("Watch it form") : t("Run it"), hidden: !until });
-    replay.onclick = async () => {
-      const start = { type: "goto", generation: Math.max(0, generation - LEAD_IN) };
-      if ((await session.send(start)).error) return;
-      const rate = area ? FORMING_RATE : Math.max(until / SECONDS_A_LIFE, FORMING_RATE);
-      session.send({ type: "speed", rate: RATES[stopFor(rate)] });
-      session.send({ type: "play", until });
-    };
+    opened.set({ ...shown, run: session.status.get().run });
     show("soup");
-    outline = area ? rectFrom(area) : null;
-    if (outline) viewport.lookAt(grown(outline, SURROUNDINGS), { largest: 12 });
+    if (area) viewport.lookAt(grown(rectFrom(area), SURROUNDINGS), { largest: 12 });
     else viewport.handTo(AUTO_FIT);
   }
 
   /** @type {(source: SoupSearch, choice: Choice, soup: Soup) => unknown} */
   function offer(source, choice, soup) {
     const title = t("Soup {number} of “{seed}”", { number: choice.soup, seed: source.recipe.seed });
-    const replace = () => load(soup, title, choice);
+    const replace = () => load({ soup, title, choice });
     const link = `${session.setup.root}?${new URLSearchParams({ rle: soup.pattern })}`;
     const run = () => {
       open(link, "_blank", "noopener");
@@ -88,4 +102,27 @@ export function soupOpener({ session, stage, viewport }) {
     const ask = () => session.api.jobs.run(t("Running the soup…"), source.api, route).then(jsonOf);
     return asking.run(ask, (soup) => isOpen("soups") && offer(source, choice, soup));
   };
+}
+
+/** The generation that there is to watch for. */
+const endOf = (/** @type {Shown} */ { soup, choice }) =>
+  (soup.area ? soup.generation : choice.generations) ?? 0;
+
+/** @param {Shown} shown */
+function storyOf(shown) {
+  const facts = { name: shown.choice.name ?? "", generation: endOf(shown) };
+  return shown.soup.area
+    ? t("The {name} appears in the outline at generation {generation}.", facts)
+    : t("It settles at generation {generation}.", facts);
+}
+
+/** @param {Shown} shown */
+function postOf(shown) {
+  const { name, speed, apgcode } = shown.choice;
+  const what = [name && capitalised(name), speed, apgcode].filter(Boolean).join(", ");
+  const facts = { soup: shown.title, generation: endOf(shown) };
+  const when = apgcode
+    ? t("{soup} makes it at generation {generation}.", facts)
+    : t("{soup} settles at generation {generation}.", facts);
+  return [what, when, `[code]\n${shown.soup.pattern}[/code]\n`].filter(Boolean).join("\n");
 }
