@@ -34,6 +34,7 @@ _THUMBNAIL = 192, 144
 _LONGEST_ABOUT = 200
 # Seconds for which Golly's collection waits behind a new server's boards, unless it is asked for.
 _UNHURRIED_START = 30
+_BUILT_INS_WAIT = 2  # and for which the atlas does
 
 
 class Listing(msgspec.Struct, kw_only=True):
@@ -77,17 +78,19 @@ class Library:
         self._credits: dict[str, str] = {}
         self._unlisted = unlisted()
         self._built_ins_ready, self._complete = threading.Event(), threading.Event()
+        self._is_asked = threading.Event()  # for anything, where `_is_wanted` is for all
         self._is_wanted, self._is_closed = threading.Event(), False
         threading.Thread(None, copy_context().run, "library", [self._fill], daemon=True).start()
 
     def close(self) -> None:
         """Stop filling."""
         self._is_closed = True
+        self._is_asked.set()
         self._is_wanted.set()
 
     def index(self) -> Index:
         self._is_wanted.set()
-        self._built_ins_ready.wait()
+        self._await_built_ins()
         complete, items = self._complete.is_set(), self._items.copy()
         return Index(complete, [item.listing for item in items.values()], self._credits.copy())
 
@@ -98,7 +101,7 @@ class Library:
             raise NotInLibraryError(f"the library's file for {name!r} has gone") from None
 
     def ids_named(self, name: str) -> list[str]:
-        self._built_ins_ready.wait()
+        self._await_built_ins()
         listed = [key for key, item in self._items.copy().items() if item.listing.name == name]
         return listed + [key for key, starter in STARTERS.items() if starter.name == name]
 
@@ -106,9 +109,13 @@ class Library:
         item = self._item(name)
         return item.thumbnail or _thumbnail_of_classic(item.listing.id)
 
-    def _item(self, name: str) -> _Item:
+    def _await_built_ins(self) -> None:
+        self._is_asked.set()
         while not self._built_ins_ready.wait(0.02):
             report()
+
+    def _item(self, name: str) -> _Item:
+        self._await_built_ins()
         if name not in self._items and (classic := called(name)):
             return self._items[classic.id]
         while name not in self._items and not self._complete.wait(0.02):
@@ -120,6 +127,7 @@ class Library:
 
     def _fill(self) -> None:
         try:
+            self._is_asked.wait(_BUILT_INS_WAIT)
             for classic in sorted(CLASSICS.values(), key=lambda one: not one.story):
                 self._items[classic.id] = _Item(_listing_of(classic), classic.pattern)
             for name, machine in MACHINES.items():

@@ -91,15 +91,16 @@ def is_exact(match: Match, pattern: Pattern) -> bool:
     Whatever eats its gliders may spoil some phases, but a difference in the engine spoils all.
     """
     assert match.classic.engine
-    period, *move = match.classic.engine
+    engine = match.classic.engine
+    period = engine[0]
     templates, universe = _phases(match.classic).templates, open_universe(pattern)
     for age in range(period):
         report()
         universe.advance_to(pattern.generation + age)
-        laps, phase = divmod(match.phase + age, period)
+        move = _flown(engine, match.phase + age) - _flown(engine, match.phase)
         alive, dead = (
-            Cells.from_points((part + laps * np.array(move)) @ match.orientation.T + match.origin)
-            for part in templates[phase]
+            Cells.from_points((part + move) @ match.orientation.T + match.origin)
+            for part in templates[(match.phase + age) % period]
         )
         cells = universe.view().cells()
         if alive.within(cells) == alive and not dead.within(cells):
@@ -164,9 +165,15 @@ def _engine_seen(classic: Classic) -> list[list[NDArray[np.bool_]]]:
     for lap, phase in product(_LAPS_OF_A_PUFFER if dx or dy else _LAPS_OF_A_GUN, range(period)):
         report()
         universe.advance_to(lap * period + phase)
-        here = region._replace(x=region.x + lap * dx, y=region.y + lap * dy)
+        x, y = (_flown(classic.engine, universe.generation) + region[:2]).tolist()
+        here = region._replace(x=x, y=y)
         sightings[phase].append(universe.view().cells().to_array(here))
     return sightings
+
+
+def _flown(engine: tuple[int, int, int], generations: int) -> Points:
+    period, *move = engine
+    return np.array(move) * generations // period
 
 
 def _template(sightings: list[NDArray[np.bool_]]) -> _Template:

@@ -124,3 +124,21 @@ def test_a_reload_keeps_the_seed_of_the_last_search(visit, server):
     person.reload()
     person.open("More", "Explore soups")
     expect(person.page.get_by_label("Seed")).to_have_value("lucky")
+
+
+def test_spaceships_alone_have_their_speeds_and_pages_and_are_copied_for_a_forum(visit, server):
+    person = searching(visit(server.url, permissions=["clipboard-read", "clipboard-write"]))
+    expected = search(seed="k_page", soups=stop_after(person, 300))
+    person.page.get_by_label("Only spaceships").check()
+    assert dict(tiles_of(person)) == {code: expected.census[code] for code in expected.speeds}
+    assert expected.speeds["xq4_6frc"] == "c/2 orthogonal"
+    expect(person.page.get_by_label("About glider")).to_have_attribute("href", "/patterns/glider")
+    glider = person.page.locator("[title=xq4_153]")
+    expect(glider).to_contain_text("c/4 diagonal")
+    glider.click()
+    person.page.locator("#soup-copy").click()
+    person.expect_text("toast", "Copied for a forum")
+    post = person.page.evaluate("navigator.clipboard.readText()")
+    assert post.startswith("Glider, c/4 diagonal, xq4_153\n")
+    soup = Recipe(seed="k_page").soup(expected.samples["xq4_153"][0])
+    assert lifecast.parse(post).same_cells(soup)

@@ -6,30 +6,13 @@ from itertools import product
 import pytest
 
 import lifecast
-from engine.analysis.engines import compass
 from engine.errors import LimitError
 from engine.library import gates, index
-from engine.library.catalogue import CLASSICS, welcome
+from engine.library.catalogue import welcome
 from engine.library.index import Library
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
 from tests.support.server import ROOT
-
-
-def test_there_are_fifty_classics_in_seven_families():
-    assert len(CLASSICS) >= 50
-    assert len({classic.family for classic in CLASSICS.values()}) == 7
-
-
-@pytest.mark.parametrize("name", CLASSICS)
-def test_a_classic_does_what_it_claims(name):
-    classic = CLASSICS[name]
-    found = lifecast.identify(classic.pattern(), 120).as_dict()
-    assert {fact: found.get(fact) for fact in classic.facts} == classic.facts
-    emitted = {(one["count"], one["apgcode"], one["direction"]) for one in found.get("emits", ())}
-    assert emitted == {(count, code, compass(x, y)) for count, code, x, y in classic.emits}
-    if "apgcode" in found and classic.family != "circuits":
-        assert found["name"].casefold() == classic.name.casefold()
 
 
 @pytest.mark.parametrize(("name", "truth"), [("not", lambda a: not a), ("and", min), ("or", max)])

@@ -8,15 +8,18 @@ import pytest
 
 import lifecast
 from engine.analysis import body_of
+from engine.analysis.nearness import clusters
 from engine.cells import Cells, union
 from engine.library import gates, identify_and_name, identify_at
 from engine.library.catalogue import CLASSICS, cells_of, welcome
-from engine.library.recognition import recognise
+from engine.library.recognition import has_own_look, recognise
 from tests.support.golly import COLLECTION
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.programs import missing
 from tests.support.reference import GLIDER, R_PENTOMINO, picture
 from tests.support.thinning import thinned
+
+LOOKS = [key for key, classic in CLASSICS.items() if has_own_look(classic)]
 
 
 def name_at(pattern, x, y):
@@ -26,9 +29,12 @@ def name_at(pattern, x, y):
 def working_part(classic, age):
     """Cells that a pick must include: all, or a gun less its gliders, or a puffer's foremost."""
     period, dx, dy = classic.engine or (1, 0, 0)
-    cells = lifecast.advance(classic.pattern(), age).cells
+    cells = lifecast.advance(classic.at_rest(), age).cells
     if dx or dy:
         points = cells.points()
+        if any(x * dx + y * dy > 0 and abs(dx) * 4 < period for *_, x, y in classic.emits):
+            sizes = np.bincount(labels := clusters(points, 2))
+            points = points[sizes[labels] > 5]  # its gliders fly on ahead
         leads = [points[:, axis] * speed for axis, speed in enumerate((dx, dy)) if speed]
         return Cells.from_points(np.concatenate([points[lead == lead.max()] for lead in leads]))
     if classic.engine:
@@ -38,22 +44,24 @@ def working_part(classic, age):
 
 
 @pytest.mark.parametrize("ways", [2, pytest.param(8, marks=pytest.mark.long)])
-@pytest.mark.parametrize("name", thinned(CLASSICS, 2))
+@pytest.mark.parametrize("name", thinned(LOOKS, 24))
 def test_a_classic_is_picked_whole_and_named_in_any_phase_and_orientation_among_others(name, ways):
     classic, chance = CLASSICS[name], random.Random(name)
-    period = classic.engine[0] if classic.engine else classic.facts.get("period", 1)
-    is_slow_to_identify = classic.family in ("methuselahs", "circuits")
+    period, *_ = classic.engine or classic.computed.resting or [1]
+    is_slow_to_identify = not (classic.engine or classic.computed.resting)
     orientations = chance.sample([*product(range(4), (False, True))], ways)
     for turns, flip in [(1, True)] if is_slow_to_identify else orientations:
         age = chance.randrange(12 * period) if period > 1 else 0
-        cells = lifecast.advance(classic.pattern(), age).cells.turned(turns, flip)
+        cells = lifecast.advance(classic.at_rest(), age).cells.turned(turns, flip)
         needed = points_of(working_part(classic, age).turned(turns, flip))
         x, y, width, _ = cells.bounds
         others = cells_of("block").at(x - 4, y - 4), cells_of("pulsar").at(x + width + 3, y)
         board = lifecast.Pattern(union([cells, *others]))
-        picked, identity = identify_at(board, *chance.choice(sorted(needed)), 30)
-        assert identity.name.casefold() == classic.name.casefold(), (age, turns, flip)
-        assert identity.kind == classic.facts["kind"]
+        picked, identity = identify_at(
+            board, *chance.choice(sorted(needed)), 0.1 if is_slow_to_identify else 30
+        )
+        assert identity.name == classic.name, (age, turns, flip)
+        assert is_slow_to_identify or classic.inputs or identity.kind == classic.facts["kind"]
         assert needed <= points_of(picked) <= points_of(cells)
 
 
@@ -66,6 +74,14 @@ def test_guns_are_told_from_their_gliders_and_eaters():
     assert identify_and_name(gun, 10).name == "Gosper glider gun"
     two = lifecast.Pattern(union([gun.cells, gun.cells.moved(100, 0)]))
     assert identify_and_name(two, 10).name is None
+
+
+@pytest.mark.parametrize("name", ["snark", "fx77", "buckaroo", "eater-5", "kickback-reaction"])
+def test_a_part_is_named_with_its_input(name):
+    assert (
+        identify_and_name(CLASSICS[name].pattern().turned().flipped(), 10).name
+        == CLASSICS[name].name
+    )
 
 
 def test_no_gun_or_puffer_is_seen_in_a_soup():

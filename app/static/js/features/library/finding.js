@@ -1,5 +1,5 @@
 /** Which of the library's patterns someone wants: by words, and by filters. */
-import { matcherFor, resembles } from "../../core/search.js";
+import { folded, resembles, stemsOf } from "../../core/search.js";
 import { language, t } from "../../core/words.js";
 
 /**
@@ -50,16 +50,30 @@ export function factsOf({ facts, family, discoverer, year }) {
   return [pace, family === "methuselahs" && end, rule, credit].filter(Boolean).join(" · ");
 }
 
-const namesOf = (/** @type {Entry} */ { name, aliases }) => [name, ...aliases];
+/** @type {WeakMap<Entry, {names: string[], words: string}>} */
+const foldings = new WeakMap();
 
-/** @param {Entry} entry */
-function wordsOf(entry) {
-  const { id, family, about, discoverer, year, facts } = entry;
+/** What an entry is searched by. Folding it anew for each key would take most of the time. */
+function textOf(/** @type {Entry} */ entry) {
+  const known = foldings.get(entry);
+  if (known) return known;
+  const { id, name, aliases, family, about, discoverer, year, facts } = entry;
   const period = FILTERS.period(entry).map((period) => period && `p${period}`);
-  const { speed, apgcode, rule } = facts;
-  return [namesOf(entry), id, family, about, discoverer, year, period, speed, apgcode, rule].join(
-    " ",
-  );
+  const rest = [
+    id,
+    family,
+    about,
+    discoverer,
+    year,
+    period,
+    facts.speed,
+    facts.apgcode,
+    facts.rule,
+  ];
+  const names = [name, ...aliases].map((one) => folded(one).trim());
+  const text = { names, words: `${names.join(" ")} ${folded(rest.join(" "))}` };
+  foldings.set(entry, text);
+  return text;
 }
 
 /**
@@ -72,15 +86,19 @@ export function find(entries, query, chosen) {
   const allowed = entries.filter((entry) =>
     filters.every(([filter, choice]) => FILTERS[filter](entry).map(String).includes(choice)),
   );
-  if (!query.trim()) return { entries: allowed, areNear: false };
-  const matches = matcherFor(query);
-  /** @type {Entry[][]} */
-  const ranks = [[], [], []];
-  for (const entry of allowed.filter((entry) => matches(wordsOf(entry)))) {
-    const names = namesOf(entry).filter(matches);
-    ranks[names.some((name) => matcherFor(name)(query)) ? 0 : names.length ? 1 : 2].push(entry);
-  }
-  if (ranks.flat().length) return { entries: ranks.flat(), areNear: false };
-  const isLike = matcherFor(query, resembles);
-  return { entries: allowed.filter((entry) => namesOf(entry).some(isLike)), areNear: true };
+  const stems = stemsOf(query).filter(Boolean);
+  if (!stems.length) return { entries: allowed, areNear: false };
+
+  const wholes = [folded(query).trim(), stems.join(" ")];
+  const matches = (/** @type {string} */ text) => stems.every((stem) => text.includes(stem));
+  const rankOf = (/** @type {Entry} */ entry) => {
+    const { names } = textOf(entry);
+    return names.some((name) => wholes.includes(name)) ? 0 : names.some(matches) ? 1 : 2;
+  };
+  const found = allowed.filter((entry) => matches(textOf(entry).words));
+  if (found.length) return { entries: found.sort((a, b) => rankOf(a) - rankOf(b)), areNear: false };
+
+  const isLike = (/** @type {string} */ name) =>
+    stems.every((stem) => name.split(" ").some((word) => resembles(word, stem)));
+  return { entries: allowed.filter((entry) => textOf(entry).names.some(isLike)), areNear: true };
 }
