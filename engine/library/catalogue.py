@@ -111,7 +111,7 @@ class _Classics(UserDict[str, Classic]):
         """It fills itself on first use."""
 
     @lazy
-    def data(self) -> dict[str, Classic]:  # type: ignore[override]
+    def data(self) -> dict[str, Classic]:
         computed = msgspec.json.decode(COMPUTED.read_bytes(), type=dict[str, Computed])
         return {
             key: Classic(id=key, family=family, computed=computed[key], **asdict(record))

@@ -55,9 +55,9 @@ class _Phases(NamedTuple):
 
     templates: list[_Template]
     tolerance: int
-    places: NDArray[np.int32]  # of each one's live cells in turn
+    places: NDArray[np.int64]  # of each one's live cells in turn
     sizes: NDArray[np.int64]
-    probes: NDArray[np.int32]  # a column of places for each
+    probes: NDArray[np.int64]  # a column of places for each
 
 
 def recognise(
@@ -114,7 +114,8 @@ def _fits(
     """Each way to lay one of a classic's templates with a live cell on the anchor."""
     report()
     templates, tolerance, places, sizes, probes = _phases(classic)
-    probed = probes.repeat(sizes, axis=1) - (places - len(gaps) // 2)
+    probed = (probes + len(gaps) // 2).repeat(sizes, axis=1)
+    probed -= places
     misses = gaps.take(probed).sum(axis=0).view(np.uint8)
     for laying in np.flatnonzero(misses <= tolerance).tolist():
         cell, turn = divmod(laying, 8)
@@ -137,10 +138,8 @@ def _phases(classic: Classic) -> _Phases:
     tolerance = min(int(_SHARE_THAT_MAY_BE_WRONG * sizes.min()), _MOST_WRONG)
     tolerance = tolerance if classic.engine else 0
     spread = np.linspace(0, 1, _PROBES + 2 * tolerance, endpoint=False)
-    probes = [some[(spread * len(some)).astype(int)] for some in places]
-    return _Phases(
-        templates, tolerance, np.concatenate(places, dtype=np.int32), sizes, np.int32(probes).T
-    )
+    probes = np.column_stack([some[(spread * len(some)).astype(int)] for some in places])
+    return _Phases(templates, tolerance, np.concatenate(places), sizes, probes)
 
 
 def _seen(classic: Classic) -> Iterator[list[NDArray[np.bool_]]]:

@@ -1,10 +1,9 @@
 /** The search at the head of the atlas. Its address keeps the words and the filters. */
 import { effect } from "../../core/value.js";
-import { requestJson } from "../../net/http.js";
 import { bind, draw } from "../page/dom.js";
 import { onEveryPress } from "../page/presses.js";
 import { hasPage } from "./finding.js";
-import { Shelf } from "./shelf.js";
+import { requestIndex, Shelf } from "./shelf.js";
 
 const { root = "" } = document.body.dataset;
 const shelf = new Shelf(root, ({ id }) => ({ "&": { href: `${root}patterns/${id}` } }));
@@ -24,6 +23,6 @@ draw("library-filters", { open: Object.values(lists).some(Boolean) });
 bind("shelf-more", () => ({ hidden: !shelf.hasMore }));
 onEveryPress("shelf-more", () => shelf.showMore());
 
-const { patterns, titles } = await requestJson(`${root}api/library`);
+const { patterns, titles } = await requestIndex(root);
 shelf.stock.set({ patterns: patterns.filter(hasPage), titles });
 draw("browse", { hidden: false });

@@ -5,13 +5,12 @@
 import { RATES, stopFor } from "../../core/numbers.js";
 import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { requestJson } from "../../net/http.js";
 import { playUnlessStill } from "../board/opening.js";
 import { askToReplace } from "../board/replace.js";
 import { bind, byId, focusUnlessTouching } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { hasPage } from "./finding.js";
-import { Shelf } from "./shelf.js";
+import { requestIndex, Shelf } from "./shelf.js";
 
 const GREAT_WIDTH = 500;
 const TILES_AHEAD = 12;
@@ -56,7 +55,7 @@ export function setUp({ session, transfer }) {
 
   async function refresh() {
     if (isComplete) return;
-    const index = await requestJson(`${root}api/library`);
+    const index = await requestIndex(root);
     isComplete = index.complete;
     if (!isComplete) setTimeout(refresh, 1000);
     credits.set(index.credits);

@@ -4,7 +4,7 @@
 
 import { derived, Value } from "../../core/value.js";
 import { capitalised, t, tn } from "../../core/words.js";
-import { libraryPath } from "../../net/http.js";
+import { libraryPath, request } from "../../net/http.js";
 import { bind, bindField, byId, fromTemplate, saying } from "../page/dom.js";
 import { once } from "../page/once.js";
 import { choicesFor, FILTERS, factsOf, find } from "./finding.js";
@@ -12,6 +12,10 @@ import { choicesFor, FILTERS, factsOf, find } from "./finding.js";
 /** @typedef {{patterns: Entry[], titles: Record<string, string>}} Stock */
 
 const AT_ONCE = 24;
+
+/** It has no huge integers, and `requestJson` would take long to look for them. */
+export const requestIndex = async (/** @type {string} */ root) =>
+  (await request(`${root}api/library`)).json();
 
 export class Shelf {
   stock = new Value(/** @type {Stock} */ ({ patterns: [], titles: {} }));
@@ -45,7 +49,10 @@ export class Shelf {
     bind("library-count", () => this.#count());
     this.#bindSearch();
     this.#bindFamilies();
-    for (const name of Object.keys(FILTERS)) if (name !== "family") this.#bindList(name);
+    // The lists have hundreds of choices, which the first tiles need not wait for.
+    const lists = Object.keys(FILTERS).filter((name) => name !== "family");
+    const fill = () => lists.map((name) => this.#bindList(name));
+    byId("library-filters").addEventListener("toggle", fill, { once: true });
     byId("library-reset").addEventListener("click", () => this.clearFilters());
   }
 
