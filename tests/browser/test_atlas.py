@@ -8,6 +8,8 @@ from engine.library import CLASSICS
 from tests.browser.screens import check_accessible
 from tests.support.page import PHONE
 
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+
 
 def names(page):
     return page.locator("#shelf .tile strong")
@@ -54,3 +56,19 @@ def test_from_the_atlas_to_a_page_that_plays_and_on_to_a_board(visit, server):
     page.get_by_role("link", name="Open on a board").click()
     person.wait_for_board()
     expect(page).to_have_title(f"{CLASSICS['sir-robin'].title} · Lifecast")
+
+
+def test_an_answer_and_its_census_lead_to_pages(visit, server):
+    person = visit(server.create(b"b2o$2o$bo!")["url"])
+    person.open("More", "What is this?")
+    for label, key in [("Its page", "r-pentomino"), ("About beehive", "beehive")]:
+        link = person.page.get_by_role("link", name=label)
+        expect(link).to_have_attribute("href", f"/patterns/{key}")
+
+
+def test_a_post_for_a_forum_says_what_it_holds(visit, server):
+    person = visit(server.create(b"bo$2bo$3o!")["url"], permissions=CLIPBOARD)
+    person.app("await app.commands.run('copyForForum')")
+    person.expect_text("toast", "Copied for a forum")
+    post = person.page.evaluate("navigator.clipboard.readText()")
+    assert post.startswith("glider, c/4 diagonal, xq4_153\n[code]\n")

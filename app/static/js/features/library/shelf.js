@@ -5,8 +5,7 @@
 import { derived, Value } from "../../core/value.js";
 import { capitalised, t, tn } from "../../core/words.js";
 import { libraryPath, request } from "../../net/http.js";
-import { bind, bindField, byId, fromTemplate, saying } from "../page/dom.js";
-import { once } from "../page/once.js";
+import { bind, bindField, byId, fromTemplate, once, saying } from "../page/dom.js";
 import { choicesFor, FILTERS, factsOf, find } from "./finding.js";
 
 /** @typedef {{patterns: Entry[], titles: Record<string, string>}} Stock */

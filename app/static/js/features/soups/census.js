@@ -5,8 +5,7 @@ import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { capitalised, t, tn } from "../../core/words.js";
-import { byId, draw, drawParts, fromTemplate } from "../page/dom.js";
-import { once } from "../page/once.js";
+import { byId, draw, drawParts, fromTemplate, once } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 
 const TILES_AT_ONCE = 60;
