@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench fuzz test-long test-image thumbnails catalogues
+.PHONY: run test lint bench fuzz test-long test-image atlas thumbnails catalogues
 
 # make run ARGS="--host 0.0.0.0"
 run: .venv/run
@@ -27,6 +27,10 @@ bench: .venv/bench
 
 fuzz: .venv/dev
 	$(BIN)/python -m tests.fuzz_readers $(ARGS)
+
+# make atlas, or for some entries, make atlas ARGS="snark crab"
+atlas: .venv/dev
+	$(BIN)/python -m tests.support.atlas $(ARGS)
 
 thumbnails: .venv/dev
 	$(BIN)/python -m tests.support.thumbnails

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bench import (
+    atlas,
     circuits,
     classroom,
     collection,
@@ -37,6 +38,7 @@ SUITES = {
         sessions.history,
         sessions.undoing,
         page.page,
+        atlas.atlas,
         circuits.circuits,
         load.audience,
         load.capacity,

@@ -80,7 +80,7 @@ def identifying() -> Iterator[Row]:
     small = [
         one
         for one in CLASSICS.values()
-        if one.family in ("still-lifes", "oscillators", "spaceships")
+        if one.family in ("still-lifes", "oscillators", "spaceships") and one.about
     ]
     seconds, name = max(
         (timed(partial(lifecast.identify, one.pattern())), one.name) for one in small

@@ -36,7 +36,7 @@ _MEASURE = """await new Promise((done) => {
     else done([paints / 5, frames / 5]);
   });
 })"""
-_OPEN_LIBRARY = """() => new Promise((done) => {
+OPEN_LIBRARY = """() => new Promise((done) => {
   const start = performance.now();
   document.querySelector("[data-action=library]").click();
   requestAnimationFrame(function check() {
@@ -95,7 +95,7 @@ def page() -> Iterator[Row]:
                 browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS)
             )
             person.page.wait_for_timeout(300)
-            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS, _OPEN_LIBRARY)
+            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS, OPEN_LIBRARY)
             visits.append([person.page.evaluate(script) for script in scripts])
             person.page.context.close()
         first_cells, size, library = map(median, zip(*visits, strict=True))

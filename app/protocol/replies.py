@@ -129,6 +129,8 @@ class Find(Struct, omit_defaults=True):
     count: int
     soup: int
     name: str | None = None
+    library: str | None = None  # its id there
+    speed: str | None = None
 
 
 class Lifespan(Struct):

@@ -7,6 +7,7 @@ from app.config import Settings
 from app.web import guards
 from app.web.routes import (
     assets,
+    atlas,
     building,
     classes,
     exports,
@@ -30,6 +31,6 @@ def build(settings: Settings) -> Flask:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
-    for module in (guards, assets, pages, *api, endpoints):
+    for module in (guards, assets, pages, atlas, *api, endpoints):
         flask.register_blueprint(module.routes)
     return flask

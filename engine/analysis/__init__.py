@@ -3,7 +3,7 @@
 from engine.analysis.appearances import GENERATIONS, Appearance, first_appearance
 from engine.analysis.body import body_of
 from engine.analysis.identity import Identity, identify, stepped
-from engine.analysis.names import name_of
+from engine.analysis.names import id_of, links_to, name_of
 from engine.analysis.nearness import strays
 from engine.analysis.reactions import Signal
 
@@ -14,7 +14,9 @@ __all__ = [
     "Signal",
     "body_of",
     "first_appearance",
+    "id_of",
     "identify",
+    "links_to",
     "name_of",
     "stepped",
     "strays",

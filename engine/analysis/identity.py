@@ -20,7 +20,7 @@ from engine.analysis.evolution import (
     OutOfTimeError,
     without_idle_marks,
 )
-from engine.analysis.names import links_to, name_of
+from engine.analysis.names import id_of, links_to, name_of
 from engine.analysis.neighbourhoods import has_plain_neighbourhoods
 from engine.analysis.objects import (
     MAX_CELLS,
@@ -64,6 +64,7 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     speed: str | None = None
     apgcode: str | None = None
     name: str | None = None
+    library: str | None = None  # its id in the atlas
     settles_at: int | None = None
     census: dict[str, int] | None = None
     unsettled_after: int | None = None  # how many generations an unknown pattern stayed restless
@@ -95,7 +96,8 @@ class Identity(Struct, frozen=True, omit_defaults=True):
 
 
 def named(identity: Identity, name: str | None, rule: Rule) -> Identity:
-    return replace(identity, name=name, links=links_to(name, identity.apgcode, rule))
+    links = links_to(name, identity.apgcode, rule)
+    return replace(identity, name=name, library=name and id_of(name), links=links)
 
 
 def driven_by(engine: Engine) -> Identity:

@@ -24,6 +24,7 @@ app.languages.FOLDER = pathlib.Path({!r})
 app.cli.main()"""
 # What the server, the library, the lesson or a user wrote.
 NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gallery, #apgcode,
+    #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
     #machine-caption, #task-title, #task-text, #task-choice, #lesson button > span, #notes p,
     #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title"""

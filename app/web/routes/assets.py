@@ -31,7 +31,7 @@ _FILES = {
 }
 # A page has one stylesheet, since each request delays the first cells. Every page but the board's
 # names its features here. They are in the order of the cascade.
-_OTHER_PAGES = {"wall": ["classroom", "wall"], "join": ["join"]}
+_OTHER_PAGES = {"wall": ["classroom", "wall"], "join": ["join"], "atlas": ["library", "atlas"]}
 _BOARD_FIRST = ["board", "commands"]
 _CATALOGUE = "js/core/catalogue.js"
 _IMPORT = re.compile(r'^(?:import|export) [^;]* from "(.+)";', re.MULTILINE)
@@ -104,7 +104,7 @@ def asset(version: str, name: str) -> Response:
 @routes.after_app_request
 def zip_page(response: Response) -> Response:
     """Its size gives no secret away, since only those who have a page's secret can ask for it."""
-    if response.mimetype != "text/html":
+    if response.mimetype != "text/html" and request.endpoint != "library.index":
         return response
     response.vary.add("Accept-Language")
     return _zip_if_accepted(response, _zip)

@@ -11,7 +11,7 @@ from app.protocol.replies import Find, Lifespan, Round, Soup
 from app.web.routes.inputs import BoardsRule, Job, integer, segment, text
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, as_search
-from engine.analysis import name_of
+from engine.analysis import id_of, name_of
 from engine.formats import encode, parse
 from engine.pictures import still
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, longest_beyond, search_range
@@ -45,10 +45,7 @@ def search(
 
     def run(seconds: float) -> Round:
         found = _searched(recipe, first, count, seconds)
-        objects = [
-            Find(code, number, found.samples[code][0], name_of(code, recipe.rule))
-            for code, number in reversed(found.census.items())
-        ]
+        objects = [_find(found, code) for code in reversed(found.census)]
         longer = [Lifespan(*span) for span in longest_beyond(found, outlasting)]
         return Round(found.soups, objects, longer, found.unsettled)
 
@@ -85,6 +82,11 @@ def thumbnail(apgcode: Annotated[str, segment("apgcode", pattern=f"^{_APGCODE}$"
     response = as_job(lambda: Png(still(parse(apgcode), None, _THUMBNAIL)))
     response.headers["Cache-Control"] = "public, max-age=86400"
     return response
+
+
+def _find(found: SearchResult, code: str) -> Find:
+    name, soup = name_of(code, found.recipe.rule), found.samples[code][0]
+    return Find(code, found.census[code], soup, name, name and id_of(name), found.speeds.get(code))
 
 
 def _searched(recipe: Recipe, first: int, count: int, seconds: float) -> SearchResult:

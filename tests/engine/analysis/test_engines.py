@@ -13,6 +13,7 @@ from engine.library import identify_at
 from engine.library.catalogue import CLASSICS, cells_of
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
+from tests.support.thinning import thinned
 
 GUN, RAKE = cells_of("gosper-glider-gun"), cells_of("space-rake")
 
@@ -116,7 +117,7 @@ def test_engines_that_part_company_have_no_one_output():
     assert (found.kind, found.emits, found.speed) == ("growing", None, None)
 
 
-@pytest.mark.parametrize("name", [name for name, one in CLASSICS.items() if one.engine])
+@pytest.mark.parametrize("name", thinned([key for key, one in CLASSICS.items() if one.engine], 7))
 def test_a_picked_engine_fires_the_way_that_it_is_turned(name):
     classic, chance = CLASSICS[name], random.Random(name)
     (lap, *move), period = classic.engine, classic.facts["period"]

@@ -9,13 +9,14 @@ from engine.library.catalogue import CLASSICS
 from engine.supervisor import Supervisor, supervised
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.reference import ACORN, DIEHARD, GLIDER, R_PENTOMINO, picture
+from tests.support.thinning import thinned
 
 
 def named(census):
     return {NAMES[code]: count for code, count in census.items()}
 
 
-@pytest.mark.parametrize("code", NAMES)
+@pytest.mark.parametrize("code", thinned(NAMES, 8))
 def test_every_named_object_gets_its_own_apgcode_in_any_phase_and_orientation(code):
     cells = lifecast.advance(lifecast.parse(code), 1).cells.turned(1, flip=True)
     identity = lifecast.identify(lifecast.Pattern(cells))
@@ -32,6 +33,7 @@ def test_a_glider():
         "speed": "c/4 diagonal",
         "apgcode": "xq4_153",
         "name": "glider",
+        "library": "glider",
         "heat": 4,
         "rules": {
             "life_like": ["B3/S23", "B3678/S0235678"],

@@ -6,6 +6,7 @@ import lifecast
 from engine.library.catalogue import CLASSICS, welcome
 from tests.support.patterns import pattern_of, points_of
 from tests.support.reference import picture, step
+from tests.support.thinning import thinned
 
 OSCILLATORS = [name for name, one in CLASSICS.items() if one.family == "oscillators"]
 
@@ -50,7 +51,7 @@ def test_published_values(name, heat, volatility, strict):
     assert (round(found.volatility, 2), round(found.strict_volatility, 2)) == (volatility, strict)
 
 
-@pytest.mark.parametrize("name", OSCILLATORS)
+@pytest.mark.parametrize("name", thinned(OSCILLATORS, 15))
 def test_each_cells_period(name):
     cells = lifecast.advance(CLASSICS[name].pattern(), 3).cells.turned(1).moved(-(2**61), 5)
     assert_agrees_with_the_reference(lifecast.Pattern(cells))

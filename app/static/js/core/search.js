@@ -1,7 +1,7 @@
 /** Matching what people type against names, whatever their case, accents, punctuation or plurals. */
 
 /** @param {string} text */
-const folded = (text) =>
+export const folded = (text) =>
   text
     .normalize("NFKD")
     .toLowerCase()
@@ -29,11 +29,15 @@ export function resembles(word, typed) {
   return [right[0] + after, right[0] + rest, after, swapped].includes(right);
 }
 
-/** @type {(query: string, isLike?: Likeness) => (text: string) => boolean} */
-export function matcherFor(query, isLike = contains) {
-  const stems = folded(query)
+/** @param {string} query */
+export const stemsOf = (query) =>
+  folded(query)
     .split(" ")
     .map((word) => word.replace(/(?<=..[^s])s$/, ""));
+
+/** @type {(query: string, isLike?: Likeness) => (text: string) => boolean} */
+export function matcherFor(query, isLike = contains) {
+  const stems = stemsOf(query);
   return (text) => {
     const words = folded(text).split(" ");
     return stems.every((stem) => words.some((word) => isLike(word, stem)));

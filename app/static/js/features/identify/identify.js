@@ -9,7 +9,7 @@ import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { effect, Latest, Value } from "../../core/value.js";
 import { capitalised, sentence, t } from "../../core/words.js";
-import { bind, byId, draw, element, phrase } from "../page/dom.js";
+import { bind, byId, draw, element, fromTemplate, phrase } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -131,7 +131,10 @@ export function setUp({ session, stage, tools, viewport }) {
       const onclick = () => showOnBoard(places[code].map(rectFrom), settles_at);
       const [count, name] = [element("b", {}, grouped(number)), names[code] ?? describe(code)];
       const chip = { type: "button", className: "chip", title: code, onclick, disabled };
-      return element("button", chip, ...phrase(t("{count} {name}"), { count, name }));
+      const button = element("button", chip, ...phrase(t("{count} {name}"), { count, name }));
+      const href = `${session.setup.root}patterns/${encodeURIComponent(name)}`;
+      const link = { "&": { href, "aria-label": t("About {name}", { name }) } };
+      return names[code] ? element("div", {}, button, fromTemplate("census-link", link)) : button;
     });
   }
 

@@ -104,7 +104,7 @@ export class Transfer {
   }
 
   /** Copies the selection, or the whole board, as RLE. */
-  async copy(done = t("Copied as RLE."), wrap = (/** @type {string} */ rle) => rle) {
+  async copy(done = t("Copied as RLE."), wrap = async (/** @type {string} */ rle) => rle) {
     const { session, tools } = this.#app;
     const file = session.api.job(t("Copying…"), `pattern.rle${tools.selection.query()}`);
     const text = file.then(async (response) => {
@@ -121,7 +121,17 @@ export class Transfer {
   }
 
   copyForForum() {
-    return this.copy(t("Copied for a forum."), (rle) => `[code]\n${rle}[/code]\n`);
+    const { session, tools } = this.#app;
+    // Whatever has an apgcode is known at once, and anything else is not worth the wait.
+    const signal = AbortSignal.timeout(1500);
+    const found = session.api.call(`identity${tools.selection.query()}`, { signal });
+    const caption = found.then(
+      ({ name, speed, apgcode }) => [name, speed, apgcode].filter(Boolean).join(", "),
+      () => "",
+    );
+    const post = async (/** @type {string} */ rle) =>
+      `${await caption}\n[code]\n${rle}[/code]\n`.trimStart();
+    return this.copy(t("Copied for a forum."), post);
   }
 
   async copyApgcode() {
