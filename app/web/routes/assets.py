@@ -24,8 +24,18 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".gif": "image/gif",
 }
+_JSDOC = re.compile(rb"(?ms)^ */\*\*(?:(?!\*/).)*\*/$")
+
+
+def _as_served(path: Path) -> bytes:
+    """A quarter of a script is JSDoc, which no browser needs. Line numbers stay as they are."""
+    if path.suffix != ".js":
+        return path.read_bytes()
+    return _JSDOC.sub(lambda found: b"\n" * found[0].count(b"\n"), path.read_bytes())
+
+
 _FILES = {
-    path.relative_to(_FOLDER).as_posix(): path.read_bytes()
+    path.relative_to(_FOLDER).as_posix(): _as_served(path)
     for path in sorted(_FOLDER.rglob("*"))
     if path.suffix in _TYPES
 }

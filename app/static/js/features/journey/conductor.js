@@ -52,7 +52,7 @@ export function conduct({ session }, journey, age, onStart) {
     const next = waypoints.find(({ generation }) => generation > at);
     const stops = [next?.generation, stop, loop].filter((one) => one !== undefined && one > at);
     goal = stops.length ? Math.min(.../** @type {number[]} */ (stops)) : null;
-    if (next?.rate) send({ type: "speed", rate: next.rate });
+    if (next?.rate) send({ type: "speed", rate: next.rate, for_run: true });
     send({ type: "play", until: goal && generationOf(goal) });
   }
 

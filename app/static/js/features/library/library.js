@@ -5,7 +5,7 @@
 import { RATES, stopFor } from "../../core/numbers.js";
 import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
-import { playUnlessStill } from "../board/opening.js";
+import { pace, playUnlessStill } from "../board/opening.js";
 import { askToReplace } from "../board/replace.js";
 import { bind, byId, focusUnlessTouching } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
@@ -49,7 +49,7 @@ export function setUp({ session, transfer }) {
     const width = Number(session.frame.get()?.bounds?.width ?? 0);
     const rate = RATES[stopFor(Math.min(Math.max(width / 4, 480), 10_000))];
     const isPaced = session.labels.get().opening.rate || !session.status.get().rate;
-    if (width > GREAT_WIDTH && !isPaced) session.send({ type: "speed", rate });
+    if (width > GREAT_WIDTH && !isPaced) pace(session, rate);
     playUnlessStill(session);
   }
 

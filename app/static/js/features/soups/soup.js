@@ -64,7 +64,7 @@ export function soupOpener({ session, stage, viewport }) {
     const start = { type: "goto", generation: Math.max(0, generation - LEAD_IN) };
     if ((await session.send(start)).error) return;
     const rate = area ? FORMING_RATE : Math.max(until / SECONDS_A_LIFE, FORMING_RATE);
-    session.send({ type: "speed", rate: RATES[stopFor(rate)] });
+    pace(session, RATES[stopFor(rate)]);
     session.send({ type: "play", until });
   });
   onPress("soup-copy", async () => {

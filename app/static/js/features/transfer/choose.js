@@ -4,7 +4,7 @@
 import { grouped } from "../../core/numbers.js";
 import { sentence, t, tn } from "../../core/words.js";
 import { imageOf } from "../../tools/ghost.js";
-import { byId, element } from "../page/dom.js";
+import { draw, fromTemplate } from "../page/dom.js";
 
 /** @typedef {{text: string, preview?: Preview, error?: string}} Choice */
 
@@ -13,17 +13,13 @@ export function setUp({ stage }) {
   /** @type {(choice: Choice, number: number, use: (text: string) => unknown) => HTMLElement} */
   function tile({ text, preview, error = "" }, number, use) {
     const size = preview && `${grouped(preview.width)}×${grouped(preview.height)}`;
-    return element(
-      "button",
-      { type: "button", className: "tile", disabled: !preview, onclick: () => use(text) },
-      ...(preview?.width ? [imageOf(preview, stage.theme.mark)] : []),
-      element("strong", {}, preview?.name || t("Pattern {number}", { number })),
-      element(
-        "small",
-        {},
-        preview ? `${size} · ${preview.full_rule ?? preview.rule}` : sentence(error),
-      ),
-    );
+    const choice = fromTemplate("choice", {
+      "&": { disabled: !preview, onclick: () => use(text) },
+      strong: preview?.name || t("Pattern {number}", { number }),
+      small: preview ? `${size} · ${preview.full_rule ?? preview.rule}` : sentence(error),
+    });
+    if (preview?.width) choice.prepend(imageOf(preview, stage.theme.mark));
+    return choice;
   }
 
   /** @param {{choices: Choice[], complete?: boolean, about?: string, use: (text: string) => unknown}} post */
@@ -36,8 +32,11 @@ export function setUp({ stage }) {
           "The text holds more than {count} patterns.",
           length,
         );
-    byId("choose-heading").textContent = about ? t("Clips") : t("Which pattern?");
-    byId("choices-count").textContent = about ?? count;
-    byId("choices").replaceChildren(...choices.map((choice, at) => tile(choice, at + 1, use)));
+    draw("choose-heading", about ? t("Clips") : t("Which pattern?"));
+    draw("choices-count", about ?? count);
+    draw(
+      "choices",
+      choices.map((choice, at) => tile(choice, at + 1, use)),
+    );
   };
 }
