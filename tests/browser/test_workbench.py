@@ -99,6 +99,18 @@ def test_place_waits_for_a_number_that_was_just_typed(visit, server, age):
     assert run(placed, max(-age, 0)) == run(untimed, max(age, 0))
 
 
+@pytest.mark.parametrize("way", ["Done", "a click on the board"])
+def test_a_selection_is_put_down_at_the_age_that_was_just_typed(visit, server, way):
+    session = server.create(GLIDER_RLE)
+    person = visit(session["url"])
+    person.keys("a")
+    person.open("Build")
+    request = type_an_age(person, 6)
+    person.press(way) if way == "Done" else person.click((-5, -2))
+    request().continue_()
+    person.until(lambda: server.cells(session) == run(GLIDER, 6))
+
+
 def test_a_piece_that_cannot_be_timed_is_not_placed(visit, server):
     session = server.create()
     person = visit(session["url"], **phone(390, 720))

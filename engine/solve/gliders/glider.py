@@ -45,9 +45,13 @@ class Glider(NamedTuple):
 
     def points(self, generation: int) -> list[Point]:
         laps, phase = divmod(generation - self.generation, PERIOD)
-        dx, dy = HEADINGS[self.heading]
+        dx, dy = self.move
         x, y = self.x + laps * dx, self.y + laps * dy
         return [(x + i, y + j) for i, j in SHAPES[self.heading][phase]]
+
+    @property
+    def move(self) -> Point:
+        return HEADINGS[self.heading]
 
     def reoriented(self, way: Transform) -> Glider:
         """Turned or flipped about the cell (0, 0)."""
@@ -70,6 +74,10 @@ def gliders_in(points: Iterable[Point]) -> list[Glider]:
         if cells.issuperset(own := glider.points(0)) and len(cells & around(own, 1)) == len(own):
             found.append(glider)
     return found
+
+
+def gliders_among(cells: Cells) -> list[Glider]:
+    return gliders_in(map(tuple, cells.points().tolist()))
 
 
 def around(points: Iterable[Point], distance: int) -> set[Point]:

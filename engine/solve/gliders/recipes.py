@@ -21,7 +21,7 @@ from engine.solve.gliders.glider import (
     are_near,
     comes_from_afar,
     drawn,
-    gliders_in,
+    gliders_among,
 )
 from engine.solve.gliders.shapes import endings_of, salvo_of, shapes_of
 from engine.solve.gliders.table import known, stored
@@ -57,7 +57,7 @@ class Recipe:
 
 def recipes(target: Pattern, most: int, deadline: Deadline) -> Iterator[Recipe]:
     """If there is one with `CERTAIN_UP_TO` gliders or fewer, it comes before any with more."""
-    free = gliders_in(map(tuple, target.to_points().tolist()))
+    free = gliders_among(target.cells)
     are_free = [Recipe(free)] if 5 * len(free) == target.population and len(free) <= most else []
     yield from are_free if len(free) <= CERTAIN_UP_TO else ()
     if most >= 2:

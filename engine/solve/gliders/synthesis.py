@@ -17,7 +17,7 @@ def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answe
     There are so few collisions of two that `none` can be proved. More gliders can meet in endless
     ways, so then a search that finds nothing is `unknown`.
     """
-    if not pattern.rule.unmarked().on(None).is_life:
+    if not pattern.rule.is_life:
         raise LifeError(f"gliders are collided only in Conway's Life, and not in {pattern.rule}")
     target = Pattern(pattern.counted.occupied, searchable(pattern.rule))
     most = within("the number of gliders", gliders, 1, MAX_GLIDERS)

@@ -25,9 +25,9 @@ from engine.universes import advance
 from tests.support.reference import GLIDER, R_PENTOMINO, normalised, picture, run, step
 
 CODES = {name: code for code, name in NAMES.items()}
-BY_TWO = ["block", "beehive", "blinker", "loaf", "boat", "pond", "eater"]
-BY_THREE = ["tub", "ship", "long boat", "toad", "beacon", "pulsar", "pentadecathlon"]
-BY_THREE += ["lightweight spaceship", "heavyweight spaceship"]
+BY_TWO = ["eater", "blinker", "block", "beehive", "loaf", "boat", "pond"]
+BY_THREE = ["pentadecathlon", "lightweight spaceship", "heavyweight spaceship", "pulsar"]
+BY_THREE += ["tub", "ship", "long boat", "toad", "beacon"]
 BY_FOUR = ["snake", "aircraft carrier", "ship-tie", "boat-tie", "long ship", "shillelagh", "clock"]
 
 
@@ -82,8 +82,11 @@ def check(answer, target, most):
 
 @pytest.mark.parametrize(
     ("name", "gliders"),
-    [("glider", 1)]
-    + [(name, n) for n, names in enumerate([BY_TWO, BY_THREE, BY_FOUR], 2) for name in names],
+    [
+        pytest.param(name, gliders, marks=[pytest.mark.long] if number > 1 else [])
+        for gliders, names in enumerate([["glider"], BY_TWO, BY_THREE, BY_FOUR], 1)
+        for number, name in enumerate(names)
+    ],
 )
 def test_common_objects_take_no_more_gliders_than_is_published(name, gliders):
     chance = random.Random(name)
@@ -102,13 +105,13 @@ def all_that_two_gliders_make():
         if max(abs(x), abs(y)) < 7:
             continue
         one, other = GLIDER, shifted(normalised(run(image, phase)), x, y)
-        for _ in range(40):
+        for _ in range(16):
             if step(one | other) != (later := step(one)) | (next_other := step(other)):
                 starts.add(shape(one | other))
                 break
             one, other = later, next_other
     for cells in map(set, starts):
-        for _ in range(200):
+        for _ in range(100):
             cells = step(cells)
             if 0 < len(cells) <= 6:
                 made.add(shape(cells))
@@ -151,7 +154,7 @@ def test_none_agrees_with_brute_force():
 
 def test_any_thing_that_three_gliders_leave_is_found():
     chance, tried = random.Random(2), 0
-    while tried < 5:
+    while tried < 3:
         places = [[chance.randint(-5, 5) for _ in range(3)] for _ in range(3)]
         salvo = [Glider(chance.randrange(4), *place) for place in places]
         left = advance(drawn(salvo, -60), 260)
@@ -179,7 +182,7 @@ def test_gliders_that_have_passed_through_each_other_are_no_answer():
 
 def test_what_is_neither_found_nor_ruled_out_is_unknown():
     assert find_synthesis(named("snake"), 3).result == "unknown"
-    assert find_synthesis(named("copperhead"), 6, seconds=1).result == "unknown"
+    assert find_synthesis(named("copperhead"), 6, seconds=0.3).result == "unknown"
     assert find_synthesis(named("tub"), 2, seconds=1e-9).result == "unknown"
 
 

@@ -6,6 +6,11 @@ import { max, min } from "./geometry.js";
  * @typedef {Rect & {turns: number, flip: boolean}} Placement
  */
 
+/**
+ * Gives the place that a held thing should jump to from here, if there is one.
+ * @typedef {(placement: Placement) => Placement | undefined} Magnet
+ */
+
 /** @type {(rect: Rect) => Placement} */
 export const unturned = (rect) => ({ ...rect, turns: 0, flip: false });
 

@@ -1,5 +1,5 @@
 /** @import {Cell} from "../core/geometry.js" */
-/** @import {Placement} from "../core/placement.js" */
+/** @import {Magnet, Placement} from "../core/placement.js" */
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
 /** @import {Command} from "../net/outbox.js" */
@@ -14,18 +14,23 @@ import { drawPiece, extentOf, keptOnBoard } from "./stepped.js";
  * @typedef {{pattern: string} | {library: string}} Source
  * @typedef {{name: string, rule: string, full_rule?: string, notices: string[], width: number | bigint,
  *   height: number | bigint, zoom: number, columns: number, pixels: string}} Preview
+ * @typedef {Placement & {fitted?: Stepped}} Pose where it has snapped to, it may be `fitted` too
  * @typedef {{source: Source, preview: Preview, image: HTMLCanvasElement}} Load
  */
 
 /** A pattern that floats over the board until it is placed. */
 export class Ghost {
   load = new Value(/** @type {Load | null} */ (null));
-  /** Where it rests while no mouse is over the board, as when one has gone to press Rotate. */
+  /** @type {Magnet} */
+  magnet = () => undefined;
+  /** @type {Pose} where it rests while no mouse is over the board, as when one has gone to Rotate */
   #home = unturned({ x: 0n, y: 0n, width: 1n, height: 1n });
-  /** @type {Placement | null} */
+  /** @type {Pose | null} */
   #underMouse = null;
   /** @type {Stepped | null} */
-  later = null;
+  #later = null;
+  /** What snapping has made of it, if anything. */
+  fitted = new Value(/** @type {Stepped | undefined} */ (undefined));
   /** @type {Promise<boolean> | null} a step that is on its way, and whether it comes */
   stepping = null;
   #isParked = false;
@@ -47,6 +52,10 @@ export class Ghost {
     return this.#underMouse ?? this.#home;
   }
 
+  get later() {
+    return this.fitted.peek() ?? this.#later;
+  }
+
   /** Where its cells lie, which stepping takes away from its placement. */
   get extent() {
     return this.later ? extentOf(this.later, this.placement) : this.placement;
@@ -56,15 +65,16 @@ export class Ghost {
   command() {
     const fields = fieldsOf({ ...this.placement, ...this.extent });
     const how = { generations: this.later?.generations ?? 0, mode: this.#mode.get() };
-    return { type: "paste", ...this.load.get()?.source, ...fields, ...how };
+    return { type: "paste", ...(this.later?.source ?? this.load.get()?.source), ...fields, ...how };
   }
 
   /** Returns a way to give it another generation, which does nothing once it has been let go. */
   beginStep() {
     const load = this.load.get();
+    this.#settle({ ...this.placement, fitted: undefined });
     return (/** @type {Stepped | null} */ later) => {
       if (load !== this.load.get()) return;
-      this.later = later;
+      this.#later = later;
       this.#settle(this.placement);
     };
   }
@@ -74,7 +84,7 @@ export class Ghost {
     const { camera, stage } = this.#app;
     const view = camera.clear();
     const rect = around(middleOf(view), BigInt(preview.width), BigInt(preview.height));
-    [this.later, this.stepping] = [null, null];
+    [this.#later, this.stepping] = [null, null];
     this.#settle(unturned(rect));
     this.load.set({ source, preview, image: imageOf(preview, stage.theme.mark) });
     if (rect.width > view.width || rect.height > view.height)
@@ -89,7 +99,8 @@ export class Ghost {
 
   /** @param {Cell | null} cell */
   hover(cell) {
-    this.#underMouse = cell && !this.#isParked ? this.#centredOn(cell) : null;
+    this.#underMouse = cell && !this.#isParked ? this.#snapped(this.#centredOn(cell)) : null;
+    this.fitted.set(this.placement.fitted);
     this.#app.stage.redraw();
   }
 
@@ -109,13 +120,11 @@ export class Ghost {
    */
   press(cell, byTouch) {
     const [before, onlyCarries] = [this.#home, byTouch || this.#isParked];
-    const gripped =
-      onlyCarries && (holds(before, cell) || holds(this.extent, cell))
-        ? before
-        : this.#centredOn(cell);
-    this.#settle(gripped);
+    const isGripped = onlyCarries && (holds(before, cell) || holds(this.extent, cell));
+    const gripped = isGripped ? before : this.#centredOn(cell);
+    this.#settle(isGripped ? before : this.#snapped(gripped));
     return {
-      move: ({ x, y }) => this.#settle(shifted(gripped, x - cell.x, y - cell.y)),
+      move: ({ x, y }) => this.#settle(this.#snapped(shifted(gripped, x - cell.x, y - cell.y))),
       finish: () => onlyCarries || this.place(),
       cancel: () => this.#settle(before),
     };
@@ -135,15 +144,20 @@ export class Ghost {
   #centredOn(cell) {
     const home = this.#home;
     return keptOnBoard(
-      this.later,
+      this.#later,
       { ...home, ...around(cell, home.width, home.height) },
       this.#app.session.world,
     );
   }
 
-  /** @param {Placement} placement */
-  #settle(placement) {
-    this.#home = keptOnBoard(this.later, placement, this.#app.session.world);
+  /** @type {(placement: Placement) => Pose} */
+  #snapped(placement) {
+    return this.magnet(placement) ?? { ...placement, fitted: undefined };
+  }
+
+  /** @param {Pose} pose */
+  #settle(pose) {
+    this.#home = keptOnBoard(pose.fitted ?? this.#later, pose, this.#app.session.world);
     this.hover(null);
   }
 

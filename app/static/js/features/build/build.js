@@ -11,6 +11,7 @@ import { imageOf } from "../../tools/ghost.js";
 import { bind, bindField, byId } from "../page/dom.js";
 import { isOpen } from "../page/panels.js";
 import { dropFocus, onSubmit } from "../page/presses.js";
+import { collisionsSheet } from "./collisions.js";
 import { previewWhile } from "./preview.js";
 
 const MODES = ["or", "xor", "copy", "and"];
@@ -41,7 +42,7 @@ export function setUp(app) {
     });
     age.set(generations); // lifting it has shown its old one
     held.stepping = step;
-    await step;
+    return step;
   }
 
   /** @type {(held: typeof ghost | typeof selection, generations: number) => Promise<boolean>} */
@@ -74,6 +75,18 @@ export function setUp(app) {
     if (isLost) app.viewport.lookAt(enclosing([view, extent]), {});
   }
 
+  /** @param {import("./collisions.js").Outcome} outcome */
+  async function arrange({ pair, age: later, shift }) {
+    const { held } = tools;
+    if (pair) {
+      ghost.pickUp({ pattern: pair.pattern }, pair.preview);
+    } else if (held && (await stepTo(age.get() + later))) {
+      held.nudge(BigInt(shift[0]), BigInt(shift[1]));
+      keepInSight(held.extent);
+    }
+    isPreviewing.set(true);
+  }
+
   async function shrink() {
     await selection.putDown();
     const rect = selection.rect.get();
@@ -96,6 +109,7 @@ export function setUp(app) {
     nextMode: () =>
       tools.pasteMode.set(MODES[(MODES.indexOf(tools.pasteMode.get()) + 1) % MODES.length]),
     preview: () => isPreviewing.set(!isPreviewing.get()),
+    everyCollision: collisionsSheet(app, arrange),
     shrink,
     advanceInside: () => advance(false),
     advanceOutside: () => advance(true),
@@ -107,7 +121,7 @@ export function setUp(app) {
   field.addEventListener("change", () => stepTo(field.valueAsNumber));
   onSubmit("build-form", dropFocus);
   modes.addEventListener("change", () => modes.matches(":focus-visible") || dropFocus());
-  for (const value of [ghost.load, selection.rect]) {
+  for (const value of [ghost.load, ghost.fitted, selection.rect]) {
     value.onChange(() => {
       showAge();
       problem.set("");

@@ -1,13 +1,13 @@
 /** Plays, over the board, what putting down the floating piece would lead to. */
 /** @import {Rect} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
-/** @import {Value} from "../../core/value.js" */
 
 import { areaOf, around, middleOf, min } from "../../core/geometry.js";
-import { Latest } from "../../core/value.js";
+import { Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { request } from "../../net/http.js";
-import { bindField, byId, prefersStillness } from "../page/dom.js";
+import { bind, bindField, byId, prefersStillness } from "../page/dom.js";
+import { sentenceFor } from "./verdict.js";
 
 const [FRAMES, EVERY] = [80, 2];
 const [MARGIN, LARGEST_SIDE] = [48n, 256n];
@@ -21,7 +21,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
   /** @type {{about: string, area: Rect, strip: HTMLCanvasElement} | null} */
   let film = null;
   let [seen, asked, frame, isSteered, timer] = ["", "", 0, false, 0];
-  const asking = new Latest();
+  const [asking, judging, verdict] = [new Latest(), new Latest(), new Value("")];
 
   /** It changes whenever the film would. */
   function situation() {
@@ -50,6 +50,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
     }
     await asking
       .run(ask, (image) => {
+        fetchVerdict(about, options);
         film = { about, area, strip: tinted(image, stage.theme.mark) };
         if (!isSteered) frame = -HELD_FOR;
         problem.set("");
@@ -57,8 +58,31 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
       .catch(({ message }) => problem.set(sentence(message)));
   }
 
+  /** @type {(about: string, options: RequestInit) => Promise<void>} */
+  const fetchVerdict = (about, options) =>
+    judging
+      .run(
+        (signal) => session.api.call("verdict", { ...options, signal }),
+        (answer) => about === situation() && verdict.set(sentenceFor(answer)),
+      )
+      .catch(({ message }) => problem.set(sentence(message)));
+
+  /** The film has covered the board's own. */
+  function drawGrid(/** @type {Rect} */ area) {
+    const { context, camera, theme } = stage;
+    const [line, [left, top, width, height]] = [stage.gridWidth(), camera.boxOf(area)];
+    if (!line) return;
+    context.fillStyle = theme.grid;
+    for (let x = 0; x < width; x += camera.cellSize) context.fillRect(left + x, top, line, height);
+    for (let y = 0; y < height; y += camera.cellSize) context.fillRect(left, top + y, width, line);
+  }
+
   function tick() {
     const about = situation();
+    if (about !== seen) {
+      asked = "";
+      verdict.set("");
+    }
     if (about && about === seen && about !== asked) fetchFilm(about);
     seen = about;
     if (film?.about !== about) return;
@@ -72,6 +96,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
     clearInterval(timer);
     [film, asked, slider.hidden] = [null, "", !wanted.get()];
     isSteered = prefersStillness();
+    verdict.set("");
     if (wanted.get()) timer = setInterval(tick, TICK);
     stage.redraw();
   }
@@ -81,6 +106,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
     [isSteered, frame] = [true, slider.valueAsNumber];
   });
   bindField("trial", wanted);
+  bind("trial-verdict", () => verdict.get());
   wanted.onChange(startOrStop);
   stage.layers.add(() => {
     if (!film || film.about !== situation() || !tools.held) return;
@@ -93,6 +119,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
       context.drawImage(strip, 0, moment * height, width, height, 0, 0, width, height),
     );
     const [x, y] = stage.boxOf(tools.held.extent, 3 * camera.ratio);
+    drawGrid(film.area);
     stage.outline(tools.held.extent, { dashed: true, margin: 3 });
     stage.label(
       t("Preview +{generations}", { generations: moment * EVERY }),
