@@ -1,7 +1,7 @@
 """Finding glider syntheses, and what someone who builds by hand waits for."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from time import process_time
 
@@ -52,7 +52,7 @@ def _slowest(what: str, targets: list[Pattern], most: int) -> Row:
     return row._replace(met=row.met and len(times) == len(targets))
 
 
-def _cpu(what: str, action: partial[object]) -> Row:
+def _cpu(what: str, action: Callable[[], object]) -> Row:
     started = process_time()
     action()
     return Row(what, f"{figure(process_time() - started)} s")

@@ -4,10 +4,17 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import check_accessible
 from tests.browser.test_layout import phone
+from tests.support.page import APP
 from tests.support.parts import BUCKAROO, EATER
 from tests.support.reference import GLIDER, run
 
 GLIDER_RLE = b"bo$2bo$3o!"
+CORNER_OF_A_CELL = f"""async () => {{
+    const {{camera, stage}} = {APP};
+    await new Promise(requestAnimationFrame);
+    const corner = camera.pointOf({{x: -5n, y: 5n}});
+    return [...stage.context.getImageData(...corner, 1, 1).data.subarray(0, 3)];
+}}"""
 
 
 def look_around(person):
@@ -38,8 +45,11 @@ def test_an_eater_snaps_under_a_finger_and_its_preview_says_so(visit, server):
         "Eats the glider",
         lambda: person.touch([person.place((30, 2))], [person.place((17, 15))]),
     )
+    grid = person.page.evaluate(CORNER_OF_A_CELL)
+    assert [grid] != person.colours([(-5, 5)])
     person.page.get_by_label("Preview", exact=True).tap()
     person.expect_text("trial-verdict", "The glider is eaten after")
+    assert person.page.evaluate(CORNER_OF_A_CELL) == grid
     assert person.page.locator("#dock").bounding_box()["y"] > 60 + 720 / 2
     person.page.screenshot(path="/tmp/gliders/s1.png")
     person.button("Place").tap()

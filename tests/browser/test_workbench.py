@@ -134,7 +134,15 @@ def test_build_leaves_room_for_the_board_and_shows_its_buttons(visit, server, wi
     person.expect_text("measures", "5 alive")
     left, right, top, bottom = person.app("Object.values(app.camera.covered)")
     assert (width - left - right) * (height - top - bottom) >= share * width * height
-    for name in ["Earlier", "Later", "Shrink", "Step outside", "Rotate", "Close", "Done"]:
+    for name in [
+        "Earlier",
+        "Later",
+        "Try every collision",
+        "Step outside",
+        "Rotate",
+        "Close",
+        "Done",
+    ]:
         expect(person.button(name)).to_be_in_viewport(ratio=1)
     person.press("Done")
     expect(person.button("Play")).to_be_visible()

@@ -34,7 +34,7 @@ from engine.solve.gliders.window import (
 )
 from engine.universes.running import advance
 
-PATIENCE = 512  # generations to wait for a collision of up to three gliders to settle
+PATIENCE = 1024  # generations to wait for a collision of up to three gliders to settle
 _LATEST_THIRD = 192  # by when all that two gliders make has settled, or has left the window
 _SAMPLE_PATIENCE = 96
 _SAMPLE_GAP = 16  # generations from one glider of a sample to the next, at most
@@ -147,5 +147,7 @@ def _twins(turned: Trials) -> Iterator[Batch]:
 def _two_pairs(turned: Trials, random: np.random.Generator) -> Trials:
     low, high = (0, -_PAIRS_APART, -_PAIRS_APART, 0), (0, _PAIRS_APART, _PAIRS_APART, _SAMPLE_GAP)
     offsets = random.integers(low, high, (_BATCH, 4), endpoint=True).astype(np.int16)
-    first, second = random.choice(turned[:, 0], _BATCH), random.choice(np.vstack(turned), _BATCH)
+    first, second = (
+        random.choice(pairs, _BATCH) for pairs in (turned[:, 0], turned.reshape(-1, 2, 4))
+    )
     return _beside(first, second, offsets)

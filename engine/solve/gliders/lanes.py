@@ -89,6 +89,6 @@ def _uncrowded(places: Iterator[Place], reach: set[Point], others: set[Point]) -
     """Each once, if no other cell is within its `reach`."""
     turned = {way[2:]: [way.rect(Rect(*xy, 1, 1))[:2] for xy in reach] for way in ORIENTATIONS}
     for place in dict.fromkeys(places):
-        dx, dy, *way = place.transform
-        if not any((x + dx, y + dy) in others for x, y in turned[tuple(way)]):
+        dx, dy, turns, flip = place.transform
+        if not any((x + dx, y + dy) in others for x, y in turned[turns, flip]):
             yield place

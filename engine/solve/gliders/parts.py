@@ -47,12 +47,16 @@ class Part(NamedTuple):
     uses: list[Use]
 
 
-@lru_cache(maxsize=32)
 def studied(cells: Cells) -> Part | None:
     """For cells that lie at the origin. A part that comes with gliders is tried only on those."""
     if not cells.bounds or max(cells.bounds[2:]) > LARGEST_PART or cells.population > _MOST_CELLS:
         return None
-    own = gliders_among(cells)
+    return _studied(cells.to_bytes())  # which, unlike the cells, keep no board in memory
+
+
+@lru_cache(maxsize=32)
+def _studied(stored: bytes) -> Part | None:
+    own = gliders_among(cells := Cells.from_bytes(stored))
     # Conduits are often drawn with a few cells that show where their output comes, and die at once.
     bare = Pattern(cells.painted(drawn(own, 0).cells, False))
     evolution = Evolution(advance(bare, _FADING))
@@ -93,9 +97,10 @@ def _uses(
     universe = open_universe(Pattern(bodies.painted(drawn(flying, 0).cells, True)))
     stride = -(-_LOOK_EVERY // period) * period
     moments = range(stride, _patience(box, shots) + 2 * stride, stride)
-    # By moment and then shot: whether the part is whole, and how many other cells there are.
-    is_whole, others = np.empty((2, len(moments), len(shots)), np.int64)
-    is_unmet, rest = np.empty_like(is_whole), NOTHING
+    # By moment and then shot: whether the part is whole, whether the glider is still unharmed,
+    # and how many cells there are besides the part's.
+    is_whole, is_unmet = np.empty((2, len(moments), len(shots)), np.bool_)
+    others, rest = np.empty(is_whole.shape, np.int64), NOTHING
     for look, generation in enumerate(moments):
         advance_in_slices(universe, generation, deadline.check)
         cells = universe.view().cells()
@@ -105,9 +110,9 @@ def _uses(
         is_unmet[look] = _counts(rest.within(drawn(flying, generation).cells), len(shots)) == 5
     points = rest.points()
     owners = _owners(points)
-    for number in np.flatnonzero(~is_unmet[-1].astype(bool)):
+    for number in np.flatnonzero(~is_unmet[-1]).tolist():
         left = points[owners == number] - origins[number]
-        is_idle = (is_whole[:, number] & ~is_unmet[:, number]).astype(bool)
+        is_idle = is_whole[:, number] & ~is_unmet[:, number]
         if effect := _effect(is_idle, others[:, number], Cells.from_points(left), box):
             busy = np.flatnonzero(~is_idle[:-1] & is_idle[1:])
             yield Use(shots[number], effect, moments[busy[-1] + 1 if len(busy) else 0])

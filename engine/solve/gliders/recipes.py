@@ -13,7 +13,7 @@ from engine.cells.cells import Cells
 from engine.lazy import lazy
 from engine.pattern import Pattern
 from engine.solve.answers import Deadline
-from engine.solve.gliders.collisions import Batch, samples, triples
+from engine.solve.gliders.collisions import Batch, does_collide, samples, triples
 from engine.solve.gliders.glider import (
     ORIENTATIONS,
     PERIOD,
@@ -79,7 +79,7 @@ def _from_pairs(target: Pattern, deadline: Deadline) -> Iterator[Recipe]:
     fate, size = advance(target, HORIZON).population, sorted(target.bounds[2:])
     for pair in map(salvo_of, stored()[2]):
         deadline.check()
-        if fate not in populations(advance(drawn(pair, 0), HORIZON), 1):
+        if fate not in populations(advance(drawn(pair, 0), HORIZON), 1) or not does_collide(pair):
             continue
         universe, seen = open_universe(drawn(pair, 0)), set()
         for generation in range(HORIZON):

@@ -26,7 +26,7 @@ from engine.solve.gliders.window import (
 from engine.universes.running import advance
 
 TABLE = Path(__file__).with_name("table.npz")
-_BATCHES_OF_FOUR = 4000
+_BATCHES_OF_FOUR = 2500
 _SMALL = 10  # cells a side
 
 

@@ -2,7 +2,7 @@
 
 A *trial* is a salvo as an array, with a row for each `Glider`. Each glider appears at its own
 generation, just before it matters, so a late one needs no room for its flight. A trial is given up
-when it reaches the window's rim. So these kernels only make suggestions, for the engine to check.
+when it outgrows the window. So these kernels only make suggestions, for the engine to check.
 
 A *shape* is a number for some cells, which is the same wherever they lie.
 """
@@ -42,6 +42,7 @@ REACH = 22  # how far from that a glider may appear. It can then be taken back a
 
 _LAST_ROW = SIDE - 1
 _RIM = np.uint64(0xC000000000000003)
+_LARGEST = SIDE - 4  # that fits within the rim
 _LANDMARK_EVERY = 60  # generations, which the periods of the commoner oscillators divide
 _PADDED = 3 * SIDE  # a window with an empty one above and below, so that a load can move it
 
@@ -117,6 +118,13 @@ def _length(bits: Any) -> int:
     return bit_length(bits) - lowest_one(bits)
 
 
+@inline
+def _centred(window: Window, columns: Any, rows: Any) -> Window:
+    for _ in range(((SIDE - _length(rows)) // 2 - lowest_one(rows)) % SIDE):
+        window = _rolled(window)[0]
+    return window >> lowest_one(columns) << (SIDE - _length(columns)) // 2
+
+
 @kernel(int64(uint64[::1]))
 def shape_of(rows: NDArray[np.uint64]) -> int:
     return _shape(load(rows, 0, SIDE))
@@ -153,13 +161,16 @@ def collide(
             is_sought = add_lanes(ones_by_lane(window)) == population
             if is_sought or age % PERIOD == 0:
                 columns, rows = _occupied(window)
-                if not columns or (columns | rows) & _RIM:
+                if not columns:
                     break
-                shape = _shape(window)
+                shape, side = _shape(window), max(_length(columns), _length(rows))
                 if _is_among(shape, sought) or shape in (previous, landmark):
-                    ending[SHAPE], ending[ENDED_AT] = shape, last + age
-                    ending[LONGEST_SIDE] = max(_length(columns), _length(rows))
+                    ending[SHAPE], ending[ENDED_AT], ending[LONGEST_SIDE] = shape, last + age, side
                     break
+                if (columns | rows) & _RIM:
+                    if side > _LARGEST:
+                        break
+                    window = _centred(window, columns, rows)
                 previous = shape if age % PERIOD == 0 else previous
                 landmark = shape if age % _LANDMARK_EVERY == 0 else landmark
             window = _stepped(window)

@@ -118,7 +118,7 @@ def test_verdicts_say_what_is_left(site, piece, kind, census):
 
 
 def test_a_verdict_says_when_a_glider_is_eaten_or_where_it_is_reflected_to(site):
-    for part, kind in [(SNARK, "reflected"), (BUCKAROO, "reflected")]:
+    for part in (SNARK, BUCKAROO):
         [glider] = gliders_among(parse(part).cells)
         body = parse(part) - Pattern(drawn([glider], 0).cells)
         session = site.create(
@@ -135,7 +135,7 @@ def test_a_verdict_says_when_a_glider_is_eaten_or_where_it_is_reflected_to(site)
         still = run(site.cells(session), time)
         flying = run(site.cells(session) | set(glider.points(0)), time) - still
         (dx, dy), middle = out["heading"], (out["x"], out["y"])
-        assert (verdict["kind"], len(flying)) == (kind, 5)
+        assert (verdict["kind"], len(flying)) == ("reflected", 5)
         assert run(flying, 4) == {(x + dx, y + dy) for x, y in flying}
         assert all(max(abs(x - middle[0]), abs(y - middle[1])) <= 2 for x, y in flying)
     session = site.create(GLIDER_RLE.encode())

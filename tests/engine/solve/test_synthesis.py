@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from functools import cache
-from itertools import islice, product
+from itertools import filterfalse, islice, product
 
 import numpy as np
 import pytest
@@ -126,6 +126,13 @@ def test_there_are_71_collisions_of_two():
     assert len(colliding) == len(starts) == 71
     for pair in colliding:
         assert any(shape(cells_of(drawn(pair, time))) in starts for time in range(24))
+
+
+def test_gliders_that_do_not_collide_never_touch():
+    for pair in filterfalse(does_collide, map(salvo_of, stored()[2])):
+        assert all(
+            len([*islands({*pair[0].points(t), *pair[1].points(t)})]) == 2 for t in range(64)
+        )
 
 
 def test_two_gliders_have_nothing_new_to_show_after_the_horizon():

@@ -9,6 +9,7 @@ import { t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
 import { extentOf } from "../../tools/stepped.js";
 import { draw } from "../page/dom.js";
+import { isOpen } from "../page/panels.js";
 import { isAt, lanesFrom, nearest } from "./places.js";
 
 const LOOK_EVERY = 200;
@@ -119,5 +120,11 @@ export function setUp({ session, stage, camera, tools }) {
     clearInterval(timer);
     if (one) timer = setInterval(look, LOOK_EVERY);
   });
-  stage.layers.add(drawLanes).add(drawEffect);
+  // Build's preview is loaded later, and would be drawn over them.
+  derived(() => isOpen("build")).watch(() => {
+    for (const layer of [drawLanes, drawEffect]) {
+      stage.layers.delete(layer);
+      stage.layers.add(layer);
+    }
+  });
 }
