@@ -51,7 +51,6 @@ def test_an_eater_snaps_under_a_finger_and_its_preview_says_so(visit, server):
     person.expect_text("trial-verdict", "The glider is eaten after")
     assert person.page.evaluate(CORNER_OF_A_CELL) == grid
     assert person.page.locator("#dock").bounding_box()["y"] > 60 + 720 / 2
-    person.page.screenshot(path="/tmp/gliders/s1.png")
     person.button("Place").tap()
     eater = person.until(lambda: server.cells(session) - GLIDER)
     assert (len(eater), run(eater | GLIDER, 100)) == (7, eater)
@@ -99,11 +98,8 @@ def test_an_outcome_is_chosen_from_every_collision_and_placed(visit, server):
     person.press("Rotate", "Try every collision")
     person.expect_text("collisions-count", "They can collide in")
     check_accessible(person.page, "collisions")
-    person.page.screenshot(path="/tmp/gliders/s3.png")
     person.page.locator("#outcomes .tile", has=person.page.get_by_text("Pond", exact=True)).tap()
     expect(person.page.locator("#trial-verdict")).to_have_text("What is left: pond.")
-    person.page.wait_for_timeout(900)
-    person.page.screenshot(path="/tmp/gliders/s4.png")
     person.press("Place")
     person.settle()
     assert len(server.cells(session)) == 10

@@ -125,7 +125,7 @@ def test_a_piece_that_cannot_be_timed_is_not_placed(visit, server):
 
 
 @pytest.mark.parametrize(
-    ("width", "height", "share"), [(390, 720, 0.5), (320, 568, 0.45), (740, 340, 0.2)]
+    ("width", "height", "share"), [(390, 720, 0.5), (320, 568, 0.5), (740, 340, 0.2)]
 )
 def test_build_leaves_room_for_the_board_and_shows_its_buttons(visit, server, width, height, share):
     person = visit(server.create(GLIDER_RLE)["url"], **phone(width, height))

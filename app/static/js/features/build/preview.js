@@ -2,7 +2,7 @@
 /** @import {Rect} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
 
-import { areaOf, around, middleOf, min } from "../../core/geometry.js";
+import { areaOf, around, middleOf, min, overlap } from "../../core/geometry.js";
 import { Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { request } from "../../net/http.js";
@@ -67,16 +67,6 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
       )
       .catch(({ message }) => problem.set(sentence(message)));
 
-  /** The film has covered the board's own. */
-  function drawGrid(/** @type {Rect} */ area) {
-    const { context, camera, theme } = stage;
-    const [line, [left, top, width, height]] = [stage.gridWidth(), camera.boxOf(area)];
-    if (!line) return;
-    context.fillStyle = theme.grid;
-    for (let x = 0; x < width; x += camera.cellSize) context.fillRect(left + x, top, line, height);
-    for (let y = 0; y < height; y += camera.cellSize) context.fillRect(left, top + y, width, line);
-  }
-
   function tick() {
     const about = situation();
     if (about !== seen) {
@@ -118,8 +108,9 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
     camera.lattice.project(stage, film.area, (context) =>
       context.drawImage(strip, 0, moment * height, width, height, 0, 0, width, height),
     );
+    const lined = stage.gridWidth() && overlap(film.area, session.world);
+    if (lined) camera.lattice.drawGrid(stage, lined, theme.grid, stage.gridWidth());
     const [x, y] = stage.boxOf(tools.held.extent, 3 * camera.ratio);
-    drawGrid(film.area);
     stage.outline(tools.held.extent, { dashed: true, margin: 3 });
     stage.label(
       t("Preview +{generations}", { generations: moment * EVERY }),
