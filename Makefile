@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench fuzz test-long test-image atlas thumbnails catalogues
+.PHONY: run test lint bench fuzz test-long test-image atlas thumbnails collisions catalogues
 
 # make run ARGS="--host 0.0.0.0"
 run: .venv/run
@@ -34,6 +34,9 @@ atlas: .venv/dev
 
 thumbnails: .venv/dev
 	$(BIN)/python -m tests.support.thumbnails
+
+collisions: .venv/run
+	$(BIN)/python -m engine.solve.gliders.table
 
 # make catalogues, or to begin a language, make catalogues ADD=de
 catalogues: .venv/run

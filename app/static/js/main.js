@@ -87,6 +87,7 @@ features.whenNeeded("icons", () => session.status.get().icons);
 features.whenNeeded("notes/labels", () => session.labels.get().labels.length);
 features.whenNeeded("machine", () => session.labels.get().console);
 features.whenNeeded("measure", () => tools.selection.rect.get());
+features.whenNeeded("lanes", () => tools.held && session.can("edit"));
 
 addEventListener("beforeunload", (event) => {
   if (session.outbox.size && !session.isUnsentSafe.get()) event.preventDefault();

@@ -1,12 +1,12 @@
 /** @import {Cell, Rect} from "../core/geometry.js" */
-/** @import {Placement} from "../core/placement.js" */
+/** @import {Magnet, Placement} from "../core/placement.js" */
 /** @import {App} from "../main.js" */
 /** @import {Command} from "../net/outbox.js" */
 /** @import {Drag} from "./gestures.js" */
 /** @import {Stepped} from "./stepped.js" */
 
 import { areaOf, holds, nearestIn, spanning } from "../core/geometry.js";
-import { shifted, turned } from "../core/placement.js";
+import { shifted, turned, unturned } from "../core/placement.js";
 import { Value } from "../core/value.js";
 import { Lifted } from "./lifted.js";
 import { keptOnBoard } from "./stepped.js";
@@ -18,6 +18,10 @@ const EDITS =
 export class Selection {
   cursor = "cell";
   rect = new Value(/** @type {Rect | null} */ (null));
+  /** @type {Promise<boolean> | null} a step that is on its way, and whether it comes */
+  stepping = null;
+  /** @type {Magnet} */
+  magnet = () => undefined;
   /** @type {Lifted | null} */
   #floating = null;
   /** @type {Set<Lifted>} put down, but not yet in a frame */
@@ -66,6 +70,10 @@ export class Selection {
     return this.#floating?.later ?? null;
   }
 
+  get placement() {
+    return this.#floating?.to ?? unturned(this.extent);
+  }
+
   get extent() {
     return /** @type {Rect} */ (this.#floating?.extent ?? this.rect.get());
   }
@@ -88,6 +96,7 @@ export class Selection {
 
   /** @param {Rect | null} rect */
   select(rect) {
+    if (this.stepping) return void this.stepping.then((hasCome) => hasCome && this.select(rect));
     this.putDown();
     this.rect.set(rect);
   }
@@ -128,7 +137,7 @@ export class Selection {
   /** Returns what is floating to where it was lifted from, and says whether it had moved. */
   putBack() {
     const lifted = this.#floating;
-    this.#floating = null;
+    [this.#floating, this.stepping] = [null, null];
     if (lifted) this.rect.set(lifted.from);
     return Boolean(lifted?.hasMoved);
   }
@@ -207,13 +216,15 @@ export class Selection {
       return to;
     });
     const lifted = this.#floating;
-    /** @type {(dx: bigint, dy: bigint) => unknown} */
-    const shift = (dx, dy) =>
-      this.#floating === lifted && this.#float(() => shifted(before, dx, dy));
+    /** @type {(to: Placement) => unknown} */
+    const carry = (to) => this.#floating === lifted && this.#float(() => to);
     return {
-      move: ({ x, y }) => shift(x - grip.x, y - grip.y),
+      move: ({ x, y }) => {
+        const to = shifted(before, x - grip.x, y - grip.y);
+        carry(this.magnet(to) ?? to);
+      },
       finish: () => {},
-      cancel: () => shift(0n, 0n),
+      cancel: () => carry(before),
     };
   }
 

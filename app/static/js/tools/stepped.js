@@ -13,6 +13,7 @@ import { keptWithin, placed, shifted } from "../core/placement.js";
  * @property {[number, number]} corner of its cells
  * @property {Preview} preview
  * @property {HTMLCanvasElement | null} image null if it has died
+ * @property {{pattern: string}} [source] what it was stepped from, if that is not the piece itself
  */
 
 /** @type {(piece: Stepped, frame: Placement) => Rect} where its cells lie */

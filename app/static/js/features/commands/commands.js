@@ -41,6 +41,7 @@ export class Commands {
     const { held, selection } = app.tools;
     if (actsOn === "piece" && !held) return toast(t("Select something first, or paste a pattern."));
     if (actsOn === "selection" && held !== selection) return toast(t("Select something first."));
+    if (!leavesFloating && selection.stepping && !(await selection.stepping)) return;
     if (!leavesFloating) selection.putDown();
     if (once) this.#atWork.add(id);
     try {

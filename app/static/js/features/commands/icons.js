@@ -39,6 +39,7 @@ export const ICONS = {
   boards: "M4 8h16v12H4zM7 4h10",
   learn: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
   build: "M4 14h6v6H4zM14 14h6v6h-6zM9 4h6v6H9z",
+  collide: "m3 4 6 6M9 5v5H4m17 10-6-6m0 5v-5h5",
   clips: "M8 8h12v12H8zM4 16V4h12M12 14h4",
   notes: "M5 3h14v18H5zM9 8h6M9 12h6M9 16h3",
   precise: "M12 2v5M12 17v5M2 12h5M17 12h5M18 12a6 6 0 1 1-12 0 6 6 0 0 1 12 0",

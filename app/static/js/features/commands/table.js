@@ -421,6 +421,13 @@ export const COMMANDS = {
     leavesFloating: true,
     ...building("preview"),
   },
+  everyCollision: {
+    name: t("Try every collision"),
+    words: t("lanes timings outcomes"),
+    icon: ICONS.collide,
+    leavesFloating: true,
+    ...building("everyCollision"),
+  },
   shrink: {
     name: t("Shrink the selection to fit"),
     keys: ["Shift S"],
