@@ -43,7 +43,8 @@ export function setUp({ session, stage, camera, tools }) {
 
   async function look() {
     const { held } = tools;
-    if (!held || !boardNow() || isAsking) return;
+    // Asking would store the front page's board, though the piece may yet be put away.
+    if (!held || !boardNow() || isAsking || session.isWelcome) return;
     const asked = { piece: piece.get(), board: boardNow(), middle: middleOf(held.extent) };
     if (known && known.piece === asked.piece) {
       const isNear = holds(around(known.middle, LEEWAY, LEEWAY), asked.middle);

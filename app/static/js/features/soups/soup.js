@@ -7,6 +7,7 @@ import { RATES, stopFor } from "../../core/numbers.js";
 import { derived, Latest, Value } from "../../core/value.js";
 import { capitalised, t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
+import { pace } from "../board/opening.js";
 import { askToReplace, loadSample } from "../board/replace.js";
 import { AUTO_FIT } from "../board/viewport.js";
 import { copyText } from "../page/clipboard.js";
