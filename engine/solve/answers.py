@@ -6,9 +6,10 @@ the verdict to `require_checked`, before it answers.
 
 from dataclasses import dataclass
 from operator import index
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from engine.errors import LifeError, LimitError
+from engine.formats import encode
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import clock, report
@@ -28,6 +29,29 @@ class Answer:
     pattern: Pattern | None = None  # if one was found
     generations: int = 0  # how long that takes to become what was asked for, or to repeat
     is_smallest: bool = False  # whether it is proved that nothing within the bounds is smaller
+
+    def __str__(self) -> str:
+        if self.result == "none":
+            return f"There is no {self.bounds}."
+        if not self.pattern:
+            return f"It is unknown whether there is any {self.bounds}: the search did not finish."
+        article = "an" if self.bounds[0] in "aeiou" else "a"
+        size = counted(self.pattern.population, "cell") + ", and none has fewer" * self.is_smallest
+        return f"Found {article} {self.bounds}. It has {size}."
+
+    def as_dict(self) -> dict[str, Any]:
+        """For JSON, with the pattern as an RLE and its `box` as [x, y, width, height]."""
+        fields: dict[str, Any] = {"result": self.result, "bounds": self.bounds}
+        if not self.pattern:
+            return fields
+        return fields | {
+            "pattern": encode(self.pattern).decode(),
+            "rule": str(self.pattern.rule),
+            "box": self.pattern.bounds,
+            "population": self.pattern.population,
+            "generations": self.generations,
+            "smallest": self.is_smallest,
+        }
 
 
 class OutOfTimeError(Exception):
@@ -92,3 +116,7 @@ def within(what: str, number: int, least: int, most: int) -> int:
 def require_checked(holds: bool) -> None:
     if not holds:
         raise RuntimeError("the engine does not confirm what the search found, which is a bug")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
