@@ -2,11 +2,13 @@
 
 import logging
 import os
+import re
 import signal
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import click
 
@@ -126,6 +128,75 @@ def circuit_command(
     from app.cli.circuit import circuit
 
     circuit(sys.stdin.read() if formula == "-" else formula, settings, output, as_json)
+
+
+@lifecast.group()
+def solve() -> None:
+    """Search for a parent, a completion, a spaceship or a glider synthesis.
+
+    The result is found, none (which is proved) or unknown (the time ran out). Each exits with 0.
+    """
+
+
+def _question(command: Callable[..., None]) -> click.Command:
+    """Adds the options that all four have."""
+    for option in (
+        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        click.option("-o", "--output", type=_file, help="Ends in .rle .mc .cells .lif or .csv"),
+        click.option("--seconds", type=float, default=60, show_default=True),
+    ):
+        command = option(command)
+    return solve.command()(command)
+
+
+def _move(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*([-+]?[0-9]+)\s*,\s*([-+]?[0-9]+)\s*", text)):
+        raise ValueError(f"{text[:60]!r} is not two whole numbers, such as 1,0")
+    return int(match[1]), int(match[2])
+
+
+@_question
+@click.argument("file")
+@click.option("-g", "--generations", type=int, default=1, show_default=True, help="How far back.")
+@click.option("--margin", type=int, help="How far out to look.  [default: 6 + 2 × generations]")
+def parent(**options: Any) -> None:
+    """Find what becomes exactly the pattern in FILE (- for standard input)."""
+    _ask("parent", options)
+
+
+@_question
+@click.argument("file")
+@click.option("--margin", type=int, required=True, help="How far outside its box to add cells.")
+@click.option("--period", type=int, default=1, help="[default: 1, a still life]")
+def complete(**options: Any) -> None:
+    """Add cells around the pattern in FILE to make a still life or an oscillator."""
+    _ask("complete", options)
+
+
+@_question
+@click.option("--rule", default="B3/S23", show_default=True)
+@click.option("--period", type=int, required=True)
+@click.option("--move", type=_move, required=True, metavar="DX,DY", help="In each period.")
+@click.option("--width", type=int, required=True, help="The most, across its path.")
+@click.option("--workers", type=int, help="[default: every core]")
+def ship(**options: Any) -> None:
+    """Find a spaceship, or with --move 0,0 an oscillator."""
+    _ask("ship", options)
+
+
+@_question
+@click.argument("file")
+@click.option("--gliders", type=int, required=True, help="The most that may be used.")
+def synthesis(**options: Any) -> None:
+    """Find gliders that collide, and leave only the object in FILE."""
+    _ask("synthesis", options)
+
+
+def _ask(question: str, options: dict[str, Any]) -> None:
+    _load_engine()
+    from app.cli.solve import ask
+
+    ask(question, **options)
 
 
 @lifecast.command("compile")
