@@ -18,6 +18,7 @@ from bench import (
     page,
     search,
     sessions,
+    solve,
     strain,
 )
 from bench.plot import plot
@@ -34,6 +35,7 @@ SUITES = {
         files.identifying,
         search.search,
         gliders.gliders,
+        solve.solve,
         sessions.startup,
         sessions.playing,
         sessions.top_speed,

@@ -190,7 +190,7 @@ def _exploring(rule: str, people: int, searched: list[int], server: Any, _: Crow
     return [person(seed) for seed in range(people)]
 
 
-def _beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Iterator[Row]:
+def beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Iterator[Row]:
     with serving() as server, Crowd(server.port) as crowd:
         member = crowd.join(server.create(lifecast.encode(soup(256, 256)))["id"], [0, 0, 4, 3])
         crowd.answer(member, "play")
@@ -217,7 +217,7 @@ def neighbours() -> Iterator[Row]:
         "two scripts that `set` 100,000 cells": _drawing,
         "six uploads, exports, GIFs and identifications": _working,
     }.items():
-        yield from _beside(name, prepare)
+        yield from beside(name, prepare)
 
 
 def exploring() -> Iterator[Row]:
@@ -228,5 +228,5 @@ def exploring() -> Iterator[Row]:
         ("four searches in B3/S2-i34q", "B3/S2-i34q", 4),
     ]:
         searched: list[int] = []
-        yield from _beside(name, partial(_exploring, rule, people, searched))
+        yield from beside(name, partial(_exploring, rule, people, searched))
         yield Row("Soups searched meanwhile", f"{sum(searched):,} in {len(searched)} rounds")

@@ -13,6 +13,7 @@ from engine.formats import encode, read, write
 from engine.links import parse
 from engine.pattern import Pattern
 from engine.search import Recipe, SearchError, SearchResult, locate, search, search_range, searching
+from engine.solve import Answer, find_completion, find_parent, find_ship, find_synthesis
 from engine.universes import advance, populations
 from lifecast._animation import Animation, animate
 from lifecast._board import Board, State
@@ -21,6 +22,7 @@ from lifecast._naming import first_appearance, pattern
 
 __all__ = [
     "Animation",
+    "Answer",
     "Appearance",
     "Board",
     "BoardError",
@@ -36,6 +38,10 @@ __all__ = [
     "animate",
     "compile_circuit",
     "encode",
+    "find_completion",
+    "find_parent",
+    "find_ship",
+    "find_synthesis",
     "first_appearance",
     "identify",
     "locate",

@@ -22,7 +22,13 @@ def page(name):
 
 @pytest.mark.parametrize(
     ("name", "language"),
-    [("api.md", "sh"), ("api.md", "python"), ("python.md", "python"), ("search.md", "python")],
+    [
+        ("api.md", "sh"),
+        ("api.md", "python"),
+        ("python.md", "python"),
+        ("search.md", "python"),
+        ("solve.md", "python"),
+    ],
 )
 def test_an_example_runs(server, tmp_path, name, language):
     code = "\n".join(re.findall(f"```{language}\n(.*?)```", page(name), re.DOTALL))

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -48,6 +49,13 @@ class _ShowingProgress(Supervisor):
             self._bar.update(done - self._bar.n)
 
 
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    bar = _progress_bar(total=1.0, bar_format="{l_bar}{bar}")
+    with bar, supervised(_ShowingProgress(bar)):
+        yield
+
+
 def run(file: str, options: RunOptions, as_json: bool) -> None:
     encode = _encoder(options) if options.output else None
     with supervised(Supervisor(options.memory * MEGABYTE)):
@@ -55,8 +63,7 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
         pattern = pattern.with_rule(options.rule) if options.rule else pattern
         pattern, seconds = _advance(pattern, options.generations, options.threads or usable_cores())
         if encode and options.output:
-            bar = _progress_bar(total=1.0, bar_format="{l_bar}{bar}")
-            with bar, supervised(_ShowingProgress(bar)):
+            with showing_progress():
                 Path(options.output).write_bytes(encode(pattern))
             for caution in cautions_about(pattern, extension_of(options.output)):
                 click.echo(caution, err=True)

@@ -113,7 +113,8 @@ def _paste(command: commands.Paste, pattern: Pattern, universe: Universe) -> Res
     labels, viewpoints, _, console = astuple(pattern.annotations.transformed(transform, delay))
     machine = console if console and console.lamps else None
     change = Change(labels=keyed(labels), viewpoints=keyed(viewpoints), console=machine)
-    return Resolved(edits.Stamp(placed.to_bytes(), command.mode), change)
+    emptied = _on_board(command.replacing, rule) if command.replacing else None
+    return Resolved(edits.Stamp(placed.to_bytes(), command.mode, lifted=emptied), change)
 
 
 def _move(command: commands.Move, universe: Universe) -> Resolved:

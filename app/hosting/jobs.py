@@ -23,6 +23,7 @@ from engine.supervisor import supervised
 T = TypeVar("T")
 
 _TURN = 0.025
+_LONGEST_TURN = 0.25  # by the clock, for a job whose work is done on other threads or processes
 _ROUND, _CROWDED_ROUND = 0.5, 0.1  # seconds of a search
 
 
@@ -90,6 +91,7 @@ class Job(Account):
         self._jobs, self._is_abandoned = jobs, is_abandoned
         self._place: Work | None = None
         self._turn_ends = self._waited = 0.0
+        self._turn_lapses = self.arrived + _LONGEST_TURN
 
     def run(self, work: Callable[[], T], kind: Work) -> T:
         """If it is short of memory while another waits for some, it lets go and starts again."""
@@ -106,7 +108,8 @@ class Job(Account):
 
     def report(self, done: float | None) -> None:
         self.done = max(self.done, done or 0)
-        if self._place and thread_time() > self._turn_ends:
+        if self._place and (thread_time() > self._turn_ends or self.clock() > self._turn_lapses):
+            self._turn_lapses = self.clock() + _LONGEST_TURN
             self._check()
             self._take_turn()
 

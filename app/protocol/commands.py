@@ -198,6 +198,7 @@ class Paste(WithPattern):
     flip: bool = False
     generations: Ahead = field(default_factory=Ahead)
     mode: Mode = "or"
+    replacing: Area | None = None  # is emptied first
 
 
 class Move(Base):

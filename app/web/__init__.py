@@ -18,6 +18,7 @@ from app.web.routes import (
     pages,
     rules,
     sessions,
+    solve,
     soups,
 )
 from app.web.services import Services
@@ -31,6 +32,6 @@ def build(settings: Settings) -> Flask:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
-    for module in (guards, assets, pages, atlas, *api, endpoints):
+    for module in (guards, assets, pages, atlas, *api, solve, endpoints):
         flask.register_blueprint(module.routes)
     return flask

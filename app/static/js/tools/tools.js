@@ -16,6 +16,8 @@ export class Tools {
   pointer = new Value(/** @type {Cell | null} */ (null));
   /** Takes taps instead of the tool, until a tool is chosen. */
   picker = new Value(/** @type {((cell: Cell) => void) | null} */ (null));
+  /** Takes whole strokes in the same way, until whoever set it is done. */
+  brush = new Value(/** @type {((cell: Cell) => Drag) | null} */ (null));
   #wanted = new Value(/** @type {ToolName} */ ("draw"));
   /** @type {Record<ToolName, Tool>} */
   #tools;
@@ -84,7 +86,7 @@ export class Tools {
     if (this.ghost.load.get()) return this.ghost.press(cell, byTouch);
     const pick = this.picker.get();
     if (pick) return { move: () => {}, finish: () => pick(cell), cancel: () => {} };
-    return this.#tools[this.chosen.get()].press(cell, byTouch);
+    return this.brush.get()?.(cell) ?? this.#tools[this.chosen.get()].press(cell, byTouch);
   }
 
   letGo() {

@@ -28,6 +28,7 @@ export const ICONS = {
   flipDown: "M3 12h18M7 8h10V3zM7 16h10v5z",
   crop: "M7 3v14h14M3 7h14v14",
   identify: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5 21 21",
+  solve: "M8 8a4 4 0 1 1 6 3.5c-1.5 1-2 1.5-2 3.5M12 20h.01",
   tick: "m5 13 5 5 9-11",
   open: "M3 19V5h6l2 3h10v11z",
   download: "M12 4v11M8 11l4 4 4-4M5 20h14",

@@ -484,6 +484,15 @@ export const COMMANDS = {
     opens: "identify",
     detail: ({ tools }) => (tools.held ? null : tools.pointer.get()),
   },
+  solve: {
+    name: t("Ask a question"),
+    words: t("solve search parent predecessor Garden of Eden complete spaceship synthesis name"),
+    label: t("Ask"),
+    icon: ICONS.solve,
+    places: ["selection", "find"],
+    needs: ["edit"],
+    opens: "solve",
+  },
   timeline: {
     name: t("Timeline"),
     words: t("rewind population graph plot history"),
