@@ -36,7 +36,7 @@ def _has_full_period(plan: Plan, nodes: Any, at: int, place: int) -> Words:
     """1 if the newest row completes an orbit of live cells that no shorter period would fit."""
     size = plan.orbits.shape[1]
     full = term(plan, nodes, at, plan.orbits, place, 0)
-    if size > 1:
+    if size > 1:  # then a cell that changes is alive somewhere in its orbit
         full = full | -1
     for stride in plan.strides:
         changes = full & 0
@@ -60,9 +60,8 @@ def _lay_children(
             rows = gather(nodes, word * pitch, parent)
             save(nodes, word * pitch + top + at, (rows << plan.bits | carry) & plan.masks[word])
             carry = rows >> oldest
-        is_full = gather(nodes, words * pitch, parent) & 1 | _has_full_period(
-            plan, nodes, top + at, place
-        )
+        was_full = gather(nodes, words * pitch, parent) & 1
+        is_full = was_full | _has_full_period(plan, nodes, top + at, place)
         save(nodes, words * pitch + top + at, parent << 1 | is_full)
 
 

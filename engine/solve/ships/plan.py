@@ -22,7 +22,7 @@ from engine.solve.ships.strips import Course, Role, Site, Strip, Symmetry, prime
 from engine.supervisor import report
 
 Term: TypeAlias = tuple[int, int, int, int, int]
-Steps: TypeAlias = list[tuple[int, int, int]]
+Steps: TypeAlias = NDArray[np.int64]
 
 WORD, BIT, MASK, IS_FLIPPED, SHIFT = range(5)
 _NO_TERM = 0, 0, 0, 0, 0
@@ -63,7 +63,7 @@ def plan_of(course: Course, strip: Strip) -> Plan:
         np.array(planner.masks(), np.uint64),
         strip.bits,
         planner.indent + 1,
-        course.has_mirror and not (strip.has_mirror or strip.run),
+        not (strip.has_mirror or strip.run) and course.has_mirror,
     )
 
 
@@ -132,7 +132,7 @@ class _Planner:
                     start(making_spare, *of_spare, new_is_elder and knows_elders),
                 )
             )
-        return steps
+        return np.array(steps)
 
     def orbit(self, y: int, t: int) -> list[Term]:
         rows, time = self._whole.speed // self.repeats, self._whole.period // self.repeats

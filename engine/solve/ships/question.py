@@ -29,7 +29,7 @@ from engine.solve.answers import (
     searchable,
     within,
 )
-from engine.solve.ships.strips import BLOCK_CELLS, Course, Points, prime_factors
+from engine.solve.ships.strips import BLOCK_CELLS, BLOCKS, Course, Points, prime_factors
 from engine.supervisor import stage
 from engine.universes.running import open_universe
 
@@ -99,8 +99,8 @@ def _is_too_fast(rule: Rule, period: int, dx: int, dy: int) -> bool:
 
     A birth carries a front forward by as far as it is ahead of the foremost cell that causes it.
     """
-    causes = [block for block in range(512) if rule.table[block] and not block & CENTRE]
-    is_alive = np.array(causes, np.int64)[:, None, None] >> np.arange(9) & 1
+    causes = BLOCKS[np.frombuffer(rule.table, np.bool_) & (BLOCKS & CENTRE == 0)]
+    is_alive = causes[:, None, None] >> np.arange(9) & 1
     foremost = np.where(is_alive, _FRONTS @ BLOCK_CELLS.T, -99).max(axis=2)
     advances = -foremost.min(axis=0, initial=0)
     return max(abs(dx), abs(dy)) > period or bool((_FRONTS @ (dx, dy) > period * advances).any())

@@ -20,6 +20,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.lazy import lazy
 from engine.rules import Rule
 from engine.rules.symmetry import SQUARE
 
@@ -56,7 +57,7 @@ class Role(IntEnum):
     EVEN_AXIS = auto()
     DIAGONAL_AXIS = auto()
 
-    @property
+    @lazy
     def blocks(self) -> NDArray[np.bool_]:
         """Which blocks may stand in such a place."""
         match self:
@@ -93,27 +94,27 @@ class Strip:
     offset: int = 0
     symmetry: Symmetry = Symmetry.NONE
 
-    @property
+    @lazy
     def has_mirror(self) -> bool:
         return self.symmetry not in (Symmetry.NONE, Symmetry.GLIDE)
 
-    @property
+    @lazy
     def ghosts(self) -> int:
         return 1 + self.run if self.has_mirror else 0
 
-    @property
+    @lazy
     def bits(self) -> int:
         """The most cells in a row."""
         return -(-(self.ghosts + self.lines) // self.rise)
 
-    @property
+    @lazy
     def difficulty(self) -> float:
         """Roughly the logarithm of the time that it takes to search, in columns."""
         if self.symmetry is Symmetry.GLIDE:
             return self.lines * 2 / 3
         return self.lines / self.rise - (self.symmetry is Symmetry.GUTTER)
 
-    @property
+    @lazy
     def cycle(self) -> int:
         """After how many rows of the sequence their relations to each other repeat."""
         is_regular = math.gcd(self.period, self.speed) == 1 and self.symmetry is not Symmetry.GLIDE

@@ -46,7 +46,8 @@ class Walk:
 
     @property
     def size(self) -> int:
-        return sum(array.nbytes for array in self._stack)
+        """In bytes. The plan's tables are counted with each walk, though they are shared."""
+        return sum(array.nbytes for array in (*self._stack, self._plan.tables))
 
     def go(self, work: int) -> int:
         return grow(self._plan, self._stack, work)
@@ -78,15 +79,13 @@ class Walk:
         waiting = levels[:, END] - levels[:, NEXT]
         if waiting.sum() < 2:
             return False
-        depth = np.flatnonzero(waiting)[0]
-        first, end = levels[depth]
+        depth = int(np.flatnonzero(waiting)[0])
+        first, end = levels[depth].tolist()
         other._enlarge("levels", (depth + 1, 2))
         other._enlarge("nodes", (len(stack.nodes), end))
         theirs = other._stack
-        theirs.nodes[:, :end], theirs.levels[: depth + 1] = (
-            stack.nodes[:, :end],
-            levels[: depth + 1],
-        )
+        theirs.nodes[:, :end] = stack.nodes[:, :end]
+        theirs.levels[: depth + 1] = levels[: depth + 1]
         theirs.counts[DEPTH] = depth
         theirs.levels[depth, END] = levels[depth, NEXT] = (first + end + 1) // 2
         return True
