@@ -11,14 +11,13 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from engine.annotations.program import Coordinate, Program, clamped
 from engine.geometry import Rect, Transform
-from engine.limits import MAX_COORDINATE
 
 MAX_CONTROLS = 200  # of each kind
 EATER_SIDE = 4
 
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
-Coordinate: TypeAlias = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Generations: TypeAlias = Annotated[int, Meta(ge=0, le=2**50)]
 Step: TypeAlias = Annotated[int, Meta(ge=-1, le=1)]
 
@@ -40,7 +39,7 @@ class Switch(Struct, frozen=True, omit_defaults=True):
         return Rect(self.x, self.y, EATER_SIDE, EATER_SIDE)
 
     def transformed(self, transform: Transform) -> Switch:
-        x, y = map(_clamped, transform.rect(self.area)[:2])
+        x, y = map(clamped, transform.rect(self.area)[:2])
         turns = transform.turns + (-self.turns if transform.flip else self.turns)
         return Switch(self.name, x, y, turns % 4, self.flip != transform.flip)
 
@@ -71,14 +70,14 @@ class Lamp(Struct, frozen=True, omit_defaults=True):
         return Transform(steps * dx, steps * dy).rect(self.area) if steps >= 0 else None
 
     def transformed(self, transform: Transform) -> Lamp:
-        x, y = map(_clamped, transform.rect(self.area)[:2])
+        x, y = map(clamped, transform.rect(self.area)[:2])
         on_the_spot = Transform.placing(self.area._replace(x=0, y=0), 0, 0, *transform[2:])
-        box = tuple(map(_clamped, on_the_spot.rect(Rect(*self.box)))) if self.box else None
+        box = tuple(map(clamped, on_the_spot.rect(Rect(*self.box)))) if self.box else None
         heading = self.heading if self.since is None else transform.direction(*self.heading)
         return replace(self, x=x, y=y, box=box, heading=heading)
 
 
-Control: TypeAlias = Switch | Lamp
+Control: TypeAlias = Switch | Lamp | Program
 
 
 class Console(Struct, frozen=True):
@@ -86,7 +85,8 @@ class Console(Struct, frozen=True):
 
     The lamps are right at age `settles_at`, or so long after a switch is thrown. A clock, if there
     is one, ticks then and after each further `period`. For `rest` generations before each of those
-    further ticks, the lamps are right already.
+    further ticks, the lamps are right already. A computer has a `program` in place of lamps, and
+    takes one step at each tick.
     """
 
     kind: Name
@@ -96,24 +96,28 @@ class Console(Struct, frozen=True):
     lamps: Annotated[tuple[Lamp, ...], Meta(max_length=MAX_CONTROLS)] = ()
     rest: Generations = 0
     starts_at: Coordinate = 0
+    program: Program | None = None
 
     def transformed(self, transform: Transform, takes: Callable[[Control], bool] = bool) -> Console:
         switches, lamps = (
             tuple(one.transformed(transform) if takes(one) else one for one in controls)
             for controls in (self.switches, self.lamps)
         )
-        return replace(self, switches=switches, lamps=lamps)
+        program = self.program
+        program = program.transformed(transform) if program and takes(program) else program
+        return replace(self, switches=switches, lamps=lamps, program=program)
 
     def delayed(self, generations: int) -> Console:
-        return replace(self, starts_at=_clamped(self.starts_at + generations))
+        return replace(self, starts_at=clamped(self.starts_at + generations))
 
     def is_in(self, area: Rect) -> bool:
         """Whether it has controls that stand still, and the area holds them all."""
-        standing: list[Control] = [
-            *self.switches,
-            *(lamp for lamp in self.lamps if lamp.since is None),
+        standing = [
+            *(switch.area for switch in self.switches),
+            *(lamp.area for lamp in self.lamps if lamp.since is None),
+            *(self.program.corners if self.program else ()),
         ]
-        return bool(standing) and all(area.overlap(one.area) for one in standing)
+        return bool(standing) and all(map(area.overlap, standing))
 
     def next_quiet(self, generation: int) -> int:
         """The first generation from this one on at which a switch may be thrown.
@@ -133,8 +137,3 @@ class Console(Struct, frozen=True):
         rest = min(self.rest, self.period - 1)
         tick = first + (generation + rest - first) // self.period * self.period
         return range(tick - rest if tick > first else first, tick + 1)
-
-
-def _clamped(number: int) -> int:
-    """Or a console at the edge of the plane could be stored, and never read again."""
-    return min(max(number, -MAX_COORDINATE), MAX_COORDINATE)

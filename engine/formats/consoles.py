@@ -17,8 +17,11 @@ def console_lines(pattern: Pattern) -> Iterator[str]:
     x, y, *_ = pattern.cells.bounds or (0, 0)
     if console := pattern.annotations.console:
         measured = console.transformed(Transform(-x, -y))
-        text = msgspec.json.format(msgspec.json.encode(measured), indent=0).decode()
-        yield from (_MARK + line for line in wrap(text, _LINE, break_on_hyphens=False))
+        # Lines break at spaces, so those within strings are escaped.
+        encoded = msgspec.json.encode(measured).replace(b" ", rb"\u0020")
+        text = msgspec.json.format(encoded, indent=0).decode()
+        lines = wrap(text, _LINE, break_long_words=False, break_on_hyphens=False)
+        yield from (_MARK + line for line in lines)
 
 
 def take_console(comments: list[str], frame: Rect) -> tuple[list[str], Console | None, list[str]]:

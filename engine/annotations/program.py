@@ -1,0 +1,79 @@
+"""Where a computer keeps its variables, and its place in its program. Both are read from the cells.
+
+Places are the computer's own, as it was built. `Program.transform` says where they are now.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from engine.geometry import Rect, Transform
+from engine.limits import MAX_COORDINATE
+
+Offset: TypeAlias = Annotated[int, Meta(ge=-(2**30), le=2**30)]
+Coordinate: TypeAlias = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+
+
+class Stage(IntEnum):
+    """Where in its line a state is."""
+
+    WITHIN, BEGINS, ENDED, DIVIDED_BY_ZERO = range(4)
+
+
+class Variable(Struct, frozen=True, array_like=True):
+    """The top left of its block at zero, from where it slides north-east."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    x: Offset
+    y: Offset
+
+
+class Latch(Struct, frozen=True, array_like=True):
+    """The top left of a boat that is there while the computer is at this stage of this line."""
+
+    x: Offset
+    y: Offset
+    line: Annotated[int, Meta(ge=1, le=1000)]
+    stage: Stage
+
+
+class Program(Struct, frozen=True):
+    """`printer` has a cell of each lane that gliders leave by: one for units, and one for stops."""
+
+    source: Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=1000)]
+    variables: Annotated[tuple[Variable, ...], Meta(max_length=100)]
+    latches: Annotated[tuple[Latch, ...], Meta(max_length=10_000)]
+    printer: tuple[tuple[Offset, Offset], tuple[Offset, Offset]]
+    x: Coordinate = 0
+    y: Coordinate = 0
+    turns: Annotated[int, Meta(ge=0, le=3)] = 0
+    flip: bool = False
+
+    @property
+    def transform(self) -> Transform:
+        return Transform(self.x, self.y, self.turns, self.flip)
+
+    @property
+    def area(self) -> Rect:
+        """Its own first cell, which is empty. Moving a block by hand must not take this along."""
+        return self.transform.rect(Rect(0, 0, 1, 1))
+
+    @property
+    def corners(self) -> list[Rect]:
+        """An area that holds these holds the computer."""
+        places = [(0, 0), *self.printer, *((one.x, one.y) for one in self.latches[-1:])]
+        return [self.transform.rect(Rect(x, y, 1, 1)) for x, y in places]
+
+    def transformed(self, transform: Transform) -> Program:
+        x, y = (clamped(one) for one in transform.rect(Rect(self.x, self.y, 0, 0))[:2])
+        turns = transform.turns + (-self.turns if transform.flip else self.turns)
+        return replace(self, x=x, y=y, turns=turns % 4, flip=self.flip != transform.flip)
+
+
+def clamped(number: int) -> int:
+    """Or a console at the edge of the plane could be stored, and never read again."""
+    return min(max(number, -MAX_COORDINATE), MAX_COORDINATE)
