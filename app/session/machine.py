@@ -2,22 +2,26 @@
 
 Between the ticks of a clock, its lamps change one by one and spell nonsense. So they are read only
 while they *rest*, and that reading is held. A journey that would pass over a rest stops in it.
+A computer's place in its program is held likewise, for when no state is armed.
 """
 
 from bisect import bisect_right
 from time import monotonic
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from app.history.checkpoints import Moment
 from app.history.document import Document
 from app.protocol.errors import Code, RefusalError
-from app.protocol.replies import Readings
-from engine.annotations import Console
+from app.protocol.replies import Readings, Running
+from engine.annotations import Console, Latch, Program
+from engine.cells import NOTHING
 from engine.circuits import is_lit, is_on
+from engine.programs import place_of, signals_in, values_of
 
 Lamps: TypeAlias = dict[str, bool | None]
 
 _SECONDS_APART = 0.1
+_STAGES: Final = "within", "begins", "ended", "divided_by_zero"
 
 
 class Meter:
@@ -26,6 +30,8 @@ class Meter:
         self._held: tuple[Moment, Lamps] | None = None
         self._latest: tuple[Moment, Readings] | None = None
         self._due = 0.0
+        self._held_place: Latch | None = None
+        self._seen = NOTHING  # a computer's cells, as pages were last told of them
 
     def read(self) -> Readings:
         """Of the present."""
@@ -41,20 +47,24 @@ class Meter:
             settled = settled and bool(held)
         cells = self._timeline.universe.view().cells()
         switches = {switch.name: is_on(switch, cells) for switch in console.switches}
-        return Readings(switches, lamps, settled, log.line[wiring])
+        running = self._running(console.program) if console.program else None
+        return Readings(switches, lamps, settled or bool(running), log.line[wiring], running)
 
     def latest(self, is_moving: bool) -> Readings | None:
         """While the board moves, it is read only as often as anyone could follow."""
         now, is_due = self._timeline.now, not is_moving or monotonic() >= self._due
-        if not self._document.notes.console:
-            self._latest = None
+        if not (console := self._document.notes.console):
+            self._latest, self._seen = None, NOTHING
         elif not self._latest or (self._latest[0] != now and is_due):
             self._latest, self._due = (now, self.read()), monotonic() + _SECONDS_APART
+            self._seen = self._timeline.universe.view().cells() if console.program else NOTHING
         return self._latest[1] if self._latest else None
 
     def stop_before(self, goal: int, may_go_back: bool) -> int | None:
         """A tick to call `hold` at, if the reading at the goal would otherwise be unknown."""
         rest, timeline = self._last_rest(goal), self._timeline
+        if (step := self._next_step()) is not None and step < goal:
+            return step
         if not rest or goal in rest or self._held_from(rest) is not None:
             return None
         if timeline.tick in rest and timeline.in_line(timeline.now):
@@ -68,6 +78,30 @@ class Meter:
     def hold(self) -> None:
         console = self._document.notebook.at(self._timeline.tick).console
         self._held = self._timeline.now, self._lamps(console) if console else {}
+        program = console.program if console else None
+        self._held_place = program and place_of(program, self._timeline.universe.view().cells())
+
+    def _running(self, program: Program) -> Running:
+        cells, rest = self._timeline.universe.view().cells(), self._last_rest(self._timeline.tick)
+        held = None if self._held_from(rest) is None else self._held_place
+        place, values = place_of(program, cells) or held, values_of(program, cells)
+        return Running(
+            place.line if place else None,
+            _STAGES[place.stage] if place else None,
+            {name: None if one is None else str(one) for name, one in values.variables.items()},
+            list(map(str, values.printed)),
+            values.has_more,
+            values.at_rest,
+            signals_in(program, cells, self._seen),
+        )
+
+    def _next_step(self) -> int | None:
+        """Of a computer that is between two. HashLife knows its squares only from such a start."""
+        console, timeline = self._document.notes.console, self._timeline
+        if not (console and console.program and timeline.in_line(timeline.now)):
+            return None
+        step = timeline.tick_of(console.next_quiet(timeline.generation_of(timeline.tick)))
+        return step if step > timeline.tick else None
 
     def _held_from(self, rest: range) -> Lamps | None:
         moment, lamps = self._held or (None, None)

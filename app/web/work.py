@@ -21,6 +21,7 @@ from app.web.links.reading import pasted
 from app.web.services import services
 from engine.circuits import compile_circuit
 from engine.pattern import Pattern
+from engine.programs import compile_program
 from engine.rules import Rule, holding_rule_file, looking_in
 from engine.universes import prepare
 
@@ -79,6 +80,8 @@ def _brought_by(command: WithPattern) -> Pattern:
         return services().library.pattern(command.library)
     if isinstance(command, commands.Load) and command.formula is not None:
         return compile_circuit(command.formula).pattern
+    if isinstance(command, commands.Load) and command.program is not None:
+        return compile_program(command.program).pattern
     return pasted(command.pattern or "")
 
 

@@ -41,12 +41,21 @@ class Latch(Struct, frozen=True, array_like=True):
     stage: Stage
 
 
+class Signal(Struct, frozen=True):
+    """Something that moves. A glider has a heading, and so many steps `clear` ahead of it."""
+
+    x: int
+    y: int
+    heading: tuple[int, int] = (0, 0)
+    clear: int = 0
+
+
 class Program(Struct, frozen=True):
     """`printer` has a cell of each lane that gliders leave by: one for units, and one for stops."""
 
     source: Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=1000)]
     variables: Annotated[tuple[Variable, ...], Meta(max_length=100)]
-    latches: Annotated[tuple[Latch, ...], Meta(max_length=10_000)]
+    latches: Annotated[tuple[Latch, ...], Meta(min_length=1, max_length=10_000)]
     printer: tuple[tuple[Offset, Offset], tuple[Offset, Offset]]
     x: Coordinate = 0
     y: Coordinate = 0
@@ -58,15 +67,14 @@ class Program(Struct, frozen=True):
         return Transform(self.x, self.y, self.turns, self.flip)
 
     @property
-    def area(self) -> Rect:
-        """Its own first cell, which is empty. Moving a block by hand must not take this along."""
-        return self.transform.rect(Rect(0, 0, 1, 1))
+    def corners(self) -> list[Rect]:
+        """An area that holds these holds the computer. Its blocks can be moved without it."""
+        ends = self.latches[0], self.latches[-1]
+        return [self.transform.rect(Rect(one.x, one.y, 1, 1)) for one in ends]
 
     @property
-    def corners(self) -> list[Rect]:
-        """An area that holds these holds the computer."""
-        places = [(0, 0), *self.printer, *((one.x, one.y) for one in self.latches[-1:])]
-        return [self.transform.rect(Rect(x, y, 1, 1)) for x, y in places]
+    def area(self) -> Rect:
+        return self.corners[-1]
 
     def transformed(self, transform: Transform) -> Program:
         x, y = (clamped(one) for one in transform.rect(Rect(self.x, self.y, 0, 0))[:2])

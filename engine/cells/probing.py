@@ -1,7 +1,6 @@
 """Questions about a few cells of a large pattern, answered by walking only that part of its tree."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,37 +61,46 @@ def stretches(
 
     Equal squares are looked at once, so a long stream of gliders costs little.
     """
-    store, root = cells.tree
-
-    @cache
-    def within(node: int, level: int, beside: int, behind: int) -> list[Stretch]:
-        """Measured from the node's middle. The ray starts `behind` that."""
-        side, found = 1 << level, list[Stretch]()
-        if level == LEAF_LEVEL:
-            centred = Ray(side // 2, side // 2, ray.dx, ray.dy)
-            for along, across in sorted(centred.middle_of(*at, 0) for at in _points(store, node)):
-                near = [at for at, lane in enumerate(lanes) if abs(beside + across - lane) <= reach]
-                if near and along >= -behind:
-                    _extend(found, [Stretch(near[0], 1, 0, 0)], along)
-            return found
-        centred, quadrants = Ray(side // 2, side // 2, ray.dx, ray.dy), store.branches[node, :LEVEL]
-        places = (centred.middle_of(x * side // 2, y * side // 2, side // 2) for x, y in _QUADRANTS)
-        for (along, across), child in sorted(zip(places, quadrants.tolist(), strict=True)):
-            if len(found) <= most:
-                _extend(found, visit(child, level - 1, beside + across, behind + along), along)
-        return found[: most + 1]
-
-    def visit(node: int, level: int, beside: int, behind: int) -> list[Stretch]:
-        side = 1 << level
-        if not node or behind < -side or min(abs(beside - lane) for lane in lanes) > side + reach:
-            return []
-        return within(node, level, beside, min(behind, side))
-
-    nearest: list[Stretch] = []
+    (store, root), nearest = cells.tree, list[Stretch]()
     if root:
-        along = ray.along(0, 0)
-        _extend(nearest, visit(root, level_of(store, root), ray.beside(0, 0), along), along)
+        survey, along = _Survey(store, ray, reach, lanes, most), ray.along(0, 0)
+        _extend(nearest, survey.of(root, level_of(store, root), ray.beside(0, 0), along), along)
     return nearest[:most]
+
+
+class _Survey:
+    def __init__(self, store: Store, ray: Ray, reach: int, lanes: Sequence[int], most: int) -> None:
+        self._store, self._ray = store, ray
+        self._reach, self._lanes, self._most = reach, lanes, most
+        self._known: dict[tuple[int, int, int, int], list[Stretch]] = {}
+
+    def of(self, node: int, level: int, beside: int, along: int) -> list[Stretch]:
+        """Measured from the node's middle, which is so far beside the ray and along it."""
+        side = 1 << level
+        if not node or along < -side or self._lane_at(beside, side) is None:
+            return []
+        if (key := (node, level, beside, min(along, side))) not in self._known:
+            self._known[key] = self._within(*key)[: self._most + 1]
+        return self._known[key]
+
+    def _within(self, node: int, level: int, beside: int, along: int) -> list[Stretch]:
+        half, found = 1 << level - 1, list[Stretch]()
+        middle = self._ray._replace(x=half, y=half)
+        if level == LEAF_LEVEL:
+            for on, aside in sorted(middle.middle_of(*at, 0) for at in _points(self._store, node)):
+                if along + on >= 0 and (lane := self._lane_at(beside + aside, 0)) is not None:
+                    _extend(found, [Stretch(lane, 1, 0, 0)], on)
+            return found
+        places = (middle.middle_of(x * half, y * half, half) for x, y in _QUADRANTS)
+        children = self._store.branches[node, :LEVEL].tolist()
+        for (on, aside), child in sorted(zip(places, children, strict=True)):
+            if len(found) <= self._most:
+                _extend(found, self.of(child, level - 1, beside + aside, along + on), on)
+        return found
+
+    def _lane_at(self, beside: int, slack: int) -> int | None:
+        reach = self._reach + slack
+        return next((at for at, one in enumerate(self._lanes) if abs(beside - one) <= reach), None)
 
 
 def newcomers(cells: Cells, before: Cells, limit: Ray) -> Iterator[tuple[int, int]]:
@@ -103,23 +111,20 @@ def newcomers(cells: Cells, before: Cells, limit: Ray) -> Iterator[tuple[int, in
     (store, root), (other, old_root) = cells.tree, before.tree
     if store is not other or not root or not old_root:
         return
-
-    def search(node: int, old: int, level: int, x: int, y: int) -> Iterator[tuple[int, int]]:
-        side = 1 << level
-        if node in (0, old) or limit.middle_of(x, y, side)[0] > side:
-            return
-        if level == LEAF_LEVEL:
-            new = sorted(set(_points(store, node)) - set(_points(store, old)))
-            yield from ((x + dx, y + dy) for dx, dy in new[:1])
-            return
-        for quadrant, (east, south) in enumerate(_QUADRANTS):
-            now, then = (int(store.branches[one, quadrant]) for one in (node, old))
-            yield from search(now, then, level - 1, x + east * side // 2, y + south * side // 2)
-
-    level = min(level_of(store, root), level_of(store, old_root))
-    pairs = zip(*(_middle(store, one, level) for one in (root, old_root)), strict=True)
-    for (node, old), (east, south) in zip(pairs, _QUADRANTS, strict=True):
-        yield from search(node, old, level - 1, east - 1 << level - 1, south - 1 << level - 1)
+    level = min(level_of(store, root), level_of(store, old_root)) - 1
+    now, then = (_middle(store, one, level + 1) for one in (root, old_root))
+    waiting = [(now, then, level, -1 << level, -1 << level)]
+    while waiting:
+        now, then, level, left, top = waiting.pop()
+        for node, old, (east, south) in zip(now, then, _QUADRANTS, strict=True):
+            x, y = left + (east << level), top + (south << level)
+            if node in (0, old) or limit.middle_of(x, y, 1 << level)[0] > 1 << level:
+                continue
+            if level > LEAF_LEVEL:
+                young, aged = store.branches[[node, old], :LEVEL].tolist()
+                waiting.append((young, aged, level - 1, x, y))
+            elif new := set(_points(store, node)) - set(_points(store, old)):
+                yield x + min(new)[0], y + min(new)[1]
 
 
 def _middle(store: Store, root: int, level: int) -> list[int]:

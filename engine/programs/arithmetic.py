@@ -98,7 +98,13 @@ class _Writer:
             case _, 0:
                 self._empty(name)
                 self._add(value, name)
-            case (ast.BinOp(ast.Name(one), ast.Add(), other) | ast.BinOp(other, ast.Add(), ast.Name(one))), 1 if one == name:
+            case (
+                (
+                    ast.BinOp(ast.Name(one), ast.Add(), other)
+                    | ast.BinOp(other, ast.Add(), ast.Name(one))
+                ),
+                1,
+            ) if one == name:
                 self._add(other, name)
             case ast.BinOp(ast.Name(one), ast.Sub(), other), 1 if one == name:
                 self._subtract(other, name)
@@ -131,7 +137,9 @@ class _Writer:
             case ast.BinOp(left, ast.Mult(), right):
                 self._multiply(*((right, left) if _is_small(left) else (left, right)), total)
             case ast.BinOp(left, operator, right):
-                quotient, rest = ([total], []) if isinstance(operator, ast.FloorDiv) else ([], [total])
+                quotient, rest = (
+                    ([total], []) if isinstance(operator, ast.FloorDiv) else ([], [total])
+                )
                 self._divide(left, right, quotient, rest)
             case ast.BoolOp(operator, values):
                 self._choose(values, isinstance(operator, ast.Or), total)
@@ -163,7 +171,9 @@ class _Writer:
                 self._empty(each.register, counted, total)
                 self._empty(counted, each.register)
 
-    def _divide(self, left: ast.expr, right: ast.expr, quotient: list[str], rest: list[str]) -> None:
+    def _divide(
+        self, left: ast.expr, right: ast.expr, quotient: list[str], rest: list[str]
+    ) -> None:
         """`quotient` and `rest` have the register to add each to, if it is wanted."""
         code, run_out = self.code, Label()
         match right:
@@ -333,4 +343,6 @@ class _Writer:
 
 
 def _is_small(value: ast.expr) -> bool:
-    return isinstance(value, ast.Constant) and isinstance(value.value, int) and value.value <= _SMALL
+    return (
+        isinstance(value, ast.Constant) and isinstance(value.value, int) and value.value <= _SMALL
+    )

@@ -22,7 +22,7 @@ from engine.programs.reading import STEP
 from engine.programs.states import IDLE, STOP, UNIT
 from engine.programs.tiles import PITCH
 
-_STEPS_A_SECOND = 256
+_STEPS_A_SECOND = 16
 _LONGEST_LABEL = 40
 
 
@@ -53,7 +53,10 @@ def compile_program(source: str, values: Mapping[str, int] | None = None) -> Com
     program = Program(
         tuple(parsed.lines),
         tuple(Variable(name, *zero) for name, zero in zeros.items()),
-        tuple(Latch(*_corner(layout.boat(row)), row.state.line, row.state.stage) for row in layout.rows),
+        tuple(
+            Latch(*_corner(layout.boat(row)), row.state.line, row.state.stage)
+            for row in layout.rows
+        ),
         (layout.printer(UNIT), layout.printer(STOP)),
     )
     annotations = Annotations(
@@ -68,7 +71,9 @@ def compile_program(source: str, values: Mapping[str, int] | None = None) -> Com
 
 
 def _start(source: Source, name: str, value: int) -> int:
-    settable = [one for one in source.variables if one in source.starts or one not in source.assigned]
+    settable = [
+        one for one in source.variables if one in source.starts or one not in source.assigned
+    ]
     if name not in settable:
         known = ", ".join(settable) or "none"
         raise LifeError(f"{name[:40]!r} is not one of the constants at the program's top: {known}")

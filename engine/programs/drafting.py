@@ -82,7 +82,9 @@ class Draft:
         part = SNARK if colour_of(stream) == colour_of(target) else COLOUR_CHANGER
         if stream.then(part.outlets[0]).heading != target.heading:
             part = part.mirrored()
-        steps = steps_to(stream.then(part.outlets[0])._replace(heading=stream.heading), *target[1:3])
+        steps = steps_to(
+            stream.then(part.outlets[0])._replace(heading=stream.heading), *target[1:3]
+        )
         return self.put(part, stream.ahead(steps))[0]
 
     def turn(self, stream: Stream, heading: int, place: int, recolour: bool = False) -> Stream:

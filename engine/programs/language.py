@@ -116,7 +116,9 @@ def _names_in(node: ast.AST, line: int, depth: int, in_loop: bool) -> Iterator[a
             children = [*arguments]
     for child in children:
         is_elif = isinstance(node, ast.If) and isinstance(child, ast.If) and node.orelse == [child]
-        yield from _names_in(child, line, depth + (not is_elif), in_loop or isinstance(node, ast.While))
+        yield from _names_in(
+            child, line, depth + (not is_elif), in_loop or isinstance(node, ast.While)
+        )
 
 
 def _fault_of(node: ast.AST, depth: int, in_loop: bool) -> str | None:
@@ -139,9 +141,13 @@ def _fault_of(node: ast.AST, depth: int, in_loop: bool) -> str | None:
             return "`while` cannot have an `else`"
         case ast.Break() if not in_loop:
             return "`break` is outside any loop"
-        case ast.BinOp(_, op, ast.Constant(0)) | ast.AugAssign(_, op, ast.Constant(0)) if isinstance(op, ast.FloorDiv | ast.Mod):
+        case ast.BinOp(_, op, ast.Constant(0)) | ast.AugAssign(_, op, ast.Constant(0)) if (
+            isinstance(op, ast.FloorDiv | ast.Mod)
+        ):
             return "it divides by zero"
-        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.UnaryOp(op=op) if not isinstance(op, _ALLOWED):
+        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.UnaryOp(op=op) if not isinstance(
+            op, _ALLOWED
+        ):
             return _refusal(op, node)
         case ast.Compare(ops=ops) if not all(isinstance(op, _ALLOWED) for op in ops):
             return _refusal(node, node)

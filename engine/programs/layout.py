@@ -149,7 +149,9 @@ class Layout:
         if not way:
             return []
         adding, asked = sorted(self.adding[name] for name in way.adds), way.to.register
-        return [self.registers[asked] + register.TAKING_OFFSET // PITCH, *adding] if asked else adding
+        return (
+            [self.registers[asked] + register.TAKING_OFFSET // PITCH, *adding] if asked else adding
+        )
 
     def _place_taps(self) -> list[tuple[int, int]]:
         """Gives the jumps: how far down each leaves, and lands."""

@@ -5,19 +5,18 @@ from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec.structs import replace
 
-from engine.annotations.console import Console
-from engine.annotations.program import Latch, Program
+from engine.annotations.program import Latch, Program, Signal, Stage
 from engine.cells.cells import Cells
 from engine.cells.probing import Ray, alive_at, newcomers, stretches
 from engine.circuits.parts import Points, Stream
-from engine.geometry import Transform
+from engine.geometry import Rect, Transform
 from engine.pattern import Pattern
 from engine.programs.parts import GLIDER
 from engine.programs.tiles import tiles
 from engine.supervisor import clock
-from engine.universes.running import advance, advance_in_slices, open_universe
+from engine.universes.running import advance, advance_in_slices, open_universe, require_generation
 
 STEP = 1, -1  # of a block, for each unit
 MAX_PRINTED = 100
@@ -27,15 +26,6 @@ _MOST_SIGNALS, _SIGNALS_APART = 12, 16
 _AROUND = np.array(list(product(range(-4, 5), repeat=2)))
 _AROUND_BLOCK = np.array(list(product(range(-1, 3), repeat=2)))
 _IS_BLOCK = ((_AROUND_BLOCK == 0) | (_AROUND_BLOCK == 1)).all(axis=1)
-
-
-class Signal(Struct, frozen=True):
-    """Something that moves. A glider has a heading, and so many steps `clear` ahead of it."""
-
-    x: int
-    y: int
-    heading: tuple[int, int] = (0, 0)
-    clear: int = 0
 
 
 class Values(NamedTuple):
@@ -66,19 +56,23 @@ def place_of(program: Program, cells: Cells) -> Latch | None:
     return _armed(program, _boats(program), cells)
 
 
-def next_line(pattern: Pattern, console: Console, seconds: float) -> int:
-    """The generation at which another line begins, or the program stops, or as far as it got."""
-    program, period = console.program, console.period
-    if not (program and period):
-        return pattern.generation
-    stops = Program((), (), tuple(one for one in program.latches if one.stage), program.printer)
-    boats = _placed(program, _boats(stops))
-    universe, deadline = open_universe(pattern), clock() + seconds
+def next_line(pattern: Pattern, seconds: float) -> tuple[int, bool]:
+    """The generation at which another line begins or the program stops, and whether that was found.
+
+    If it was not, this is how far the search got.
+    """
+    console = pattern.annotations.console
+    assert console
+    assert console.program
+    period, deadline = console.period or 1, clock() + seconds
+    telling = tuple(one for one in console.program.latches if one.stage is not Stage.WITHIN)
+    program, universe = replace(console.program, latches=telling), open_universe(pattern)
+    boats = _boats(program)
     while True:
         age = universe.generation - console.starts_at
-        advance_in_slices(universe, universe.generation + period - age % period)
-        if _armed(stops, boats, universe.view().cells()) or clock() > deadline:
-            return universe.generation
+        advance_in_slices(universe, require_generation(universe.generation + period - age % period))
+        if (found := _armed(program, boats, universe.view().cells())) or clock() > deadline:
+            return universe.generation, found is not None
 
 
 def signals_in(program: Program, cells: Cells, before: Cells) -> list[Signal]:
@@ -127,7 +121,7 @@ def _boats(program: Program) -> Points:
 def _placed(program: Program, points: Points) -> Points:
     transform = program.transform
     axes = np.array([transform.direction(1, 0), transform.direction(0, 1)])
-    return np.asarray(points @ axes + program.area[:2])
+    return np.asarray(points @ axes + transform.rect(Rect(0, 0, 1, 1))[:2])
 
 
 def _ray(program: Program, x: int, y: int) -> Ray:

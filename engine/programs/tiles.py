@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.circuits.parts import Points, Stream
-from engine.programs.drafting import ACROSS, BACK, DOWN, UP, Draft, lane, reaching, shifted
+from engine.programs.drafting import BACK, DOWN, UP, Draft, lane, reaching, shifted
 from engine.programs.parts import BOAT, SWEEPING
 
 PITCH = 64  # steps. Equal pieces that are a multiple of this apart are the same nodes to HashLife.
@@ -48,4 +48,6 @@ def tiles() -> Tiles:
         landing.eat(landing.join(track, ARMING)[0])
         jumps[heading], landings[heading] = jump.points(), landing.points()
     zero, more, tap_, end = (one.points() for one in (zero_latch, more_latch, tap, dead_end))
-    return Tiles(zero, more, BOAT.on(latch), tap_, end, jumps, landings, latch.then(SWEEPING), tapped)
+    return Tiles(
+        zero, more, BOAT.on(latch), tap_, end, jumps, landings, latch.then(SWEEPING), tapped
+    )

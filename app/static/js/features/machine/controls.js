@@ -6,6 +6,7 @@ import { pause } from "../../core/timing.js";
 import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { all, bind, fromTemplate, prefersStillness } from "../page/dom.js";
+import { onPress } from "../page/presses.js";
 
 /** @typedef {(controls: Controls) => HTMLElement} View What it binds lasts as long as its machine. */
 /** @typedef {{switches: Record<string, boolean>, restart: boolean}} Press */
@@ -23,7 +24,10 @@ export class Controls {
   #unsent = [];
   #patience = 0;
 
-  constructor(/** @type {App} */ app, /** @type {Console} */ console) {
+  /** @param {Value<number>} explained which viewpoint the card's caption is of */
+  constructor(/** @type {App} */ app, /** @type {Console} */ console, explained) {
+    this.explained = explained;
+    this.app = app;
     this.session = app.session;
     this.console = console;
     effect(() => {
@@ -91,14 +95,24 @@ export class Controls {
   /** @type {(press: Press, followsAnother: boolean) => Promise<boolean>} */
   async #throw({ switches, restart }, followsAnother) {
     const { session } = this;
-    const start = { type: "goto", generation: session.status.get().start };
-    if (restart && (await session.send(start)).error) return false;
+    if (restart && !(await this.rewind())) return false;
     // Two presses on one tick would be one to the machine, so the second waits for the next.
     if (followsAnother && this.console.period && !restart)
       await session.send({ type: "step", generations: 1 });
     if ((await session.send({ type: "switch", switches })).error) return false;
     this.run();
     return true;
+  }
+
+  /** Goes back to the start, and says whether it got there. */
+  async rewind() {
+    const generation = this.session.status.get().start;
+    return !(await this.session.send({ type: "goto", generation })).error;
+  }
+
+  /** The generations that it has run for. */
+  get age() {
+    return (this.session.frame.get()?.generation ?? 0n) - BigInt(this.console.starts_at);
   }
 
   /** Plays, or for someone who wants no motion, goes straight to the answer. */
@@ -138,6 +152,16 @@ export class Controls {
    */
   say(view, selector, words) {
     bind(all(selector, view)[0], () => (this.readings ? words(this.readings) : "…"));
+  }
+
+  /**
+   * Gives an action to a button of a view, for those who may run the board.
+   * @type {(view: HTMLElement, selector: string, action: () => unknown) => void}
+   */
+  offer(view, selector, action) {
+    const [button] = all(selector, view);
+    bind(button, () => ({ disabled: !this.isLive }));
+    onPress(button, action);
   }
 
   /** @param {HTMLElement} view which is to say when its lamps cannot be trusted yet */

@@ -9,20 +9,24 @@ import { t } from "../../core/words.js";
 import { bind } from "../page/dom.js";
 import { close, isOpen, show, showAsWell, topSheet } from "../page/panels.js";
 import { onEveryPress } from "../page/presses.js";
+import { computer } from "./computer.js";
 import { Controls } from "./controls.js";
+import { markSignals } from "./following.js";
 import { logic } from "./logic.js";
 import { adder, clock, exhibit, memory, replicator, sieve } from "./readouts.js";
 import { turing } from "./turing.js";
+import { wonder } from "./wonder.js";
 
 const GLOW = "#ffb02e66";
 /** @type {Map<string, View>} by the console's `kind` */
-const VIEWS = new Map(Object.entries({ adder, clock, exhibit, memory, replicator, sieve, turing }));
+const VIEWS = new Map(Object.entries({ adder, clock, exhibit, memory, program: computer, replicator, sieve, turing, wonder }));
 
 /** @param {App} app */
 export function setUp(app) {
   const { session, stage, tools } = app;
   if (session.setup.role === "embed") return;
-  const greet = session.setup.role === "tour" ? () => {} : manageCard(app);
+  const visited = new Value(0);
+  const greet = session.setup.role === "tour" ? () => {} : manageCard(app, visited);
   const machine = new Value(/** @type {Console | null} */ (null));
   /** @type {Controls | null} */
   let controls = null;
@@ -51,7 +55,7 @@ export function setUp(app) {
   bind("console", () => {
     const console = machine.get();
     controls?.release();
-    controls = console && new Controls(app, console);
+    controls = console && new Controls(app, console, visited);
     const shown = controls;
     bind("console", () => ({ "data-settled": shown?.isSettled ?? null }));
     return shown ? [(VIEWS.get(shown.console.kind ?? "") ?? logic)(shown)] : [];
@@ -60,6 +64,7 @@ export function setUp(app) {
   machine.watch(greet);
   session.readings.onChange(() => stage.redraw());
   stage.layers.add(() => controls && markLamps(stage, controls));
+  stage.layers.add(() => controls?.readings?.program && markSignals(stage, controls.readings.program));
 }
 
 /** @type {(stage: App["stage"], controls: Controls) => void} */
@@ -81,10 +86,9 @@ function markLamps(stage, { console, readings }) {
 
 /**
  * The card's caption goes through the board's viewpoints.
- * @type {(app: App) => (console: Console | null) => void}
+ * @type {(app: App, visited: Value<number>) => (console: Console | null) => void}
  */
-function manageCard({ session, viewport }) {
-  const visited = new Value(0);
+function manageCard({ session, viewport }, visited) {
   const viewpoints = () => session.labels.get().viewpoints;
 
   bind("machine-caption", () => {

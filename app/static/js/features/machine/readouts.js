@@ -9,7 +9,7 @@ import { bind, element, fromTemplate, phrase } from "../page/dom.js";
 // The lit segments of each digit, lettered clockwise from the top, with g in the middle.
 const DIGITS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split(" ");
 const SELF_CONSTRUCTING = {
-  "golly/HashLife/linear-propagator-p237228340.mc.gz": t("the linear propagator"),
+  "linear-propagator": t("the linear propagator"),
   "golly/HashLife/demonoid-c512-hashlife-friendly.mc.gz": t("the Demonoid"),
 };
 

@@ -7,6 +7,8 @@ import { all, bind, bindList, fromTemplate } from "../page/dom.js";
 import { digitOf } from "./controls.js";
 import { range } from "./readouts.js";
 
+const FIRST_SQUARE = 5;
+
 /** @type {View} */
 export function turing(controls) {
   const count = controls.console.lamps.filter(({ name }) => name.startsWith("tape")).length;
@@ -34,11 +36,41 @@ export function turing(controls) {
       ? t("State {state}", { state: lamps.B ? "B" : "A" })
       : t("No head on the tape");
   });
+  controls.say(view, "#turing-steps", ({ settled }) =>
+    settled ? tn("{count} step", "{count} steps", stepsOf(controls, count)) : "",
+  );
+  controls.offer(view, "#run-again", async () => (await controls.rewind()) && controls.run());
   for (const field of view.querySelectorAll("select")) bindChoice(controls, field);
   // On a phone it opens below the edge of the card.
   for (const details of view.querySelectorAll("details"))
     details.ontoggle = () => details.open && details.scrollIntoView({ block: "nearest" });
   return view;
+}
+
+/**
+ * One for each tick of its clock. That goes on when it has stopped, so then its table says when.
+ * @type {(controls: Controls, squares: number) => number}
+ */
+function stepsOf(controls, squares) {
+  const { settles_at, period } = controls.console;
+  const ticks = Number((controls.age - BigInt(settles_at)) / BigInt(period));
+  const lit = Object.entries(controls.readings?.lamps ?? {}).filter(([, isLit]) => isLit);
+  const hasHead = lit.some(([name]) => name.startsWith("head"));
+  if (hasHead && !controls.readings?.lamps.halted) return ticks;
+  const ones = new Set();
+  let [state, head, steps] = ["A", FIRST_SQUARE, 0];
+  // Any longer, and it has been in some position twice.
+  const longest = Math.min(ticks, 2 * squares * 2 ** squares);
+  while (state && head >= 1 && head <= squares && steps < longest) {
+    const entry = `${state}${digitOf(ones.has(head))}`;
+    const [writes, right, toB, halts] = ["writes", "right", "to_B", "halts"].map((action) =>
+      controls.isOn(`${entry}_${action}`),
+    );
+    if (writes) ones.add(head);
+    else ones.delete(head);
+    [state, head, steps] = [halts ? "" : toB ? "B" : "A", head + (right ? 1 : -1), steps + 1];
+  }
+  return steps;
 }
 
 /**

@@ -22,12 +22,12 @@ export function setUp(app) {
   const staging = new Latest();
 
   function stageBoard() {
-    const { pattern, library, rate, view, run, machine } = step();
+    const { pattern, library, program, rate, view, run, machine } = step();
     viewport.handTo(BY_HAND);
     viewport.home = view ? rectFrom(view.split(",")) : null;
     if (machine === undefined) tools.use("draw");
     staging.run(
-      () => session.send({ type: "load", ...(pattern ? { pattern } : { library }) }),
+      () => session.send({ type: "load", pattern, library, program }),
       ({ error }) => !error && run !== undefined && playUnlessStill(session),
     );
     if (rate) pace(session, Number(rate));

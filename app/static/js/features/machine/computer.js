@@ -1,0 +1,94 @@
+/** A computer's card: its program with the running line marked, its variables, and its printing. */
+/** @import {Running} from "../../core/notes.js" */
+/** @import {Controls, View} from "./controls.js" */
+
+import { derived, effect } from "../../core/value.js";
+import { t } from "../../core/words.js";
+import { jsonOf } from "../../net/http.js";
+import { pace } from "../board/opening.js";
+import { all, bind, bindList, fromTemplate } from "../page/dom.js";
+import { onPress } from "../page/presses.js";
+import { Following } from "./following.js";
+
+const DOUBLING = 1500; // milliseconds
+const TOP_SPEED = 4096; // steps a second
+
+/** @type {(running?: Running) => boolean} */
+const hasStopped = (running) => running?.stage === "ended" || running?.stage === "divided_by_zero";
+
+/** @type {View} */
+export function computer(controls) {
+  const { session } = controls;
+  const { source = [], variables = [] } = controls.console.program ?? {};
+  const view = fromTemplate("machine-computer");
+  const part = (/** @type {string} */ selector) => all(selector, view)[0];
+  const running = () => controls.readings?.program;
+  const line = derived(() => (running()?.stage === "ended" ? null : running()?.line));
+  const following = new Following(controls);
+
+  bindList(part(".listing"), () =>
+    source.map((text, at) => [at, { code: text, "&": { "aria-current": at + 1 === line.get() } }]),
+  );
+  line.onChange((number) => number && reveal(part(".listing"), all("li", view)[number - 1]));
+  bindList(part(".variables"), () =>
+    variables.map(([name]) => [name, { dt: name, dd: running()?.variables[name] ?? "…" }]),
+  );
+  controls.say(view, "#printed", ({ program }) => (program ? outcome(program) : "…"));
+  effect(() => running() && part(".printed").scrollTo(0, part(".printed").scrollHeight));
+
+  const isOver = derived(() => hasStopped(running()) && running()?.at_rest);
+  isOver.onChange((has) => has && controls.isLive && session.send({ type: "pause" }));
+  bind(part("#next-line"), () => ({ "aria-disabled": hasStopped(running()) }));
+  bind(part("#follow-signal"), () => ({ "aria-pressed": following.isOn.get() }));
+  controls.offer(view, "#follow-signal", () => following.isOn.set(!following.isOn.get()));
+  controls.offer(view, "#next-line", () => {
+    following.isOn.set(false);
+    return hasStopped(running()) || runLine(controls);
+  });
+  controls.offer(view, "#start-again", () => {
+    following.isOn.set(false);
+    return controls.rewind();
+  });
+  bind(part("#edit-program"), () => ({ hidden: !session.can("edit", "explore") }));
+  onPress(part("#edit-program"), () => controls.app.commands.run("program"));
+  gatherSpeed(controls);
+  return view;
+}
+
+/** @type {(running: Running) => string} */
+function outcome({ printed, has_more, stage, line }) {
+  const numbers = [...(has_more ? ["…"] : []), ...printed].join(" ");
+  const sentences = [numbers ? t("Printed: {numbers}", { numbers }) : t("Nothing is printed.")];
+  if (stage === "ended") sentences.push(t("It has ended."));
+  if (stage === "divided_by_zero") sentences.push(t("Line {line} divided by zero.", { line }));
+  return sentences.join(" · ");
+}
+
+/** A short program can then be watched, and a long one ends. It leaves alone a speed set by hand. */
+function gatherSpeed(/** @type {Controls} */ controls) {
+  const { session, console } = controls;
+  let [ours, since] = [session.labels.get().opening.rate, performance.now()];
+  session.frame.onChange(() => {
+    const { playing, rate } = session.status.get();
+    if (!playing || !rate || rate !== ours || !controls.isLive) since = performance.now();
+    else if (performance.now() > since + DOUBLING && rate < TOP_SPEED * console.period)
+      pace(session, (ours = 2 * rate));
+  });
+}
+
+/** A long line is found, and run, a part at a time. */
+async function runLine(/** @type {Controls} */ { session }) {
+  await session.send({ type: "pause" });
+  for (let isFound = false; !isFound; ) {
+    const next = await session.api.job(t("Running the line…"), "next-line").then(jsonOf);
+    const { error } = await session.send({ type: "goto", generation: `${next.generation}` });
+    isFound = next.found || Boolean(error);
+  }
+}
+
+/** Scrolls the list alone, where `scrollIntoView` would move the card too. */
+function reveal(/** @type {HTMLElement} */ list, /** @type {HTMLElement=} */ item) {
+  if (!item) return;
+  const least = item.offsetTop + item.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, least), item.offsetTop);
+}
