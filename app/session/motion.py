@@ -19,7 +19,7 @@ from app.session.requests import Listener, Request
 from app.session.shortage import Patience
 from app.session.states import BoardState
 from engine.errors import LimitError, ShortageError
-from engine.universes import require_generation
+from engine.universes import enough_memory, require_generation
 
 SLICE = 0.005
 _RETRY_STALLED = 2.0
@@ -215,6 +215,7 @@ class Motion:
     def _work_towards(self, goal: int) -> None:
         timeline, jump = self._timeline, self.jump
         goes_forward = bool(self._stride or (jump and jump.state is BoardState.JUMPING))
+        timeline.universe.enough = enough_memory(self._document.notes.console)
         stop = self.meter.stop_before(goal, may_go_back=not goes_forward)
         next_goal = goal if stop is None else stop
         if self._stride and timeline.in_line(timeline.now):

@@ -1,5 +1,6 @@
 """Running a pattern in the universe that its rule needs: at once, in slices, or to a deadline."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from operator import index
@@ -7,6 +8,7 @@ from operator import index
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.annotations.console import Console
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.kernels.loading import load
@@ -20,12 +22,19 @@ from engine.universes.hashlife.plane import Plane
 from engine.universes.universe import Universe
 
 MAX_READINGS = 100_000_000
+_ENOUGH_FOR_A_COMPUTER = 12 * 2**20
 
 
 def open_universe(pattern: Pattern, threads: int = 1) -> Universe:
     universe = _empty_universe(pattern.rule, threads)
     universe.restore(pattern.cells, pattern.generation)
+    universe.enough = enough_memory(pattern.annotations.console)
     return universe
+
+
+def enough_memory(console: Console | None) -> float:
+    """A computer's blocks are never twice in the same places, so a large cache only fills up."""
+    return _ENOUGH_FOR_A_COMPUTER if console and console.program else math.inf
 
 
 def _empty_universe(rule: Rule, threads: int) -> Universe:

@@ -14,6 +14,7 @@ class Universe(ABC):
 
     def __init__(self, rule: Rule) -> None:
         self.rule, self.generation = rule, 0
+        self.enough: float = math.inf  # bytes, beyond which more would not make it faster
 
     @property
     @abstractmethod

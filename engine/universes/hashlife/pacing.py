@@ -18,7 +18,7 @@ from engine.universes.hashlife.heap import A, Heap
 from engine.universes.universe import Universe
 
 _FUEL = 8000  # two or three milliseconds of work
-_FIRST_STEP, _ANY_STEP = 6, 60
+_FIRST_STEP, _SHORT_STEP, _ANY_STEP = 6, 22, 60
 _BOLD_SECONDS = 0.25
 _STEPS_BEFORE_TRYING_LARGER = 32
 
@@ -83,6 +83,7 @@ class HashLife(Universe, Generic[A]):
         except OutOfFuelError:
             return
         except StoreFullError:
+            del store  # or it would be held beside the one that replaces it
             self._make_room(step)
             return
         if self._stays_on_plane(root, step):
@@ -115,7 +116,8 @@ class HashLife(Universe, Generic[A]):
             self._just_collected = False
             self._heap.begin_growth(needed=True)
             return
-        if too_large or self._heap.wants_to_grow():
+        is_content = self.memory >= self.enough and not (too_large and step <= _SHORT_STEP)
+        if not is_content and (too_large or self._heap.wants_to_grow()):
             with suppress(LimitError):
                 self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP)
                 return
