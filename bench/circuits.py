@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from bench.common import Row, figure, serving, timed, under
 from engine.circuits import compile_circuit
-from engine.circuits.machines import MACHINES
+from engine.circuits.machines import OURS
 from tests.support.page import PHONE, Person
 from tests.support.programs import system_chromium
 from tests.support.server import eventually
@@ -35,7 +35,7 @@ def circuits() -> Iterator[Row]:
     with serving() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=system_chromium())
         Person(browser, server.url).page.context.close()  # so that the browser has started
-        for name, machine in MACHINES.items():
+        for name, machine in OURS.items():
             started = perf_counter()
             person = Person(browser, f"{server.url}/?pattern={name}", **PHONE)
             seconds, console = perf_counter() - started, machine.pattern().annotations.console

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from engine.annotations.console import Console
 from engine.annotations.labels import Opening, Viewpoint
+from engine.circuits.machines.wonders import GALAXY, PROPAGATOR, Wonder
 from engine.geometry import Rect
 from engine.pattern import Pattern
 
@@ -27,7 +28,8 @@ class Caption(NamedTuple):
         return replace(pattern, annotations=annotations)
 
 
-CAPTIONS = {
+CAPTIONS: dict[str, Caption | Wonder] = {
+    **{f"golly/{wonder.file}": wonder for wonder in (PROPAGATOR, GALAXY)},
     "golly/Life/Signal-Circuitry/Turing-Machine-3-state.rle": Caption(
         "Paul Rendell's Turing machine, from 2000. The long diagonal arms are its tape, and the "
         "block at the lower left is its program. One step takes 11,040 generations.",

@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from engine.circuits.machines import MACHINES
+from engine.circuits.machines.wonders import Wonder
 from engine.errors import LifeError, NotInLibraryError
 from engine.formats import parse, read
 from engine.library import gates
@@ -36,7 +37,7 @@ def golly_collection() -> Path | None:
     return next(filter(Path.is_dir, (Path(folder, "Patterns") for folder in GOLLY_FOLDERS)), None)
 
 
-def read_named(path: Path, caption: Caption | None = None) -> Pattern:
+def read_named(path: Path, caption: Caption | Wonder | None = None) -> Pattern:
     pattern = caption.on(read(path)) if caption else read(path)
     stem = re.sub(r"(\.[a-z]+)?(\.gz)?$", "", path.name)
     return replace(pattern, name=pattern.name or re.sub("[-_]", " ", stem))

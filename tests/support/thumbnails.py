@@ -32,7 +32,8 @@ def picture_of(machine):
     """What it first shows, after a few ticks."""
     pattern = machine.pattern()
     console, view = pattern.annotations.console, pattern.annotations.opening.view
-    later = lifecast.advance(pattern, console.settles_at + 23 * console.period or 36)
+    age = 0 if console.kind == "wonder" else console.settles_at + 23 * console.period or 36
+    later = lifecast.advance(pattern, age)
     area = Rect(view.x - view.span[0] // 2, view.y - view.span[1] // 2, *view.span)
     return thumbnail(later.cells.cropped(area), later.rule, WIDTH, HEIGHT)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.circuits.machines import adder, clock, memory, replicator, sieve, turing
+from engine.circuits.machines.wonders import GALAXY, PROPAGATOR
 from engine.pattern import Pattern
 
 PICTURES = Path(__file__).with_name("pictures")  # which `make thumbnails` draws
@@ -23,7 +24,7 @@ class Machine(NamedTuple):
         return replace(built, name=self.name, comments=(self.about, *built.comments))
 
 
-MACHINES = {
+OURS = {
     "adder": Machine("Adder", "Adds two numbers of four bits, which you set.", adder.build),
     "memory": Machine("Memory", "Four bits that you write, and that then hold.", memory.build),
     "digital-clock": Machine(
@@ -42,4 +43,8 @@ MACHINES = {
         "Copies itself every 12 generations. Its rule is HighLife, not Conway's.",
         replicator.build,
     ),
+}
+MACHINES = OURS | {
+    "linear-propagator": Machine("Linear propagator", PROPAGATOR.about, PROPAGATOR.build),
+    "metapixel-galaxy": Machine("Metapixel galaxy", GALAXY.about, GALAXY.build),
 }

@@ -98,6 +98,7 @@ def test_a_plain_board_has_no_readings(site):
 def test_the_machines_are_in_the_library(site):
     listed = {one["id"] for one in site.request("/api/library")[1]["patterns"]}
     names = ["adder", "memory", "digital-clock", "prime-sieve", "turing-machine", "replicator"]
+    names += ["linear-propagator", "metapixel-galaxy"]
     assert list(MACHINES) == names
     assert listed >= set(names)
     for name in names:

@@ -9,7 +9,7 @@ import lifecast
 from engine.annotations import Console
 from engine.annotations.console import Lamp
 from engine.circuits import is_lit
-from engine.circuits.machines import MACHINES
+from engine.circuits.machines import MACHINES, OURS, wonders
 from engine.geometry import Rect
 from engine.library.captions import CAPTIONS
 from engine.universes import open_universe
@@ -151,7 +151,7 @@ def test_the_replicator_copies_itself_under_highlife():
     assert "not Conway's" in pattern.comments[0]
 
 
-@pytest.mark.parametrize("name", MACHINES)
+@pytest.mark.parametrize("name", OURS)
 def test_a_machine_is_explained(name):
     annotations = MACHINES[name].pattern().annotations
     assert len(annotations.viewpoints) >= 3
@@ -166,7 +166,10 @@ def test_every_caption_has_its_file():
     assert COLLECTION.is_dir() or missing("Golly's pattern collection")
     for name, caption in CAPTIONS.items():
         pattern = caption.on(lifecast.read(COLLECTION / name.removeprefix("golly/")))
-        assert pattern.annotations.opening.view.span >= pattern.bounds[2:]
+        assert (
+            max(view.span for view in pattern.annotations.viewpoints if view.span)
+            >= pattern.bounds[2:]
+        )
 
 
 @pytest.mark.parametrize("name", thinned(["memory", "turing-machine", "digital-clock"], 2))
@@ -200,3 +203,26 @@ def test_a_saved_machine_keeps_its_switches_and_the_time_of_its_clock(extension)
     saved = lifecast.advance(lifecast.compile_circuit("next q = a").pattern.turned(1), 1234)
     opened = lifecast.parse(lifecast.encode(saved, extension)).at(*saved.bounds[:2])
     assert (opened.generation, opened.annotations.console) == (1234, saved.annotations.console)
+
+
+def test_the_galaxy_of_metapixels_does_what_koks_galaxy_does():
+    assert COLLECTION.is_dir() or missing("Golly's pattern collection")
+    pattern, console = machine("metapixel-galaxy")
+    assert "requires Golly" not in " ".join(pattern.comments)
+
+    def lit(generation):
+        """The middle of a square that is alive is full of spaceships."""
+        cells = lifecast.advance(pattern, generation * console.settles_at).cells
+        dots = cells.to_array(Rect(-(2**14) >> 7, -(2**14) >> 7, 240, 240), zoom=7)
+        return lifecast.Pattern.from_array(dots[6::16, 6::16] | dots[9::16, 9::16])
+
+    first = lit(1)
+    assert first.population > 20
+    assert lit(2).same_cells(lifecast.advance(first))
+
+
+def test_a_wonder_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr(wonders, "GOLLY_FOLDERS", ())
+    assert "install Golly" in wonders.GALAXY.about
+    with pytest.raises(lifecast.LifeError, match="install Golly"):
+        wonders.GALAXY.build()
