@@ -12,6 +12,7 @@ from engine.errors import LifeError
 from engine.formats import encode, read, write
 from engine.links import parse
 from engine.pattern import Pattern
+from engine.programs import Computer, compile_program
 from engine.search import Recipe, SearchError, SearchResult, locate, search, search_range, searching
 from engine.solve import Answer, find_completion, find_parent, find_ship, find_synthesis
 from engine.universes import advance, populations
@@ -27,6 +28,7 @@ __all__ = [
     "Board",
     "BoardError",
     "Circuit",
+    "Computer",
     "Identity",
     "LifeError",
     "Pattern",
@@ -37,6 +39,7 @@ __all__ = [
     "advance",
     "animate",
     "compile_circuit",
+    "compile_program",
     "encode",
     "find_completion",
     "find_parent",

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import click
 
@@ -128,6 +128,21 @@ def circuit_command(
     from app.cli.circuit import circuit
 
     circuit(sys.stdin.read() if formula == "-" else formula, settings, output, as_json)
+
+
+@lifecast.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--set", "settings", metavar="NAME=N", multiple=True, help="A constant at the top.")
+@click.option("-o", "--output", metavar="OUT", help="Ends in .mc or .rle")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def program_command(
+    file: BinaryIO, settings: tuple[str, ...], output: str | None, as_json: bool
+) -> None:
+    """Compile the program in FILE (- for standard input) into a computer made of Life."""
+    _load_engine()
+    from app.cli.program import program
+
+    program(file, settings, output, as_json)
 
 
 @lifecast.group()

@@ -184,9 +184,10 @@ class Load(WithPattern):
     """Pause, and start a new run from a pattern, with its rule."""
 
     formula: Annotated[str, Meta(description="Instead, the formula of a circuit")] | None = None
+    program: Annotated[str, Meta(description="Instead, a program for a computer")] | None = None
 
     def _sources(self) -> tuple[str | None, ...]:
-        return self.pattern, self.library, self.formula
+        return self.pattern, self.library, self.formula, self.program
 
 
 class Paste(WithPattern):

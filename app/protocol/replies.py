@@ -1,11 +1,11 @@
 """The JSON that HTTP routes answer with. The docstrings appear in the OpenAPI description."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from engine.annotations import Annotations
+from engine.annotations import Annotations, Signal
 
 Area: TypeAlias = Annotated[Sequence[int], Meta(min_length=4, max_length=4)]
 Pair: TypeAlias = Annotated[Sequence[int], Meta(min_length=2, max_length=2)]
@@ -33,7 +33,30 @@ class SessionState(Summary, omit_defaults=True, kw_only=True):
     notices: tuple[str, ...] = ()
 
 
-class Readings(Struct):
+class Running(Struct):
+    """A computer. Numbers are decimal strings, since they may be of any size.
+
+    `line` is null for a moment between two states, and so is a variable whose block is moving.
+    `printed` has the latest numbers, and `has_more` says whether there were others before.
+    """
+
+    line: int | None
+    stage: Literal["within", "begins", "ended", "divided_by_zero"] | None
+    variables: dict[str, str | None]
+    printed: list[str]
+    has_more: bool
+    at_rest: Annotated[bool, Meta(description="No glider is on its way to a variable's block")]
+    signals: Annotated[list[Signal], Meta(description="What has just moved")]
+
+
+class NextLine(Struct):
+    """If it was not `found` in time, `generation` is only part of the way there."""
+
+    generation: int
+    found: bool
+
+
+class Readings(Struct, omit_defaults=True):
     """With a clock, lamps are as at its last tick. One that is not known yet is null.
 
     `settled` is whether the last edit has had time to reach the lamps, and `wiring` is a number
@@ -44,6 +67,7 @@ class Readings(Struct):
     lamps: dict[str, bool | None]
     settled: bool
     wiring: int
+    program: Running | None = None
 
 
 class History(Struct):

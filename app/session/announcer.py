@@ -80,4 +80,4 @@ def _for_pages(notes: Notes, fields: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _as_message(readings: Readings) -> dict[str, object]:
-    return {"type": "readings", **msgspec.structs.asdict(readings)}
+    return {"type": "readings", **msgspec.to_builtins(readings)}

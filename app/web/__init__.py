@@ -16,6 +16,7 @@ from app.web.routes import (
     library,
     operations,
     pages,
+    programs,
     rules,
     sessions,
     solve,
@@ -32,6 +33,6 @@ def build(settings: Settings) -> Flask:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
-    for module in (guards, assets, pages, atlas, *api, solve, endpoints):
+    for module in (guards, assets, pages, atlas, *api, solve, programs, endpoints):
         flask.register_blueprint(module.routes)
     return flask

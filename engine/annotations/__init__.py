@@ -12,6 +12,7 @@ from engine.annotations.labels import (
     Viewpoint,
 )
 from engine.annotations.looks import OUR_PALETTES, PALETTES, Colouring, Colours, Look
+from engine.annotations.program import Latch, Program, Signal
 
 __all__ = [
     "MAX_ALL_LABELS",
@@ -25,9 +26,12 @@ __all__ = [
     "Colours",
     "Console",
     "Label",
+    "Latch",
     "Look",
     "Opening",
+    "Program",
     "Selection",
+    "Signal",
     "Switch",
     "Viewpoint",
 ]

@@ -1,4 +1,4 @@
-"""Questions about a few cells of a large pattern, answered by walking only that part of its tree."""
+"""Questions about a few cells of a large pattern, answered by walking only part of its tree."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

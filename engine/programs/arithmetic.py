@@ -166,10 +166,10 @@ class _Writer:
             with self._reading(left) as times, self._each_unit(times):
                 self._add(right, total)
             return
-        with self._reading_both(left, right) as (times, each), self._spare() as counted:
-            with self._each_unit(times):
-                self._empty(each.register, counted, total)
-                self._empty(counted, each.register)
+        both = self._reading_both(left, right)
+        with both as (times, each), self._spare() as counted, self._each_unit(times):
+            self._empty(each.register, counted, total)
+            self._empty(counted, each.register)
 
     def _divide(
         self, left: ast.expr, right: ast.expr, quotient: list[str], rest: list[str]
@@ -328,9 +328,9 @@ class _Writer:
 
     @contextmanager
     def _reading_both(self, left: ast.expr, right: ast.expr) -> Iterator[tuple[Operand, Operand]]:
-        with self._reading(left) as one:
-            with self._reading(right, copy=self._register_of(right) == one.register) as other:
-                yield one, other
+        is_same = self._register_of(left) == self._register_of(right)
+        with self._reading(left) as one, self._reading(right, copy=is_same) as other:
+            yield one, other
 
     def _register_of(self, value: ast.expr) -> str | None:
         match value:

@@ -24,6 +24,7 @@ from engine.programs.tiles import PITCH
 
 _STEPS_A_SECOND = 16
 _LONGEST_LABEL = 40
+_SMALL_SCREEN = 400  # pixels
 
 
 class Register(NamedTuple):
@@ -97,7 +98,11 @@ def _labels(layout: Layout, source: Source) -> Iterator[Label]:
             yield label(name, across + 1, -1, INPUT_COLOUR, 1 / 2)
         elif name != IDLE:
             yield label(name if name.isdigit() else "spare", across + 1, -1, None, 1 / 2)
-    yield label("print", layout.adding[UNIT], 4, OUTPUT_COLOUR, 1 / 24)
+    yield label("print", layout.adding[UNIT], 4, OUTPUT_COLOUR, 1 / 4)
+    whole = _SMALL_SCREEN / (PITCH * (layout.right + layout.bottom))
+    aside = (layout.right + layout.bottom) // 16
+    yield label("variables", layout.registers[IDLE] // 2, -aside, INPUT_COLOUR, whole)
+    yield label("program", -2 * aside, layout.bottom // 2, OUTPUT_COLOUR, whole)
     for state, _, (across, down) in layout.rows[::2]:
         if state.stage is Stage.BEGINS:
             text = source.lines[state.line - 1].partition("#")[0].strip()[:_LONGEST_LABEL]
@@ -119,7 +124,7 @@ def _viewpoints(layout: Layout) -> Iterator[Viewpoint]:
     yield view(PRINTER, printer - 8, -8, printer + 8, 12)
 
 
-WHOLE = "A computer of still parts. One glider goes round it once for each step of the program."
+WHOLE = "A computer. A glider goes round it once for each step."
 REGISTERS = "The registers. Each keeps a number as how far its block has slid to the north-east."
 BLOCK = "A block's place at zero. Three gliders push it a step away, and two pull it back."
 STATE = "A state of the program. A boat marks it, and turns the glider that comes up into its row."

@@ -117,14 +117,14 @@ class Draft:
         return [self.turn_onto(spare, shifted(row, 0, TAP_DROP)), copy]
 
     def latch(self, arming: Stream, reading: Stream) -> tuple[Stream, Stream]:
-        """Put one where the lanes cross. Gives where it is, and what its boat makes of `reading`."""
+        """Put one where the lanes cross. Gives its place, and the glider that its boat turns."""
         crossing = arming.then(READING)._replace(heading=arming.heading)
         place = arming.ahead(steps_to(crossing, reading.x, reading.y))
         self.put(LATCH, place)
         return place, reading.ahead(steps_to(reading, *place.then(READING)[1:3])).then(TURNED)
 
     def on_time(self, route: Callable[["Draft", int], Stream], wanted: Stream) -> None:
-        """Draw a route with a U-turn that is as many steps longer as makes it arrive when wanted."""
+        """Draw a route, with its U-turn as many steps longer as makes it arrive when wanted."""
         steps, left_over = divmod(-lateness(route(Draft(), 0), wanted), 8)
         assert not left_over, "a step there and back takes 8 generations: try other parts"
         route(self, steps)

@@ -86,10 +86,10 @@ def signals_in(program: Program, cells: Cells, before: Cells) -> list[Signal]:
 
 
 def _signal(cells: Cells, x: int, y: int) -> Signal:
-    near = _AROUND[alive_at(cells, _AROUND + (x, y))]
+    near = _AROUND[alive_at(cells, _AROUND + np.array([x, y]))]
     if len(near) != _GLIDER_CELLS or not (heading := _headings().get(_shape(near))):
         return Signal(x, y)
-    x, y = (near.min(axis=0) + (x + 1, y + 1)).tolist()
+    x, y = (near.min(axis=0) + np.array([x + 1, y + 1])).tolist()
     ahead = stretches(cells, Ray(x + 4 * heading[0], y + 4 * heading[1], *heading), 6)
     return Signal(x, y, heading, ahead[0].nearest // 2 if ahead else 0)
 

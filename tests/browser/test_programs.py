@@ -3,15 +3,11 @@ from playwright.sync_api import expect
 from tests.support.page import PHONE
 
 
-def build(person, source):
-    person.app("app.commands.run('program')")
-    person.page.locator("#program-text").fill(source)
-    person.press("Build and run it")
-
-
 def test_a_program_is_written_run_and_stepped_through(visit, server):
-    person = visit(server.create(b"!")["url"], **PHONE)
-    build(person, "a = 2\nb = a / 2")
+    person = visit(server.create()["url"], **PHONE)
+    person.open("More", "Write a program")
+    person.page.locator("#program-text").fill("a = 2\nb = a / 2")
+    person.press("Build and run it")
     person.expect_text("program-problem", "Line 2")
     person.page.locator("#program-text").fill("a = 2\nb = a * 3\nprint(b)")
     person.press("Build and run it")
@@ -30,9 +26,9 @@ def test_a_program_is_written_run_and_stepped_through(visit, server):
 
     person.press("Follow")
     person.until(lambda: person.app("app.camera.cellSize / app.camera.ratio") >= 1)
-    signal = "app.session.readings.get().program.signals[0]"
-    in_view = f"app.camera.visible(), one = {signal}; return one && Math.abs(one.x - Number(view.x)) < view.width"
-    person.until(lambda: person.app(f"(() => {{ const view = {in_view}; }})()"))
+    signals = "app.session.readings.get().program.signals"
+    is_central = "({x}) => Math.abs(x - app.camera.position.x[0]) < 80"
+    person.until(lambda: person.app(f"{signals}.some({is_central})"))
 
 
 def test_the_turing_machine_counts_its_steps_and_runs_again(visit, server):
@@ -43,3 +39,10 @@ def test_the_turing_machine_counts_its_steps_and_runs_again(visit, server):
     person.app("app.session.send({type: 'speed', rate: 1})")
     person.press("Run again")
     person.expect_text("turing-state", "Starting")
+
+
+def test_one_press_shows_life_running_in_life(visit, server):
+    person = visit(f"{server.url}/?pattern=metapixel-galaxy", **PHONE)
+    person.press("Show me")
+    person.expect_text("machine-caption", "Kok's galaxy")
+    person.until(lambda: person.app("app.session.frame.get().generation > 2n * 35328n"))

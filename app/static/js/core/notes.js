@@ -13,9 +13,13 @@ import { t } from "./words.js";
  * @typedef {{name: string, x: number, y: number, side?: number, since?: number,
  *   box?: number[]}} Control
  * @typedef {{kind: string, settles_at: number, period: number, switches: Control[],
- *   lamps: Control[]}} Console
+ *   lamps: Control[], starts_at: number, program?: Program | null}} Console
+ * @typedef {{source: string[], variables: [string, number, number][]}} Program
+ * @typedef {{x: number, y: number, heading: number[], clear: number}} Signal
+ * @typedef {{line: number | null, stage: string | null, variables: Record<string, string | null>,
+ *   printed: string[], has_more: boolean, at_rest: boolean, signals: Signal[]}} Running
  * @typedef {{switches: Record<string, boolean>, lamps: Record<string, boolean | null>,
- *   settled: boolean, wiring: number}} Readings
+ *   settled: boolean, wiring: number, program?: Running}} Readings
  */
 
 const FURTHEST = 2 ** 64; // off any board

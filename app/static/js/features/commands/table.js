@@ -541,6 +541,14 @@ export const COMMANDS = {
     needs: ["edit"],
     opens: "circuit",
   },
+  program: {
+    name: t("Write a program"),
+    words: t("computer code Python primes"),
+    icon: ICONS.circuit,
+    places: ["make"],
+    needs: ["edit"],
+    opens: "program",
+  },
   machine: {
     name: t("Machine"),
     icon: ICONS.circuit,

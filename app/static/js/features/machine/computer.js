@@ -71,8 +71,10 @@ function gatherSpeed(/** @type {Controls} */ controls) {
   session.frame.onChange(() => {
     const { playing, rate } = session.status.get();
     if (!playing || !rate || rate !== ours || !controls.isLive) since = performance.now();
-    else if (performance.now() > since + DOUBLING && rate < TOP_SPEED * console.period)
-      pace(session, (ours = 2 * rate));
+    else if (performance.now() > since + DOUBLING && rate < TOP_SPEED * console.period) {
+      [ours, since] = [2 * rate, performance.now()];
+      pace(session, ours);
+    }
   });
 }
 

@@ -89,6 +89,6 @@ export class Following {
  */
 export function markSignals(stage, { signals }) {
   if (stage.camera.cellSize >= stage.camera.ratio / 2) return;
-  for (const { x, y } of signals)
+  for (const { x, y } of signals.filter(({ heading }) => heading[0]))
     stage.outline(around({ x: BigInt(x), y: BigInt(y) }, 2n, 2n), { wash: 0.6, margin: 4 });
 }

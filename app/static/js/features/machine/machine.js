@@ -19,7 +19,19 @@ import { wonder } from "./wonder.js";
 
 const GLOW = "#ffb02e66";
 /** @type {Map<string, View>} by the console's `kind` */
-const VIEWS = new Map(Object.entries({ adder, clock, exhibit, memory, program: computer, replicator, sieve, turing, wonder }));
+const VIEWS = new Map(
+  Object.entries({
+    adder,
+    clock,
+    exhibit,
+    memory,
+    program: computer,
+    replicator,
+    sieve,
+    turing,
+    wonder,
+  }),
+);
 
 /** @param {App} app */
 export function setUp(app) {
@@ -64,7 +76,9 @@ export function setUp(app) {
   machine.watch(greet);
   session.readings.onChange(() => stage.redraw());
   stage.layers.add(() => controls && markLamps(stage, controls));
-  stage.layers.add(() => controls?.readings?.program && markSignals(stage, controls.readings.program));
+  stage.layers.add(
+    () => controls?.readings?.program && markSignals(stage, controls.readings.program),
+  );
 }
 
 /** @type {(stage: App["stage"], controls: Controls) => void} */
