@@ -8,6 +8,7 @@ from typing import BinaryIO
 import click
 
 from app.protocol.errors import RefusalError
+from engine.decoding import decoded
 from engine.formats import write
 from engine.programs import MAX_LINE, MAX_LINES, compile_program
 
@@ -35,11 +36,7 @@ def program(file: BinaryIO, settings: Iterable[str], output: str | None, as_json
 def _text_of(file: BinaryIO) -> str:
     if len(data := file.read(_MOST_BYTES + 1)) > _MOST_BYTES:
         raise RefusalError(f"a program may have {MAX_LINES} lines of {MAX_LINE} characters")
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise RefusalError(f"line {line}: it is not UTF-8 text") from None
+    return decoded(data)
 
 
 def _setting(text: str) -> tuple[str, int]:

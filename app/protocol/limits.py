@@ -26,8 +26,8 @@ MAX_COMMENTS = 300_000  # characters, as typed. A file may bring more.
 MAX_TRIAL_SIDE, MAX_TRIAL_FRAMES, MAX_TRIAL_STRIDE = 256, 100, 16
 MAX_ROUND_SOUPS, MAX_SOUP_NUMBER, MAX_APGCODE = 100_000, 10**14, 4000
 # For a preview, and for advancing a part of a board, which holds up the whole of it.
-NEXT_LINE_SECONDS = 5
 TRIAL_SECONDS = 2
+NEXT_LINE_SECONDS = 5  # of one search for where a computer's line ends
 # Characters of a link's query. What a socket adds still fits the 8 KB line that most proxies allow.
 MAX_LINK = 8000
 MAX_LINKED_CELLS = 100_000

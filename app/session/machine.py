@@ -79,7 +79,8 @@ class Meter:
         console = self._document.notebook.at(self._timeline.tick).console
         self._held = self._timeline.now, self._lamps(console) if console else {}
         program = console.program if console else None
-        self._held_place = program and place_of(program, self._timeline.universe.view().cells())
+        cells = self._timeline.universe.view().cells
+        self._held_place = place_of(program, cells()) if program else None
 
     def _running(self, program: Program) -> Running:
         cells, rest = self._timeline.universe.view().cells(), self._last_rest(self._timeline.tick)

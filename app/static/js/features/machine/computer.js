@@ -60,7 +60,8 @@ function outcome({ printed, has_more, stage, line }) {
   const numbers = [...(has_more ? ["…"] : []), ...printed].join(" ");
   const sentences = [numbers ? t("Printed: {numbers}", { numbers }) : t("Nothing is printed.")];
   if (stage === "ended") sentences.push(t("It has ended."));
-  if (stage === "divided_by_zero") sentences.push(t("Line {line} divided by zero.", { line }));
+  if (stage === "divided_by_zero" && line)
+    sentences.push(t("Line {line} divided by zero.", { line }));
   return sentences.join(" · ");
 }
 
