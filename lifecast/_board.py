@@ -157,10 +157,16 @@ class Board:
         """Start afresh from a random fill."""
         return self._command("random", density=density, area=area, seed=seed)
 
-    def load(self, pattern: Source | None = None, *, formula: str | None = None) -> State:
+    def load(
+        self,
+        pattern: Source | None = None,
+        *,
+        formula: str | None = None,
+        program: str | None = None,
+    ) -> State:
         """Start afresh from a pattern, with its rule and generation."""
         given = None if pattern is None else read_pattern(pattern)
-        return self._command("load", given, formula=formula)
+        return self._command("load", given, formula=formula, program=program)
 
     def switch(self, switches: Mapping[str, bool | int]) -> State:
         """Turn a machine's switches on or off, by name."""

@@ -27,7 +27,8 @@ NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gall
     #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
     #machine-caption, #task-title, #task-text, #task-choice, #lesson button > span, #notes p,
-    #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title"""
+    #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
+    #program-text"""
 NAMES = re.compile(
     r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
 )
