@@ -40,6 +40,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     keyfile: str = ""
     retention_days: Count = 0
     class_days: Count = 400
+    lesson_days: Count = 0
     class_code_hours: Limit = 24
     trusted_proxies: Count = 0
     metrics: bool = False

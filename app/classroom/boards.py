@@ -4,11 +4,10 @@ The teacher owns them by the class's secret, and a pupil edits theirs by a secre
 their token. All the keys start alike, so that a proxy can send a whole class to one server.
 """
 
-import msgspec
-
 from app.history.records import Records
 from app.hosting.access import KEY_LENGTH, key_of, random_text
-from app.protocol.classes import Brief
+from app.protocol.errors import Code, RefusalError
+from app.protocol.limits import MAX_HANDOUT_BYTES, MEGABYTE
 from app.storage.classes import Transaction
 from app.storage.database import insert_session
 from app.storage.schema import ClassRow, HandoutRow, Row
@@ -16,14 +15,16 @@ from app.storage.schema import ClassRow, HandoutRow, Row
 SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
 
 
-def add_handout(change: Transaction, number: int, brief: Brief, start: Records) -> HandoutRow:
-    """Its board has no owner and no editor, so it stays as it was handed out."""
+def add_original(change: Transaction, start: Records) -> str:
+    """Gives its watch ID. It has no owner and no editor, so it stays as it was handed out."""
+    if start.unsaved_bytes > MAX_HANDOUT_BYTES:
+        limit = MAX_HANDOUT_BYTES // MEGABYTE
+        problem = f"this board is too large to hand out: the limit is {limit} MB as stored"
+        raise RefusalError(problem, Code.OVER_LIMIT)
     session = _new_session(change.row)._replace(owner_digest="")
     insert_session(change.connection, session, start.get_many(start.unsaved))
     change.added_bytes += start.unsaved_bytes
-    board, text = session.key + session.watch_secret, msgspec.json.encode(brief).decode()
-    change.add(handout := HandoutRow(change.row.key, number, board, text))
-    return handout
+    return session.key + session.watch_secret
 
 
 def add_copy(change: Transaction, handout: HandoutRow, edit_digest: str = "") -> str:

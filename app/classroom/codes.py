@@ -10,14 +10,14 @@ from app.protocol.limits import GUESSING_MINUTES, MAX_WRONG_CODES
 
 # No digits to mistake for letters, or to change a phone's keyboard for; no vowels to make words.
 ALPHABET = "BCDFGHJKMNPRSTVWXYZ"
-LENGTH = 8
+LENGTH, RETURN_LENGTH = 8, 12  # a return code lasts, so it must be harder to guess
 
 _WRONG_CODES = RateLimitItemPerMinute(MAX_WRONG_CODES, GUESSING_MINUTES)
 _FAMILIAR = RateLimitItemPerHour(1, 12, namespace="familiar")
 
 
-def new_code() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+def new_code(length: int = LENGTH) -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
 def tidy(typed: str) -> str:
@@ -25,8 +25,10 @@ def tidy(typed: str) -> str:
 
 
 class WrongCodeError(RefusalError):
-    def __init__(self) -> None:
+    def __init__(self, code: str = "") -> None:
         problem = f"no class has that code: check all {LENGTH} letters, or ask your teacher"
+        if len(code) == RETURN_LENGTH:
+            problem = "that return code is wrong, or has been replaced: ask your teacher for yours"
         super().__init__(problem, Code.NOT_FOUND)
 
 

@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from app.classroom.codes import WrongCodeError
-from app.hosting.access import KEY_LENGTH, digest_of, key_of
+from app.classroom.codes import RETURN_LENGTH, WrongCodeError, new_code
+from app.hosting.access import KEY_LENGTH, digest_of, key_of, masked, random_text
+from app.lessons.text import one_line
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS
 from app.storage.classes import Transaction
 from app.storage.schema import PupilRow, now
 
-# Control characters, and those that would turn the rest of a line around.
-_UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Hangul's fillers and Braille's blank count as letters and a symbol, yet show nothing.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
@@ -47,26 +46,48 @@ def _plain(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def reconnect(change: Transaction, code: str, digest: str) -> PupilRow:
+def reconnect(change: Transaction, code: str, secret: str) -> PupilRow:
     """The code then works only for the device that used it, whose answer may have been lost."""
-    pupil = change.pupil(code=code)
+    pupil, digest = change.pupil(code=code), digest_of(secret)
     if pupil is None or (pupil.digest != digest and pupil.code_until <= now()):
         raise WrongCodeError
     # They may have joined afresh on this device, before asking for their work.
-    if double := change.pupil(digest=digest):
-        _give_digest(change, double, "")
-    _give_digest(change, pupil, digest)
+    if (double := change.pupil(digest=digest)) and double != pupil:
+        _give_secret(change, double, random_text())
     change.update_pupils([pupil.number], code_until=0)
-    return pupil._replace(digest=digest)
+    return _give_secret(change, pupil, secret)
 
 
-def _give_digest(change: Transaction, pupil: PupilRow, digest: str) -> None:
+def come_back(change: Transaction, code: str) -> tuple[PupilRow, str]:
+    """The pupil who has this return code, and their secret. Their other devices keep working."""
+    if (pupil := change.pupil(return_code=code)) is None:
+        raise WrongCodeError(code)
+    if pupil.sealed:
+        return pupil, masked(bytes.fromhex(pupil.sealed), code.encode(), pupil.digest).decode()
+    secret = random_text()  # theirs is from before there were return codes, and is not known
+    return _give_secret(change, pupil, secret), secret
+
+
+def with_way_back(change: Transaction, pupil: PupilRow, secret: str | None = None) -> PupilRow:
+    """They have a return code from now on. Given their secret, it leads to that."""
+    code, sealed = pupil.return_code or new_code(RETURN_LENGTH), pupil.sealed
+    if secret:
+        sealed = masked(secret.encode(), code.encode(), pupil.digest).hex()
+    if (code, sealed) != (pupil.return_code, pupil.sealed):
+        change.update_pupils([pupil.number], return_code=code, sealed=sealed)
+    return pupil._replace(return_code=code, sealed=sealed)
+
+
+def replace_way_back(change: Transaction, pupil: PupilRow) -> PupilRow:
+    """Whoever came in by the old code has their secret, so that goes too."""
+    return _give_secret(change, pupil._replace(return_code=None), random_text())
+
+
+def _give_secret(change: Transaction, pupil: PupilRow, secret: str) -> PupilRow:
+    digest = digest_of(secret)
     change.update_pupils([pupil.number], digest=digest)
     change.relink_boards([key_of(one.board) for one in change.work(pupil=pupil.number)], digest)
-
-
-def one_line(text: str) -> str:
-    return " ".join(_UNFIT.sub(" ", text).split())
+    return with_way_back(change, pupil._replace(digest=digest), secret)
 
 
 def pupils_name(typed: str) -> str:

@@ -15,7 +15,7 @@ from time import monotonic, sleep
 from app.classroom.outline import (
     ATTENTION_SECONDS,
     Whereabouts,
-    brief_of,
+    handout_in,
     wants_attention,
     work_of,
 )
@@ -136,7 +136,8 @@ class Room:
             for seat in seats:
                 seat.hold(False)
             return
-        is_held, briefs = wants_attention(roster.row), list(map(brief_of, roster.handouts))
+        is_held = wants_attention(roster.row)
+        briefs = [handout_in(one).brief() for one in roster.handouts]
         for seat in seats:
             seat.hold(is_held)
             work = roster.work_by_board.get(seat.board)
@@ -148,6 +149,9 @@ class Room:
                 "handout": work.handout,
                 "handouts": briefs,
                 "work": work_of(roster, pupil.number),
+                "pace": roster.row.pace,
+                "due_at": roster.row.due_at,
+                "return_code": pupil.return_code,
                 "shown": roster.row.board if is_held else None,
             }
             if message != seat.told:

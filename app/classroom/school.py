@@ -3,36 +3,60 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from app.classroom import codes
-from app.classroom.boards import add_copy, add_handout
+import msgspec
+
+from app.classroom import answers, codes, handouts
+from app.classroom.boards import add_copy
 from app.classroom.codes import Guesses, WrongCodeError
-from app.classroom.joining import enrol, one_line, pupils_name, reconnect, returning
-from app.classroom.outline import ATTENTION_SECONDS, brief_of, wants_attention
+from app.classroom.handouts import Prepared
+from app.classroom.joining import (
+    come_back,
+    enrol,
+    pupils_name,
+    reconnect,
+    replace_way_back,
+    returning,
+    with_way_back,
+)
+from app.classroom.outline import (
+    ATTENTION_SECONDS,
+    handout_in,
+    open_numbers,
+    place_of,
+    wants_attention,
+)
 from app.classroom.rooms import Rooms
 from app.history.records import Records
 from app.hosting import access as ids
 from app.hosting.access import KEY_LENGTH, Access, key_of
 from app.hosting.hub import TOUCH_AFTER, Hub
-from app.protocol.classes import Brief, ClassChanges, Joining, Verdict
+from app.lessons.documents import READY, Lesson, built_in
+from app.lessons.shelf import Shelf
+from app.lessons.steps import Handout
+from app.lessons.text import one_line
+from app.protocol.classes import ClassChanges, Joining, Verdict
 from app.protocol.errors import Code, RefusalError
-from app.protocol.limits import (
-    MAX_HANDOUT_BYTES,
-    MAX_HANDOUTS,
-    MEGABYTE,
-    RECONNECTING_MINUTES,
-)
-from app.storage.classes import Transaction, no_such_class
+from app.protocol.limits import RECONNECTING_MINUTES
+from app.storage.classes import Roster, Transaction, no_such_class
 from app.storage.database import StorageError
-from app.storage.schema import ClassRow, HandoutRow, PupilRow, WorkRow, now
+from app.storage.schema import ClassRow, HandoutRow, PlanRow, PupilRow, WorkRow, now
 
 logger = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    """A pupil who has been let in."""
+
+    board: str  # its editing ID
+    return_code: str
 
 
 class School:
     def __init__(self, hub: Hub) -> None:
         self._hub, self.store = hub, hub.database.classes
-        self.rooms = Rooms(self.store)
+        self.rooms, self.shelf = Rooms(self.store), Shelf(hub)
         self._guesses = Guesses()
 
     def find(self, identifier: str) -> ClassRow:
@@ -44,17 +68,23 @@ class School:
             return self.store.touch(row) if now() > row.used_at + TOUCH_AFTER else row
         return row
 
-    def create(self, title: str, brief: Brief, start: Records) -> str:
+    def create(self, title: str, first: Prepared, lesson: Lesson | None) -> str:
         """Gives the teacher's ID."""
-        self._require_room_for(start)
+        self._hub.require_storage()
         key, secret = ids.random_text(KEY_LENGTH), ids.random_text()
         row = ClassRow(key, ids.digest_of(secret), title, "", codes.new_code(), self._code_expiry())
         with self.store.creating(row) as change:
-            handout = add_handout(change, 1, brief, start)
-            change.update(board=add_copy(change, handout))
+            change.update(board=add_copy(change, handouts.add(change, first)))
+            if lesson:
+                change.add(plan := PlanRow(key, msgspec.json.encode(lesson)))
+                change.added_bytes += len(plan.document)
         self._hub.stored_bytes += change.added_bytes
         logger.info("Created class %s", key)
         return key + secret
+
+    def lesson_of(self, key: str) -> Lesson:
+        plan = self.store.plan(key)
+        return msgspec.json.decode(plan, type=Lesson) if plan else built_in("ready", READY[0])
 
     def update(self, key: str, changes: ClassChanges) -> None:
         with self._changing(key) as change:
@@ -64,21 +94,28 @@ class School:
                 change.update(is_open=changes.open)
             if changes.attention is not None:
                 change.update(attention_until=now() + ATTENTION_SECONDS if changes.attention else 0)
+            if changes.pace:
+                change.update(pace=changes.pace)
+            if changes.due_at is not msgspec.UNSET:
+                change.update(due_at=changes.due_at)
             if changes.code:
                 code = codes.new_code() if changes.code == "replace" else change.row.code
                 change.update(code=code, code_until=self._code_expiry())
 
-    def hand_out(self, key: str, brief: Brief, start: Records, after: int | None) -> None:
-        self._require_room_for(start)
+    def hand_out(self, key: str, prepared: Prepared, after: int | None) -> None:
+        self._hub.require_storage()
         with self._changing(key) as change:
-            latest = len(change.handouts())
-            if after not in (None, latest):
-                problem = "something else has just been handed out"
-                raise RefusalError(problem, Code.INTERRUPTED)
-            if latest >= MAX_HANDOUTS:
-                problem = f"a class may have {MAX_HANDOUTS} handouts: start another class"
-                raise RefusalError(problem, Code.OVER_LIMIT)
-            add_handout(change, latest + 1, brief, start)
+            handouts.add(change, prepared, after)
+
+    def correct(self, key: str, number: int, handout: Handout, start: Records | None) -> None:
+        if start:
+            self._hub.require_storage()
+        with self._changing(key) as change:
+            handouts.correct(change, number, handout, start)
+
+    def withdraw(self, key: str, number: int, is_withdrawn: bool) -> None:
+        with self._changing(key) as change:
+            handouts.withdraw(change, number, is_withdrawn)
 
     def delete(self, key: str) -> None:
         with self._changing(key) as change:
@@ -89,36 +126,52 @@ class School:
         logger.info("Deleted class %s", key)
 
     def expire(self) -> None:
+        self.shelf.expire()
         days = self._hub.settings.class_days
         for key in self.store.unused_for(days * 86_400) if days else ():
             with suppress(RefusalError):  # another server may have been quicker
                 self.delete(key)
 
-    def join(self, asked: Joining, address: str, count_new_pupil: Callable[[], None]) -> str:
-        """Gives the editing ID of the pupil's latest board."""
-        code, name = codes.tidy(asked.code), pupils_name(asked.name)
-        try:
-            if (key := self.store.key_with_code(code)) is None:
-                raise WrongCodeError
-            self._guesses.require_allowed(address, code)
-            secret = ids.secret_from(asked.token, key)
-            with self._changing(key) as change:
-                digest = ids.digest_of(secret)
-                if code != change.row.code:
-                    pupil = reconnect(change, code, digest)
-                elif known := change.pupil(digest=digest):
-                    pupil = known
-                elif earlier := returning(change, name, asked.earlier):
-                    pupil, secret = earlier
-                else:
-                    pupil = enrol(change, name, digest)
-                    count_new_pupil()
-                work = self._work_for(change, pupil, change.handouts()[-1])
-        except WrongCodeError:
-            self._guesses.note_wrong(address)
-            raise
-        self._guesses.note_right(address, code)
-        return key_of(work.board) + secret
+    def join(self, asked: Joining, address: str, count_new_pupil: Callable[[], None]) -> Entry:
+        code = codes.tidy(asked.code)
+        if len(code) == codes.RETURN_LENGTH:
+            return self.come_back(code, address)
+        name = pupils_name(asked.name)
+
+        def recognise(change: Transaction) -> tuple[PupilRow, str]:
+            secret = ids.secret_from(asked.token, change.row.key)
+            if code != change.row.code:
+                return reconnect(change, code, secret), secret
+            if known := change.pupil(digest=ids.digest_of(secret)):
+                return known, secret
+            if earlier := returning(change, name, asked.earlier):
+                return earlier
+            pupil = enrol(change, name, ids.digest_of(secret))
+            count_new_pupil()
+            return pupil, secret
+
+        return self._admit(code, address, recognise)
+
+    def come_back(self, typed: str, address: str) -> Entry:
+        code = codes.tidy(typed)
+        return self._admit(code, address, lambda change: come_back(change, code))
+
+    def slips(self, key: str) -> Roster:
+        """In which every pupil has a return code."""
+        with self._changing(key) as change:
+            for pupil in change.roster().pupils.values():
+                with_way_back(change, pupil)
+            return change.roster()
+
+    def replace_slip(self, key: str, number: int) -> None:
+        with self._changing(key) as change:
+            replace_way_back(change, _pupil(change, number))
+
+    def comment(self, key: str, pupil: int, handout: int, text: str) -> None:
+        with self._changing(key) as change:
+            if not (found := change.work(pupil=pupil, handout=handout)):
+                raise RefusalError("that pupil has not opened that handout", Code.NOT_FOUND)
+            change.replace(found[0]._replace(comment=one_line(text)))
 
     def rename(self, key: str, number: int, name: str) -> None:
         with self._changing(key) as change:
@@ -151,30 +204,31 @@ class School:
         if not access.is_pupil:
             raise _not_a_pupils()
         with self._changing(access.row.class_key) as change:
-            pupil, handouts = change.pupil(digest=access.row.edit_digest), change.handouts()
-            if pupil is None or not 1 <= number <= len(handouts):
-                raise RefusalError("there is no such handout", Code.NOT_FOUND)
-            work = self._work_for(change, pupil, handouts[number - 1])
+            pupil, rows = change.pupil(digest=access.row.edit_digest), change.handouts()
+            if pupil is None or number not in open_numbers(rows):
+                raise handouts.no_such_handout()
+            work = self._work_for(change, pupil, rows[number - 1])
         return key_of(work.board) + access.id[KEY_LENGTH:]
 
-    def handout_of(self, access: Access) -> tuple[Brief, Access]:
-        """What came with a pupil's board, and how that started. The teacher's has the latest."""
+    def handout_of(self, access: Access) -> HandoutRow:
+        """What came with a pupil's board. The teacher's has the latest."""
         key = access.row.class_key
-        row, work = self.store.find(key), self.store.work_on(key, access.watch_id)
-        handouts = self.store.handouts(key)  # last, so it has the work's, unless the class has gone
-        if not (row and handouts and (work or access.watch_id == row.board)):
-            raise _not_a_pupils()
-        handout = handouts[work.handout - 1 if work else -1]
-        return brief_of(handout), self._hub.find(handout.board)
+        work, rows = self.store.work_on(key, access.watch_id), self.store.handouts(key)
+        if work and rows:  # they were read last, so they have the work's unless the class has gone
+            return rows[work.handout - 1]
+        if rows and (row := self.store.find(key)) and access.watch_id == row.board:
+            return rows[open_numbers(rows)[-1] - 1]
+        raise _not_a_pupils()
 
-    def record(self, access: Access, verdict: Verdict, seed: str | None) -> None:
-        """A solved task stays solved, and the best score stands, with the seed that earned it."""
+    def note_restart(self, access: Access, edition: int) -> None:
         with self._changing(access.row.class_key) as change:
             for work in change.work(board=access.watch_id):
-                after = work._replace(checks=work.checks + 1, solved=work.solved or verdict.solved)
-                if verdict.score is not None and verdict.score >= (work.score or 0):
-                    after = after._replace(score=verdict.score, seed=seed)
-                change.update_work(after)
+                change.replace(work._replace(edition=edition))
+
+    def record(self, access: Access, verdict: Verdict, answer: str, is_typed: bool) -> None:
+        with self._changing(access.row.class_key) as change:
+            for work in change.work(board=access.watch_id):
+                answers.record(change, work, verdict, answer, is_typed)
 
     def best_seed(self, access: Access) -> str:
         work = self.store.work_on(access.row.class_key, access.watch_id)
@@ -189,20 +243,36 @@ class School:
         self._hub.stored_bytes += change.added_bytes
         self.rooms.nudge(key)
 
+    def _admit(
+        self, code: str, address: str, recognise: Callable[[Transaction], tuple[PupilRow, str]]
+    ) -> Entry:
+        try:
+            if (key := self.store.key_with_code(code)) is None:
+                raise WrongCodeError(code)
+            self._guesses.require_allowed(address, code)
+            with self._changing(key) as change:
+                pupil, secret = recognise(change)
+                pupil, rows = with_way_back(change, pupil, secret), change.handouts()
+                begun = change.work(pupil=pupil.number)
+                place = place_of(change.row, pupil, open_numbers(rows), begun)
+                work = self._work_for(change, pupil, rows[place - 1])
+        except WrongCodeError:
+            self._guesses.note_wrong(address)
+            raise
+        self._guesses.note_right(address, code)
+        return Entry(key_of(work.board) + secret, pupil.return_code or "")
+
     def _work_for(self, change: Transaction, pupil: PupilRow, handout: HandoutRow) -> WorkRow:
+        if pupil.at_handout != handout.number:
+            change.update_pupils([pupil.number], at_handout=handout.number)
         if found := change.work(pupil=pupil.number, handout=handout.number):
             return found[0]
         self._hub.require_storage()
-        board = add_copy(change, handout, pupil.digest)
-        change.add(work := WorkRow(change.row.key, pupil.number, handout.number, board))
+        board, edition = add_copy(change, handout, pupil.digest), handout_in(handout).edition
+        change.add(
+            work := WorkRow(change.row.key, pupil.number, handout.number, board, edition=edition)
+        )
         return work
-
-    def _require_room_for(self, start: Records) -> None:
-        self._hub.require_storage()
-        if start.unsaved_bytes > MAX_HANDOUT_BYTES:
-            limit = MAX_HANDOUT_BYTES // MEGABYTE
-            problem = f"this board is too large to hand out: the limit is {limit} MB as stored"
-            raise RefusalError(problem, Code.OVER_LIMIT)
 
     def _code_expiry(self) -> int:
         return now() + 3600 * self._hub.settings.class_code_hours

@@ -12,13 +12,12 @@ from typing import Protocol
 
 import msgspec
 
-from app.classroom.outline import outline_of
+from app.classroom.outline import ClassOutline, outline_of
 from app.classroom.rooms import Room
 from app.history.document import HEAD
 from app.hosting.access import key_of
 from app.hosting.hub import Hub
 from app.hosting.janitor import BEAT_SECONDS
-from app.protocol.classes import ClassOutline
 from app.protocol.errors import RefusalError
 from app.session.viewer import Farewell, Link, as_text
 from app.storage.classes import Roster
@@ -61,7 +60,10 @@ class Connection(Link, Protocol):
 
 
 class Look(msgspec.Struct):
-    """All that a wall says: the last message of miniatures that it had, and whose it wants."""
+    """All that a wall says: the last message of miniatures that it had, and whose it wants.
+
+    Handout -1 is whichever each pupil is at.
+    """
 
     seen: int
     handout: int
@@ -125,7 +127,9 @@ class Wall:
     def _tell_miniatures(self, roster: Roster, reader: ThreadPoolExecutor) -> None:
         if self._sent - self._look.seen >= _MOST_UNSEEN:
             return
-        boards = [one.board for one in roster.work.values() if one.handout == self._look.handout]
+        wanted, pupils = self._look.handout, self._outline.pupils if self._outline else []
+        places = ((pupil.number, pupil.place if wanted < 0 else wanted) for pupil in pupils)
+        boards = [roster.work[place].board for place in places if place in roster.work]
         sessions = {seat.board: seat.session for seat in self._room.seats}
         if monotonic() >= self._stills_due and not (self._reading and not self._reading.done()):
             self._stills_due = monotonic() + _STILLS_INTERVAL

@@ -2,52 +2,25 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from app.protocol.limits import MAX_INSTRUCTIONS, MAX_PUPILS, MAX_TITLE, MAX_TOKEN
+from app.protocol.limits import MAX_ANSWER, MAX_COMMENT, MAX_PUPILS, MAX_TITLE, MAX_TOKEN
+from app.protocol.replies import SessionState
 
 Title: TypeAlias = Annotated[str, Meta(max_length=MAX_TITLE)]
 Presence: TypeAlias = Literal["here", "idle", "away"]
+Pace: TypeAlias = Literal["teacher", "pupil"]
 
 
 class Request(Struct, forbid_unknown_fields=True):
     pass
 
 
-class StillLifeTask(Request, tag="still-life"):
-    """Make one still life of so many cells."""
-
-    cells: Annotated[int, Meta(ge=4, le=1000)]
-
-
-class OscillatorTask(Request, tag="oscillator"):
-    """Make an oscillator of this period."""
-
-    period: Annotated[int, Meta(ge=2, le=1000)]
-
-
-class SpaceshipTask(Request, tag="spaceship"):
-    """Make any spaceship."""
-
-
-class SeedTask(Request, tag="seed"):
-    """Find the longest-lived seed within a square. One that lasts `generations` solves it."""
-
-    box: Annotated[int, Meta(ge=3, le=32)]
-    generations: Annotated[int, Meta(ge=1, le=10_000)] = 100
-
-
-class GliderTask(Request, tag="stop-glider"):
-    """Put something in a glider's way, so that nothing flies on."""
-
-
-Task: TypeAlias = StillLifeTask | OscillatorTask | SpaceshipTask | SeedTask | GliderTask
-
-
 class NewClass(Request):
-    """`source` is any ID of the board that pupils start from."""
+    """Give the `id` or `share_id` of a `lesson`, or any ID of a `source` board to start from."""
 
-    source: str
+    source: str | None = None
+    lesson: str | None = None
 
 
 class Joining(Request):
@@ -63,99 +36,91 @@ class Joining(Request):
 
 
 class ClassChanges(Request):
-    """`code` gives the present code more time, or replaces it."""
+    """`code` gives the present code more time, or replaces it. `due_at` is in Unix time."""
 
     title: Title | None = None
     open: bool | None = None
     attention: bool | None = None
     code: Literal["renew", "replace"] | None = None
+    pace: Pace | None = None
+    due_at: Annotated[int, Meta(ge=1, lt=2**35)] | UnsetType | None = UNSET
 
 
 class NewName(Request):
     name: str
 
 
-class NewHandout(Request):
-    """A `step` of the lesson; or any of a `source` board, a `task` and words to go with them.
+class Comment(Request):
+    """An empty `text` takes it back."""
 
-    With `after`, it is refused unless that is the number of the latest handout.
-    """
-
-    step: Annotated[int, Meta(ge=1)] | None = None
-    source: str | None = None
-    task: Task | None = None
-    title: Title = ""
-    text: Annotated[str, Meta(max_length=MAX_INSTRUCTIONS)] = ""
-    after: int | None = None
+    text: Annotated[str, Meta(max_length=MAX_COMMENT)]
 
 
-class Brief(Struct):
-    """What pupils are told with a board. `step` is its place in the lesson, if it has one."""
+class Reply(Request):
+    """What a pupil types or chooses, for a task that asks a question."""
 
-    title: str
-    text: str
-    rule: str
-    task: Task | None = None
-    step: int | None = None
-
-
-class LessonStep(Struct):
-    """`text` is for the pupils, and `notes` are for the teacher."""
-
-    title: str
-    minutes: int
-    text: str
-    notes: str
-    task: Task | None = None
+    answer: Annotated[str, Meta(max_length=MAX_ANSWER)] = ""
 
 
 class Work(Struct):
-    """A pupil's board for one handout. `score` is the generations that their best seed lasted."""
+    """A pupil's board for one handout. `score` is the generations that their best seed lasted.
+
+    `answer` is their latest to a question. The board `is_outdated` if the handout's was corrected.
+    """
 
     handout: int
     watch_id: str
     checks: int
     solved: bool
     score: int | None
+    answer: str
+    solved_at: int | None
+    comment: str
+    is_outdated: bool
 
 
 class Pupil(Struct):
-    """`watch_id` and `population` are of their latest board. They have `at_handout` open."""
+    """`watch_id` and `population` are of their latest board. They have `at_handout` open.
+
+    `place` is that handout, or else the one that they would come back to.
+    """
 
     number: int
     name: str
     shown_name: str
     presence: Presence
     at_handout: int | None
+    place: int
     watch_id: str
     work: list[Work]
     population: int | None = None
 
 
-class ClassOutline(Struct):
-    """`watch_id` is the teacher's own board. Handouts are numbered from 1.
+class Joined(SessionState, kw_only=True):
+    """`return_url` brings this pupil back on any device, as does typing `return_code` to join."""
 
-    Unless it is used again, the class is deleted at `expires_at`, if that is not null.
-    """
-
-    title: str
-    code: str
-    code_expires_at: int
-    code_has_expired: bool
-    expires_at: int | None
-    open: bool
-    attention: bool
-    watch_id: str
-    handouts: list[Brief]
-    pupils: list[Pupil]
+    return_code: str
+    return_url: str
 
 
-class ClassState(ClassOutline):
-    """A class. Its `id` and `url` are the teacher's secret."""
+class Slip(Struct):
+    """One pupil's way back, to print."""
 
-    id: str
-    url: str
-    join_url: str
+    pupil: int
+    name: str
+    return_code: str
+    return_url: str
+
+
+class Answer(Struct):
+    """One press of Check. A board is given as RLE. `given_at` is in Unix time."""
+
+    pupil: int
+    handout: int
+    given_at: int
+    answer: str
+    solved: bool
+    score: int | None
 
 
 class Reconnection(Struct):
@@ -167,8 +132,12 @@ class Reconnection(Struct):
 
 
 class Verdict(Struct):
-    """What the engine makes of a board. `score` is how many generations a seed lasted."""
+    """What the engine makes of a board. `score` is how many generations a seed lasted.
+
+    `cost` is the cells or parts that a solution took, to compare with a par.
+    """
 
     solved: bool
     text: str
     score: int | None = None
+    cost: int | None = None

@@ -15,13 +15,17 @@ import sqlalchemy as sql
 
 from app.protocol.errors import Code, RefusalError
 from app.storage.schema import (
+    AnswerRow,
     ClassRow,
     HandoutRow,
+    PlanRow,
     PupilRow,
     WorkRow,
+    answers,
     classes,
     handouts,
     now,
+    plans,
     pupils,
     records,
     sessions,
@@ -29,6 +33,14 @@ from app.storage.schema import (
 )
 
 Connect: TypeAlias = Callable[[], AbstractContextManager[sql.Connection]]
+
+_TABLES = {
+    PlanRow: plans,
+    PupilRow: pupils,
+    HandoutRow: handouts,
+    WorkRow: work,
+    AnswerRow: answers,
+}
 
 
 @dataclass
@@ -74,9 +86,15 @@ class Transaction:
         this = classes.update().where(classes.c.key == self.row.key).values(values)
         self.row = ClassRow._make(self.connection.execute(this.returning(classes)).one())
 
-    def add(self, row: PupilRow | HandoutRow | WorkRow) -> None:
-        table = {PupilRow: pupils, HandoutRow: handouts, WorkRow: work}[type(row)]
-        self.connection.execute(table.insert(), row._asdict())
+    def add(self, row: PlanRow | PupilRow | HandoutRow | WorkRow | AnswerRow) -> None:
+        self.connection.execute(_TABLES[type(row)].insert(), row._asdict())
+
+    def replace(self, row: HandoutRow | WorkRow | AnswerRow) -> None:
+        table, values = _TABLES[type(row)], row._asdict()
+        this = table.update().where(
+            *(column == values[column.name] for column in table.primary_key)
+        )
+        self.connection.execute(this.values(values))
 
     def add_board(self, session: Mapping[str, object], copy_of: str) -> None:
         """A session's row, given the records of another."""
@@ -112,9 +130,8 @@ class Transaction:
     def work(self, **values: object) -> list[WorkRow]:
         return _work(self.connection, self.row.key, **values)
 
-    def update_work(self, row: WorkRow) -> None:
-        this = work.update().filter_by(class_key=self.row.key, board=row.board)
-        self.connection.execute(this.values(row._asdict()))
+    def answers(self, **values: object) -> list[AnswerRow]:
+        return _answers(self.connection, self.row.key, **values)
 
     def relink_boards(self, keys: Collection[str], edit_digest: str) -> None:
         these = sessions.update().where(sessions.c.key.in_(keys))
@@ -167,9 +184,19 @@ class ClassStore:
     def key_with_code(self, code: str) -> str | None:
         """Of the class that has it, or one of whose pupils has, expired or not."""
         query = sql.select(classes.c.key).where(classes.c.code == code)
-        of_pupil = sql.select(pupils.c.class_key).where(pupils.c.code == code)
+        of_pupil = sql.select(pupils.c.class_key).where(
+            (pupils.c.code == code) | (pupils.c.return_code == code)
+        )
         with self.reading() as connection:
             return connection.scalar(query.union_all(of_pupil))
+
+    def plan(self, key: str) -> bytes | None:
+        with self.reading() as connection:
+            return connection.scalar(sql.select(plans.c.document).filter_by(class_key=key))
+
+    def answers(self, key: str, **values: object) -> list[AnswerRow]:
+        with self.reading() as connection:
+            return _answers(connection, key, **values)
 
     def roster(self, row: ClassRow) -> Roster:
         with self.reading() as connection:
@@ -219,3 +246,8 @@ def _work(connection: sql.Connection, key: str, **values: object) -> list[WorkRo
 def _handouts(connection: sql.Connection, key: str) -> list[HandoutRow]:
     query = sql.select(handouts).filter_by(class_key=key).order_by(handouts.c.number)
     return [HandoutRow._make(one) for one in connection.execute(query)]
+
+
+def _answers(connection: sql.Connection, key: str, **values: object) -> list[AnswerRow]:
+    query = sql.select(answers).filter_by(class_key=key, **values).order_by(*answers.primary_key)
+    return [AnswerRow._make(one) for one in connection.execute(query)]

@@ -11,7 +11,9 @@ from app.storage.database import Database
 _SESSION = {schema.sessions: "key", schema.records: "key", schema.keys: "key"}
 _CLASS = {
     schema.classes: "key",
-    **dict.fromkeys([schema.pupils, schema.handouts, schema.work], "class_key"),
+    **dict.fromkeys(
+        [schema.plans, schema.pupils, schema.handouts, schema.work, schema.answers], "class_key"
+    ),
 }
 
 
@@ -19,6 +21,7 @@ def copy_store(source: Database, target: Database) -> int:
     """Counts the sessions that it has copied."""
     sessions = _copy(_SESSION, source, target)
     _copy(_CLASS, source, target)
+    _copy({schema.lessons: "key"}, source, target)
     return sessions
 
 

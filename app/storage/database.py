@@ -18,7 +18,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.storage.classes import ClassStore
 from app.storage.connect import connect
-from app.storage.schema import Row, migrate, now, records, sessions
+from app.storage.lessons import LessonStore
+from app.storage.schema import Row, answers, lessons, migrate, now, plans, records, sessions
 
 logger = logging.getLogger(__name__)
 
@@ -70,6 +71,7 @@ class Database:
         self._one_writer: AbstractContextManager[object]
         self._one_writer = threading.Lock() if is_sqlite else nullcontext()
         self.classes = ClassStore(self.reading, self.writing)
+        self.lessons = LessonStore(self.reading, self.writing)
         with self.writing() as connection:
             found = migrate(connection)
         self._is_sqlite, self._has_remains = is_sqlite, False
@@ -191,8 +193,10 @@ class Database:
             return {row.key: Row._make(row) for row in connection.execute(query)}
 
     def total_size(self) -> int:
+        texts = lessons.c.document, plans.c.document, answers.c.answer
+        sizes = [sessions.c.size, *map(sql.func.length, texts)]
         with self.reading() as connection:
-            return int(connection.scalar(sql.select(sql.func.sum(sessions.c.size))) or 0)
+            return sum(int(connection.scalar(sql.select(sql.func.sum(one))) or 0) for one in sizes)
 
     def expire(self, unused_for: float, open_now: Collection[str]) -> int:
         """Delete sessions that nobody has opened for so many seconds, and count them.

@@ -15,7 +15,7 @@ from app.protocol.errors import DamagedError
 from app.storage import unprefixed
 
 # Every revision in migrations/versions, oldest first. Listing them spares start-up from Alembic.
-REVISIONS = ("1", "2", "3", "4", "5")
+REVISIONS = ("1", "2", "3", "4", "5", "6")
 VERSION_TABLE = "lifecast_version"
 _MIGRATION_LOCK = int.from_bytes(b"Life")
 
@@ -49,6 +49,15 @@ class ClassRow(NamedTuple):
     joined: int = 0  # pupils ever, so that no number is given twice
     version: int = 0
     used_at: int = 0
+    pace: str = "teacher"
+    due_at: int | None = None
+
+
+class PlanRow(NamedTuple):
+    """A class's own copy of its lesson. A class that has none follows the first ready one."""
+
+    class_key: str
+    document: bytes
 
 
 class PupilRow(NamedTuple):
@@ -61,6 +70,8 @@ class PupilRow(NamedTuple):
     here_until: int = 0
     is_idle: bool = False
     at_handout: int = 0
+    return_code: str | None = None  # for any device, until it is replaced
+    sealed: str = ""  # their editing secret, with that code
 
 
 class HandoutRow(NamedTuple):
@@ -79,6 +90,31 @@ class WorkRow(NamedTuple):
     solved: bool = False
     score: int | None = None
     seed: str | None = None  # what earned the score, as RLE
+    answer: str = ""  # the latest, if the task is a question
+    solved_at: int | None = None
+    comment: str = ""
+    edition: int = 0  # of the handout's board, when this one last started from it
+
+
+class AnswerRow(NamedTuple):
+    class_key: str
+    pupil: int
+    handout: int
+    number: int
+    given_at: int
+    answer: str
+    solved: bool
+    score: int | None
+
+
+class LessonRow(NamedTuple):
+    key: str
+    digest: str  # of the secret that changes it
+    share_secret: str
+    play_secret: str
+    document: bytes
+    version: int = 0
+    used_at: int = 0
 
 
 class KeyRow(NamedTuple):
@@ -117,7 +153,9 @@ pupils = _table(
     "class_key number",
     _part_of(classes, "class_key"),
     sql.UniqueConstraint("code"),
+    sql.Index(None, "return_code", unique=True),
 )
+plans = _table("plans", PlanRow.__annotations__, "class_key", _part_of(classes, "class_key"))
 handouts = _table(
     "handouts", HandoutRow.__annotations__, "class_key number", _part_of(classes, "class_key")
 )
@@ -127,6 +165,13 @@ work = _table(
     "class_key pupil handout",
     _part_of(pupils, "class_key", "pupil"),
 )
+answers = _table(
+    "answers",
+    AnswerRow.__annotations__,
+    "class_key pupil handout number",
+    _part_of(work, "class_key", "pupil", "handout"),
+)
+lessons = _table("lessons", LessonRow.__annotations__, "key")
 
 
 def now() -> int:

@@ -12,11 +12,14 @@ from app.web.routes import (
     classes,
     exports,
     fates,
+    handouts,
     keys,
+    lessons,
     library,
     operations,
     pages,
     programs,
+    puzzles,
     rules,
     sessions,
     solve,
@@ -33,6 +36,7 @@ def build(settings: Settings) -> Flask:
         trusting = ProxyFix(flask.wsgi_app, x_for=hops, x_proto=1, x_host=1, x_prefix=1)
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
-    for module in (guards, assets, pages, atlas, *api, solve, programs, endpoints):
+    teaching = handouts, lessons, puzzles
+    for module in (guards, assets, pages, atlas, *api, solve, programs, *teaching, endpoints):
         flask.register_blueprint(module.routes)
     return flask

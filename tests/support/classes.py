@@ -6,12 +6,14 @@ import json
 from tests.support.viewer import Client, Viewer
 
 SEED = {"type": "seed", "box": 3, "generations": 100}
+IN_THE_BOX = "#CXRLE Pos=-1,-1\n"
 
 
 class Teacher:
-    def __init__(self, site, pattern=b""):
-        self.site, self.source = site, site.create(pattern)
-        status, self.made = site.request("/api/classes", {"source": self.source["id"]})
+    def __init__(self, site, pattern=b"", lesson=None):
+        self.site, self.source = site, None if lesson else site.create(pattern)
+        origin = {"lesson": lesson} if lesson else {"source": self.source["id"]}
+        status, self.made = site.request("/api/classes", origin)
         assert status == 201, self.made
         self.id, self.code = self.made["id"], self.made["code"]
 
@@ -38,6 +40,30 @@ class Teacher:
     @property
     def pupils(self):
         return self.ask("GET")[1]["pupils"]
+
+
+def write_lesson(site, *steps, title="Unit 1"):
+    status, lesson = site.request("/api/lessons", {"title": title, "steps": steps})
+    assert status == 201, lesson
+    return lesson
+
+
+def check(site, board, answer=None):
+    body = b"" if answer is None else {"answer": answer}
+    status, verdict = site.request(f"/api/sessions/{board['id']}/check", body)
+    assert status == 200, verdict
+    return verdict
+
+
+def rle(cells):
+    """One that puts the cells just where they are."""
+    left, top = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    right, bottom = (max((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    rows = (
+        "".join("bo"[(x, y) in cells] for x in range(left, right + 1))
+        for y in range(top, bottom + 1)
+    )
+    return f"#CXRLE Pos={left},{top}\nx = 0, y = 0\n{'$'.join(rows)}!"
 
 
 def turn_to(site, board, handout):

@@ -34,7 +34,9 @@ def install(folder, url):
         column["type"] = column["type"].as_generic()
 
     with source.connect() as reading, target.begin() as writing:
-        tables.reflect(reading)
+        # Beside prefixed tables, `alembic_version` is only a signpost, and has no type.
+        is_prefixed = sql.inspect(reading).has_table("lifecast_version")
+        tables.reflect(reading, only=lambda name, _: not is_prefixed or "lifecast_" in name)
         tables.create_all(writing)
         for table in tables.sorted_tables:
             writing.execute(table.insert(), reading.execute(table.select()).mappings().all())

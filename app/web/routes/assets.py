@@ -41,7 +41,14 @@ _FILES = {
 }
 # A page has one stylesheet, since each request delays the first cells. Every page but the board's
 # names its features here. They are in the order of the cascade.
-_OTHER_PAGES = {"wall": ["classroom", "wall"], "join": ["join"], "atlas": ["library", "atlas"]}
+_OTHER_PAGES = {
+    "wall": ["classroom", "step", "wall"],
+    "join": ["join"],
+    "atlas": ["library", "atlas"],
+    "lessons": ["lessons"],
+    "puzzles": ["lessons", "puzzles"],
+    "editor": ["step", "lessons", "editor"],
+}
 _BOARD_FIRST = ["board", "commands"]
 _CATALOGUE = "js/core/catalogue.js"
 _IMPORT = re.compile(r'^(?:import|export) [^;]* from "(.+)";', re.MULTILINE)
@@ -54,7 +61,7 @@ def _stylesheet(features: list[str]) -> bytes:
     return _FILES["css/base.css"] + b"".join(path.read_bytes() for path in paths)
 
 
-_REST = {path.name for path in _FEATURES.iterdir()} - {"page", *_BOARD_FIRST, *_OTHER_PAGES}
+_REST = {path.name for path in _FEATURES.iterdir()} - {"page", "step", *_BOARD_FIRST, *_OTHER_PAGES}
 for _page, _features in {"board": _BOARD_FIRST + sorted(_REST), **_OTHER_PAGES}.items():
     _FILES[f"css/{_page}.css"] = _stylesheet(_features)
 _DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()

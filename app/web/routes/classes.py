@@ -6,38 +6,31 @@ from flask import Blueprint, url_for
 from msgspec.structs import asdict
 from werkzeug.utils import secure_filename
 
-from app.classroom import tasks
-from app.classroom.lesson import LESSON, UNTITLED, handout_for
-from app.classroom.outline import outline_of
-from app.classroom.results import results_csv
-from app.history.document import FORMAT, Head, new_session
-from app.history.records import Records
-from app.protocol import commands
+from app.classroom.outline import ClassOutline, ClassState, outline_of
+from app.classroom.results import answers_csv, results_csv
+from app.lessons.steps import UNTITLED, Step
+from app.lessons.text import one_line
 from app.protocol.classes import (
-    Brief,
+    Answer,
     ClassChanges,
-    ClassOutline,
-    ClassState,
+    Comment,
+    Joined,
     Joining,
-    LessonStep,
     NewClass,
-    NewHandout,
     NewName,
     Reconnection,
-    Verdict,
+    Slip,
 )
-from app.protocol.errors import RefusalError
-from app.protocol.messages import SCRATCH_RATE
-from app.protocol.replies import SessionState
+from app.protocol.errors import Code, RefusalError
+from app.storage.classes import Roster
 from app.storage.schema import ClassRow
 from app.web.guards import count_new_session, visitor
 from app.web.routes.exports import qr_code_of
-from app.web.routes.inputs import Author, Editor, Job, Teacher, json_body, numbered
-from app.web.routes.sessions import apply, state_of
+from app.web.routes.handouts import HandoutNumber, from_lesson, from_step
+from app.web.routes.inputs import Job, Teacher, json_body, numbered
+from app.web.routes.sessions import state_of
 from app.web.routes.typed import Created, Csv, Svg, typed
 from app.web.services import services
-from app.web.work import as_job, ready_to_run, snapshot_of
-from engine.formats import parse
 
 routes = Blueprint("classes", __name__, url_prefix="/api")
 
@@ -46,6 +39,10 @@ Pupil = Annotated[int, numbered("pupil")]
 
 def _join_url(code: str) -> str:
     return url_for("pages.join", code=code, _external=True)
+
+
+def _return_url(code: str) -> str:
+    return url_for("pages.come_back", identifier=code, _external=True)
 
 
 def _outline(row: ClassRow) -> ClassOutline:
@@ -64,42 +61,42 @@ def _state(identifier: str) -> ClassState:
     return ClassState(id=identifier, url=url, join_url=_join_url(outline.code), **asdict(outline))
 
 
-def _prepared(asked: NewHandout) -> tuple[Brief, Records]:
-    count_new_session()
-    source = None if asked.source is None else snapshot_of(services().hub.find(asked.source))
+def _slip(roster: Roster, number: int) -> Slip:
+    if not (number in roster.pupils and (code := roster.pupils[number].return_code)):
+        raise RefusalError("that pupil has no slip", Code.NOT_FOUND)
+    return Slip(number, roster.shown_names[number], code, _return_url(code))
 
-    def prepare() -> tuple[Brief, Records]:
-        brief, board = handout_for(asked, source.pattern() if source else None)
-        rate, paces = (source.rate, source.paces) if source else (SCRATCH_RATE, {})
-        head = Head(FORMAT, title=brief.title, rate=rate, paces=paces)
-        return brief, new_session(ready_to_run(board), head)
 
-    return as_job(prepare)
+def _download(content: bytes, name: str) -> Csv:
+    response = Csv(content)
+    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+    return response
 
 
 @routes.post("/classes")
 @typed
 def create(asked: Annotated[NewClass, json_body(NewClass)], _job: Job) -> Created[ClassState]:
-    """Start a class, whose pupils each get a copy of the source board as it is now."""
-    brief, start = _prepared(NewHandout(source=asked.source))
-    title = "My class" if brief.title == UNTITLED else brief.title
-    identifier = services().school.create(title, brief, start)
+    """Start a class, at the first step of a lesson or from a board. It keeps its own copy."""
+    school, lesson = services().school, None
+    if (asked.source is None) == (asked.lesson is None):
+        raise RefusalError("give either `lesson` or `source`")
+    if asked.lesson is None:
+        first = from_step(Step(), asked.source)
+    else:
+        lesson = school.shelf.find(asked.lesson).draft.finished()
+        first = from_lesson(lesson, 1)
+    title = one_line(lesson.title) if lesson else first.handout.title
+    identifier = school.create("My class" if title in ("", UNTITLED) else title, first, lesson)
     return Created(_state(identifier), url_for(".state", identifier=identifier))
 
 
 @routes.post("/classes/join")
 @typed
-def join(asked: Annotated[Joining, json_body(Joining)]) -> SessionState:
-    """Join a class, or return to it with the same token. Gives the pupil's latest board."""
-    identifier = services().school.join(asked, visitor(), count_new_session)
-    return state_of(services().hub.find(identifier))
-
-
-@routes.get("/lesson")
-@typed
-def lesson() -> list[LessonStep]:
-    """The steps of the ready lesson."""
-    return LESSON
+def join(asked: Annotated[Joining, json_body(Joining)]) -> Joined:
+    """Join a class, or return with the same token or a return code. Gives the pupil's board."""
+    board, code = services().school.join(asked, visitor(), count_new_session)
+    state = asdict(state_of(services().hub.find(board)))
+    return Joined(**state, return_code=code, return_url=_return_url(code))
 
 
 @routes.get("/classes/<identifier>")
@@ -119,17 +116,8 @@ def delete(teacher: Teacher) -> None:
 @routes.patch("/classes/<identifier>")
 @typed
 def change(teacher: Teacher, changes: Annotated[ClassChanges, json_body(ClassChanges)]) -> None:
-    """Rename the class, open or close it, ask for attention, or renew or replace its code."""
+    """Rename the class, open or close it, pace it, ask for attention, or see to its code."""
     services().school.update(teacher.row.key, changes)
-
-
-@routes.post("/classes/<identifier>/handouts")
-@typed
-def hand_out(
-    teacher: Teacher, asked: Annotated[NewHandout, json_body(NewHandout)], _job: Job
-) -> None:
-    """Give every pupil a new board. Their earlier ones stay."""
-    services().school.hand_out(teacher.row.key, *_prepared(asked), asked.after)
 
 
 @routes.patch("/classes/<identifier>/pupils/<pupil>")
@@ -154,14 +142,63 @@ def reconnect(teacher: Teacher, pupil: Pupil) -> Reconnection:
     return Reconnection(code, _join_url(code), expires_at)
 
 
+@routes.post("/classes/<identifier>/slips")
+@typed
+def slips(teacher: Teacher) -> list[Slip]:
+    """Every pupil's way back. Any who has none is given one."""
+    roster = services().school.slips(teacher.row.key)
+    return [_slip(roster, number) for number in roster.pupils]
+
+
+@routes.post("/classes/<identifier>/pupils/<pupil>/slip")
+@typed
+def replace_slip(teacher: Teacher, pupil: Pupil) -> Slip:
+    """Replace a pupil's way back. The old one stops working, as do the devices that they used."""
+    services().school.replace_slip(teacher.row.key, pupil)
+    return _slip(services().school.store.roster(teacher.row), pupil)
+
+
+@routes.get("/classes/<identifier>/pupils/<pupil>/qr.svg")
+@typed
+def slip_qr_code(teacher: Teacher, pupil: Pupil) -> Svg:
+    """A QR code of a pupil's `return_url`."""
+    return qr_code_of(_slip(services().school.store.roster(teacher.row), pupil).return_url)
+
+
+@routes.put("/classes/<identifier>/pupils/<pupil>/handouts/<handout>/comment")
+@typed
+def comment(
+    teacher: Teacher,
+    pupil: Pupil,
+    handout: HandoutNumber,
+    asked: Annotated[Comment, json_body(Comment)],
+) -> None:
+    """Send a pupil a comment on their work, in place of any before."""
+    services().school.comment(teacher.row.key, pupil, handout, asked.text)
+
+
+@routes.get("/classes/<identifier>/pupils/<pupil>/handouts/<handout>/answers")
+@typed
+def answers(teacher: Teacher, pupil: Pupil, handout: HandoutNumber) -> list[Answer]:
+    """All that a pupil has had checked for a handout, oldest first."""
+    rows = services().school.store.answers(teacher.row.key, pupil=pupil, handout=handout)
+    return [Answer(pupil, handout, one.given_at, one.answer, one.solved, one.score) for one in rows]
+
+
 @routes.get("/classes/<identifier>/results.csv")
 @typed
 def results(teacher: Teacher) -> Csv:
-    """Who has solved what."""
-    response = Csv(results_csv(_outline(teacher.row)))
-    name = secure_filename(f"{teacher.row.title} results.csv")
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
+    """Who has solved what, with their answers to questions."""
+    given = services().school.store.answers(teacher.row.key)
+    return _download(results_csv(_outline(teacher.row), given), f"{teacher.row.title} results.csv")
+
+
+@routes.get("/classes/<identifier>/answers.csv")
+@typed
+def all_answers(teacher: Teacher) -> Csv:
+    """Every answer, boards included, and when it was given."""
+    given = services().school.store.answers(teacher.row.key)
+    return _download(answers_csv(_outline(teacher.row), given), f"{teacher.row.title} answers.csv")
 
 
 @routes.get("/classes/<identifier>/qr.svg")
@@ -169,44 +206,3 @@ def results(teacher: Teacher) -> Csv:
 def qr_code(teacher: Teacher) -> Svg:
     """A QR code of the class's `join_url`."""
     return qr_code_of(_join_url(teacher.row.code))
-
-
-@routes.post("/sessions/<identifier>/check")
-@typed
-def check(access: Editor, _job: Job) -> Verdict:
-    """Check a pupil's board, as it is now, against its task. The result is kept."""
-    brief, _ = services().school.handout_of(access)
-    if brief.task is None:
-        raise RefusalError("this board came with no task")
-    snapshot, seconds = snapshot_of(access), services().settings.job_seconds
-
-    def judge() -> tuple[Verdict, str | None]:
-        verdict = tasks.check(brief, board := snapshot.pattern(), seconds)
-        return verdict, None if verdict.score is None else tasks.seed_text(board)
-
-    verdict, seed = as_job(judge)
-    services().school.record(access, verdict, seed)
-    return verdict
-
-
-@routes.post("/sessions/<identifier>/best")
-@typed
-def load_best(access: Editor, author: Author, _job: Job) -> SessionState:
-    """Load the seed that earned a pupil's best score into their board. It can be undone."""
-    seed = services().school.best_seed(access)
-    return apply(access, author, commands.Load(pattern=""), as_job(lambda: parse(seed)))
-
-
-@routes.post("/sessions/<identifier>/restart")
-@typed
-def restart(access: Editor, author: Author, _job: Job) -> SessionState:
-    """Load what was handed out into a board of a class. It can be undone."""
-    _, start = services().school.handout_of(access)
-    return apply(access, author, commands.Load(pattern=""), as_job(snapshot_of(start).pattern))
-
-
-@routes.post("/sessions/<identifier>/handouts/<handout>")
-@typed
-def turn_to(access: Editor, handout: Annotated[int, numbered("handout")]) -> SessionState:
-    """From any of a pupil's boards, their board for that handout."""
-    return state_of(services().hub.find(services().school.turn_to(access, handout)))

@@ -8,9 +8,9 @@ from typing import Annotated
 from flask import Blueprint, Response, after_this_request, request, url_for
 from msgspec import Meta, Struct
 
-from app.classroom.joining import one_line
 from app.hosting import access as ids
 from app.hosting.access import KEY_LENGTH
+from app.lessons.text import one_line
 from app.protocol.classes import Request, Title
 from app.protocol.limits import MAX_KEYS
 from app.storage.keys import keys_of, replace_keys

@@ -7,16 +7,18 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.classroom.codes import LENGTH as CODE_LENGTH
-from app.classroom.lesson import LESSON
+from app.classroom.codes import RETURN_LENGTH
 from app.hosting.access import KEY_LENGTH, Access
+from app.lessons import puzzles
+from app.lessons.documents import READY, built_in
 from app.protocol.limits import (
     MAX_CELLS_PER_COMMAND,
-    MAX_INSTRUCTIONS,
     MAX_NAME,
     MAX_PUPIL_NAME,
     MAX_TITLE,
     RECONNECTING_MINUTES,
 )
+from app.web.guards import visitor
 from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
@@ -57,7 +59,9 @@ def session(identifier: str) -> ResponseReturnValue:
 @routes.get("/join")
 def join() -> str:
     about = {"days": services().settings.class_days, "code_length": CODE_LENGTH}
-    return render_template("join/page.html", max_name=MAX_PUPIL_NAME, **about)
+    return render_template(
+        "join/page.html", max_name=MAX_PUPIL_NAME, return_length=RETURN_LENGTH, **about
+    )
 
 
 @routes.get("/join/")
@@ -77,15 +81,52 @@ def wall(identifier: str) -> str:
     return render_template(
         "wall/page.html",
         identifier=identifier,
-        lesson=LESSON,
         days=settings.class_days,
         code_hours=settings.class_code_hours,
         is_local=_is_loopback(urlsplit(request.host_url).hostname or ""),
         max_name=MAX_PUPIL_NAME,
         max_title=MAX_TITLE,
-        max_text=MAX_INSTRUCTIONS,
         reconnecting_minutes=RECONNECTING_MINUTES,
     )
+
+
+@routes.get("/back/<identifier>")
+def come_back(identifier: str) -> ResponseReturnValue:
+    entry = services().school.come_back(identifier, visitor())
+    return redirect(url_for(".session", identifier=entry.board))
+
+
+@routes.get("/lessons")
+def lessons() -> str:
+    return render_template(
+        "lessons/page.html", ready={one: built_in("ready", one) for one in READY}
+    )
+
+
+@routes.get("/lessons/board")
+def lesson_board() -> str:
+    """What a step's board is drawn on, inside the page that edits the step."""
+    g.is_on_wall = True
+    return _page("draft")
+
+
+@routes.get("/lessons/<identifier>")
+def lesson(identifier: str) -> str:
+    services().school.shelf.find(identifier)
+    return render_template(
+        "editor/page.html", identifier=identifier, days=services().settings.lesson_days
+    )
+
+
+@routes.get("/puzzles")
+def all_puzzles() -> str:
+    return render_template("puzzles/page.html", places=puzzles.collection().values())
+
+
+@routes.get("/puzzles/<identifier>")
+def puzzle(identifier: str) -> str:
+    place = puzzles.find(identifier, services().school.shelf)
+    return _page("puzzle", title=place.lesson.steps[place.number - 1].title)
 
 
 @routes.get("/s/<identifier>/embed")

@@ -1,17 +1,16 @@
 """Classes through the API. Tests that take `database_url` run on SQLite and on PostgreSQL."""
 
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from app.classroom import joining, school
-from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS, MAX_WRONG_CODES
+from app.classroom import boards, handouts, joining
+from app.protocol.limits import MAX_INSTRUCTIONS, MAX_PUPIL_NAME, MAX_PUPILS, MAX_WRONG_CODES
 from app.storage.copying import copy_store
 from app.storage.database import Database
 from app.storage.schema import metadata
-from tests.support.classes import SEED, Teacher, turn_to
+from tests.support.classes import SEED, Teacher, check, turn_to
 from tests.support.reference import GLIDER
-from tests.support.stores import STORES, execute
+from tests.support.stores import STORES, execute, install
 
 A_GLIDER = b"bo$2bo$3o!"
 HOUR, DAY = 3600, 86_400
@@ -120,7 +119,7 @@ def test_a_closed_door_and_an_expired_code_keep_out_only_newcomers(site, wait):
 def test_a_class_expires_by_its_own_setting(start, database_url, wait):
     site = start(database_url=database_url, class_days=7, retention_days=1)
     old, used = Teacher(site), Teacher(site)
-    boards = [old.join("Ada"), used.join("Bo")]
+    joined = [old.join("Ada"), used.join("Bo")]
     assert b"7 days" in site.request("/join")[1]
     wait(5 * DAY)
     used.change(open=True)
@@ -129,7 +128,7 @@ def test_a_class_expires_by_its_own_setting(start, database_url, wait):
     start(database_url=database_url, class_days=0).flask.extensions["lifecast"].school.expire()
     assert site.hub.database.classes.find(old.id[:10])  # asking the server would be a use
     site.flask.extensions["lifecast"].school.expire()
-    assert [site.request(f"/api/sessions/{one['id']}")[0] for one in boards] == [404, 200]
+    assert [site.request(f"/api/sessions/{one['id']}")[0] for one in joined] == [404, 200]
     assert execute(database_url, "SELECT name FROM lifecast_pupils") == [("Bo",)]
 
 
@@ -150,9 +149,9 @@ def test_a_handout_keeps_earlier_work_and_is_not_given_twice(site, monkeypatch):
     teachers = teacher.made["watch_id"][:10] + teacher.id[10:]
     assert site.request(f"/api/sessions/{teachers}/restart", b"")[1]["population"] == 5
     assert site.request(f"/api/sessions/{second['id']}/handouts/3", b"")[0] == 404
-    for limit, value in (("MAX_HANDOUTS", 2), ("MAX_HANDOUT_BYTES", 10)):
+    for home, limit, value in ((handouts, "MAX_HANDOUTS", 2), (boards, "MAX_HANDOUT_BYTES", 10)):
         with monkeypatch.context() as patch:
-            patch.setattr(school, limit, value)
+            patch.setattr(home, limit, value)
             assert teacher.ask("POST", "/handouts", step=1)[1]["code"] == "over_limit"
 
 
@@ -205,7 +204,7 @@ def test_bad_requests_name_their_cause(site):
         {"step": 99},
         {"step": 1, "text": "Mine"},
         {"task": {"type": "oscillator", "period": 1}},
-        {"text": "t" * 501},
+        {"text": "t" * (MAX_INSTRUCTIONS + 1)},
         {"task": {"type": "stop-glider"}, "source": teacher.source["id"]},
     ]:
         assert teacher.ask("POST", "/handouts", **handout)[0] == 400
@@ -225,13 +224,21 @@ def test_a_class_is_copied_into_postgresql(start, postgresql):
     assert (teacher.ask("GET"), teacher.join("Ada")) == (before, ada)
 
 
-def test_a_stored_class_still_opens(start, tmp_path):
-    shutil.copy(STORES / "format-2-classes/lifecast.db", tmp_path)
+def test_a_stored_class_opens_whole_and_can_do_all_that_a_new_one_can(start, database_url):
+    install(STORES / "format-2-classes", database_url)
     [board] = json.loads((STORES / "format-2-classes/expected.json").read_text())
-    site = start(class_days=0)
-    state = site.request(f"/api/classes/{board['class']}")[1]
+    site, api = start(database_url=database_url, class_days=0), f"/api/classes/{board['class']}"
+    state = site.request(api)[1]
     [ada] = state["pupils"]
-    assert (ada["name"], ada["work"][1]["score"]) == ("Ada", 1103)
+    assert (ada["name"], ada["work"][1]["score"], state["pace"]) == ("Ada", 1103, "teacher")
     assert state["handouts"][1]["task"] == SEED
+    assert state["handouts"][1]["guide"]["outlines"][0]["area"] == [-1, -1, 3, 3]
+    [slip] = site.request(f"{api}/slips", b"")[1]
     asked = {"code": state["code"], "name": "Ada", "token": "token of Ada"}
-    assert site.request("/api/classes/join", asked)[1]["id"] == board["id"]
+    joined = site.request("/api/classes/join", asked)[1]
+    assert (joined["id"], joined["return_url"]) == (board["id"], slip["return_url"])
+    assert site.client.get(slip["return_url"]).location == f"/s/{board['id']}"
+    check(site, board)
+    assert site.request(f"{api}/handouts", {"step": 2})[0] == 204
+    assert site.request(f"{api}/handouts/2", {"text": "Mended"}, "PATCH")[0] == 204
+    assert b'"Ada",1,"solved"' in site.request(f"{api}/results.csv")[1]

@@ -6,16 +6,10 @@ import re
 
 import pytest
 
-from tests.support.classes import SEED, Teacher, turn_to
+from tests.support.classes import IN_THE_BOX, SEED, Teacher, check, rle, turn_to
 from tests.support.reference import run
 
 STILL = {"type": "still-life", "cells": 8}
-
-
-def check(site, board):
-    status, verdict = site.request(f"/api/sessions/{board['id']}/check", b"")
-    assert status == 200, verdict
-    return verdict
 
 
 @pytest.mark.parametrize(
@@ -48,7 +42,8 @@ def check(site, board):
             [
                 ("b2o$2o$bo!", True, "1,103 generations"),  # the R-pentomino's published lifespan
                 ("3o$bo!", False, "9 generations"),
-                ("bo$3bo$2o2b3o!", False, "7×3"),
+                ("bo$3bo$2o2b3o!", False, "4 cells outside"),
+                ("9$b2o$2o$bo!", False, "5 cells outside"),
             ],
         ),
     ],
@@ -59,7 +54,7 @@ def test_the_engine_checks_a_task(site, task, answers):
     ada = teacher.join("Ada")
     assert "empty" in check(site, ada)["text"]
     for pattern, solved, words in answers:
-        site.command(ada, "load", pattern=pattern)
+        site.command(ada, "load", pattern=IN_THE_BOX + pattern)
         verdict = check(site, ada)
         assert (verdict["solved"], words.lower() in verdict["text"].lower()) == (solved, True)
     [work] = teacher.pupils[0]["work"]
@@ -75,6 +70,7 @@ def test_an_answer_that_has_yet_to_settle_is_told_from_a_wrong_one(site):
         site.command(ada, "load", pattern=pattern)
         verdict = check(site, ada)
         assert re.match(words, verdict["text"]) and not verdict["solved"]
+        assert ("Play it" in verdict["text"]) == (pattern == "10o!")
 
 
 def test_the_best_seed_outlasts_worse_tries(start, database_url):
@@ -84,7 +80,7 @@ def test_the_best_seed_outlasts_worse_tries(start, database_url):
     assert site.request(f"/api/sessions/{ada['id']}/best", b"")[0] == 404
     drawn = []
     for pattern in ("3o$bo!", "b2o$2o$bo!", "2o$o!", "9o!"):
-        site.command(ada, "load", pattern=f"#CXRLE Pos=-1,-1\n{pattern}")
+        site.command(ada, "load", pattern=IN_THE_BOX + pattern)
         drawn.append(site.cells(ada))
         check(site, ada)
     assert site.request(f"/api/sessions/{ada['watch_id']}/best", b"")[0] == 403
@@ -109,7 +105,12 @@ def test_a_glider_counts_as_stopped_just_when_the_reference_says_so(site):
         assert check(site, ada)["solved"] == is_stopped, shift
     assert outcomes == {True, False}
     site.command(ada, "load", pattern="2o$2o!")
-    assert "Leave the glider" in check(site, ada)["text"]
+    assert "has been erased" in check(site, ada)["text"]
+    site.command(ada, "load", pattern=rle(glider | {(-3, -5)}))
+    assert "1 cell too close" in check(site, ada)["text"]
+    site.command(ada, "load", pattern=rle(glider | {(2, 2), (2, 3), (3, 2), (3, 3)}))
+    site.command(ada, "goto", generation=60)
+    assert "no longer in flight" in check(site, ada)["text"]
 
 
 def test_a_pupil_who_switches_on_history_is_judged_by_the_live_cells(site):
@@ -122,7 +123,8 @@ def test_a_pupil_who_switches_on_history_is_judged_by_the_live_cells(site):
 
     teacher.hand_out(task=SEED)
     ada = turn_to(site, ada, 3)
-    site.command(ada, "load", pattern="x = 0, y = 0, rule = LifeHistory\n.2A$2A$.A9$5000B!")
+    marked = "x = 0, y = 0, rule = LifeHistory\n.2A$2A$.A9$5000B!"
+    site.command(ada, "load", pattern=IN_THE_BOX + marked)
     assert check(site, ada)["score"] == 1103
     site.request(f"/api/sessions/{ada['id']}/best", b"")
     assert site.request(f"/api/sessions/{ada['id']}/pattern.rle")[1].endswith(b"\nb2o$2o$bo!\n")
@@ -137,7 +139,8 @@ def test_the_lesson_takes_45_minutes_and_its_notes_answer_its_tasks(site):
     assert len(run(site.cells(teacher.join("Ada")), 20)) == 3 + 4 + 0 + 4 * 3
     for number, (pattern, generations) in answers.items():
         teacher.hand_out(step=number)
-        site.command(ada := teacher.join("Ada"), "paste", pattern=pattern, x=2, y=2)
+        corner = -1 if number == 8 else 2
+        site.command(ada := teacher.join("Ada"), "paste", pattern=pattern, x=corner, y=corner)
         site.command(ada, "goto", generation=generations)
         assert check(site, ada)["solved"], number
     assert len(steps) == number
@@ -148,7 +151,7 @@ def test_results_keep_names_as_text(site):
     names = ["Zoë", 'Bo "B", jr', "=1+1", "+1", "-1", "@A1", "007", "true"]
     boards = list(map(teacher.join, names))
     teacher.hand_out(task=SEED, title="=Seeds")
-    site.command(board := turn_to(site, boards[0], 2), "load", pattern="b2o$2o$bo!")
+    site.command(board := turn_to(site, boards[0], 2), "load", pattern=IN_THE_BOX + "b2o$2o$bo!")
     check(site, board)
     turn_to(site, boards[1], 2)
     rows = list(csv.reader(io.StringIO(teacher.ask("GET", "/results.csv")[1].decode("utf-8-sig"))))

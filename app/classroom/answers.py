@@ -1,0 +1,36 @@
+"""Keeping every answer that a pupil gives, and what they add up to."""
+
+from app.lessons.tasks.kind import Question
+from app.protocol.classes import Verdict
+from app.protocol.errors import Code, RefusalError
+from app.protocol.limits import MAX_ANSWERS
+from app.storage.classes import Transaction
+from app.storage.schema import AnswerRow, WorkRow, now
+
+
+def record(
+    change: Transaction, work: WorkRow, verdict: Verdict, answer: str, is_typed: bool
+) -> None:
+    """A solved task stays solved, and the best score stands, with the seed that earned it."""
+    if work.checks >= MAX_ANSWERS:
+        problem = f"one step may be checked {MAX_ANSWERS:,} times: ask your teacher for help"
+        raise RefusalError(problem, Code.OVER_LIMIT)
+    work = work._replace(checks=work.checks + 1, answer=answer if is_typed else "")
+    if verdict.solved and not work.solved:
+        work = work._replace(solved=True, solved_at=now())
+    if verdict.score is not None and verdict.score >= (work.score or 0):
+        work = work._replace(score=verdict.score, seed=answer)
+    change.replace(work)
+    place = work.class_key, work.pupil, work.handout, work.checks
+    change.add(AnswerRow(*place, now(), answer, verdict.solved, verdict.score))
+    change.added_bytes += len(answer)
+
+
+def mark_again(change: Transaction, handout: int, question: Question) -> None:
+    """Whoever was right all along gets the credit, as of then. Nobody loses any."""
+    for answer in change.answers(handout=handout, solved=False):
+        if question.mark(answer.answer).solved:
+            change.replace(answer._replace(solved=True))
+            [work] = change.work(pupil=answer.pupil, handout=handout)
+            first = min(work.solved_at or answer.given_at, answer.given_at)
+            change.replace(work._replace(solved=True, solved_at=first))

@@ -1,0 +1,1 @@
+"""Steps and their tasks, and the lessons and puzzles that are made of them."""

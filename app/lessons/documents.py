@@ -1,0 +1,130 @@
+"""A lesson as a document: reading one with errors that name the step, and writing its file.
+
+A step that is malformed is refused. One that is only unfinished is kept, with its *problem*.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import msgspec
+import tomli_w
+from msgspec import Meta
+
+from app.lessons.steps import Handout, Step, lack_of, made_ready, rle_of
+from app.lessons.text import counted
+from app.protocol.classes import Request, Title
+from app.protocol.errors import Code, RefusalError, refusal_for
+from app.protocol.limits import MAX_STEPS
+from engine import links
+from engine.errors import LifeError
+from engine.pattern import Pattern
+
+Read: TypeAlias = Callable[[str], Pattern]  # what opens a step's `pattern`
+
+READY = "first-steps", "gliders", "computing"
+_HEADING = "# A Lifecast lesson. Open it under Lessons, at /lessons on any Lifecast server.\n\n"
+
+
+class Lesson(Request):
+    """A lesson, which is its title and its steps."""
+
+    title: Title = ""
+    steps: Annotated[list[Step], Meta(max_length=MAX_STEPS)] = []  # noqa: RUF012
+
+
+_BLANK = Step()
+
+
+@contextmanager
+def naming_step(number: int, title: object) -> Iterator[None]:
+    where = f"step {number}" + (f" ({title[:60]})" if title and isinstance(title, str) else "")
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        raise RefusalError(f"{where}: {str(error).replace('`$.', '`')[:300]}") from None
+    except (RefusalError, LifeError) as error:
+        raise RefusalError(f"{where}: {error}", refusal_for(error).code) from None
+
+
+def lesson_from(fields: object) -> Lesson:
+    """From JSON or TOML that has been decoded."""
+    steps = fields.get("steps") if isinstance(fields, dict) else None
+    if isinstance(steps, list):
+        if len(steps) > MAX_STEPS:
+            raise RefusalError(f"a lesson may have {MAX_STEPS} steps", Code.OVER_LIMIT)
+        for number, step in enumerate(steps, 1):
+            with naming_step(number, isinstance(step, dict) and step.get("title")):
+                msgspec.convert(step, Step)
+    try:
+        return msgspec.convert(fields, Lesson)
+    except msgspec.ValidationError as error:
+        raise RefusalError(f"that is not a lesson: {str(error)[:300]}") from None
+
+
+def read_file(content: bytes) -> Lesson:
+    try:
+        text = content.decode("utf-8-sig")
+        fields = tomllib.loads(text)
+    except (UnicodeError, RecursionError):
+        raise RefusalError("that is not a lesson file: it must be TOML, in UTF-8") from None
+    except ValueError as error:
+        raise RefusalError(f"{_place_of(error, text)}: {str(error)[:300]}") from None
+    if "steps" not in fields:
+        raise RefusalError("that is not a lesson file: it has no [[steps]]")
+    return lesson_from(fields)
+
+
+def _place_of(error: ValueError, text: str) -> str:
+    line = re.search(r"at line (\d+)", str(error))
+    lines = text.split("\n")[: int(line[1]) if line else None]
+    number = sum(one.strip() == "[[steps]]" for one in lines)
+    return f"step {number}" if number else "that is not a lesson file"
+
+
+def file_of(lesson: Lesson) -> bytes:
+    """Each step is written by itself, or short ones would be squeezed onto one line."""
+    parts = [tomli_w.dumps({"title": lesson.title} | ({} if lesson.steps else {"steps": []}))]
+    for step in msgspec.to_builtins(lesson.steps):
+        task = {name: value for name, value in (step["task"] or {}).items() if value is not None}
+        fields = {name: value for name, value in step.items() if value != getattr(_BLANK, name)}
+        fields.pop("task", None)
+        parts.append("[[steps]]\n" + tomli_w.dumps(fields, multiline_strings=True))
+        if task:
+            parts.append(tomli_w.dumps({"steps": {"task": task}}, multiline_strings=True))
+    return (_HEADING + "\n".join(parts)).encode()
+
+
+def given_of(step: Step, read: Read = links.parse) -> Pattern:
+    return read(step.pattern) if step.pattern and step.pattern.strip() else Pattern()
+
+
+def reviewed(step: Step, read: Read) -> tuple[Step, str]:
+    """The step as it is to be kept, and its problem, if any. This is a job.
+
+    A link gives way to its cells, since another server may have another library.
+    """
+    given = given_of(step, read)
+    if step.pattern and step.pattern.startswith(("http://", "https://")):
+        step = msgspec.structs.replace(step, pattern=rle_of(given))
+    return step, lack_of(step.task, given)
+
+
+def step_made_ready(lesson: Lesson, number: int, read: Read) -> tuple[Handout, Pattern]:
+    """This is a job."""
+    if not 1 <= number <= len(lesson.steps):
+        raise RefusalError(f"the lesson has {counted(len(lesson.steps), 'step')}")
+    step = lesson.steps[number - 1]
+    with naming_step(number, step.title):
+        handout, start = made_ready(step, given_of(step, read))
+    handout.step = number
+    return handout, start
+
+
+@cache
+def built_in(folder: str, name: str) -> Lesson:
+    return read_file(Path(__file__).with_name(folder).joinpath(f"{name}.toml").read_bytes())

@@ -1,0 +1,28 @@
+"""The kinds of task. Each is a subclass of `Kind` in a file of its own, which is named here."""
+
+from functools import reduce
+from importlib import import_module
+from operator import or_
+from typing import TYPE_CHECKING, TypeAlias
+
+from app.lessons.tasks.kind import Kind
+
+_FILES = [
+    "still_life",
+    "oscillator",
+    "spaceship",
+    "seed",
+    "stop_glider",
+    "predict",
+    "parent",
+    "change",
+    "lamp",
+    "words",
+    "number",
+    "choice",
+]
+
+if TYPE_CHECKING:
+    Task: TypeAlias = Kind
+else:  # msgspec tells the members of a union apart by their `type`
+    Task = reduce(or_, (import_module(f"{__name__}.{name}").KIND for name in _FILES))

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from app.lessons.tasks.kind import Guide, Question
+from app.lessons.text import one_line
+from app.protocol.classes import Verdict
+from engine.pattern import Pattern
+
+
+class ChoiceTask(Question, tag="choice"):
+    """Answer with one of the `choices`. `answer` counts from 1. With none, it is a poll."""
+
+    choices: Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=10)] = ()
+    answer: Annotated[int, Meta(ge=1, le=10)] | None = None
+
+    def lacks(self, given: Pattern) -> str:
+        if len(set(self._offered) - {""}) < max(len(self.choices), 2):
+            return "give it at least two choices, all different"
+        if (self.answer or 0) > len(self.choices):
+            return f"the right answer must be from 1 to {len(self.choices)}"
+        return ""
+
+    def guide(self, given: Pattern) -> Guide:
+        return Guide(asks="choice", choices=self._offered)
+
+    def mark(self, answer: str) -> Verdict:
+        if answer not in self._offered:
+            return Verdict(False, "Choose one of the answers that are offered.")
+        if self.answer is None:
+            return Verdict(True, "Thank you. You can still change your answer.")
+        if answer == self._offered[self.answer - 1]:
+            return Verdict(True, "Yes! That is right.")
+        return Verdict(False, "Not that one. Use the board to find out, and choose again.")
+
+    @property
+    def _offered(self) -> tuple[str, ...]:
+        return tuple(map(one_line, self.choices))
+
+
+KIND = ChoiceTask

@@ -1,0 +1,118 @@
+"""What becomes of a pupil's board, found quickly enough for a whole class to ask at once.
+
+Most boards thrash about, and end as ash and gliders. `identify` takes a tenth of a second and more
+over one, looking at each generation and then at each object. A verdict needs only to know when it
+settled, and whether anything flew off. So the population alone is followed until it repeats, and
+the board is then compared with its own far future. What that leaves in doubt goes to `identify`.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Final
+
+from app.lessons.tasks.kind import Cell, cells_of
+from app.lessons.tasks.parts import parts_in
+from app.lessons.text import counted
+from app.protocol.limits import MAX_CHECKED_CELLS
+from engine.analysis import Identity, identify
+from engine.errors import LimitError
+from engine.geometry import Rect
+from engine.pattern import Pattern
+from engine.rules import LIFE
+from engine.supervisor import clock, report
+from engine.universes import advance_until, open_universe
+from engine.universes.foresight import HORIZON, foresee, patch_of
+
+_BEAT = 60  # generations, in which all the common oscillators and spaceships repeat
+_FURTHEST, _FAR = 20_000, _BEAT * 2**11
+_MOST_DOUBTFUL = 4  # generations between the population's settling and the board's
+_NO_WINDOW = Rect(2**40, 2**40, 1, 1)
+_GLIDER = "xq4_153"
+
+
+def fate_of(board: Pattern, seconds: float) -> Identity:
+    """Its census may have only the gliders."""
+    started = clock()
+    with suppress(LimitError):
+        if board.rule == LIFE and (found := _as_ash(board, started + seconds / 2)):
+            return found
+    return identify(board, started + seconds - clock())
+
+
+def _as_ash(board: Pattern, deadline: float) -> Identity | None:
+    if (restless := _restless_for(board, deadline)) is None:
+        return None
+    universe = open_universe(board)
+
+    def cells_at(age: int) -> set[Cell]:
+        advance_until(universe, board.generation + age, deadline, "that")
+        if universe.view().population > MAX_CHECKED_CELLS:
+            raise LimitError("that is no ash")
+        return cells_of(Pattern(universe.view().cells()))
+
+    for age in range(restless + 1, restless + 1 + _MOST_DOUBTFUL):
+        universe.restore(board.cells, board.generation)
+        now, later = cells_at(age), cells_at(age + _FAR)
+        staying = later & cells_at(age + _FAR + _BEAT)
+        flying = parts_in(now - staying)
+        if staying <= now and set(flying) <= {"glider"} and flying == parts_in(later - staying):
+            census = {_GLIDER: flying["glider"]} if flying else {}
+            kind: Final = "settles" if now else "dies"
+            return Identity(kind, settles_at=board.generation + age, census=census)
+    return None
+
+
+def _restless_for(board: Pattern, deadline: float) -> int | None:
+    """The last age from which the population does not repeat, if it has one."""
+    patch, populations = patch_of(board.cells, board.rule, _FURTHEST), [board.population]
+    while patch and len(populations) < _FURTHEST and clock() < deadline:
+        report()
+        glimpses, patch = foresee(patch, _NO_WINDOW, 1, HORIZON)
+        if not glimpses:
+            break
+        populations += [population for population, _, _ in glimpses]
+        if populations[-2 * _BEAT :] == populations[-3 * _BEAT : -_BEAT]:
+            ages = reversed(range(len(populations) - _BEAT))
+            restless = (age for age in ages if populations[age] != populations[age + _BEAT])
+            return next(restless, None)
+    return None
+
+
+def live_cells(board: Pattern) -> Pattern:
+    """Without notes or History's marks, which are no part of an answer and may be of any size."""
+    return Pattern(board.counted, board.rule.unmarked(), board.generation)
+
+
+def from_the_start(board: Pattern) -> Pattern:
+    return replace(live_cells(board), generation=0)
+
+
+def lifespan(found: Identity, board: Pattern) -> int:
+    return 0 if found.settles_at is None else found.settles_at - board.generation
+
+
+def leaves_a_ship(found: Identity) -> bool:
+    return any(code.startswith("xq") for code in found.census or ())
+
+
+def describe(found: Identity, board: Pattern) -> str:
+    named = f": the {found.name}." if found.name else "."
+    wait = counted(lifespan(found, board), "generation")
+    match found.kind:
+        case "still-life" if found.census:
+            return f"Those are {sum(found.census.values())} separate still lifes."
+        case "still-life":
+            return f"That is a still life of {board.population:,} cells{named}"
+        case "oscillator":
+            return f"That is an oscillator of period {found.period}{named}"
+        case "spaceship":
+            return f"That is a spaceship{named}"
+        case "dies":
+            return f"That dies out after {wait}."
+        case "settles" if not lifespan(found, board):
+            return "Those are several things going different ways."
+        case "settles":
+            return f"That is still changing, and settles into something else after {wait}."
+        case "growing":
+            return "That grows for ever."
+    return "That keeps changing for too long to tell."

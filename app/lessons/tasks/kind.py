@@ -1,0 +1,97 @@
+"""What every kind of task has: words, rules to show, a board to start from, and a judge.
+
+The *given* board is the one that the step's author drew. A kind may hand it to pupils as it is, or
+only show it to them. A field named `answer` never reaches a pupil.
+"""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar, Literal, NamedTuple, TypeAlias
+
+from msgspec import Meta, Struct
+
+from app.protocol.classes import Verdict
+from engine.geometry import Rect
+from engine.pattern import Pattern
+
+Cell: TypeAlias = tuple[int, int]
+Place: TypeAlias = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+Side: TypeAlias = Annotated[int, Meta(ge=1, le=10_000)]
+Area: TypeAlias = Annotated[tuple[Place, Place, Side, Side], Meta(description="[x, y, w, h]")]
+# Which board is judged: the present one, that of the last drawing, or that of generation 0.
+Moment: TypeAlias = Literal["now", "drawn", "start"]
+
+EMPTY = "The board is empty. Draw something first."
+
+
+class Outline(Struct):
+    label: str
+    area: Area
+
+
+class Part(Struct):
+    name: str
+    count: int
+    pattern: str
+
+
+class Guide(Struct):
+    """All that a page needs to show a task of any kind. `marks` are cells to draw a ring round."""
+
+    rules: list[str] = []
+    outlines: list[Outline] = []
+    marks: list[Cell] = []
+    parts: list[Part] = []
+    asks: Literal["board", "words", "number", "choice"] = "board"
+    choices: tuple[str, ...] = ()
+    moment: Moment = "now"
+    view: Area | None = None
+
+
+class Attempt(NamedTuple):
+    given: Pattern
+    board: Pattern
+    seconds: float
+
+
+class Kind(Struct, forbid_unknown_fields=True):
+    moment: ClassVar[Moment] = "now"
+    uses_given: ClassVar[bool] = False  # to judge by, so it must be small
+    brings_board: ClassVar[bool] = False
+    is_scored: ClassVar[bool] = False  # in generations, of which a pupil's best is kept
+
+    def words(self) -> tuple[str, str]:
+        """A title and instructions, for a step that has none of its own."""
+        raise NotImplementedError
+
+    def lacks(self, given: Pattern) -> str:
+        """Why it cannot be set yet, if it cannot."""
+        return ""
+
+    def start(self, given: Pattern) -> Pattern:
+        return given
+
+    def guide(self, given: Pattern) -> Guide:
+        raise NotImplementedError
+
+    def judge(self, attempt: Attempt) -> Verdict:
+        raise NotImplementedError
+
+
+class Question(Kind):
+    """It is answered by typing or choosing. The board is there to experiment on."""
+
+    def words(self) -> tuple[str, str]:
+        return "A question", ""
+
+    def mark(self, answer: str) -> Verdict:
+        """In place of `judge`."""
+        raise NotImplementedError
+
+
+def cells_of(pattern: Pattern) -> set[Cell]:
+    return {(x, y) for x, y in pattern.to_points().tolist()}
+
+
+def count_outside(area: Area, cells: Iterable[Cell]) -> int:
+    rect = Rect(*area)
+    return sum(not rect.holds(*cell) for cell in cells)

@@ -1,0 +1,38 @@
+"""What the tasks have in common that ask for one kind of object."""
+
+from app.lessons.tasks.fate import describe, fate_of, lifespan
+from app.lessons.tasks.kind import EMPTY, Attempt, Kind
+from app.lessons.text import counted
+from app.protocol.classes import Verdict
+from engine.analysis import Identity, identify
+from engine.pattern import Pattern
+from engine.universes import advance
+
+
+class Making(Kind):
+    def may_be_wanted(self, board: Pattern) -> bool:
+        """A quick test, which spares identifying most boards that are not."""
+        raise NotImplementedError
+
+    def is_wanted(self, found: Identity, board: Pattern) -> bool:
+        raise NotImplementedError
+
+    def advice(self, found: Identity, board: Pattern) -> str:
+        """For a board that neither is nor becomes what is wanted."""
+        raise NotImplementedError
+
+    def judge(self, attempt: Attempt) -> Verdict:
+        _, board, seconds = attempt
+        if not board.population:
+            return Verdict(False, EMPTY)
+        found = fate_of(board, seconds)
+        if self.is_wanted(found, board):
+            return Verdict(True, f"Yes! {describe(found, board)}", cost=board.population)
+        if found.kind == "settles" and (wait := lifespan(found, board)):
+            settled = advance(board, wait)
+            if self.may_be_wanted(settled) and self.is_wanted(identify(settled, 1), settled):
+                soon = f"it will be right after {counted(wait, 'generation')}"
+                advice = "Play it, and check again."
+                return Verdict(False, f"Nearly! That is still changing, but {soon}. {advice}")
+        advice = "Try something smaller." if found.kind == "unknown" else self.advice(found, board)
+        return Verdict(False, f"Not yet. {describe(found, board)} {advice}")

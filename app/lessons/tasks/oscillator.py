@@ -1,0 +1,33 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from app.lessons.tasks.kind import Guide
+from app.lessons.tasks.making import Making
+from engine.analysis import Identity
+from engine.pattern import Pattern
+from engine.universes import advance
+
+
+class OscillatorTask(Making, tag="oscillator"):
+    """Make an oscillator of this period."""
+
+    period: Annotated[int, Meta(ge=2, le=1000)]
+
+    def words(self) -> tuple[str, str]:
+        return f"Make an oscillator of period {self.period}", "Find a shape that repeats."
+
+    def guide(self, given: Pattern) -> Guide:
+        return Guide([f"It comes back to the same place after {self.period} steps, no sooner."])
+
+    def may_be_wanted(self, board: Pattern) -> bool:
+        return advance(board, self.period).same_cells(board)
+
+    def is_wanted(self, found: Identity, board: Pattern) -> bool:
+        return found.kind == "oscillator" and found.period == self.period
+
+    def advice(self, found: Identity, board: Pattern) -> str:
+        return f"You need period {self.period}, so try another shape."
+
+
+KIND = OscillatorTask

@@ -1,0 +1,32 @@
+from app.lessons.tasks.fate import leaves_a_ship
+from app.lessons.tasks.kind import Guide
+from app.lessons.tasks.making import Making
+from engine.analysis import Identity
+from engine.pattern import Pattern
+from engine.universes import advance
+
+_LONG_ENOUGH = 60 * 2**6  # generations, for a spaceship to have left and for ash to be as it was
+
+
+class SpaceshipTask(Making, tag="spaceship"):
+    """Make any spaceship."""
+
+    def words(self) -> tuple[str, str]:
+        return "Make a spaceship", "Find a shape that comes back, but in a different place."
+
+    def guide(self, given: Pattern) -> Guide:
+        return Guide(["Everything on the board must travel together."])
+
+    def may_be_wanted(self, board: Pattern) -> bool:
+        return not (board & advance(board, _LONG_ENOUGH)).population
+
+    def is_wanted(self, found: Identity, board: Pattern) -> bool:
+        return found.kind == "spaceship"
+
+    def advice(self, found: Identity, board: Pattern) -> str:
+        if leaves_a_ship(found):
+            return "A spaceship flies out of it. Find that, and erase everything else."
+        return "Try another shape."
+
+
+KIND = SpaceshipTask
