@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.classes import Teacher
+from tests.support.classes import IN_THE_BOX, Teacher
 from tests.support.page import PHONE
 from tests.support.server import LIFECAST, Server
 
@@ -159,7 +159,7 @@ def test_a_whole_lesson(visit, join, tmp_path):
 def test_a_teacher_finds_the_way_back_to_the_wall(visit, server):
     taught = Teacher(server)
     taught.hand_out(step=8)
-    server.command(ada := taught.join("Ada"), "load", pattern="3o$bo!")
+    server.command(ada := taught.join("Ada"), "load", pattern=IN_THE_BOX + "3o$bo!")
     server.request(f"/api/sessions/{ada['id']}/check", b"")
     taught.join("ada")
 

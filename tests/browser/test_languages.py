@@ -26,9 +26,10 @@ app.cli.main()"""
 NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gallery, #apgcode,
     #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
-    #machine-caption, #task-title, #task-text, #task-choice, #lesson button > span, #notes p,
+    #machine-caption, #task-title, #task-text, #task-rules, #task-choice, #lesson-title,
+    #lesson button > span, #notes p, #progress-steps span, #return-address,
     #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
-    #program-text"""
+    #program-text, .written"""
 NAMES = re.compile(
     r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
 )

@@ -82,6 +82,7 @@ trackRecent(app);
 viewport.showLinkedView(); // only now are the controls there, which it must keep clear of
 
 features.whenNeeded("tour", () => setup.role === "tour");
+features.whenNeeded("classroom/overlay", () => setup.inClass && setup.role !== "pupil");
 features.whenNeeded("palette", () => session.status.get().palette);
 features.whenNeeded("icons", () => session.status.get().icons);
 features.whenNeeded("notes/labels", () => session.labels.get().labels.length);

@@ -19,8 +19,8 @@ export function permissionsFor({ role, inClass }, { level, isPresenting, hasTask
   return {
     /** Change the board, and run it. */
     edit: level === "edit",
-    /** Go beyond the basics, which are all that the tour, an embed and a replay have. */
-    explore: role !== "tour" && role !== "embed" && !isReplaying,
+    /** Go beyond the basics, which are all that the tour, a puzzle, an embed and a replay have. */
+    explore: !["tour", "embed", "puzzle"].includes(role) && !isReplaying,
     /** Go to other boards, and keep a list of them. */
     leave: isUsualPage,
     /** Bring others to this board, or copy it. */

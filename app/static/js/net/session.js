@@ -11,12 +11,12 @@ import { shutOutOf } from "./keyring.js";
 import { isStroke, Outbox } from "./outbox.js";
 import { permissionsFor } from "./permissions.js";
 import { isPresenting } from "./presenting.js";
-import { onlyLooks, scratchQuery } from "./scratch.js";
+import { isStaged, onlyLooks, scratchQuery } from "./scratch.js";
 import { safeguardStrokes } from "./unsent.js";
 
 /**
  * @typedef {object} Setup What the server wrote into the page.
- * @property {"welcome" | "pattern" | "session" | "embed" | "tour" | "pupil" | "teacher"} role
+ * @property {"welcome" | "pattern" | "session" | "embed" | "tour" | "pupil" | "teacher" | "puzzle" | "draft"} role
  * @property {string} root
  * @property {string | null} id
  * @property {string | null} watchId
@@ -105,7 +105,7 @@ export class Session extends Feed {
 
   /** Whether what is drawn while cut off can be added later. The tour's board goes with its socket. */
   get keepsStrokes() {
-    return this.can("edit") && this.setup.role !== "tour";
+    return this.can("edit") && !isStaged(this.setup.role);
   }
 
   /** Whether there is anything for Pause to stop. */

@@ -3,8 +3,10 @@
 
 import { describeTime } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
-import { classes, fatesOf, keyOf } from "../../net/keyring.js";
+import { requestJson } from "../../net/http.js";
+import { classes, exchangeKeys, fatesOf, keepClass, keyOf } from "../../net/keyring.js";
 import { all, bind, bindList } from "../page/dom.js";
+import { goOnce } from "./leaving.js";
 
 const LONGEST_NAME = 20;
 
@@ -44,3 +46,13 @@ export function drawClasses(id, root) {
     relist();
   };
 }
+
+/** @type {(root: string, origin: () => Promise<{source?: string, lesson?: string}>) => Promise<void>} */
+export const goToNewClass = (root, origin) =>
+  goOnce(async () => {
+    const body = JSON.stringify(await origin());
+    const { id, title } = await requestJson(`${root}api/classes`, { method: "POST", body });
+    const isKept = keepClass(id, title);
+    await exchangeKeys(root);
+    return `${root}class/${isKept ? keyOf(id) : id}#new`;
+  });

@@ -515,6 +515,14 @@ export const COMMANDS = {
     link: { path: "learn", target: "_blank" },
     places: ["find"],
   },
+  puzzles: {
+    name: t("Puzzles"),
+    words: t("game challenge solve"),
+    icon: ICONS.build,
+    link: { path: "puzzles", target: "_blank" },
+    places: ["find"],
+    needs: ["leave"],
+  },
 
   // Making
   stencil: {
@@ -740,6 +748,14 @@ export const COMMANDS = {
     needs: ["edit", "share"],
     once: true,
     run: actions.gather,
+  },
+  lessons: {
+    name: t("Lessons"),
+    words: t("teacher teach class homework unit worksheet"),
+    icon: ICONS.learn,
+    link: { path: "lessons" },
+    places: ["keep"],
+    needs: ["leave", "secrets"],
   },
   join: {
     name: t("Join a class"),

@@ -7,13 +7,13 @@ import { sentence } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { randomToken } from "../../net/outbox.js";
 import { attempt, remembered } from "../../net/storage.js";
-import { pupilsHere } from "../classroom/fates.js";
+import { notePupilHere, pupilsHere } from "../classroom/fates.js";
 import { bind, bindField, byId } from "../page/dom.js";
 
-const [MOST_TRIES, MOST_PUPILS] = [8, 250];
+const MOST_TRIES = 8;
 const PASSING = ["busy", "restarting", "storage_failed"];
 
-const { root = "/", codeLength } = document.body.dataset;
+const { root = "/", codeLength, returnLength } = document.body.dataset;
 const code = new Value(
   byId("code", HTMLInputElement).value || (new URLSearchParams(location.search).get("code") ?? ""),
 );
@@ -24,7 +24,10 @@ attempt(() => localStorage.removeItem("lifecast.pupil")); // where earlier relea
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
-const hasWholeCode = () => code.get().replace(/[^a-z0-9]/gi, "").length === Number(codeLength);
+const letters = () => code.get().replace(/[^a-z0-9]/gi, "").length;
+const hasWholeCode = () => letters() === Number(codeLength);
+/** A return code says who they are. */
+const isReturning = () => letters() === Number(returnLength);
 /** Two pupils may take turns at one computer, so the name is part of it. */
 const token = () => `${device.get()} ${name.get().toLowerCase().replace(/\s/g, "")}`;
 
@@ -52,8 +55,8 @@ async function join(event) {
     const earlier = pupilsHere.get();
     const asked = { code: code.get(), name: name.get(), token: token(), earlier };
     const { id } = await ask(JSON.stringify(asked));
-    pupilsHere.set([...new Set([id, ...earlier])].slice(0, MOST_PUPILS));
-    typed.set(name.get().trim()); // their page says if it became another
+    notePupilHere(id);
+    typed.set(isReturning() ? "" : name.get().trim()); // their page says if it became another
     name.set("");
     location.assign(`${root}s/${id}`);
   } catch (error) {
@@ -64,11 +67,13 @@ async function join(event) {
 
 bindField("code", code);
 bindField("name", name);
+bind("name", () => ({ disabled: isReturning() }));
+bind("name-label", () => ({ hidden: isReturning() }));
 bind("problem", () => problem.get());
 bind("join", () => ({ disabled: isJoining.get() }));
 byId("join-form", HTMLFormElement).addEventListener("submit", join);
 byId("code").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || name.get()) return;
+  if (event.key !== "Enter" || name.get() || isReturning()) return;
   event.preventDefault();
   byId("name").focus();
 });

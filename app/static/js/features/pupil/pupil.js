@@ -2,55 +2,92 @@
 /** @import {App} from "../../main.js" */
 /** @import {Brief, Work} from "../classroom/work.js" */
 
-import { around } from "../../core/geometry.js";
+import { describeTime } from "../../core/numbers.js";
 import { pause } from "../../core/timing.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
+import { jsonOf } from "../../net/http.js";
 import { fatesOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
-import { PUPILS_FATES } from "../classroom/fates.js";
-import { bindHandouts, resultOf } from "../classroom/work.js";
-import { bind, bindList, draw } from "../page/dom.js";
-import { insistOn } from "../page/panels.js";
+import { showCard } from "../classroom/card.js";
+import { notePupilHere, PUPILS_FATES } from "../classroom/fates.js";
+import { bindHandouts, openNumbers, resultOf, spaced } from "../classroom/work.js";
+import { copySecret } from "../page/clipboard.js";
+import { bind, bindList, draw, saying } from "../page/dom.js";
+import { insistOn, show } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
-import { isJudgedAsDrawn, offerCheck } from "./check.js";
 
-/** @typedef {{name: string, handout: number, handouts: Brief[], work: Work[], shown: string | null}} News */
+/**
+ * @typedef {object} News
+ * @property {string} name
+ * @property {number} handout
+ * @property {Brief[]} handouts
+ * @property {Work[]} work
+ * @property {"teacher" | "pupil"} pace
+ * @property {number | null} due_at
+ * @property {string | null} return_code
+ * @property {string | null} shown the teacher's board, during a call for attention
+ */
 
 const TRY_AGAIN_AFTER = 3000;
-const ORIGIN = { x: 0n, y: 0n };
-const [GLIDERS_WAY, MARGIN] = [10, 6]; // cells
-const ROOMY = 32; // CSS pixels a cell
+
+/** @type {(news: News | null, handout?: number) => Work | undefined} */
+const workOn = (news, handout = news?.handout) => news?.work.find((one) => one.handout === handout);
 
 /** @param {App} app */
 export function setUp(app) {
-  const { session, stage, viewport } = app;
+  const { session, viewport } = app;
   const { root } = session.setup;
   const news = new Value(/** @type {News | null} */ (null));
   /** The handout that we are on our way to. */
   const bound = new Value(/** @type {number | null} */ (null));
   const whyGone = new Value("");
   const isGone = derived(() => session.level.get() === "none");
-  const handouts = () => news.get()?.handouts ?? [];
-  const task = () => handouts()[(news.get()?.handout ?? 0) - 1]?.task ?? null;
-  /** The teacher's board, during a call for attention. */
+  const [here, opened] = [
+    () => news.get()?.handout ?? 0,
+    () => openNumbers(news.get()?.handouts ?? []),
+  ];
+  const brief = derived(() => news.get()?.handouts[here() - 1] ?? null);
   const shown = derived(() => news.get()?.shown ?? null);
   const typed = remembered("typedName", "", { perTab: true });
   let calledSoFar = typed.get();
   typed.set("");
-  /** @type {number | undefined} */
-  let framedRun;
+
+  const { answer } = showCard(app, brief, {
+    judge: (answer) =>
+      session.api
+        .job(t("Checking…"), "check", { method: "POST", body: JSON.stringify({ answer }) })
+        .then(jsonOf),
+    restart: () => session.api.upload("POST", "restart", ""),
+    onward() {
+      const next = news.get()?.pace === "pupil" && opened().find((number) => number > here());
+      return next ? () => turnTo(next) : null;
+    },
+    async lastDrawnAt() {
+      const { start, edits } = await session.api.call("history");
+      const now = session.frame.get()?.generation ?? start;
+      return String([start, ...edits].findLast((generation) => generation <= now) ?? start);
+    },
+  });
 
   /** @param {News} latest */
   function hear(latest) {
-    const [before, newest] = [news.get(), latest.handouts.length];
+    const before = news.get();
     news.set(latest);
     noteName(latest.name);
-    if (!before) viewport.keepInView(app.camera.visible());
-    frameTask();
-    stage.redraw();
-    const isNew = newest > (before?.handouts.length ?? newest);
-    if (isNew || !latest.work.some((work) => work.handout === newest)) turnTo(newest);
+    if (before) noteComments(before, latest);
+    else arrive(latest);
+    const newest = opened().at(-1) ?? 1;
+    const isNew = newest > (before?.handouts.length ?? newest) || !workOn(latest, newest);
+    if (latest.pace === "teacher" && (isNew || brief.get()?.withdrawn)) turnTo(newest);
+    else if (brief.get()?.withdrawn) turnTo(opened().find((number) => number > here()) ?? newest);
+  }
+
+  /** @param {News} first */
+  function arrive(first) {
+    viewport.keepInView(app.camera.visible());
+    answer.set(workOn(first)?.answer ?? "");
+    notePupilHere(session.setup.id ?? "");
   }
 
   /** It may not be the one that they typed, as when the teacher has changed it. */
@@ -60,14 +97,11 @@ export function setUp(app) {
     calledSoFar = name;
   }
 
-  /** Once a run, shows the box that a seed goes in, or the way that the glider will take. */
-  function frameTask() {
-    const { run } = session.status.get();
-    if (!news.get() || !session.frame.get() || run === framedRun) return;
-    framedRun = run;
-    if (!isJudgedAsDrawn(task()) || session.frame.get()?.generation) return;
-    const side = BigInt((task()?.box ?? GLIDERS_WAY) + MARGIN);
-    viewport.lookAt(around(ORIGIN, side, side), { fill: 1, largest: ROOMY });
+  /** @type {(before: News, latest: News) => void} */
+  function noteComments(before, latest) {
+    for (const { handout, comment } of latest.work)
+      if (comment && comment !== workOn(before, handout)?.comment)
+        session.notify(t("Your teacher says: {comment}", { comment }));
   }
 
   /** @param {number} handout */
@@ -75,7 +109,7 @@ export function setUp(app) {
     const isUnderWay = bound.get() !== null;
     bound.set(handout);
     if (isUnderWay) return;
-    while (!isGone.get()) {
+    while (!isGone.get() && opened().includes(bound.get() ?? 0)) {
       const asked = bound.get();
       const state = await session.api
         .call(`handouts/${asked}`, { method: "POST" })
@@ -85,10 +119,12 @@ export function setUp(app) {
         });
       if (state && asked === bound.get()) return location.replace(`${root}s/${state.id}`);
     }
+    bound.set(null);
   }
 
-  effect(() => drawTask(news.get(), bound.get() !== null));
-  bindHandouts("task-choice", handouts, () => bound.get() ?? news.get()?.handout ?? 0, turnTo);
+  effect(() => drawStanding(news.get(), bound.get() !== null));
+  const options = () => opened().map((number) => optionFor(news.get(), number));
+  bindHandouts("task-choice", options, () => bound.get() ?? here(), turnTo);
   bindList("shown", () => {
     const board = shown.get();
     return board ? [[board, { "&": { src: `${root}s/${board}/embed` } }]] : [];
@@ -98,37 +134,45 @@ export function setUp(app) {
   insistOn("gone", () => isGone.get());
 
   session.on("class", hear);
-  session.frame.onChange(frameTask);
   shown.onChange((board) => board || session.sendAgain());
   isGone.onChange(async () => {
     news.set(null);
     const [fate] = await fatesOf(root, [session.setup.id ?? ""]);
     whyGone.set(PUPILS_FATES[fate] ?? t("Ask your teacher what has become of it."));
   });
-  offerCheck(app, task);
-  onPress("task-restart", () => session.api.upload("POST", "restart", ""));
   onPress("task-best", () => session.api.upload("POST", "best", ""));
-  onPress("task-latest", () => turnTo(handouts().length));
-  stage.layers.add(() => {
-    const side = BigInt(task()?.box ?? 0);
-    if (side) stage.outline(around(ORIGIN, side, side), { dashed: true, wash: 0.08 });
-  });
+  onPress("task-latest", () => turnTo(opened().at(-1) ?? 1));
+  onPress("pupil-name", () => show("return"));
+  onPress("return-copy", () =>
+    copySecret(`${location.origin}${root}back/${news.get()?.return_code}`),
+  );
+  draw("return-address", `${location.host}${root}join`);
+}
+
+/** @type {(news: News | null, number: number) => [number, string]} */
+function optionFor(news, number) {
+  const work = workOn(news, number);
+  const title = `${work?.solved ? "✓ " : ""}${number}. ${news?.handouts[number - 1].title}`;
+  return [number, work?.comment ? t("{title} (with a comment)", { title }) : title];
 }
 
 /** @type {(news: News | null, isLeaving: boolean) => void} */
-function drawTask(news, isLeaving) {
-  if (!news) return draw("task", { hidden: true });
-  const { name, handout, handouts, work } = news;
-  const [brief, mine] = [handouts[handout - 1], work.find((one) => one.handout === handout)];
-  draw("task", { hidden: false, classes: { checked: brief.task } });
-  draw("task-title", brief.title);
-  draw("task-text", brief.text);
+function drawStanding(news, isLeaving) {
+  if (!news) return;
+  const { name, handout, handouts, pace, due_at, return_code } = news;
+  const [mine, newest] = [workOn(news), openNumbers(handouts).at(-1) ?? 1];
+  const told = [
+    mine?.comment && t("Your teacher says: {comment}", { comment: mine.comment }),
+    mine?.is_outdated && t("Your teacher has corrected this board. Press Start again to get it."),
+  ];
+  draw("task-news", saying(told.filter(Boolean).join("\n")));
   draw("task-result", resultOf(mine));
-  draw("pupil-name", name);
-  draw("task-check", { hidden: !brief.task });
+  draw("task-due", saying(due_at ? t("Due {when}", { when: describeTime(1000 * due_at) }) : ""));
+  draw("pupil-name", { hidden: !return_code, textContent: t("{name}: my way back", { name }) });
+  draw("return-code", spaced(return_code ?? ""));
   draw("task-best", { hidden: !mine?.score });
   draw("task-latest", {
-    hidden: handout === handouts.length || isLeaving,
-    textContent: t("Back to the class: {title}", { title: handouts[handouts.length - 1].title }),
+    hidden: pace === "pupil" || handout === newest || isLeaving,
+    textContent: t("Back to the class: {title}", { title: handouts[newest - 1].title }),
   });
 }

@@ -7,14 +7,18 @@ import { request } from "../../net/http.js";
 import { keyOf } from "../../net/keyring.js";
 import { Socket } from "../../net/socket.js";
 import { remembered } from "../../net/storage.js";
+import { openNumbers } from "../classroom/work.js";
 
 /**
+ * @typedef {Brief & {notes: string, minutes: number}} Handout
+ *
  * @typedef {object} Pupil
  * @property {number} number
  * @property {string} name
  * @property {string} shown_name
  * @property {"here" | "idle" | "away"} presence
  * @property {number | null} at_handout
+ * @property {number} place the handout that they are at, or would come back to
  * @property {string} watch_id of their latest board
  * @property {Work[]} work
  *
@@ -27,11 +31,16 @@ import { remembered } from "../../net/storage.js";
  * @property {boolean} open
  * @property {boolean} attention
  * @property {string} watch_id of the teacher's board
- * @property {Brief[]} handouts
+ * @property {"teacher" | "pupil"} pace
+ * @property {number | null} due_at
+ * @property {Handout[]} handouts
  * @property {Pupil[]} pupils
  *
  * @typedef {{watch_id: string, generation: string, population: string, width: number, bits: string}} Miniature
  */
+
+/** In place of a handout's number: whichever each pupil is at. */
+export const WHEREVER = -1;
 
 /** @type {Outline} */
 export const UNHEARD = {
@@ -42,6 +51,8 @@ export const UNHEARD = {
   expires_at: null,
   open: true,
   attention: false,
+  pace: "teacher",
+  due_at: null,
   watch_id: "",
   handouts: [],
   pupils: [],
@@ -55,6 +66,7 @@ export class TaughtClass {
   /** The latest of each board, by its watch ID. */
   miniatures = new Value(/** @type {Map<string, Miniature>} */ (new Map()));
   hidesNames = remembered("hidesNames", false, { perTab: true });
+  layout = remembered("layout", "boards", { perTab: true });
   socket = new Socket((data) => this.#receive(JSON.parse(String(data))));
   #seen = 0;
 
@@ -70,7 +82,7 @@ export class TaughtClass {
     this.socket.connect(() => `${location.origin.replace("http", "ws")}${root}class/${id}/socket`);
   }
 
-  /** @returns {Brief | undefined} the one that is viewed */
+  /** @returns {Handout | undefined} the one that is viewed */
   get handout() {
     return this.outline.get().handouts[this.viewed.get() - 1];
   }
@@ -97,7 +109,8 @@ export class TaughtClass {
 
   /** @param {Pupil} pupil */
   workOf(pupil) {
-    return pupil.work.find((work) => work.handout === this.viewed.get());
+    const number = this.viewed.get() === WHEREVER ? pupil.place : this.viewed.get();
+    return pupil.work.find((work) => work.handout === number);
   }
 
   /** The class's secret owns each of its boards. */
@@ -114,9 +127,9 @@ export class TaughtClass {
   /** @param {any} message */
   #receive(message) {
     if (message.type === "class") {
-      const isNew = message.handouts.length !== this.outline.get().handouts.length;
+      const [before, latest] = [this.outline.get(), message].map(usualView);
       this.outline.set(message);
-      if (isNew) this.viewed.set(message.handouts.length);
+      if (latest !== before) this.viewed.set(latest);
     } else if (message.type === "miniatures") {
       this.#seen = message.number;
       const latest = new Map(this.miniatures.get());
@@ -130,3 +143,7 @@ export class TaughtClass {
     this.socket.send({ seen: this.#seen, handout: this.viewed.get() });
   }
 }
+
+/** @type {(outline: Outline) => number} */
+const usualView = ({ pace, handouts }) =>
+  pace === "pupil" ? WHEREVER : (openNumbers(handouts).at(-1) ?? 0);

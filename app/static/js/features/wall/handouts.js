@@ -1,12 +1,18 @@
-/** Handing out: the ready lesson's steps, or the teacher's own board and task. */
+/** Handing out the lesson's steps or one of the teacher's own, and correcting what was handed out. */
+/** @import {Step} from "../step/library.js" */
 /** @import {TaughtClass} from "./class.js" */
 
-import { derived, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
-import { all, bind, bindField, byId, draw, passFocus, saying } from "../page/dom.js";
-import { close } from "../page/panels.js";
-import { onPress, onSubmit } from "../page/presses.js";
+import { derived, Latest, Value } from "../../core/value.js";
+import { t, tn } from "../../core/words.js";
+import { jsonOf } from "../../net/http.js";
+import { all, bind, bindField, bindList, draw, passFocus, saying } from "../page/dom.js";
+import { close, closeSheets, isOpen, showAsWell } from "../page/panels.js";
+import { isSecondClick, onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
+import { bindStepForm } from "../step/form.js";
+import { BLANK } from "../step/library.js";
+
+/** @typedef {(...handouts: object[]) => Promise<void>} HandOut */
 
 // A double click must not hand out the step after the next as well.
 const REST = 800;
@@ -15,14 +21,15 @@ const REST = 800;
 export function offerHandouts(taught) {
   let isBusy = false;
 
-  /** @param {object} handout */
-  async function handOut(handout) {
+  /** @type {HandOut} */
+  async function handOut(...handouts) {
     if (isBusy) return;
     isBusy = true;
     try {
-      const after = taught.outline.get().handouts.length;
-      await taught.ask("POST", "/handouts", { ...handout, after });
-      close("handout");
+      const before = taught.outline.get().handouts.length;
+      for (const [at, handout] of handouts.entries())
+        await taught.ask("POST", "/handouts", { ...handout, after: before + at });
+      closeSheets();
       toast(t("Handed out. Earlier work is kept."));
     } finally {
       setTimeout(() => {
@@ -35,17 +42,39 @@ export function offerHandouts(taught) {
   offerOwn(taught, handOut);
 }
 
-/** @type {(taught: TaughtClass, handOut: (handout: object) => unknown) => void} */
+/** @type {(taught: TaughtClass, handOut: HandOut) => void} */
 function offerLesson(taught, handOut) {
-  const steps = all("#lesson button");
+  const lesson = new Value({ title: "", steps: /** @type {Step[]} */ ([]) });
+  const steps = () => lesson.get().steps;
   const given = () => taught.outline.get().handouts.flatMap(({ step }) => step ?? []);
   const next = derived(() => (given().at(-1) ?? 0) + 1);
-  const nextTitle = () => steps[next.get() - 1]?.dataset.title;
+  const nextTitle = () => steps()[next.get() - 1]?.title;
+  const rest = () => steps().flatMap((_, at) => (given().includes(at + 1) ? [] : { step: at + 1 }));
 
-  for (const [at, button] of steps.entries()) {
-    onPress(button, () => handOut({ step: at + 1 }));
-    bind(button, () => ({ classes: { given: given().includes(at + 1) } }));
-  }
+  const reading = new Latest();
+  derived(() => taught.socket.isOpen && !steps().length).onChange(
+    (isWanted) =>
+      isWanted &&
+      reading.run(
+        () => taught.ask("GET", "/lesson").then(jsonOf),
+        (found) => lesson.set(found),
+      ),
+  );
+  bind("lesson-title", () => lesson.get().title);
+  bindList("lesson", () =>
+    steps().map(({ title, minutes }, at) => {
+      const onclick = (/** @type {MouseEvent} */ click) =>
+        isSecondClick(click) || handOut({ step: at + 1 });
+      const notes = [
+        given().includes(at + 1) && `✓ ${t("Given")}`,
+        minutes && t("{minutes} min", { minutes }),
+      ];
+      return [at, { button: { onclick }, span: title, small: notes.filter(Boolean).join(" · ") }];
+    }),
+  );
+  bind("open-rest", () => ({ hidden: taught.outline.get().pace !== "pupil" || !rest().length }));
+  onPress("open-rest", () => handOut(...rest()));
+
   next.onChange(() => nextTitle() || passFocus("next-step", "viewed"));
   bind("next-step", () => {
     const title = nextTitle();
@@ -55,33 +84,70 @@ function offerLesson(taught, handOut) {
   });
   onPress("next-step", () => handOut({ step: next.get() }));
 
-  bind("notes", () => ({ hidden: !taught.handout?.step }));
-  for (const [at, note] of all("#notes p").entries())
-    bind(note, () => ({ hidden: taught.handout?.step !== at + 1 }));
+  const notes = derived(() => {
+    const { handout } = taught;
+    const { minutes = 0, notes = "" } =
+      (handout?.notes ? handout : steps()[(handout?.step ?? 0) - 1]) ?? {};
+    return `${minutes ? tn("About {count} minute.", "About {count} minutes.", minutes) : ""} ${notes}`.trim();
+  });
+  bind("notes", () => ({ hidden: !notes.get() }));
+  bind(all("#notes p")[0], () => notes.get());
   // The next step's answers must not appear on a projector by themselves.
   taught.viewed.onChange(() => draw("notes", { open: false }));
 }
 
-/** @type {(taught: TaughtClass, handOut: (handout: object) => unknown) => void} */
+/** @type {(taught: TaughtClass, handOut: HandOut) => void} */
 function offerOwn(taught, handOut) {
-  const form = byId("handout-form", HTMLFormElement);
-  const [task, start] = [new Value(""), new Value("mine")];
-  bindField(form.type, task);
-  bindField(form.start, start);
-  task.onChange((type) => start.set(type ? "empty" : "mine"));
-  for (const field of all("[data-for]", form)) {
-    const isUnused = () => !field.dataset.for?.split(" ").includes(task.get() || "none");
-    bind(field, () => ({ hidden: isUnused() }));
-    bind(all("input, select", field)[0], () => ({ disabled: isUnused() }));
+  const [step, start] = [new Value(BLANK), new Value("mine")];
+  /** The handout that is being corrected, if any, with the board that it had. */
+  const corrected = new Value(
+    /** @type {{number: number, pattern: string | null} | null} */ (null),
+  );
+  const route = () => `/handouts/${corrected.get()?.number}`;
+
+  /** @type {(first: Step, number?: number) => void} */
+  function begin(first, number) {
+    corrected.set(number ? { number, pattern: first.pattern } : null);
+    step.set(first);
+    start.set(number ? "drawn" : "mine");
+    showAsWell("step");
   }
-  onSubmit(form, () => {
-    const { type, start, heading, text, ...numbers } = Object.fromEntries(new FormData(form));
-    const sizes = Object.entries(numbers).map(([name, value]) => [name, Number(value)]);
-    return handOut({
-      task: type ? { type, ...Object.fromEntries(sizes) } : null,
-      source: start === "mine" ? taught.outline.get().watch_id : null,
-      title: heading,
-      text,
-    });
+
+  bindStepForm(taught.root, {
+    step: () => step.get(),
+    key: () => (isOpen("step") && start.get() === "drawn" ? "own" : null),
+    update: (_, change) => step.set(change(step.get())),
   });
+  bindField("step-start", start);
+  derived(() => step.get().task?.type).onChange((type) => type && start.set("drawn"));
+  bind("step-heading", () => (corrected.get() ? t("Correct the handout") : t("Your own handout")));
+  bind("step-give", () => (corrected.get() ? t("Correct it") : t("Hand it out")));
+  bind("step-withdraw", () => ({ hidden: !corrected.get() }));
+  bind("correct", () => ({ hidden: !taught.handout || taught.handout.withdrawn }));
+  bind("put-back", () => ({ hidden: !taught.handout?.withdrawn }));
+
+  onPress("own", () => begin(BLANK));
+  onPress("correct", async () => {
+    const number = taught.viewed.get();
+    begin(await taught.ask("GET", `/handouts/${number}`).then(jsonOf), number);
+  });
+  onPress("step-give", async () => {
+    if (!all("#step :is(input, textarea)").every((one) => Object(one).reportValidity())) return;
+    const { pattern, ...words } = step.get();
+    const source = taught.outline.get().watch_id;
+    const drawn = pattern === corrected.get()?.pattern ? {} : { pattern };
+    const fields = { ...words, ...(start.get() === "mine" ? { source } : drawn) };
+    if (!corrected.get()) return handOut(fields);
+    await taught.ask("PATCH", route(), fields);
+    close("step");
+    toast(t("Corrected. Pupils keep their work."));
+  });
+  onPress("step-withdraw", async () => {
+    await taught.ask("PATCH", route(), { withdrawn: true });
+    close("step");
+    toast(t("Withdrawn. Pupils' work on it is kept."));
+  });
+  onPress("put-back", () =>
+    taught.ask("PATCH", `/handouts/${taught.viewed.get()}`, { withdrawn: false }),
+  );
 }

@@ -2,9 +2,11 @@
 import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
+import { bindHandouts } from "../classroom/work.js";
 import { all, bind, bindList, draw } from "../page/dom.js";
 import { close, closeSheets, isOpen, onClose, showAsWell } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
+import { offerFeedback } from "./feedback.js";
 import { managePupils } from "./settings.js";
 
 /**
@@ -40,6 +42,7 @@ export class Projector {
     addEventListener("popstate", closeSheets);
     taught.outline.onChange(() => this.#boards.length || close("stage"));
     this.#draw();
+    this.#offerTheirWork();
   }
 
   mine() {
@@ -47,9 +50,11 @@ export class Projector {
     this.#put({ purpose: "mine", boards: [{ board: this.#taught.outline.get().watch_id }] });
   }
 
-  /** @param {number} number */
-  help(number) {
-    this.#put({ purpose: "help", boards: this.#boardsOf([number]) });
+  /** @type {(number: number, handout: number) => void} */
+  help(number, handout) {
+    const work = this.#taught.pupil(number)?.work.find((one) => one.handout === handout);
+    const boards = work ? [{ number, board: work.watch_id }] : this.#boardsOf([number]);
+    this.#put({ purpose: "help", boards });
   }
 
   /** @param {number[]} numbers */
@@ -114,6 +119,21 @@ export class Projector {
     await Promise.all(boards.map((board) => this.#taught.askBoard(board, "best")));
     for (const board of boards) this.#foundAt.delete(board);
     this.#isPlaying.set(false);
+  }
+
+  #offerTheirWork() {
+    const taught = this.#taught;
+    const helped = () => (this.#showing.get().purpose === "help" ? this.#boards[0] : undefined);
+    const work = () => taught.pupil(helped()?.number ?? 0)?.work ?? [];
+    const titleOf = (/** @type {number} */ number) =>
+      taught.outline.get().handouts[number - 1].title;
+    bindHandouts(
+      "stage-work",
+      () => work().map(({ handout }) => [handout, `${handout}. ${titleOf(handout)}`]),
+      () => work().find(({ watch_id }) => watch_id === helped()?.board)?.handout ?? 0,
+      (handout) => this.help(helped()?.number ?? 0, handout),
+    );
+    offerFeedback(taught, helped);
   }
 
   #draw() {

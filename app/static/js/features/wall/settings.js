@@ -7,17 +7,17 @@ import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { keyOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
+import { spaced } from "../classroom/work.js";
 import { copySecret } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
 import { all, bind, bindField, byId, download } from "../page/dom.js";
 import { close, showAsWell } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
+import { manageSlips } from "./homework.js";
 
 const DAY = new Intl.DateTimeFormat(region, { dateStyle: "long" });
 
-/** @type {(code: string) => string} */
-export const spaced = (code) => `${code.slice(0, 4)} ${code.slice(4)}`.trim();
 /** @type {(root: string) => string} */
 export const joinAddress = (root) => `${location.host}${root}join`;
 
@@ -63,11 +63,17 @@ export function manageClass(taught) {
     toast(t("The old code no longer works. Pupils who have joined stay."));
   });
   // A browser shows where a link leads, and this address holds the teacher's secret.
-  byId("results").addEventListener("click", async (event) => {
-    event.preventDefault();
-    const name = t("{title} results.csv", { title: taught.outline.get().title });
-    download(await (await taught.ask("GET", "/results.csv")).blob(), name);
-  });
+  /** @type {Record<string, (title: string) => string>} */
+  const files = {
+    results: (title) => t("{title} results.csv", { title }),
+    answers: (title) => t("{title} answers.csv", { title }),
+  };
+  for (const [file, nameFor] of Object.entries(files))
+    all(`[href="#${file}.csv"]`)[0].addEventListener("click", async (event) => {
+      event.preventDefault();
+      const content = await (await taught.ask("GET", `/${file}.csv`)).blob();
+      download(content, nameFor(taught.outline.get().title));
+    });
   onPress("delete-class", () =>
     confirmThen(
       t("Delete the class?"),
@@ -131,6 +137,8 @@ export function managePupils(taught) {
     await taught.ask("PATCH", route(), { name: name.get() });
     close("pupil");
   });
+  const showSlips = manageSlips(taught);
+  onPress("pupil-slip", () => showSlips(number.get()));
   onPress("reconnect", async () =>
     code.set((await taught.ask("POST", `${route()}/reconnect`).then(jsonOf)).code),
   );

@@ -1,13 +1,14 @@
 /** The wall itself: a tile for each pupil, with a live miniature of their board. */
-/** @import {TaughtClass, Miniature, Pupil} from "./class.js" */
+/** @import {TaughtClass, Miniature, Outline, Pupil} from "./class.js" */
 /** @import {Projector} from "./projector.js" */
 
 import { effect, Value } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
-import { bindHandouts, resultOf } from "../classroom/work.js";
+import { bindHandouts, openNumbers, resultOf } from "../classroom/work.js";
 import { all, bind, bindList, byId, draw, saying } from "../page/dom.js";
 import { onEveryPress, onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
+import { WHEREVER } from "./class.js";
 import { paint } from "./miniature.js";
 
 const MOST_PROJECTED = 9;
@@ -57,10 +58,12 @@ export function showTiles(taught, projector) {
   /** @param {Pupil} pupil */
   function tile(pupil) {
     const [{ number, presence }, work, name] = [pupil, taught.workOf(pupil), taught.nameOf(pupil)];
-    const cells = work ? describeCells(miniatureOf(pupil)) : t("not opened");
+    const cells = work ? work.answer || describeCells(miniatureOf(pupil)) : t("not opened");
+    // Whoever is here is helped where they are, whichever handout the wall shows.
+    const onclick = () => projector.help(number, pupil.at_handout ?? work?.handout ?? pupil.place);
     return {
       "&": { "data-presence": presence },
-      button: { id: `pupil-${number}`, onclick: () => projector.help(number) },
+      button: { id: `pupil-${number}`, onclick },
       strong: name,
       ".result": resultOf(work),
       small: `${describePresence(pupil, taught.viewed.get())} · ${cells}`,
@@ -85,7 +88,7 @@ export function showTiles(taught, projector) {
   });
   bindHandouts(
     "viewed",
-    () => taught.outline.get().handouts,
+    () => viewsOf(taught.outline.get()),
     () => taught.viewed.get(),
     (handout) => taught.viewed.set(handout),
   );
@@ -96,15 +99,25 @@ export function showTiles(taught, projector) {
     ticked.set([]);
   });
 
-  for (const value of [taught.outline, taught.viewed]) value.onChange(fitTiles);
+  for (const value of [taught.outline, taught.viewed, taught.layout]) value.onChange(fitTiles);
   addEventListener("resize", fitTiles);
   onEveryPress("resize", fitTiles);
 }
 
 /** @type {(pupil: Pupil, viewed: number) => string} */
-function describePresence({ presence, at_handout }, viewed) {
-  if (at_handout === null || at_handout === viewed) return PRESENCE[presence];
-  return t("{presence}, on {handout}", { presence: PRESENCE[presence], handout: at_handout });
+function describePresence({ presence, at_handout, place }, viewed) {
+  if (viewed !== WHEREVER && (at_handout ?? viewed) === viewed) return PRESENCE[presence];
+  return t("{presence}, on {handout}", { presence: PRESENCE[presence], handout: place });
+}
+
+/** @type {(outline: Outline) => [number, string][]} */
+function viewsOf({ handouts, pace }) {
+  /** @type {[number, string][]} */
+  const views = handouts.map(({ title, withdrawn }, at) => [
+    at + 1,
+    `${at + 1}. ${withdrawn ? t("{title} (withdrawn)", { title }) : title}`,
+  ]);
+  return pace === "pupil" ? [[WHEREVER, t("Where each pupil is")], ...views] : views;
 }
 
 /** @param {Miniature | undefined} miniature */
@@ -113,7 +126,7 @@ const describeCells = (miniature) =>
 
 /** @param {TaughtClass} taught */
 function tallyOf(taught) {
-  const { pupils, handouts } = taught.outline.get();
+  const { pupils, handouts, pace } = taught.outline.get();
   const parts = Object.entries(TALLIES).flatMap(([presence, words]) => {
     const count = pupils.filter((pupil) => pupil.presence === presence).length;
     return count || presence === "here" ? words(count) : [];
@@ -121,8 +134,9 @@ function tallyOf(taught) {
   const solved = pupils.filter((pupil) => taught.workOf(pupil)?.solved).length;
   if (taught.handout?.task)
     parts.push(t("{solved} of {total} solved", { solved, total: pupils.length }));
-  if (taught.viewed.get() < handouts.length)
-    parts.push(t("the class is on {handout}", { handout: handouts.length }));
+  const handout = openNumbers(handouts).at(-1) ?? 0;
+  if (pace === "teacher" && taught.viewed.get() !== handout)
+    parts.push(t("the class is on {handout}", { handout }));
   return parts.join(" · ");
 }
 

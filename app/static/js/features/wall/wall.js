@@ -10,14 +10,17 @@ import {
   knownClass,
   noteClassGone,
 } from "../../net/keyring.js";
+import { spaced } from "../classroom/work.js";
 import { all, bind, bindField, draw, passFocus, saying } from "../page/dom.js";
 import { closeSheets, managePanels, showAsWell } from "../page/panels.js";
 import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
 import { manageToasts } from "../page/toast.js";
 import { TaughtClass, UNHEARD } from "./class.js";
 import { offerHandouts } from "./handouts.js";
+import { managePace } from "./homework.js";
+import { showProgress } from "./progress.js";
 import { Projector } from "./projector.js";
-import { joinAddress, manageClass, offerLink, spaced } from "./settings.js";
+import { joinAddress, manageClass, offerLink } from "./settings.js";
 import { showTiles } from "./tiles.js";
 
 const { root = "/", identifier = "" } = document.body.dataset;
@@ -141,9 +144,10 @@ if (id) {
   const taught = new TaughtClass(root, id);
   const projector = new Projector(taught);
   for (const part of [showTitle, showInvitation, showConnection]) part(taught);
-  for (const part of [offerHandouts, offerHidingNames, manageClass]) part(taught);
+  for (const part of [offerHandouts, offerHidingNames, manageClass, managePace]) part(taught);
   offerLink(taught, isNew);
   offerAttention(taught, projector);
+  showProgress(taught, projector);
   showTiles(taught, projector);
   guardPresses();
 } else {

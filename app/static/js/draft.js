@@ -1,0 +1,26 @@
+/** The board's page, inside the form that edits a step. It offers itself to that form. */
+/** @import {Guide} from "./features/classroom/work.js" */
+
+import { areaOf } from "./core/geometry.js";
+import { Value } from "./core/value.js";
+import { drawGuide } from "./features/classroom/overlay.js";
+import { keepLaidOut } from "./features/classroom/scratch.js";
+import { app } from "./main.js";
+
+export { app };
+
+const guide = new Value(/** @type {Guide | null} */ (null));
+drawGuide(app, guide);
+
+const detail = {
+  /** @type {(pattern: string | null, onDraw: (pattern: string) => unknown) => void} */
+  begin: (pattern, onDraw) => keepLaidOut(app.session, pattern, onDraw),
+  show: (/** @type {Guide | null} */ shown) => guide.set(shown),
+  takeSelection() {
+    const rect = app.tools.selection.rect.get();
+    app.tools.selection.putDown();
+    app.tools.selection.rect.set(null);
+    return rect && areaOf(rect).map(Number);
+  },
+};
+frameElement?.dispatchEvent(new CustomEvent("board", { detail, bubbles: true }));

@@ -1,0 +1,146 @@
+/** The page where a lesson is written, or read by a colleague. */
+/** @import {Entry} from "./document.js" */
+/** @import {Step} from "../step/library.js" */
+
+import { Value } from "../../core/value.js";
+import { sentence, t, tn } from "../../core/words.js";
+import { Refusal, request, requestJson } from "../../net/http.js";
+import { keyOf } from "../../net/keyring.js";
+import { goToNewClass } from "../board/classes.js";
+import { copyText } from "../page/clipboard.js";
+import { confirmThen } from "../page/confirm.js";
+import { all, bind, bindField, bindList, byId, download, draw, saying } from "../page/dom.js";
+import { managePanels, show } from "../page/panels.js";
+import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
+import { manageToasts, toast } from "../page/toast.js";
+import { bindStepForm, nameOfKind } from "../step/form.js";
+import { BLANK, goToNewLesson, ownLessons } from "../step/library.js";
+import { LessonDocument } from "./document.js";
+
+const { root = "/", identifier } = document.body.dataset;
+const api = `${root}api/lessons/${identifier}`;
+
+managePanels();
+manageToasts();
+guardPresses();
+const lesson = new LessonDocument(api, await requestJson(api));
+const { entries } = lesson;
+const chosen = new Value(entries.get()[0]?.key ?? 0);
+const place = () => entries.get().findIndex(({ key }) => key === chosen.get());
+const step = () => entries.get()[place()]?.step ?? BLANK;
+
+function showSteps() {
+  /** @type {(entry: Entry, at: number) => Record<string, any>} */
+  const row = ({ key, step }, at) => ({
+    button: { "aria-current": key === chosen.get() || null, onclick: () => chosen.set(key) },
+    strong: `${at + 1}. ${step.title || (step.task ? nameOfKind(step.task.type) : t("Untitled"))}`,
+    small: lesson.problems.get().get(key) ? `⚠ ${t("Not ready yet")}` : nameOfKind(step.task?.type),
+  });
+  bindList("steps", () => entries.get().map((entry, at) => [entry.key, row(entry, at)]));
+  bind("length", () => {
+    const minutes = entries.get().reduce((sum, { step }) => sum + step.minutes, 0);
+    return tn("About {count} minute.", "About {count} minutes.", minutes);
+  });
+  bind("chosen", () => ({ hidden: place() < 0 }));
+  bind("step-heading", () => t("Step {number}", { number: place() + 1 }));
+  const key = () => (place() < 0 ? null : chosen.get());
+  bindStepForm(root, { step, key, update: (key, change) => lesson.update(key, change) });
+  draw("lesson", { hidden: false });
+}
+
+/** @type {(step: Step, at: number) => void} */
+function insert(step, at) {
+  const entry = lesson.entryFor(step);
+  entries.set(entries.get().toSpliced(at, 0, entry));
+  chosen.set(entry.key);
+}
+
+function offerArranging() {
+  for (const [id, by] of Object.entries({ up: -1, down: 1 })) {
+    const isStuck = () => !entries.get()[place() + by];
+    bind(id, () => ({ "aria-disabled": isStuck() || null }));
+    onEveryPress(id, () => {
+      const [list, at] = [entries.get(), place()];
+      if (!isStuck()) entries.set(list.with(at, list[at + by]).with(at + by, list[at]));
+    });
+  }
+  onPress("add", () => {
+    insert(BLANK, entries.get().length);
+    byId("step-title").focus();
+  });
+  onPress("duplicate", () => insert(step(), place() + 1));
+  onPress("remove", () => {
+    const [at, removed] = [place(), step()];
+    entries.set(entries.get().toSpliced(at, 1));
+    chosen.set((entries.get()[at] ?? entries.get().at(-1))?.key ?? 0);
+    toast(t("The step is removed."), { label: t("Undo"), run: () => insert(removed, at) });
+  });
+}
+
+/** What follows is about the lesson as it is stored. */
+async function requireSaved() {
+  await lesson.save();
+  if (!lesson.isSaved) throw new Refusal(lesson.trouble.get());
+}
+
+function offerUses() {
+  onPress("copy", () => {
+    const title = t("{title} (copy)", { title: [...lesson.title.get()].slice(0, 80).join("") });
+    const { steps } = JSON.parse(lesson.text.get());
+    return goToNewLesson(root, "", JSON.stringify({ title, steps }));
+  });
+  onPress("teach", async () => {
+    await requireSaved();
+    await goToNewClass(root, async () => ({ lesson: identifier }));
+  });
+  onPress("try", async () => {
+    await requireSaved();
+    history.replaceState(null, "", `#${place() + 1}`); // so that Back returns to this step
+    location.assign(`${root}puzzles/${lesson.links.play_id}-${place() + 1}`);
+  });
+  onPress("share", () => show("share"));
+  for (const button of all("[data-copies]"))
+    onPress(button, async () => {
+      const isCopied = await copyText(lesson.links[button.dataset.copies ?? ""]);
+      toast(isCopied ? t("Link copied.") : t("The browser kept its clipboard."));
+    });
+  onPress("download", async () => {
+    await requireSaved();
+    const file = await (await request(`${api}/lesson.toml`)).blob();
+    download(
+      file.slice(0, file.size, "application/toml"),
+      `${lesson.title.get() || t("Lesson")}.toml`,
+    );
+  });
+  onPress("delete", () =>
+    confirmThen(
+      t("Delete the lesson?"),
+      t("Its links stop working. Its copies and its classes stay."),
+      t("Delete"),
+      async () => {
+        await request(api, { method: "DELETE" });
+        ownLessons.delete(keyOf(lesson.links.id));
+        location.assign(`${root}lessons`);
+      },
+    ),
+  );
+}
+
+function showSaving() {
+  bindField("lesson-title", lesson.title);
+  bind(all("title")[0], () => `${lesson.title.get() || t("Lesson")} · Lifecast`);
+  bind("trouble", () => saying(sentence(lesson.trouble.get())));
+  bind("saving", () => {
+    if (!lesson.canEdit) return t("Make a copy to change it.");
+    return lesson.isSaved ? t("Saved") : lesson.trouble.get() ? t("Not saved") : t("Saving…");
+  });
+  addEventListener("beforeunload", (event) => lesson.isSaved || event.preventDefault());
+  document.addEventListener("visibilitychange", () => lesson.save());
+  if (lesson.canEdit) return;
+  for (const part of all("[data-edits], #step-fields [data-selects]")) draw(part, { hidden: true });
+  for (const field of all("input, textarea")) draw(field, { readOnly: true });
+  for (const list of all("select")) draw(list, { disabled: true });
+}
+
+chosen.set(entries.get()[Number(location.hash.slice(1)) - 1]?.key ?? chosen.get());
+for (const part of [showSteps, offerArranging, offerUses, showSaving]) part();
