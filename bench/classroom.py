@@ -1,10 +1,12 @@
 """A class at work, with its teacher's wall open."""
 
 import json
+import random
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 import lifecast
@@ -12,7 +14,7 @@ from bench.common import CORES, Row, at_least, cpu_seconds, figure, pinned, serv
 from bench.crowd import Crowd, Member
 from bench.load import LAPTOP
 from engine.library.catalogue import welcome
-from tests.support.classes import Teacher
+from tests.support.classes import IN_THE_BOX, SEED, Teacher, rle
 
 PUPILS, SECONDS = 35, 10
 
@@ -55,10 +57,45 @@ def _playing(name: str, content: bytes, rate: int) -> Iterator[Row]:
         yield at_least("Slowest thumbnail", thumbnails, 5, " fps", traffic)
 
 
+def _checking(name: str, task: dict[str, Any], boards: list[str], target: float) -> Iterator[Row]:
+    """Each pupil has one of the boards, and all press Check together, with their pages open."""
+    with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
+        (teacher := Teacher(server)).hand_out(task=task)
+        pupils = [teacher.join(f"Pupil {number}") for number in range(len(boards))]
+        for pupil, board in zip(pupils, boards, strict=True):
+            server.command(pupil, "load", pattern=board)
+            crowd.join(pupil["id"], LAPTOP)
+        crowd.run(1)
+
+        def wait_of(pupil: dict[str, Any]) -> tuple[float, int]:
+            started = perf_counter()
+            status, _ = server.request(f"/api/sessions/{pupil['id']}/check", b"")
+            return perf_counter() - started, status
+
+        with ThreadPoolExecutor(len(pupils)) as pool:
+            waits, statuses = zip(*pool.map(wait_of, pupils), strict=True)
+    result = f"{figure(max(waits))} s, {statuses.count(200)} of {len(pupils)} with a verdict"
+    is_met = max(waits) < target and (len(pupils) == 1 or set(statuses) == {200})
+    yield Row(f"Check, {name}: slowest", result, f"< {target:g} s", is_met)
+
+
+def _checks() -> Iterator[Row]:
+    dice, box = random.Random(1), [(x, y) for x in range(-3, 3) for y in range(-3, 3)]
+    scribbles = [rle({cell for cell in box if dice.random() < 0.4}) for _ in range(PUPILS)]
+    ship = {"type": "spaceship"}
+    yield from _checking("35 R-pentominoes", SEED, [IN_THE_BOX + "b2o$2o$bo!"] * PUPILS, 2)
+    yield from _checking("35 different 6×6 scribbles", ship, scribbles, 2)
+    for side in (190, 2048):  # the largest that is checked, and one that is refused
+        yield from _checking(
+            f"a {side}² soup", ship, [lifecast.encode(soup(side, side)).decode()], 10
+        )
+
+
 def classroom() -> Iterator[Row]:
     """35 pupils who each play a board of their own, and the teacher's wall, on one core."""
     yield from _playing("The welcome board", lifecast.encode(welcome()), 60)
     yield from _playing("A 256² soup", lifecast.encode(soup(256, 256)), 30)
+    yield from _checks()
     with serving(CORES[:1]) as server, pinned(CORES[1:]), ThreadPoolExecutor(50) as pool:
         joins = partial(pool.map, Teacher(server).join, map(str, range(200)))
         yield Row("200 pupils join, 50 at a time", f"{figure(timed(lambda: list(joins())))} s")
