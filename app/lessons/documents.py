@@ -21,6 +21,7 @@ from app.protocol.classes import Request, Title
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_STEPS
 from engine import links
+from engine.decoding import decoded
 from engine.errors import LifeError
 from engine.pattern import Pattern
 
@@ -67,11 +68,11 @@ def lesson_from(fields: object) -> Lesson:
 
 
 def read_file(content: bytes) -> Lesson:
+    text = re.sub("\r\n?", "\n", decoded(content))
     try:
-        text = content.decode("utf-8-sig")
         fields = tomllib.loads(text)
-    except (UnicodeError, RecursionError):
-        raise RefusalError("that is not a lesson file: it must be TOML, in UTF-8") from None
+    except RecursionError:
+        raise RefusalError("that is not a lesson file: it is nested too deeply") from None
     except ValueError as error:
         raise RefusalError(f"{_place_of(error, text)}: {str(error)[:300]}") from None
     if "steps" not in fields:

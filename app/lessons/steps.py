@@ -80,8 +80,8 @@ class Handout(Step, kw_only=True):
     def brief(self) -> Brief:
         if self.withdrawn:
             return Brief("", "", self.rule, None, None, (), None, self.step, True)
-        task = self.task and msgspec.to_builtins(self.task)
-        shown = task and {name: value for name, value in task.items() if name != "answer"}
+        task = msgspec.to_builtins(self.task) if self.task else {}
+        shown = {name: value for name, value in task.items() if name != "answer"} or None
         extras = self.guide, self.hints, self.par, self.step
         return Brief(self.title, self.text, self.rule, shown, *extras, False)
 
@@ -116,8 +116,9 @@ def made_ready(step: Step, given: Pattern) -> tuple[Handout, Pattern]:
         given = replace(given, cells=given.counted, rule=given.rule.unmarked(), generation=0)
         kept = rle_of(from_the_start(given))
     title, text = words_of(step, given.name)
-    fields = msgspec.structs.asdict(step) | {"title": title, "text": text, "pattern": kept}
-    handout = Handout(**fields, rule=str(given.rule), guide=task and _guide_to(task, given))
+    fields = msgspec.structs.asdict(step)
+    fields.update(title=title, text=text, pattern=kept, guide=task and _guide_to(task, given))
+    handout = Handout(**fields, rule=str(given.rule))
     return handout, task.start(given) if task else given
 
 

@@ -9,6 +9,7 @@ from app.storage.database import Database
 
 # A row of the first table goes in one transaction with those that name it in these columns.
 _SESSION = {schema.sessions: "key", schema.records: "key", schema.keys: "key"}
+_LESSON = {schema.lessons: "key", schema.lesson_keys: "key"}
 _CLASS = {
     schema.classes: "key",
     **dict.fromkeys(
@@ -21,7 +22,7 @@ def copy_store(source: Database, target: Database) -> int:
     """Counts the sessions that it has copied."""
     sessions = _copy(_SESSION, source, target)
     _copy(_CLASS, source, target)
-    _copy({schema.lessons: "key"}, source, target)
+    _copy(_LESSON, source, target)
     return sessions
 
 

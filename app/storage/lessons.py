@@ -1,5 +1,9 @@
 """A lesson is one row, which each save replaces whole."""
 
+from collections.abc import Sequence
+
+import sqlalchemy as sql
+
 from app.storage.classes import Connect
 from app.storage.schema import LessonRow, lessons, now
 
@@ -16,6 +20,11 @@ class LessonStore:
         with self._reading() as connection:
             found = connection.execute(lessons.select().filter_by(key=key)).first()
         return LessonRow._make(found) if found else None
+
+    def digests(self, keys: Sequence[str]) -> dict[str, str]:
+        asked = sql.select(lessons.c.key, lessons.c.digest).where(lessons.c.key.in_(keys))
+        with self._reading() as connection:
+            return {row.key: row.digest for row in connection.execute(asked)}
 
     def replace(self, key: str, document: bytes, version: int | None) -> int | None:
         """Gives the new version, unless it has gone or is not at the `version` given."""

@@ -119,7 +119,7 @@ class LessonRow(NamedTuple):
 
 class KeyRow(NamedTuple):
     holder: str
-    key: str  # of the session, or of a class's own, with which it is deleted
+    key: str  # of the session, a class's own session or the lesson, with which it is deleted
     sealed: str
     title: str
 
@@ -172,6 +172,13 @@ answers = _table(
     _part_of(work, "class_key", "pupil", "handout"),
 )
 lessons = _table("lessons", LessonRow.__annotations__, "key")
+lesson_keys = _table(
+    "lesson_keys",
+    KeyRow.__annotations__,
+    "holder key",
+    _part_of(lessons, "key"),
+    sql.Index(None, "key"),
+)
 
 
 def now() -> int:

@@ -114,6 +114,7 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     with page.expect_download() as download:
         press(page, "Download as a file")
     text = Path(download.value.path()).read_text()
+    page.evaluate("localStorage.clear()")  # as Safari does after a week
     page.goto(f"{server.url}/lessons")
     expect(page.locator("#mine strong")).to_have_text(["<b>Unit"])
     (file := tmp_path / "lesson.toml").write_text(text.replace('"choice"', '"essay"'))
@@ -260,6 +261,6 @@ def test_puzzles_are_solved_remembered_and_shared(visit, server):
     player.press("Step", "Check")
     player.expect_text("task-verdict", "The lamp lights")
     page.get_by_role("link", name="All puzzles").click()
-    player.expect_text("progress", "2 of 46 solved, 2 at par.")
+    player.expect_text("progress", "2 of 48 solved, 2 at par.")
     player.press("Make your own")
     expect(page.get_by_label("The lesson's title")).to_have_value("My puzzle")

@@ -8,7 +8,6 @@ the board is then compared with its own far future. What that leaves in doubt go
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Final
 
 from app.lessons.tasks.kind import Cell, cells_of
 from app.lessons.tasks.parts import parts_in
@@ -57,8 +56,8 @@ def _as_ash(board: Pattern, deadline: float) -> Identity | None:
         flying = parts_in(now - staying)
         if staying <= now and set(flying) <= {"glider"} and flying == parts_in(later - staying):
             census = {_GLIDER: flying["glider"]} if flying else {}
-            kind: Final = "settles" if now else "dies"
-            return Identity(kind, settles_at=board.generation + age, census=census)
+            settles_at = board.generation + age
+            return Identity("settles" if now else "dies", settles_at=settles_at, census=census)
     return None
 
 

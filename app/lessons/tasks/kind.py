@@ -67,6 +67,10 @@ class Kind(Struct, forbid_unknown_fields=True):
         """Why it cannot be set yet, if it cannot."""
         return ""
 
+    def remark(self, given: Pattern) -> str:
+        """What its author may want to know, and that is too slow to find out for each pupil."""
+        return ""
+
     def start(self, given: Pattern) -> Pattern:
         return given
 

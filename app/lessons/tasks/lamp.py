@@ -58,11 +58,12 @@ class LampTask(Kind, tag="lamp"):
 
     def guide(self, given: Pattern) -> Guide:
         assert self.lamp
-        where = " inside the box" if self.area else ", away from the lamp"
-        when = f" only with {', or with '.join(map(_in_words, self.lit))}" if self.inputs else ""
+        where = "inside the box" if self.area else "away from the lamp"
+        cases = ", or with ".join(map(_in_words, self.lit))
+        when = f" with {cases}, and otherwise stay dark" if self.inputs else ""
         rules = [
-            f"Add only the parts below{where}, and erase nothing.",
-            f"Light the lamp within {counted(self.generations, 'generation')}{when}.",
+            f"Put the parts below {where}, and change nothing else.",
+            f"The lamp must light within {counted(self.generations, 'generation')}{when}.",
         ]
         outlines = [Outline("Lamp", self.lamp), *map(Outline, ascii_uppercase, self.inputs)]
         outlines += [Outline("", self.area)] if self.area else []

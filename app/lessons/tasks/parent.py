@@ -2,8 +2,12 @@ from app.lessons.tasks.kind import EMPTY, Attempt, Guide, cells_of
 from app.lessons.tasks.marking import Marking, difference
 from app.lessons.text import counted
 from app.protocol.classes import Verdict
+from engine.errors import LifeError
 from engine.pattern import Pattern
+from engine.solve import find_parent
 from engine.universes import advanced
+
+_SEARCH_SECONDS = 2
 
 
 class ParentTask(Marking, tag="parent"):
@@ -11,6 +15,17 @@ class ParentTask(Marking, tag="parent"):
 
     def words(self) -> tuple[str, str]:
         return "Find a parent", "Life cannot be run backwards, but you can work backwards."
+
+    def remark(self, given: Pattern) -> str:
+        try:
+            answer = find_parent(given, self.generations, _SEARCH_SECONDS)
+        except LifeError:  # the solver does not take this rule, or so large a question
+            return ""
+        if answer.pattern is None:
+            return f"{answer} Pupils may be unable to solve this."
+        if answer.pattern.same_cells(given):
+            return "This is its own parent, so pupils must find a larger one."
+        return f"Lifecast found a solution of {counted(answer.pattern.population, 'cell')}."
 
     def guide(self, given: Pattern) -> Guide:
         later = counted(self.generations, "step")

@@ -2,8 +2,8 @@
 /** @import {Guide} from "./features/classroom/work.js" */
 
 import { areaOf } from "./core/geometry.js";
-import { Value } from "./core/value.js";
-import { drawGuide } from "./features/classroom/overlay.js";
+import { derived, Value } from "./core/value.js";
+import { drawGuide, frameGuide } from "./features/classroom/overlay.js";
 import { keepLaidOut } from "./features/classroom/scratch.js";
 import { app } from "./main.js";
 
@@ -11,6 +11,8 @@ export { app };
 
 const guide = new Value(/** @type {Guide | null} */ (null));
 drawGuide(app, guide);
+const boxed = derived(() => (guide.get()?.outlines.length ? guide.get() : null));
+frameGuide(app, boxed, { isAuthors: true });
 
 const detail = {
   /** @type {(pattern: string | null, onDraw: (pattern: string) => unknown) => void} */

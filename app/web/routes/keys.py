@@ -32,12 +32,13 @@ class KeyChanges(Request):
 
 
 class Key(Struct, omit_defaults=True):
-    """A board's has its other two IDs as well. A class's has neither."""
+    """A board's has its other two IDs as well. A class's or a lesson's has neither."""
 
     secret_id: str
     title: str
     id: str | None = None
     watch_id: str | None = None
+    is_lesson: bool = False
 
 
 @routes.post("/api/keys")
@@ -79,14 +80,17 @@ def exchange(changes: Annotated[KeyChanges, json_body(KeyChanges, 1024)]) -> lis
 
 
 def _working(titles: dict[str, str]) -> dict[str, Key]:
-    """By the key of their board. Looking at one here is no use of it."""
+    """By the key of their board or lesson. Looking at one here is no use of it."""
     database, found = services().hub.database, {}
-    boards = database.find_many([one[:KEY_LENGTH] for one in titles])
+    keys = [one[:KEY_LENGTH] for one in titles]
+    boards, lessons = database.find_many(keys), database.lessons.digests(keys)
     for one, title in titles.items():
         if (board := boards.get(one[:KEY_LENGTH])) and not board.class_key:
             if ids.is_secret_of(one, board.owner_digest):
                 access = ids.access_to(board, one)
                 found[board.key] = Key(one, one_line(title), access.id, access.watch_id)
+        elif (digest := lessons.get(one[:KEY_LENGTH])) and ids.is_secret_of(one, digest):
+            found[one[:KEY_LENGTH]] = Key(one, one_line(title), is_lesson=True)
         elif (taught := database.classes.find(one[:KEY_LENGTH])) and ids.is_secret_of(
             one, taught.digest
         ):

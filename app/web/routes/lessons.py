@@ -10,6 +10,7 @@ from werkzeug.utils import secure_filename
 from app.lessons.documents import Lesson, file_of, given_of, lesson_from, read_file
 from app.lessons.shelf import Draft, Found, looked_over
 from app.lessons.steps import Step, lack_of, made_ready, words_of
+from app.lessons.tasks.fate import from_the_start
 from app.lessons.tasks.kind import Guide
 from app.protocol import limits
 from app.protocol.errors import Code, RefusalError
@@ -55,8 +56,9 @@ class LessonState(Struct):
 class Review(Struct):
     title: str
     text: str
-    problem: str
-    guide: Guide | None
+    problem: str = ""
+    guide: Guide | None = None
+    remark: str = ""
 
 
 def _state(found: Found) -> LessonState:
@@ -114,10 +116,11 @@ def review(step: Annotated[Step, json_body(Step, _KILOBYTES)], _job: Job) -> Rev
 
     def look() -> Review:
         given = given_of(step, pasted)
-        problem = lack_of(step.task, given)
-        return Review(
-            *words_of(step), problem, None if problem else made_ready(step, given)[0].guide
-        )
+        if problem := lack_of(step.task, given):
+            return Review(*words_of(step), problem)
+        handout, _ = made_ready(step, given)
+        remark = step.task.remark(from_the_start(given)) if step.task else ""
+        return Review(*words_of(step), guide=handout.guide, remark=remark)
 
     return as_job(look)
 

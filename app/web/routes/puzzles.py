@@ -48,8 +48,14 @@ class Solution(Reply):
 
 def _puzzle(place: puzzles.Place) -> Puzzle:
     handout, start = step_made_ready(place.lesson, place.number, pasted)
-    about = {"id": place.id, "chapter": place.lesson.title, "pattern": rle_of(start)}
-    return Puzzle(**asdict(handout.brief()), **about, previous=place.previous, next=place.next)
+    return Puzzle(
+        **asdict(handout.brief()),
+        id=place.id,
+        chapter=place.lesson.title,
+        pattern=rle_of(start),
+        previous=place.previous,
+        next=place.next,
+    )
 
 
 @cache

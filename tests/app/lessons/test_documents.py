@@ -76,6 +76,14 @@ def test_a_file_holds_the_whole_lesson_and_nothing_else(site):
         assert not any(copy["problems"])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_file_opens_however_an_editor_saved_it(site, encoding, ending):
+    file = '[[steps]]\ntitle = "Zoë"\ntext = """\nOne\nTwo"""\n'.replace("\n", ending)
+    [step] = site.request("/api/lessons/files", file.encode(encoding))[1]["steps"]
+    assert (step["title"], step["text"]) == ("Zoë", "One\nTwo")
+
+
 @pytest.mark.parametrize(
     ("second", "cause"),
     [

@@ -66,6 +66,17 @@ def test_a_parent_is_another_shape_that_turns_into_just_the_given_cells(judge_of
     assert "another place" in judge(picture("OO O.", 5))[1]
 
 
+def test_the_author_is_told_whether_a_parent_can_be_found(site):
+    def remark_on(pattern):
+        step = {"task": {"type": "parent"}, "pattern": pattern}
+        return site.request("/api/lessons/reviews", step)[1]["remark"]
+
+    assert remark_on("2o$2o!") == "Lifecast found a solution of 3 cells."
+    # Where nothing is born, and a cell needs eight neighbours, a ring would leave its middle too.
+    assert "unable" in remark_on("x = 3, y = 3, rule = B/S8\n3o$obo$3o!")
+    assert remark_on("x = 3, y = 1, rule = B3/S23:T9,9\n3o!") == ""
+
+
 @pytest.mark.parametrize("goal", ["dies", "survives", "target"])
 def test_a_change_is_judged_as_the_reference_runs_it(judge_of, goal):
     given, target, outcomes = picture("OO. O.O .O."), picture(".O. O.O .O."), set()

@@ -1,11 +1,14 @@
-"""Every puzzle and ready lesson can be solved. solutions.json was found by search."""
+"""Every puzzle and ready lesson can be solved. solutions.json follows each one's last hint."""
 
 import json
 from itertools import product
 from pathlib import Path
 
+import pytest
+
 from engine.formats import parse
-from tests.support.classes import Teacher, check
+from engine.solve import find_parent
+from tests.support.classes import Teacher, check, rle
 from tests.support.reference import GLIDER, normalised, picture, run, step
 
 SOLUTIONS = json.loads(Path(__file__).with_name("solutions.json").read_text())
@@ -39,6 +42,15 @@ def test_every_puzzle_has_hints_and_is_solved_at_par_but_not_as_it_comes(site):
         assert (untouched["solved"], solved["solved"]) == (False, True), puzzle["id"]
         assert solved["cost"] == puzzle["par"] and len(puzzle["hints"]) >= 2
         assert f'href="/puzzles/{puzzle["id"]}"' in page
+
+
+@pytest.mark.long
+def test_the_solver_finds_no_parent_below_par(site):
+    for puzzle in site.request("/api/puzzles")[1]["puzzles"]:
+        if puzzle["task"]["type"] == "parent":
+            given = parse(rle(set(map(tuple, puzzle["guide"]["marks"]))))
+            found = find_parent(given, puzzle["task"]["generations"]).pattern
+            assert found.same_cells(given) or found.population >= puzzle["par"], puzzle["id"]
 
 
 def test_the_reference_agrees_that_each_lamp_lights_just_when_it_should(site):

@@ -3,7 +3,8 @@
 from secrets import token_urlsafe
 
 from app.storage import keys
-from tests.support.classes import Teacher
+from tests.support.classes import Teacher, write_lesson
+from tests.support.stores import execute
 from tests.support.viewer import Viewer
 
 
@@ -33,6 +34,15 @@ def test_a_cookie_brings_back_a_browsers_keys_and_the_store_alone_does_not(start
     assert list(exchange(browser, forget=[owner["id"]])) == [teacher.id]
     teacher.ask("DELETE")
     assert exchange(browser) == {}
+
+
+def test_a_lessons_key_is_kept_until_the_lesson_is_deleted(start, database_url):
+    lesson = write_lesson(site := start(database_url=database_url))
+    exchange(site.client, keep={lesson["id"]: "Unit", lesson["share_id"]: "A reader's"})
+    kept = {"secret_id": lesson["id"], "title": "Unit", "is_lesson": True}
+    assert exchange(site.client) == {lesson["id"]: kept}
+    site.request(f"/api/lessons/{lesson['id']}", method="DELETE")
+    assert execute(database_url, "SELECT * FROM lifecast_lesson_keys") == []
 
 
 def test_a_key_is_kept_for_only_so_many_browsers(site, monkeypatch):

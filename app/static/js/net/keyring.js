@@ -1,4 +1,4 @@
-/** The boards and classes that this browser has been to, and the IDs that open them. */
+/** The boards, classes and lessons that this browser has been to, and the IDs that open them. */
 
 import { requestJson } from "./http.js";
 import { attempt, remembered, StoredEntries } from "./storage.js";
@@ -23,6 +23,8 @@ import { attempt, remembered, StoredEntries } from "./storage.js";
 const boards = new StoredEntries("board");
 /** @type {StoredEntries<KnownClass>} those that it teaches */
 export const classes = new StoredEntries("class");
+/** @type {StoredEntries<KnownClass>} those that it may change */
+export const lessons = new StoredEntries("lesson");
 /** @type {StoredEntries<{time: number, keys: string}>} when the server last had its keys, and which */
 const copies = new StoredEntries("copy");
 /** The watch link of the board whose editing link this tab has found to be dead. */
@@ -93,12 +95,13 @@ export async function exchangeKeys(root, forget = []) {
   const keep = keys();
   const options = { method: "POST", body: JSON.stringify({ keep, forget }) };
   const kept = await requestJson(`${root}api/keys`, options).catch(() => null);
-  for (const { secret_id, id, watch_id, title } of kept ?? []) {
+  const time = Date.now();
+  for (const { secret_id, id, watch_id, title, is_lesson } of kept ?? []) {
     if (secret_id in keep) continue;
     if (id) rememberState({ id, watch_id, owner_id: secret_id, title });
-    else classes.set(keyOf(secret_id), { id: secret_id, title, time: Date.now() });
+    else (is_lesson ? lessons : classes).set(keyOf(secret_id), { id: secret_id, title, time });
   }
-  if (kept) copies.set("keys", { time: Date.now(), keys: JSON.stringify(keep) });
+  if (kept) copies.set("keys", { time, keys: JSON.stringify(keep) });
 }
 
 /** @type {(root: string, ids: string[]) => Promise<Fate[]>} none, if the server cannot be asked */
@@ -110,7 +113,10 @@ export async function fatesOf(root, ids) {
 
 /** @returns {Record<string, string>} the title for each */
 function keys() {
-  const taught = classes.entries().map(([, { id, title }]) => [id, title]);
+  const taught = [...classes.entries(), ...lessons.entries()].map(([, { id, title }]) => [
+    id,
+    title,
+  ]);
   const owned = allKnown().flatMap(({ ownerId, title = "" }) =>
     ownerId ? [[ownerId, title]] : [],
   );

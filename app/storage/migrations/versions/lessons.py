@@ -62,3 +62,10 @@ def upgrade() -> None:
         sql.Column("document", sql.LargeBinary, nullable=False),
         *_columns(sql.BigInteger, "version", "used_at", nullable=False),
     )
+    lesson = sql.ForeignKey("lifecast_lessons.key", ondelete="CASCADE")
+    op.create_table(
+        "lifecast_lesson_keys",
+        sql.Column("holder", sql.Text, primary_key=True),
+        sql.Column("key", sql.Text, lesson, primary_key=True, index=True),
+        *_columns(sql.Text, "sealed", "title", nullable=False),
+    )

@@ -3,7 +3,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Guide} from "./work.js" */
 
-import { grown, rectFrom } from "../../core/geometry.js";
+import { covers, grown, rectFrom } from "../../core/geometry.js";
 import { derived, Latest, Value } from "../../core/value.js";
 
 const MARGIN = 2n; // cells
@@ -31,11 +31,15 @@ export function drawGuide({ stage, camera }, guide) {
   });
 }
 
-/** @type {(app: App, guide: Source<Guide | null>) => void} Has Fit show all that the task is about. */
-export function frameGuide({ viewport }, guide) {
+/**
+ * Has Fit show all that the task is about. Its author's view moves only if it leaves some out.
+ * @type {(app: App, guide: Source<Guide | null>, options?: {isAuthors?: boolean}) => void}
+ */
+export function frameGuide({ viewport, camera }, guide, { isAuthors = false } = {}) {
   derived(() => guide.get()?.view?.join()).watch((view) => {
-    viewport.home = view ? grown(rectFrom(view.split(",")), MARGIN) : null;
-    if (view) viewport.fit();
+    const rect = view ? rectFrom(view.split(",")) : null;
+    viewport.home = rect && grown(rect, MARGIN);
+    if (rect && !(isAuthors && covers(camera.visible(), rect))) viewport.fit();
   });
 }
 

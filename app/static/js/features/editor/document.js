@@ -23,11 +23,12 @@ export class LessonDocument {
   #version;
 
   /**
-   * @param {string} api
+   * @param {string} root
    * @param {any} state as the API gave it
    */
-  constructor(api, state) {
-    this.api = api;
+  constructor(root, state) {
+    this.root = root;
+    this.api = `${root}api/lessons/${state.id}`;
     this.links = state;
     this.canEdit = state.id !== state.share_id;
     this.#version = state.version;
@@ -45,7 +46,7 @@ export class LessonDocument {
     );
     this.#saved.set(this.text.get());
     this.text.onChange(batched(SAVE_AFTER, () => this.save()));
-    if (this.canEdit) keepLesson(state.id, state.title);
+    if (this.canEdit) keepLesson(root, state);
   }
 
   get isSaved() {
@@ -82,7 +83,7 @@ export class LessonDocument {
       this.problems.set(problemsOf(entries, state));
       this.#saved.set(body);
       this.trouble.set("");
-      keepLesson(state.id, state.title);
+      keepLesson(this.root, state);
     }
   }
 

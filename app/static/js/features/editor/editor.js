@@ -5,7 +5,7 @@
 import { Value } from "../../core/value.js";
 import { sentence, t, tn } from "../../core/words.js";
 import { Refusal, request, requestJson } from "../../net/http.js";
-import { keyOf } from "../../net/keyring.js";
+import { keyOf, lessons } from "../../net/keyring.js";
 import { goToNewClass } from "../board/classes.js";
 import { copyText } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
@@ -14,7 +14,7 @@ import { managePanels, show } from "../page/panels.js";
 import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
 import { manageToasts, toast } from "../page/toast.js";
 import { bindStepForm, nameOfKind } from "../step/form.js";
-import { BLANK, goToNewLesson, ownLessons } from "../step/library.js";
+import { BLANK, goToNewLesson } from "../step/library.js";
 import { LessonDocument } from "./document.js";
 
 const { root = "/", identifier } = document.body.dataset;
@@ -23,7 +23,7 @@ const api = `${root}api/lessons/${identifier}`;
 managePanels();
 manageToasts();
 guardPresses();
-const lesson = new LessonDocument(api, await requestJson(api));
+const lesson = new LessonDocument(root, await requestJson(api));
 const { entries } = lesson;
 const chosen = new Value(entries.get()[0]?.key ?? 0);
 const place = () => entries.get().findIndex(({ key }) => key === chosen.get());
@@ -119,7 +119,7 @@ function offerUses() {
       t("Delete"),
       async () => {
         await request(api, { method: "DELETE" });
-        ownLessons.delete(keyOf(lesson.links.id));
+        lessons.delete(keyOf(lesson.links.id));
         location.assign(`${root}lessons`);
       },
     ),

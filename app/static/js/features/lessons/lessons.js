@@ -3,16 +3,16 @@
 import { describeTime } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { exchangeKeys } from "../../net/keyring.js";
+import { exchangeKeys, lessons } from "../../net/keyring.js";
 import { drawClasses } from "../board/classes.js";
 import { bind, bindList, byId, saying } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 import { manageToasts } from "../page/toast.js";
-import { BLANK, goToNewLesson, ownLessons } from "../step/library.js";
+import { BLANK, goToNewLesson } from "../step/library.js";
 
 const { root = "/" } = document.body.dataset;
 const read = () =>
-  ownLessons
+  lessons
     .entries()
     .map(([, lesson]) => lesson)
     .sort((a, b) => b.time - a.time);
@@ -21,7 +21,9 @@ const picker = byId("file", HTMLInputElement);
 
 manageToasts();
 addEventListener("pageshow", () => mine.set(read()));
-exchangeKeys(root).then(drawClasses("classes", root));
+exchangeKeys(root)
+  .then(() => mine.set(read()))
+  .then(drawClasses("classes", root));
 bind("none", () => ({ hidden: mine.get().length > 0 }));
 bind("problem", () => saying(problem.get()));
 bindList("mine", () =>

@@ -23,7 +23,7 @@ import { bindTyped, firstValue, valueAt, withArea, withValue } from "./fields.js
  * @property {(guide: Guide | null) => void} show
  * @property {() => number[] | null} takeSelection
  *
- * @typedef {{title: string, text: string, problem: string, guide: Guide | null}} Review
+ * @typedef {{title: string, text: string, problem: string, guide: Guide | null, remark?: string}} Review
  */
 
 const REVIEW_AFTER = 300;
@@ -81,7 +81,7 @@ export function bindStepForm(root, editing) {
   derived(key).onChange(() => drawn.set(""));
   bind("step-drawing", () => ({ hidden: !drawn.get() }));
   showBoard(root, editing, drawn, board);
-  showReview(root, step, board);
+  showReview(root, editing, board);
 }
 
 /** @param {Editing} editing */
@@ -123,9 +123,9 @@ function showBoard(root, { step, key, update }, drawn, board) {
 
 /**
  * The server says what pupils would be told and shown, or what the step still lacks.
- * @type {(root: string, step: () => Step, board: Value<Board | null>) => void}
+ * @type {(root: string, editing: Editing, board: Value<Board | null>) => void}
  */
-function showReview(root, step, board) {
+function showReview(root, { step, key }, board) {
   const [review, asking] = [new Value(/** @type {Review | null} */ (null)), new Latest()];
   const asked = derived(() => JSON.stringify({ task: step().task, pattern: step().pattern }));
   /** @type {(signal: AbortSignal) => Promise<Review>} */
@@ -133,13 +133,20 @@ function showReview(root, step, board) {
     requestJson(`${root}api/lessons/reviews`, { method: "POST", body: asked.get(), signal }).catch(
       ({ message }) => ({ title: "", text: "", problem: message, guide: null }),
     );
-  asked.watch(batched(REVIEW_AFTER, () => asking.run(ask, (latest) => review.set(latest))));
+  const refresh = batched(REVIEW_AFTER, () => asking.run(ask, (latest) => review.set(latest)));
+  asked.watch(refresh);
+  derived(key).onChange(() => {
+    asking.cancel();
+    review.set(null);
+    refresh();
+  });
   effect(() => {
-    const { title = "", text = "", problem = "", guide = null } = review.get() ?? {};
+    const { title = "", text = "", problem = "", guide = null, remark } = review.get() ?? {};
     const rules = guide?.rules.join(" ");
     draw("step-title", { placeholder: title });
     draw("step-text", { placeholder: text });
     draw("step-rules", saying(rules && t("Pupils are also told: {rules}", { rules })));
+    draw("step-remark", saying(remark));
     draw("step-problem", saying(problem && sentence(t("Not ready yet: {problem}", { problem }))));
     board.get()?.show(guide);
   });

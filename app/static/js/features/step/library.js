@@ -2,8 +2,7 @@
 /** @import {Task} from "../classroom/work.js" */
 
 import { requestJson } from "../../net/http.js";
-import { keyOf } from "../../net/keyring.js";
-import { StoredEntries } from "../../net/storage.js";
+import { exchangeKeys, keyOf, lessons } from "../../net/keyring.js";
 import { goOnce } from "../board/leaving.js";
 
 /**
@@ -30,16 +29,16 @@ export const BLANK = {
   task: null,
 };
 
-/** @type {StoredEntries<{id: string, title: string, time: number}>} */
-export const ownLessons = new StoredEntries("lesson");
-
-/** @type {(id: string, title: string) => void} */
-export const keepLesson = (id, title) => ownLessons.set(keyOf(id), { id, title, time: Date.now() });
+/** @type {(root: string, lesson: {id: string, title: string}) => Promise<void>} */
+export function keepLesson(root, { id, title }) {
+  lessons.set(keyOf(id), { id, title, time: Date.now() });
+  return exchangeKeys(root);
+}
 
 /** @type {(root: string, route: string, body: string | Blob) => Promise<void>} */
 export const goToNewLesson = (root, route, body) =>
   goOnce(async () => {
-    const { id, title } = await requestJson(`${root}api/lessons${route}`, { method: "POST", body });
-    keepLesson(id, title);
-    return `${root}lessons/${id}`;
+    const lesson = await requestJson(`${root}api/lessons${route}`, { method: "POST", body });
+    await keepLesson(root, lesson);
+    return `${root}lessons/${lesson.id}`;
   });
