@@ -17,16 +17,16 @@ Json: TypeAlias = dict[str, Any]
 
 
 def describe(flask: Flask, root: str) -> Json:
-    components: Json = {}
+    # Types are described in one go at the end, since two may share a name, as `Step` does.
+    kinds: list[Any] = []
+    blanks: list[Json] = []
 
     def schema_of(kind: Any) -> Json:
         if isinstance(kind, dict):
             return kind
-        [schema], named = msgspec.json.schema_components(
-            [kind], schema_hook=lambda _: INTEGER_SCHEMA, ref_template="#/components/schemas/{name}"
-        )
-        components.update(named)
-        return schema
+        kinds.append(kind)
+        blanks.append({})
+        return blanks[-1]
 
     paths: defaultdict[str, Json] = defaultdict(dict)
     for rule in flask.url_map.iter_rules():
@@ -35,6 +35,11 @@ def describe(flask: Flask, root: str) -> Json:
             operation = _operation(flask.view_functions[rule.endpoint], schema_of)
             path = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule)
             paths[path][method.lower()] = {"operationId": rule.endpoint, **operation}
+    schemas, components = msgspec.json.schema_components(
+        kinds, schema_hook=lambda _: INTEGER_SCHEMA, ref_template="#/components/schemas/{name}"
+    )
+    for blank, schema in zip(blanks, schemas, strict=True):
+        blank.update(schema)
     return {
         "openapi": "3.1.0",
         "info": {"title": "Lifecast", "version": "1"},

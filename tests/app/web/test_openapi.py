@@ -57,3 +57,9 @@ def test_every_route_describes_its_answer_and_every_command_itself(site):
     assert {"set", "step", "goto", "play", "undo", "paste"} <= set(commands["mapping"])
     for reference in commands["mapping"].values():
         assert description["components"]["schemas"][reference.split("/")[-1]]["description"]
+
+
+def test_types_that_share_a_name_are_told_apart(site):
+    schemas = site.request("/api/openapi.json")[1]["components"]["schemas"].values()
+    steps = [set(one["properties"]) for one in schemas if one.get("title") == "Step"]
+    assert sorted("hints" in fields for fields in steps) == [False, True]
