@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po, write_po
 from playwright.sync_api import expect
 
 from tests.browser.screens import panels_of
-from tests.support.classes import Teacher
+from tests.support.classes import Teacher, write_lesson
 from tests.support.server import ROOT, Server
 
 # It borrows Egyptian Arabic's direction, digits and six plural forms.
@@ -29,7 +29,7 @@ NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gall
     #machine-caption, #task-title, #task-text, #task-rules, #task-choice, #lesson-title,
     #lesson button > span, #notes p, #progress-steps span, #return-address,
     #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
-    #program-text, .written"""
+    #program-text, .written, #step-title, #step-text"""
 NAMES = re.compile(
     r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
 )
@@ -108,8 +108,16 @@ def test_every_screen_is_translated_and_mirrored_but_the_board_is_not(visit, sit
         page.goto(f"{site.url}/{path}")
         page.locator(f"{awaited}:not(:empty)").wait_for()
         check_translated(page)
-    for path in ("join", "s/nowhere"):
+    for path in ("join", "s/nowhere", "lessons", "puzzles"):
         page.goto(f"{site.url}/{path}")
+        check_translated(page)
+
+    for path, awaited in [
+        (f"lessons/{write_lesson(site, {})['id']}", "#step-heading"),
+        ("puzzles/blink", "#task-result"),
+    ]:
+        page.goto(f"{site.url}/{path}")
+        page.locator(f"{awaited}:not(:empty)").wait_for()
         check_translated(page)
 
     teacher = Teacher(site)

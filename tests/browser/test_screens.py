@@ -10,7 +10,7 @@ from tests.browser.screens import (
     panels_of,
     press_by_keyboard,
 )
-from tests.support.classes import Teacher
+from tests.support.classes import Teacher, check, write_lesson
 from tests.support.page import PHONE
 from tests.support.server import eventually
 from tests.support.thinning import thinned
@@ -176,3 +176,39 @@ def test_a_class(page, visit, server, look):
     expect(page.locator("#pupils button", has_text="Bo")).to_be_focused()
     pupil.expect_text("gone-reason", "taken you out")
     check_screen(pupil.page, "removed pupil")
+
+
+@pytest.mark.long
+def test_lessons_homework_and_puzzles(page, visit, server, look):
+    lamp = server.request("/api/lessons/computing")[1]["steps"][2]
+    lesson = write_lesson(server, lamp, {"task": {"type": "choice", "choices": ["Yes", "No"]}})
+    for path, awaited in [
+        ("lessons", "#none"),
+        ("puzzles", "#carry-on"),
+        (f"lessons/{lesson['share_id']}", "#step-rules"),
+        (f"lessons/{lesson['id']}", "#step-rules"),
+    ]:
+        page.goto(f"{server.url}/{path}")
+        page.locator(awaited).wait_for()
+        check_screen(page, path)
+    check_panel(page, "share", "Share")
+    for number in (1, 2):
+        player = visit(f"{server.url}/puzzles/{lesson['play_id']}-{number}", **look).page
+        player.locator("#task").wait_for()
+        check_screen(player, f"puzzle {number}")
+
+    teacher = Teacher(server, lesson=lesson["id"])
+    teacher.hand_out(step=2)
+    check(server, teacher.join("Ana"), "Yes")
+    page.goto(teacher.made["url"])
+    page.get_by_role("radio", name="Progress").check()
+    check_screen(page, "progress")
+    for buttons, awaited in [
+        (["Correct or withdraw"], "#step-board iframe"),
+        (["Close", "Class", "Return slips, for working at home"], "#slips img"),
+        (["Close", "Close", "✓ 1 try Yes"], "#answers-fold"),
+    ]:
+        for name in buttons:
+            press_by_keyboard(page, name)
+        page.locator(awaited).wait_for()
+        check_screen(page, awaited)

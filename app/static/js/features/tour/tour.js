@@ -44,6 +44,7 @@ export function setUp(app) {
   });
   bind("tour-back", () => ({ disabled: isFirst() }));
   bind("tour-next", () => ({ hidden: isLast() }));
+  bind("tour-puzzles", () => ({ hidden: !isLast() }));
   onEveryPress("tour-back", () => remembers.set(current.get() - 1));
   onEveryPress("tour-next", () => remembers.set(current.get() + 1));
   current.watch(stageBoard);
