@@ -27,7 +27,7 @@ NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gall
     #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
     #machine-caption, #task-title, #task-text, #task-rules, #task-choice, #lesson-title,
-    #lesson button > span, #notes p, #progress-steps span, #return-address,
+    #lesson button > span, #notes p, #progress-steps span, #return-address, #return-code,
     #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
     #program-text, .written, #step-title, #step-text"""
 NAMES = re.compile(

@@ -215,8 +215,8 @@ def test_a_teachers_own_handout_starts_blank_and_she_sees_its_box(laptop, server
     expect(wall.locator("#viewed")).to_have_value("2")
     teacher.join("Ada")
     wall.locator("#pupil-1").click()
+    expect(wall.frame_locator("#shown iframe").locator("#population")).to_have_text("0")
     frame = wall.locator("#shown iframe").element_handle().content_frame()
-    frame.locator("#population:text-is('0')").wait_for()
     tint = f"""async () => {{
         const [x, y] = await ({_PLACE})([0, 0]), [far] = await ({_PLACE})([3, 0]);
         const at = (x) => board.getContext("2d").getImageData(x, y, 1, 1).data.join();

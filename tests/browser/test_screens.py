@@ -191,7 +191,7 @@ def test_lessons_homework_and_puzzles(page, visit, server, look):
         page.goto(f"{server.url}/{path}")
         page.locator(awaited).wait_for()
         check_screen(page, path)
-    check_panel(page, "share", "Share")
+    check_panel(page, "sharing", "Share")
     for number in (1, 2):
         player = visit(f"{server.url}/puzzles/{lesson['play_id']}-{number}", **look).page
         player.locator("#task").wait_for()

@@ -98,7 +98,7 @@ function offerUses() {
     history.replaceState(null, "", `#${place() + 1}`); // so that Back returns to this step
     location.assign(`${root}puzzles/${lesson.links.play_id}-${place() + 1}`);
   });
-  onPress("share", () => show("share"));
+  onPress("share", () => show("sharing"));
   for (const button of all("[data-copies]"))
     onPress(button, async () => {
       const isCopied = await copyText(lesson.links[button.dataset.copies ?? ""]);
