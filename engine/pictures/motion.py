@@ -62,7 +62,8 @@ def animation(
     With `follow`, an area whose contents would leave it is widened to hold their path.
     """
     deadline = clock() + seconds
-    count = frames or loop_length(pattern, area) or _USUAL_FRAMES
+    period = None if frames else loop_length(pattern, area)
+    count = frames or period or _USUAL_FRAMES
     last = require_generation(pattern.generation + (count - 1) * every)
 
     def check() -> None:
@@ -84,9 +85,14 @@ def animation(
     def images() -> Iterator[Image.Image]:
         look = pattern.annotations.look
         aged = _Ages(look.colouring == "trails")
-        for done, view in enumerate(generations()):
-            report(done / count)
-            yield draw(view.cells(), pattern.rule, shown, *size, look, aged)
+        # A loop is first run unseen, or its cells would all be young again at the seam.
+        unseen = math.ceil(SHADES / period) if period else 0
+        for lap in range(unseen + 1):
+            for done, view in enumerate(generations()):
+                report((lap + done / count) / (unseen + 1))
+                image = draw(view.cells(), pattern.rule, shown, *size, look, aged)
+                if lap == unseen:
+                    yield image
 
     milliseconds = 10 * math.ceil(min(30, max(5, 100 / count)))
     with Lease() as lease:

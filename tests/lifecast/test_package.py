@@ -7,9 +7,10 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import lifecast
 from lifecast import LifeError, pattern
@@ -19,8 +20,10 @@ from tests.support.server import ROOT, clean_environment
 
 
 def frames_of(gif):
-    image = Image.open(io.BytesIO(gif))
-    return [image.seek(frame) or image.convert("RGB").tobytes() for frame in range(image.n_frames)]
+    """The pixels that are lit in each, whatever the age of their cells."""
+    frames = ImageSequence.Iterator(Image.open(io.BytesIO(gif)))
+    pixels = [np.array(frame.convert("RGB")) for frame in frames]
+    return [frozenset(np.flatnonzero((one != one[-1, -1]).any(axis=2))) for one in pixels]
 
 
 def python(folder, *arguments):
@@ -71,6 +74,14 @@ def test_populations_begin_with_the_pattern_as_it_is():
     for cause, arguments in {"backwards": [-1], "at least 1": [5, 0], "larger": [10**8]}.items():
         with pytest.raises(LifeError, match=cause):
             lifecast.populations(seed, *arguments)
+
+
+def test_a_cell_that_never_changes_keeps_its_colour_around_a_loop():
+    film = Image.open(io.BytesIO(lifecast.animate(pattern("blinker")).gif))
+    middle = film.width // 2, film.height // 2
+    colours = [frame.convert("RGB").getpixel(middle) for frame in ImageSequence.Iterator(film)]
+    assert colours == [colours[0]] * 2
+    assert colours[0] != film.convert("RGB").getpixel((0, 0))
 
 
 def test_an_animation_shows_the_generations_asked_for(tmp_path):

@@ -118,9 +118,13 @@ def test_a_link_opens_with_what_a_chat_app_left_on_it(site, tail):
         assert (response.status_code, response.request.path) == (200, address)
 
 
-@pytest.mark.parametrize(("content", "widens"), [(b"xq4_6frc", True), (b"xp2_7", False)])
-def test_a_gif_that_follows_keeps_a_ship_in_the_picture(site, content, widens):
+@pytest.mark.parametrize(
+    ("content", "population", "widens"), [(b"xq4_6frc", 9, True), (b"xp2_7", 3, False)]
+)
+def test_a_gif_that_follows_keeps_a_ship_in_the_picture(site, content, population, widens):
     route = path(site.create(content), "/pattern.gif?area=-3,-3,11,11&frames=60&follow=1")
     film = Image.open(io.BytesIO(site.request(route)[1]))
     film.seek(film.n_frames - 1)
-    assert (len(film.getcolors()), film.width != film.height) == (2, widens)
+    lit = film.width * film.height - max(film.getcolors())[0]
+    cells = round(lit / (min(film.size) // 11 - 1) ** 2)
+    assert (cells, film.width != film.height) == (population, widens)
