@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from engine.annotations import Colouring
 from engine.cells import Mode
 from engine.errors import LifeError
 from engine.formats import parse, writer_for
@@ -125,10 +126,17 @@ class Board:
                 raise
 
     def set(
-        self, cells: Iterable[Sequence[int]], alive: bool = True, state: int | None = None
+        self,
+        cells: Iterable[Sequence[int]],
+        alive: bool = True,
+        state: int | None = None,
+        more: bool = False,
     ) -> State:
-        """Make each (x, y) alive or dead, or put it in a state."""
-        return self._command("set", cells=list(cells), alive=alive, state=state)
+        """Make each (x, y) alive or dead, or put it in a state.
+
+        With `more`, a playing board waits for the next `set`, so that both land in one generation.
+        """
+        return self._command("set", cells=list(cells), alive=alive, state=state, more=more)
 
     def play(self, until: int | None = None) -> State:
         """Run while someone watches, pausing at generation `until`."""
@@ -137,9 +145,9 @@ class Board:
     def pause(self) -> State:
         return self._command("pause")
 
-    def speed(self, rate: int | None) -> State:
-        """Generations a second, or None for as fast as possible."""
-        return self._send({"type": "speed", "rate": rate})
+    def speed(self, rate: int | None, for_run: bool = False) -> State:
+        """Generations a second, or None for as fast as possible. `for_run` spares other runs."""
+        return self._send({"type": "speed", "rate": rate, "for_run": for_run})
 
     def step(self, generations: int = 1) -> State:
         """Pause, and move forward, or back if the number is negative."""
@@ -182,13 +190,14 @@ class Board:
         flip: bool = False,
         generations: int = 0,
         mode: Mode = "or",
+        replacing: Area | None = None,
     ) -> State:
         """Add a pattern's cells with their top left at (x, y), or else where that is now."""
         piece = read_pattern(pattern)
         left, top = self._corner_of(piece) if None in (x, y) else (0, 0)
         place = {"x": left if x is None else x, "y": top if y is None else y}
         how = {"turns": turns % 4, "flip": flip, "generations": generations, "mode": mode}
-        return self._command("paste", piece, **place, **how)
+        return self._command("paste", piece, **place, **how, replacing=replacing)
 
     def move(
         self,
@@ -225,9 +234,9 @@ class Board:
         """Change the rule and the grid. Without `crop`, it is refused if anything would be lost."""
         return self._command("rule", rule=rule, crop=crop, marks=marks)
 
-    def undo(self, edit: int | None = None) -> State:
+    def undo(self, edit: int | None = None, loads: bool = True) -> State:
         """Take back the last edit that was made through this object."""
-        return self._command("undo", edit=edit)
+        return self._command("undo", edit=edit, loads=loads)
 
     def redo(self) -> State:
         return self._command("redo")
@@ -248,6 +257,15 @@ class Board:
         """Change those that are given."""
         lines = comments.splitlines() if isinstance(comments, str) else comments
         return self._command("notes", name=name, author=author, comments=lines)
+
+    def look(
+        self,
+        palette: str | None = None,
+        colouring: Colouring | None = None,
+        counts: bool | None = None,
+    ) -> State:
+        """Change how everyone sees the board."""
+        return self._command("look", palette=palette, colouring=colouring, counts=counts)
 
     def label(
         self,
