@@ -173,10 +173,10 @@ def test_the_rule_picker_and_the_warning_before_cropping(visit, server, board):
     page.locator("[name=S][value='8']").check()
     expect(page.locator("#rule")).to_have_value("B36/S238")
     page.get_by_label("Torus").check()
-    assert page.get_by_label("Width").input_value() == str(
+    assert page.get_by_label("Width", exact=True).input_value() == str(
         person.app("`${app.camera.clear().width}`")
     )
-    page.get_by_label("Width").fill("2")
+    page.get_by_label("Width", exact=True).fill("2")
     person.press("Apply")
     expect(page.locator("#world-problem")).to_contain_text("would be lost")
     assert server.cells(board) == L_SHAPE

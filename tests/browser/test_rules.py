@@ -51,7 +51,7 @@ def test_a_rule_file_changes_the_rule_and_its_icons_are_drawn(visit, server):
     person.until(lambda: person.colours([(0, 0)]) == [[255, 0, 0]] and person.app(corner) < 99)
     person.open("More", "Rule and board size")
     person.page.get_by_text("Board size and neighbour counts").click()
-    person.page.get_by_label("Width").fill("24")
+    person.page.get_by_label("Width", exact=True).fill("24")
     person.press("Apply")
     person.until(lambda: server.state(session)["rule"] == "Drift:T24+2,20")
     choose_file(person, DRIFTERS)
