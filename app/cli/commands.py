@@ -149,7 +149,7 @@ def program_command(
 def solve() -> None:
     """Search for a parent, a completion, a spaceship or a glider synthesis.
 
-    The result is found, none (which is proved) or unknown (the time ran out). Each exits with 0.
+    The result is found, none (which is proved) or unknown (no answer, no proof). All exit with 0.
     """
 
 
