@@ -1,8 +1,10 @@
 """The language: a small part of Python, over the natural numbers. It is parsed and never run."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
+from textwrap import dedent
 from typing import NamedTuple
 
 from engine.errors import LifeError
@@ -79,7 +81,9 @@ def read(text: str, given: frozenset[str] = frozenset()) -> Source:
 
 
 def _lines_of(text: str) -> list[str]:
-    lines = text.removeprefix("\ufeff").rstrip().replace("\r\n", "\n").split("\n", MAX_LINES)
+    """A program copied from a web page may be indented throughout, and by no-break spaces."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").rstrip(), maxsplit=MAX_LINES)
+    lines = [line.replace("\xa0", " ").rstrip() for line in lines]
     for number, line in enumerate(lines, 1):
         if number > MAX_LINES:
             raise ProgramError(number, f"a program may have {MAX_LINES} lines")
@@ -87,7 +91,7 @@ def _lines_of(text: str) -> list[str]:
             raise ProgramError(number, f"a line may have {MAX_LINE} characters")
         if not line.replace("\t", " ").isprintable():
             raise ProgramError(number, "it has a character that cannot be seen")
-    return lines
+    return dedent("\n".join(lines)).split("\n")
 
 
 def _split_top(statements: list[ast.stmt]) -> tuple[dict[str, int], list[ast.stmt]]:

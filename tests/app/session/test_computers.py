@@ -8,14 +8,12 @@ from engine.programs import EXAMPLES
 from tests.support.server import LIFECAST, ROOT
 
 
-def command_line(*arguments, source):
-    command = [*LIFECAST, "program", "-", *arguments]
-    return subprocess.run(command, input=source, capture_output=True, text=True, cwd=ROOT)
-
-
 def test_the_command_says_where_the_blocks_are(tmp_path):
-    out = tmp_path / "out.mc"
-    done = command_line("--set", "a=5", "-o", out, "--json", source=EXAMPLES["multiply"])
+    file, out = tmp_path / "multiply.py", tmp_path / "out.mc"
+    text = "# Größe\n" + EXAMPLES["multiply"].replace("    ", "\t")
+    file.write_text(text, encoding="utf-16", newline="\r\n")
+    command = [*LIFECAST, "program", file, "--set", "a=5", "-o", out, "--json"]
+    done = subprocess.run(command, capture_output=True, cwd=ROOT, check=True)
     (x, y), (dx, dy) = json.loads(done.stdout)["variables"]["product"].values()
     later = lifecast.advance(lifecast.read(out), 2**30)
     assert later.cropped((x - 9, y - 99, 110, 110)).bounds == (x + 35 * dx, y + 35 * dy, 2, 2)
@@ -41,3 +39,19 @@ def test_a_board_runs_a_program_a_line_at_a_time(site):
             session, "goto", generation=site.request(f"{route}/next-line")[1]["generation"]
         )
     assert seen == [("begins", 2, "0", []), ("begins", 3, "5", []), ("ended", 3, "5", ["5"])]
+
+
+def test_a_block_that_is_moved_by_hand_changes_the_answer_until_that_is_undone(start):
+    def printed():
+        site.command(session, "goto", generation=2**26)
+        return site.request(f"/api/sessions/{session['id']}/readings")[1]["program"]["printed"]
+
+    source, site = "a = 0\nprint(a + 1)", start()
+    session, (x, y) = site.create(), lifecast.compile_program(source).variables["a"].zero
+    site.command(session, "load", program=source)
+    site.command(session, "move", area=[x, y, 2, 2], x=x + 9, y=y - 9)
+    site.close()
+    site = start()
+    assert printed() == ["10"]
+    site.command(session, "undo")
+    assert printed() == ["1"]

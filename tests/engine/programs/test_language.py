@@ -53,6 +53,19 @@ def test_a_program_that_needs_too_many_states_is_refused_where_they_run_out():
         compile_program("a = 1\n" + ("a = " + " % ".join("a" * 12) + "\n") * 90)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffa = 2\r\nif a:\r\n  print(a)\r\n\r\n",
+        "a = 2\rif a:\r  print(a)\r",
+        "a = 2 \nif a:\t\n\xa0 print(a)",
+        "    a = 2\n    if a:\n      print(a)",
+    ],
+)
+def test_a_program_is_the_same_however_it_was_saved_or_copied(text):
+    assert read(text).lines == ["a = 2", "if a:", "  print(a)"]
+
+
 def test_only_the_leading_constants_are_starting_places():
     assert read("a = b = 1\nc = 2\na = 3\nd = 4").starts == {"a": 1, "b": 1, "c": 2}
 
