@@ -33,7 +33,14 @@ def test_a_program_is_written_run_and_stepped_through(visit, server):
 
 def test_the_turing_machine_counts_its_steps_and_runs_again(visit, server):
     person = visit(f"{server.url}/?pattern=turing-machine")
+    person.expect_text("machine-caption", "busy beaver")
+    console = person.app("app.session.labels.get().console")
+    just_before_tick = console["settles_at"] + console["period"] - 1
+    person.app(f"app.session.send({{type: 'goto', generation: {just_before_tick}}})")
+    person.expect_text("turing-state", "State B")
+    expect(person.page.locator("#turing-steps")).to_have_text("1 step")
     person.app("app.session.send({type: 'speed', rate: 2 ** 20})")
+    person.press("Play")
     person.expect_text("turing-state", "Halted")
     expect(person.page.locator("#turing-steps")).to_have_text("6 steps")
     person.app("app.session.send({type: 'speed', rate: 1})")

@@ -19,12 +19,13 @@ _BUSY_BEAVER = {
 _BAR_NAMES = {"head1": "head", "tape1": "tape", "B": "state B", "halted": "halted"}
 _REST = 60_000
 _STORY = Story(
-    whole=f"A Turing machine. Its tape is finite: {SQUARES} squares. It stops at either end.",
+    whole="A Turing machine. It starts as a busy beaver: of the programs of its size that halt, "
+    "the one that runs longest.",
     inputs="The program: for each state and symbol, what to write and where to go.",
     logic="Gates read the square under the head, and look up what the program says to do.",
     registers="Loops like this hold the tape, the head's place and the state.",
     clock="A long loop turns itself on and off. Each pulse makes the machine take one step.",
-    display="The head, the tape under it, and the state.",
+    display=f"The head, the state, and the tape of {SQUARES} squares. It stops at either end.",
 )
 
 

@@ -13,7 +13,7 @@ import { t } from "./words.js";
  * @typedef {{name: string, x: number, y: number, side?: number, since?: number,
  *   box?: number[]}} Control
  * @typedef {{kind: string, settles_at: number, period: number, switches: Control[],
- *   lamps: Control[], starts_at: number, program?: Program | null}} Console
+ *   lamps: Control[], starts_at: number, rest?: number, program?: Program | null}} Console
  * @typedef {{source: string[], variables: [string, number, number][]}} Program
  * @typedef {{x: number, y: number, heading: number[], clear: number}} Signal
  * @typedef {{line: number | null, stage: string | null, variables: Record<string, string | null>,

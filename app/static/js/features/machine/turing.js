@@ -52,8 +52,9 @@ export function turing(controls) {
  * @type {(controls: Controls, squares: number) => number}
  */
 function stepsOf(controls, squares) {
-  const { settles_at, period } = controls.console;
-  const ticks = Number((controls.age - BigInt(settles_at)) / BigInt(period));
+  const { settles_at, period, rest = 0 } = controls.console;
+  // The lamps show a tick from `rest` generations before it.
+  const ticks = Number((controls.age + BigInt(rest - settles_at)) / BigInt(period));
   const lit = Object.entries(controls.readings?.lamps ?? {}).filter(([, isLit]) => isLit);
   const hasHead = lit.some(([name]) => name.startsWith("head"));
   if (hasHead && !controls.readings?.lamps.halted) return ticks;
