@@ -15,7 +15,7 @@ from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.programs.arithmetic import machine_for
-from engine.programs.drafting import cell_at
+from engine.programs.drafting import Place, cell_at
 from engine.programs.language import MAX_NUMBER, Source, read
 from engine.programs.layout import Layout
 from engine.programs.reading import STEP
@@ -23,7 +23,7 @@ from engine.programs.states import IDLE, STOP, UNIT
 from engine.programs.tiles import PITCH
 
 _STEPS_A_SECOND = 16
-_LONGEST_LABEL = 40
+_LONGEST_LABEL, _LABEL_SIZE, _LINES_ZOOM = 40, 9, 1 / 20
 _SMALL_SCREEN = 400  # pixels
 
 
@@ -89,24 +89,28 @@ def _corner(points: Points) -> tuple[int, int]:
 
 
 def _labels(layout: Layout, source: Source) -> Iterator[Label]:
-    def label(text: str, across: int, down: int, colour: str | None, zoom: float) -> Label:
-        return Label(text, *cell_at(PITCH * across, PITCH * down), 16, colour, zoom, scales=True)
+    """Each is small at its own zoom, so that it goes before it has grown large."""
+
+    def label(text: str, place: Place, colour: str | None, zoom: float, left: int = 0) -> Label:
+        x, y = cell_at(PITCH * place[0], PITCH * place[1])
+        return Label(text, x - left, y, _LABEL_SIZE, colour, zoom, scales=True)
 
     for name, across in layout.registers.items():
         if name in source.variables:
-            yield label(name, across, -2, INPUT_COLOUR, 1 / 24)
-            yield label(name, across + 1, -1, INPUT_COLOUR, 1 / 2)
+            yield label(name, (across, -2), INPUT_COLOUR, 1 / 32)
+            yield label(name, (across + 1, -1), INPUT_COLOUR, 1 / 2)
         elif name != IDLE:
-            yield label(name if name.isdigit() else "spare", across + 1, -1, None, 1 / 2)
-    yield label("print", layout.adding[UNIT], 4, OUTPUT_COLOUR, 1 / 4)
-    whole = _SMALL_SCREEN / (PITCH * (layout.right + layout.bottom))
-    aside = (layout.right + layout.bottom) // 16
-    yield label("variables", layout.registers[IDLE] // 2, -aside, INPUT_COLOUR, whole)
-    yield label("program", -2 * aside, layout.bottom // 2, OUTPUT_COLOUR, whole)
+            yield label(name if name.isdigit() else "spare", (across + 1, -1), None, 1 / 2)
+    yield label("print", (layout.adding[UNIT] + 2, 4), OUTPUT_COLOUR, 1 / 16)
+    side = layout.right + layout.bottom
+    whole, aside = _SMALL_SCREEN / (3 * PITCH * side), side // 10
+    yield label("variables", (layout.registers[IDLE] // 2, -aside), INPUT_COLOUR, whole)
+    yield label("program", (-2 * aside, layout.bottom // 2), OUTPUT_COLOUR, whole)
     for state, _, (across, down) in layout.rows[::2]:
         if state.stage is Stage.BEGINS:
             text = source.lines[state.line - 1].partition("#")[0].strip()[:_LONGEST_LABEL]
-            yield label(text, across - 8, down + 2, OUTPUT_COLOUR, 1 / 8)
+            half_width = round(0.3 * _LABEL_SIZE / _LINES_ZOOM) * len(text)
+            yield label(text, (across - 3, down + 3), OUTPUT_COLOUR, _LINES_ZOOM, half_width)
 
 
 def _viewpoints(layout: Layout) -> Iterator[Viewpoint]:
@@ -120,7 +124,7 @@ def _viewpoints(layout: Layout) -> Iterator[Viewpoint]:
     yield view(REGISTERS, first - 5, -2, layout.registers[IDLE] + 4, 11)
     yield view(BLOCK, first - 1, -1, first + 1, 1)
     yield view(STATE, -2, layout.top - 1, 4, layout.top + 4)
-    yield view(ROWS, -2, layout.top, layout.right, layout.top + 20)
+    yield view(ROWS, -22, layout.top + 4, 14, layout.top + 40)
     yield view(PRINTER, printer - 8, -8, printer + 8, 12)
 
 

@@ -101,7 +101,8 @@ def test_what_panels_lead_to(visit, server, look):
 
 
 def test_the_other_ways_to_see_a_board(visit, server, network, look):
-    board = server.create(GLIDER)
+    board, computer = server.create(GLIDER), server.create()
+    server.command(computer, "load", program="a = 1\nprint(a)")
     for address, awaited in [
         (board["watch_url"], "#bar"),
         (f"{board['watch_url']}/embed", "#counters"),
@@ -109,6 +110,8 @@ def test_the_other_ways_to_see_a_board(visit, server, network, look):
         (f"{server.url}/learn", "#tour-panel"),
         (f"{server.url}/?pattern=gates/and/11", "#console table"),
         (f"{server.url}/?pattern=turing-machine", "#console table"),
+        (computer["url"], "#console .listing li"),
+        (f"{server.url}/?pattern=linear-propagator", "#show-wonder"),
     ]:
         page = visit(address, **look).page
         page.locator(awaited).first.wait_for()

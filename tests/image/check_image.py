@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from engine.circuits.machines import wonders
 from tests.support.page import Person
 from tests.support.programs import program, system_chromium
 from tests.support.reference import GLIDER, run
@@ -63,6 +64,8 @@ def test_the_image_serves_the_page_from_a_read_only_root(buildah, tmp_path):
     assert (root / "usr/share/golly/copyright").is_file()
     assert not list((root / "usr/share/golly/Patterns").rglob("*.lua"))
     assert (root / "usr/share/golly/Patterns/Loops/Langtons-Loops.rle").is_file()
+    for wonder in (wonders.PROPAGATOR, wonders.GALAXY):
+        assert (root / "usr/share/golly/Patterns" / wonder.file).is_file()
     assert (root / "usr/share/golly/Rules/Langtons-Loops.rule").is_file()
     (volume := tmp_path / "volume").mkdir()
     os.chown(volume, USER, USER)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
-from engine.annotations.labels import Opening, Viewpoint
+from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.errors import NotInLibraryError
 from engine.formats import read
 from engine.geometry import Rect
@@ -14,8 +14,8 @@ from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
 
 _HOW_TO_GET = (
-    "It is in Golly's collection, which this server lacks: install Golly, as with "
-    "`apt install golly`, or use Lifecast's container."
+    "It needs Golly's collection: install Golly on the server (apt install golly), or use "
+    "Lifecast's container."
 )
 _ADVICE_FOR_GOLLY = "requires Golly", "get Golly"
 
@@ -29,10 +29,11 @@ class Wonder(NamedTuple):
     shown_at: int
     rate: int
     plays_on: bool
+    labels: tuple[Label, ...] = ()
 
     @property
     def about(self) -> str:
-        return self.words if self._path() else f"{self.words} {_HOW_TO_GET}"
+        return self.words if self._path() else f"{_HOW_TO_GET} {self.words}"
 
     def build(self) -> Pattern:
         if not (path := self._path()):
@@ -42,6 +43,7 @@ class Wonder(NamedTuple):
     def on(self, pattern: Pattern) -> Pattern:
         views = tuple(Viewpoint.of(area, words) for words, area in self.sights.items())
         annotations = Annotations(
+            labels=self.labels,
             viewpoints=views,
             opening=Opening(views[0], self.rate, self.plays_on),
             console=Console("wonder", self.shown_at),
@@ -68,6 +70,10 @@ PROPAGATOR = Wonder(
     shown_at=237_228_617,
     rate=2**10,
     plays_on=False,
+    labels=tuple(
+        Label(text, 60, y, 12, zoom=0.4, scales=True)
+        for text, y in (("parent", -160), ("copy", -416))
+    ),
 )
 GALAXY = Wonder(
     "HashLife/metapixel-galaxy.mc.gz",
