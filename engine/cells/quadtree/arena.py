@@ -75,14 +75,14 @@ class Arena:
 
         return [self.run(copy, root) for root in roots]
 
-    def growth(self, boldly: bool = False) -> Iterator[None]:
+    def growth(self, boldly: bool = False, barely: bool = False) -> Iterator[None]:
         """Enlarges a full store, a little for each item taken, or raises `LimitError` at once.
 
         Drop it unfinished if the store is added to. A small one that is likely to need much more
-        can grow `boldly`, and so move less often.
+        can grow `boldly`, and so move less often. To grow `barely` is to double only what is full.
         """
         factors = (4, 2) if memory_of(self.store) > _QUADRUPLE_FROM else (8, 2) if boldly else (2,)
-        for factor in factors:
+        for factor in () if barely else factors:
             with suppress(LimitError), optional():
                 return self._move_into(self._larger(factor, crowded=0.25 if boldly else 0.5))
         return self._move_into(self._larger(2, crowded=1))

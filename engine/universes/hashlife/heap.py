@@ -61,10 +61,10 @@ class Heap(Generic[A]):
         busy = self._busy > _BUSY_SHARE * (perf_counter() - self._filling_since)
         return busy or self._steps < _FEW_STEPS
 
-    def begin_growth(self, needed: bool, boldly: bool = False) -> None:
+    def begin_growth(self, needed: bool, boldly: bool = False, barely: bool = False) -> None:
         """It is then done in parts, by `keep_growing`. Raises `LimitError` if it is not allowed."""
         with nullcontext() if needed else optional():
-            self._growth = self._arena.growth(boldly)
+            self._growth = self._arena.growth(boldly, barely)
 
     def keep_growing(self) -> bool:
         """Does a little of any growth under way, and says whether there was any."""

@@ -116,10 +116,11 @@ class HashLife(Universe, Generic[A]):
             self._just_collected = False
             self._heap.begin_growth(needed=True)
             return
-        is_content = self.memory >= self.enough and not (too_large and step <= _SHORT_STEP)
+        has_enough = self.memory >= self.enough
+        is_content = has_enough and not (too_large and step <= _SHORT_STEP)
         if not is_content and (too_large or self._heap.wants_to_grow()):
             with suppress(LimitError):
-                self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP)
+                self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP, barely=has_enough)
                 return
         self._heap.collect()
         self._just_collected = True
