@@ -19,6 +19,7 @@ from bench import (
     programs,
     search,
     sessions,
+    ships,
     solve,
     strain,
 )
@@ -35,6 +36,7 @@ SUITES = {
         files.files,
         files.identifying,
         search.search,
+        ships.ships,
         gliders.gliders,
         solve.solve,
         sessions.startup,
