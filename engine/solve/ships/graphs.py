@@ -12,7 +12,22 @@ from numba import int64, uint64
 
 from engine.kernels.compiler import inline
 from engine.kernels.simd import LANES, count_ones, equal, load, save, top_bits
-from engine.solve.ships.plan import BIT, IS_FLIPPED, MARGIN, MASK, SHIFT, WORD, Plan
+from engine.solve.ships.plan import (
+    BIT,
+    CHILD,
+    ELDER_FAR,
+    ELDER_NEAR,
+    FAR,
+    IS_FLIPPED,
+    MARGIN,
+    MASK,
+    NEAR,
+    PARENT_FAR,
+    PARENT_NEAR,
+    SHIFT,
+    WORD,
+    Plan,
+)
 from engine.solve.ships.stack import BATCH, Stack
 from engine.solve.ships.vectors import gather, reverse_bits, save_chosen
 
@@ -32,6 +47,7 @@ def _nonzero(words: Words, left: int) -> int:
 
 @inline
 def term(plan: Plan, nodes: Any, at: int, terms: Any, group: int, which: int) -> Words:
+    """One row of each of some nodes, lined up. The group is a graph, or a place's orbit."""
     word = load(nodes, terms[group, which, WORD] * nodes.shape[1] + at, LANES)
     row = word >> terms[group, which, BIT] & terms[group, which, MASK]
     if terms[group, which, IS_FLIPPED]:
@@ -41,6 +57,7 @@ def term(plan: Plan, nodes: Any, at: int, terms: Any, group: int, which: int) ->
 
 @inline
 def _edges_into(vertices: Words) -> Words:
+    """Edge `e` ends at vertex `e // 4`, so each bit becomes four."""
     spread = (vertices | vertices << 24) & 0x0000_00FF_0000_00FF
     spread = (spread | spread << 12) & 0x000F_000F_000F_000F
     spread = (spread | spread << 6) & 0x0303_0303_0303_0303
@@ -56,6 +73,7 @@ def _starts_of(edges: Words) -> Words:
 
 @inline
 def _edges_out_of(vertices: Words) -> Words:
+    """Edge `e` starts at vertex `e % 16`, so the whole set is repeated four times."""
     doubled = vertices | vertices << 16
     return doubled | doubled << 32
 
@@ -76,13 +94,13 @@ def cross_leftwards(plan: Plan, stack: Stack, graph: int, first: int, count: int
     nodes, terms, steps, tables = stack.nodes, plan.terms, plan.steps, plan.tables
     heads = 0
     for at in range(0, count, LANES):
-        far = term(plan, nodes, first + at, terms, graph, 0) >> MARGIN - 1
-        near = term(plan, nodes, first + at, terms, graph, 1) >> MARGIN - 1
-        child = term(plan, nodes, first + at, terms, graph, 2) >> MARGIN
-        parent_far = term(plan, nodes, first + at, terms, graph, 3) >> MARGIN - 1
-        parent_near = term(plan, nodes, first + at, terms, graph, 4) >> MARGIN - 1
-        elder_far = term(plan, nodes, first + at, terms, graph, 5) >> MARGIN - 2
-        elder_near = term(plan, nodes, first + at, terms, graph, 6) >> MARGIN - 2
+        far = term(plan, nodes, first + at, terms, graph, FAR) >> MARGIN - 1
+        near = term(plan, nodes, first + at, terms, graph, NEAR) >> MARGIN - 1
+        child = term(plan, nodes, first + at, terms, graph, CHILD) >> MARGIN
+        parent_far = term(plan, nodes, first + at, terms, graph, PARENT_FAR) >> MARGIN - 1
+        parent_near = term(plan, nodes, first + at, terms, graph, PARENT_NEAR) >> MARGIN - 1
+        elder_far = term(plan, nodes, first + at, terms, graph, ELDER_FAR) >> MARGIN - 2
+        elder_near = term(plan, nodes, first + at, terms, graph, ELDER_NEAR) >> MARGIN - 2
         vertices = (far & 0) | _EVERY_VERTEX
         for step in range(steps.shape[1] - 1, -1, -1):
             own = (far >> step & 7) | (near >> step & 7) << 3 | (child >> step & 1) << 6

@@ -51,6 +51,7 @@ def _has_full_period(plan: Plan, nodes: Any, at: int, place: int) -> Words:
 def _lay_children(
     plan: Plan, stack: Stack, place: int, first: int, source: int, count: int, top: int
 ) -> None:
+    """Put a node on top for each spelled row: its parent's rows, with that one shifted in."""
     nodes, pitch, words = stack.nodes, stack.nodes.shape[1], len(plan.masks)
     oldest = (64 // plan.bits - 1) * plan.bits
     for at in range(0, count, LANES):
@@ -117,6 +118,7 @@ def _population(nodes: Any, node: int) -> int:
 
 @inline
 def _sort_sparsest_first(stack: Stack, start: int, end: int) -> None:
+    """A counting sort into the room above the level, which is then copied back."""
     nodes, tallies = stack.nodes, stack.tallies
     for population in range(len(tallies)):
         tallies[population] = 0
@@ -144,7 +146,7 @@ def _grow_level(plan: Plan, stack: Stack, depth: int) -> int:
         batch = min(batch, last - first)
         fertile = cross_leftwards(plan, stack, 2 * place, first, batch)
         source, count = cross_rightwards(plan, stack, fertile)
-        if count < 0:
+        if count < 0:  # too many rows: try fewer nodes, or leave them for a later level
             batch //= 2
             if batch:
                 continue

@@ -24,7 +24,8 @@ from engine.supervisor import report
 Term: TypeAlias = tuple[int, int, int, int, int]
 Steps: TypeAlias = NDArray[np.int64]
 
-WORD, BIT, MASK, IS_FLIPPED, SHIFT = range(5)
+FAR, NEAR, CHILD, PARENT_FAR, PARENT_NEAR, ELDER_FAR, ELDER_NEAR = range(7)  # a graph's terms
+WORD, BIT, MASK, IS_FLIPPED, SHIFT = range(5)  # the parts of a term
 _NO_TERM = 0, 0, 0, 0, 0
 MARGIN = 3  # the bit of a term that is in the middle of the first step
 _ANYWHERE = (Site(511, Role.FREE),) * 3

@@ -36,7 +36,7 @@ from engine.universes.running import open_universe
 MAX_PERIOD = 64
 MAX_WIDTH = 40  # a slanting row of this path, with its margins, fills a word
 _MAX_WORKERS = 1024
-_FRONTS = np.array(list(product(range(-2, 3), repeat=2)))  # the way that each faces
+_FRONTS = np.array(list(product(range(-2, 3), repeat=2)))  # the ways that a front may face
 
 
 def find_ship(

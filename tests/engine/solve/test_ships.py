@@ -99,6 +99,7 @@ def test_gliders_and_lightweight_spaceships_go_every_way(move):
         ("B3/S23", 3, (1, 0), 12),  # the turtle
         ("B3/S23", 4, (0, -1), 13),
         ("B3/S23", 5, (-2, 0), 15),
+        pytest.param("B3/S23", 5, (0, 2), 10, marks=pytest.mark.long),
         ("B3/S23", 3, (0, 0), 15),  # the pulsar
         ("B3/S23", 4, (0, 0), 6),  # mold
         ("B3/S23", 5, (0, 0), 8),  # octagon 2
