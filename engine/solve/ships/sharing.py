@@ -1,8 +1,10 @@
 """Sharing the time among strips, and each strip among workers.
 
 Nobody knows which strip has a ship, or which will never end. So all take turns, and one that is a
-column harder gets a quarter of the time. Workers only run the kernel, for a few hundredths of a
-second. The asker's thread does the rest, so its supervisor sees all memory and can hold them up.
+column harder, and so about eight times as large, gets an eighth of the time.
+
+Workers only run the kernel, for a few hundredths of a second. The asker's thread does the rest, so
+its supervisor sees all memory and can hold them up.
 """
 
 from collections import deque
@@ -57,7 +59,7 @@ class _Hunt:
 
 
 def _priority(strip: Strip, work: int) -> float:
-    return work * 4**strip.difficulty
+    return work * 8**strip.difficulty
 
 
 class Search:

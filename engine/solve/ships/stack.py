@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from engine.kernels.simd import aligned_empty
 
 BATCH = 128  # nodes whose edges are held at once
-BEAM = 2048  # nodes that are taken from a level before going deeper
+BEAM = 1024  # nodes that are taken from a level before going deeper
 FULL_LEVEL = 4 * BEAM
 
 NEXT, END = range(2)
@@ -40,8 +40,8 @@ class Stack(NamedTuple):
 
 
 def new_stack(words: int, steps: int) -> Stack:
-    """With one node, which is the empty space before a ship."""
-    stack = Stack(
+    """With no nodes. Its large arrays take no memory until they are written to."""
+    return Stack(
         nodes=aligned_empty((words + 1, 4 * FULL_LEVEL + 8), np.uint64),
         levels=np.empty((256, 2), np.int64),
         seen=np.zeros((1024, words + 1), np.uint64),
@@ -51,5 +51,3 @@ def new_stack(words: int, steps: int) -> Stack:
         cells=aligned_empty((2, 2 * BEAM), np.uint64),
         tallies=np.empty(64 * words + 1, np.int64),
     )
-    stack.nodes[:, 0], stack.levels[0] = 0, (0, 1)
-    return stack

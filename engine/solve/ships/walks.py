@@ -43,6 +43,8 @@ class Walk:
         self._plan, self._memory = plan, memory
         self._stack = new_stack(len(plan.masks), plan.steps.shape[1])
         memory.take(self.size)
+        # The first node is the empty space before a ship.
+        self._stack.nodes[:, 0], self._stack.levels[0] = 0, (0, 1)
 
     @property
     def size(self) -> int:
