@@ -3,8 +3,8 @@
 Nobody knows which strip has a ship, or which will never end. So all take turns, and one that is a
 column harder, and so about eight times as large, gets an eighth of the time.
 
-Workers only run the kernel, for a few hundredths of a second. The asker's thread does the rest, so
-its supervisor sees all memory and can hold them up.
+Workers only run the kernel, for about a hundredth of a second. The asker's thread does the rest,
+so its supervisor sees all memory and can hold them up.
 """
 
 from collections import deque
@@ -19,7 +19,7 @@ from engine.solve.ships.strips import Course, Points, Strip
 from engine.solve.ships.walks import Memory, Walk
 from engine.supervisor import optional
 
-_FIRST_TURN, _LONGEST_TURN = 2**14, 2**20  # in nodes
+_FIRST_TURN, _LONGEST_TURN = 2**14, 2**17  # in nodes
 
 
 class _Hunt:

@@ -75,21 +75,27 @@ class Walk:
                 self._remember_more(2 ** min(int(wanted // len(stack.seen)).bit_length(), 4))
 
     def give_half_to(self, other: Walk) -> bool:
-        """Of the nodes that wait nearest to the nose, if there are others to keep."""
-        stack = self._stack
-        levels = stack.levels[: stack.counts[DEPTH] + 1]
+        """Every second node that waits, at each level, since the sparsest hold most of the work.
+
+        Those have no children yet, so they may be moved. Return whether there were any to give.
+        """
+        mine = self._stack
+        depth = mine.counts[DEPTH]
+        levels = mine.levels[: depth + 1]
         waiting = levels[:, END] - levels[:, NEXT]
-        if waiting.sum() < 2:
+        if waiting.max() < 2:
             return False
-        depth = int(np.flatnonzero(waiting)[0])
-        first, end = levels[depth].tolist()
-        other._enlarge("levels", (depth + 1, 2))
-        other._enlarge("nodes", (len(stack.nodes), end))
-        theirs = other._stack
-        theirs.nodes[:, :end] = stack.nodes[:, :end]
-        theirs.levels[: depth + 1] = levels[: depth + 1]
-        theirs.counts[DEPTH] = depth
-        theirs.levels[depth, END] = levels[depth, NEXT] = (first + end + 1) // 2
+        other._enlarge("levels", (len(mine.levels), 2))
+        other._enlarge("nodes", (len(mine.nodes), mine.nodes.shape[1]))
+        theirs, top = other._stack, levels[depth, END]
+        theirs.nodes[:, :top] = mine.nodes[:, :top]
+        theirs.levels[: depth + 1], theirs.counts[DEPTH] = levels, depth
+        for level in np.flatnonzero(waiting):
+            first, end = levels[level]
+            for parity, stack in enumerate((mine, theirs)):
+                half = stack.nodes[:, first + parity : end : 2]
+                stack.levels[level, END] = first + half.shape[1]
+                stack.nodes[:, first : first + half.shape[1]] = half
         return True
 
     def rows(self) -> list[int]:

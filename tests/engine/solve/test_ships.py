@@ -14,7 +14,10 @@ import pytest
 from engine.errors import LifeError, LimitError, ShortageError
 from engine.rules import LIFE, Rule
 from engine.solve.ships import MAX_PERIOD, MAX_WIDTH, find_ship
+from engine.solve.ships.plan import plan_of
+from engine.solve.ships.stack import DEPTH
 from engine.solve.ships.strips import Course, Strip, Symmetry
+from engine.solve.ships.walks import Memory, Walk
 from engine.supervisor import Supervisor, supervised
 from tests.support import reference
 
@@ -263,6 +266,25 @@ def test_workers_share_a_strip_without_losing_any_of_it(monkeypatch):
         assert is_found(LIFE, 5, (0, 2), 15, workers=workers)
     monkeypatch.undo()
     assert not is_found(LIFE, 5, (0, 2), 8, workers=5)
+
+
+def test_a_walk_gives_away_half_of_every_level_and_loses_no_node():
+    course, memory = Course.of(LIFE, 5, 0, 2, 9), Memory()
+    plan = plan_of(course, course.widest)
+    giver, taker = Walk(plan, memory), Walk(plan, memory)
+    for _ in range(20):
+        giver.make_room(giver.go(10_000))
+
+    def waiting(walk):
+        stack = walk._stack
+        levels = stack.levels[: stack.counts[DEPTH] + 1]
+        return [stack.nodes[:, first:end].T.tolist() for first, end in levels]
+
+    before = waiting(giver)
+    assert sum(len(level) > 1 for level in before) > 1
+    assert giver.give_half_to(taker)
+    assert waiting(giver) == [level[::2] for level in before]
+    assert waiting(taker) == [level[1::2] for level in before]
 
 
 def test_the_bounds_say_what_was_proved():
