@@ -131,6 +131,8 @@ def test_each_step_of_the_tour(visit, server, look):
         expect(page.locator("#tour-panel")).to_contain_text(f"{step} of")
         check_accessible(page, f"step {step}")
     expect(page.locator("#tour-back")).to_be_focused()
+    page.get_by_role("link", name="Puzzles").press("Enter")
+    page.wait_for_url("**/puzzles")
 
 
 def test_the_pages_that_show_no_board(page, server):

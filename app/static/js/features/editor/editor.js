@@ -39,7 +39,7 @@ function showSteps() {
   bindList("steps", () => entries.get().map((entry, at) => [entry.key, row(entry, at)]));
   bind("length", () => {
     const minutes = entries.get().reduce((sum, { step }) => sum + step.minutes, 0);
-    return tn("About {count} minute.", "About {count} minutes.", minutes);
+    return minutes ? tn("About {count} minute.", "About {count} minutes.", minutes) : "";
   });
   bind("chosen", () => ({ hidden: place() < 0 }));
   bind("step-heading", () => t("Step {number}", { number: place() + 1 }));
