@@ -9,7 +9,10 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
+from msgspec import to_builtins
+
 import lifecast
+from app.lessons.documents import built_in
 from bench.common import CORES, Row, at_least, cpu_seconds, figure, pinned, serving, soup, timed
 from bench.crowd import Crowd, Member
 from bench.load import LAPTOP
@@ -17,6 +20,7 @@ from engine.library.catalogue import welcome
 from tests.support.classes import IN_THE_BOX, SEED, Teacher, rle
 
 PUPILS, SECONDS = 35, 10
+AND = "#CXRLE Pos=-18,-18\nbo15bo$2bo15bo$3o13b3o2$43bo$43bobo$43b2o!"
 
 
 class Wall(Member):
@@ -57,10 +61,12 @@ def _playing(name: str, content: bytes, rate: int) -> Iterator[Row]:
         yield at_least("Slowest thumbnail", thumbnails, 5, " fps", traffic)
 
 
-def _checking(name: str, task: dict[str, Any], boards: list[str], target: float) -> Iterator[Row]:
+def _checking(
+    name: str, task: dict[str, Any], boards: list[str], target: float, given: str | None = None
+) -> Iterator[Row]:
     """Each pupil has one of the boards, and all press Check together, with their pages open."""
     with serving(CORES[:1]) as server, Crowd(server.port) as crowd, pinned(CORES[1:]):
-        (teacher := Teacher(server)).hand_out(task=task)
+        (teacher := Teacher(server)).hand_out(task=task, pattern=given)
         pupils = [teacher.join(f"Pupil {number}") for number in range(len(boards))]
         for pupil, board in zip(pupils, boards, strict=True):
             server.command(pupil, "load", pattern=board)
@@ -85,6 +91,11 @@ def _checks() -> Iterator[Row]:
     ship = {"type": "spaceship"}
     yield from _checking("35 R-pentominoes", SEED, [IN_THE_BOX + "b2o$2o$bo!"] * PUPILS, 2)
     yield from _checking("35 different 6×6 scribbles", ship, scribbles, 2)
+    gun = built_in("ready", "computing").steps[0].pattern or ""
+    yield from _checking("35 glider guns", ship, [gun] * PUPILS, 2)
+    gate = built_in("ready", "computing").steps[5]
+    yield from _checking("35 AND gates", to_builtins(gate.task), [AND] * PUPILS, 2, gate.pattern)
+    yield from _checking("a row of 19,000 cells", ship, ["19000o!"], 10)
     for side in (190, 2048):  # the largest that is checked, and one that is refused
         yield from _checking(
             f"a {side}² soup", ship, [lifecast.encode(soup(side, side)).decode()], 10

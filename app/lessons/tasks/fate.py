@@ -2,12 +2,14 @@
 
 Most boards thrash about, and end as ash and gliders. `identify` takes a tenth of a second and more
 over one, looking at each generation and then at each object. A verdict needs only to know when it
-settled, and whether anything flew off. So the population alone is followed until it repeats, and
-the board is then compared with its own far future. What that leaves in doubt goes to `identify`.
+settled, and whether anything flew off. So the population alone is followed until it repeats or
+grows steadily, and the board is then compared with its own far future. What that leaves in doubt
+goes to `identify`.
 """
 
 from contextlib import suppress
 from dataclasses import replace
+from operator import sub
 
 from app.lessons.tasks.kind import Cell, cells_of
 from app.lessons.tasks.parts import parts_in
@@ -33,14 +35,26 @@ def fate_of(board: Pattern, seconds: float) -> Identity:
     """Its census may have only the gliders."""
     started = clock()
     with suppress(LimitError):
-        if board.rule == LIFE and (found := _as_ash(board, started + seconds / 2)):
+        if board.rule == LIFE and (found := _foreseen(board, started + seconds / 2)):
             return found
     return identify(board, started + seconds - clock())
 
 
-def _as_ash(board: Pattern, deadline: float) -> Identity | None:
-    if (restless := _restless_for(board, deadline)) is None:
+def _foreseen(board: Pattern, deadline: float) -> Identity | None:
+    if not (populations := _populations_until_steady(board, deadline)):
         return None
+    if gain := populations[-1] - populations[-1 - _BEAT]:
+        universe, age = open_universe(board), len(populations) - 1
+        advance_until(universe, board.generation + age + _FAR, deadline, "that")
+        grows_on = universe.view().population == populations[-1] + gain * _FAR // _BEAT
+        return Identity("growing") if grows_on else None
+    ages = reversed(range(len(populations) - _BEAT))
+    restless = next((age for age in ages if populations[age] != populations[age + _BEAT]), None)
+    return None if restless is None else _as_ash(board, restless, deadline)
+
+
+def _as_ash(board: Pattern, restless: int, deadline: float) -> Identity | None:
+    """`restless` is the last age from which the population does not repeat."""
     universe = open_universe(board)
 
     def cells_at(age: int) -> set[Cell]:
@@ -61,8 +75,8 @@ def _as_ash(board: Pattern, deadline: float) -> Identity | None:
     return None
 
 
-def _restless_for(board: Pattern, deadline: float) -> int | None:
-    """The last age from which the population does not repeat, if it has one."""
+def _populations_until_steady(board: Pattern, deadline: float) -> list[int] | None:
+    """Which is when each generation has gained as much in a beat, for two beats on end."""
     patch, populations = patch_of(board.cells, board.rule, _FURTHEST), [board.population]
     while patch and len(populations) < _FURTHEST and clock() < deadline:
         report()
@@ -70,10 +84,9 @@ def _restless_for(board: Pattern, deadline: float) -> int | None:
         if not glimpses:
             break
         populations += [population for population, _, _ in glimpses]
-        if populations[-2 * _BEAT :] == populations[-3 * _BEAT : -_BEAT]:
-            ages = reversed(range(len(populations) - _BEAT))
-            restless = (age for age in ages if populations[age] != populations[age + _BEAT])
-            return next(restless, None)
+        recent = populations[-3 * _BEAT :]
+        if len(recent) == 3 * _BEAT and len(set(map(sub, recent[_BEAT:], recent))) == 1:
+            return populations
     return None
 
 

@@ -4,11 +4,14 @@ import random
 
 import pytest
 
+from app.lessons.documents import built_in
+from app.lessons.tasks import fate
 from app.lessons.tasks.fate import fate_of, leaves_a_ship
 from app.protocol.limits import MAX_CHECKED_CELLS, MAX_GIVEN_CELLS
 from app.web.routes import checking
-from engine.analysis import identify
+from engine.analysis import Identity, identify
 from engine.formats import parse
+from engine.universes import advance
 from tests.support.classes import Teacher, rle, write_lesson
 from tests.support.reference import ACORN, DIEHARD, GLIDER, R_PENTOMINO, picture, run
 
@@ -44,6 +47,14 @@ def test_the_quick_way_to_a_fate_agrees_with_identify(count):
         quick, full = fate_of(board, 60), identify(board, 60)
         told = [(one.kind, one.settles_at, leaves_a_ship(one)) for one in (quick, full)]
         assert told[0] == told[1], board.to_points()
+
+
+def test_a_gun_grows_for_ever_unless_its_stream_is_to_meet_something(monkeypatch):
+    gun = parse(built_in("ready", "computing").steps[0].pattern)
+    monkeypatch.setattr(fate, "identify", lambda *_: Identity("unknown"))
+    assert fate_of(gun, 60).kind == "growing"
+    [(x, y), *_] = [cell for cell in advance(gun, 2000).to_points().tolist() if cell[1] > 400]
+    assert fate_of(gun | parse("2o$2o!").at(x, y), 60).kind == "unknown"
 
 
 def test_a_prediction_must_be_the_next_generation(judge_of):
