@@ -20,11 +20,14 @@ from app.lessons.tasks.kind import (
 from app.lessons.tasks.parts import PATTERNS, Name, parts_in
 from app.lessons.text import counted
 from app.protocol.classes import Verdict
+from app.protocol.limits import MAX_LAMP
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules import LIFE
 from engine.supervisor import clock
 from engine.universes import advance_until, open_universe
+
+_SIGHT = 32  # cells round the lamp that are looked at
 
 
 class LampTask(Kind, tag="lamp"):
@@ -50,6 +53,8 @@ class LampTask(Kind, tag="lamp"):
             return "the parts work only under Conway's rule, on the infinite plane"
         if not (self.lamp and any(self.parts.values())):
             return "give it a lamp, and at least one part"
+        if max(self.lamp[2:]) > MAX_LAMP:
+            return f"the lamp may be {MAX_LAMP} cells a side"
         if not all(given.cropped(area).population for area in self.inputs):
             return "draw something in each input, such as a glider"
         if self.inputs and not (self.lit and set(self.lit) <= set(self._cases)):
@@ -111,12 +116,11 @@ class LampTask(Kind, tag="lamp"):
         """Nothing travels over a cell a generation, so it need not look while all is far away."""
         assert self.lamp
         lamp, universe, age = Rect(*self.lamp), open_universe(board), 0
-        first, last = (lamp.x, lamp.y), (lamp.right - 1, lamp.bottom - 1)
+        first, last = (_SIGHT, _SIGHT), (_SIGHT + lamp.height - 1, _SIGHT + lamp.width - 1)
         while age <= self.generations:
             advance_until(universe, age, deadline, "checking that")
-            if not len(points := universe.view().cells().points()):
-                break
-            gap = int(np.maximum(first - points, points - last).max(axis=1).min())
+            near = np.argwhere(universe.view().cells().to_array(lamp.grown(_SIGHT)))
+            gap = int(np.maximum(first - near, near - last).max(axis=1).min(initial=_SIGHT))
             if gap <= 0:
                 return True
             age += gap

@@ -7,7 +7,7 @@ import pytest
 from app.lessons.documents import built_in
 from app.lessons.tasks import fate
 from app.lessons.tasks.fate import fate_of, leaves_a_ship
-from app.protocol.limits import MAX_CHECKED_CELLS, MAX_GIVEN_CELLS
+from app.protocol.limits import MAX_CHECKED_CELLS, MAX_GIVEN_CELLS, MAX_LAMP
 from app.web.routes import checking
 from engine.analysis import Identity, identify
 from engine.formats import parse
@@ -104,12 +104,12 @@ def test_a_change_is_judged_as_the_reference_runs_it(judge_of, goal):
 
 
 def test_a_lamp_is_lit_only_with_the_given_parts_in_their_box(judge_of):
-    task = {"type": "lamp", "lamp": [10, 10, 1, 1], "area": [-6, -4, 12, 9], "generations": 36}
+    task = {"type": "lamp", "lamp": [10, 10, 2, 1], "area": [-6, -4, 12, 9], "generations": 36}
     wall = picture("OO OO", -20, 0)
     judge, outcomes = judge_of(task | {"parts": {"glider": 1}}, wall), set()
     for dx, phase in ((dx, phase) for dx in range(-3, 3) for phase in range(4)):
         glider = run({(x + dx, y) for x, y in GLIDER}, phase)
-        outcomes.add(is_lit := any((10, 10) in run(glider, age) for age in range(37)))
+        outcomes.add(is_lit := any({(10, 10), (11, 10)} & run(glider, age) for age in range(37)))
         assert judge(wall | glider)[0] == is_lit
     assert outcomes == {True, False}
     for cells, advice in [
@@ -150,6 +150,8 @@ def test_a_board_that_is_too_large_or_too_slow_is_refused(site, monkeypatch):
     teacher = Teacher(site)
     crowded = {"task": {"type": "predict"}, "pattern": f"{MAX_GIVEN_CELLS + 1}o!"}
     assert "2,000 cells" in teacher.ask("POST", "/handouts", **crowded)[1]["error"]
+    wide = {"type": "lamp", "lamp": [0, 0, MAX_LAMP + 1, 1], "parts": {"glider": 1}}
+    assert "100 cells a side" in teacher.ask("POST", "/handouts", task=wide)[1]["error"]
     teacher.hand_out(task={"type": "spaceship"})
     path = f"/api/sessions/{(ada := teacher.join('Ada'))['id']}/check"
     site.command(ada, "load", pattern=f"{MAX_CHECKED_CELLS + 1}o!")
