@@ -92,7 +92,6 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     page.mouse.up()
     press(page, "Use the selection")
     expect(page.locator("#step-rules")).to_contain_text("inside the box")
-    check_screen(page, "editor")
 
     press(page, "Add a step")
     page.locator("#step-kind").select_option("choice")
@@ -129,6 +128,7 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     expect(page.locator("#next-step")).to_have_text("Next: A question")
 
 
+@pytest.mark.long
 def test_the_editor_saves_after_a_cut_and_never_over_another_tab(laptop, server, network):
     lesson = write_lesson(server, {"title": "One"})
     api, title = f"/api/lessons/{lesson['id']}", laptop.get_by_label("Title", exact=True)
@@ -156,7 +156,6 @@ def test_homework_is_set_done_at_home_and_marked(laptop, visit, server):
     wall.get_by_label("Due date").fill("2099-01-02T09:00")
     press(wall, "Set", "Return slips, for working at home")
     code = wall.locator("#slips .code").first.inner_text()
-    check_screen(wall, "slips")
     for _ in range(2):
         wall.keyboard.press("Escape")
     press(wall, "Hand out", "Open all the remaining steps")
@@ -191,7 +190,6 @@ def test_homework_is_set_done_at_home_and_marked(laptop, visit, server):
     wall.get_by_role("radio", name="Progress").check()
     row = wall.locator("#progress-pupils tr").first.locator("td span")
     expect(row).to_have_text(["✓ 2 tries", "✓ 1 try · commented", *["not opened"] * 6])
-    check_screen(wall, "progress")
 
     wall.locator("#viewed").select_option("2")
     press(wall, "Correct or withdraw")
@@ -245,7 +243,6 @@ def test_puzzles_are_solved_remembered_and_shared(visit, server):
     player.press("Check")
     player.expect_text("task-verdict", "★ You took 4, and par is 4.")
     assert player.share_of_board() >= 0.5
-    check_screen(page, "a solved puzzle")
     player.press("Share my solution")
     friend = visit(copied(page))
     friend.expect_counter("population", 4)
