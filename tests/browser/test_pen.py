@@ -15,7 +15,7 @@ _ELLIPSES = """async () => {
     const {ellipse} = await import(new URL("features/pen/figures.js", main));
     const sides = [1, 2, 3, 4, 5, 8, 13, 40];
     return sides.flatMap((width) => sides.map((height) => [width, height,
-        ellipse({x: BigInt(width - 1), y: 0n}, {x: 0n, y: BigInt(height - 1)})
+        ellipse({x: BigInt(width - 1), y: 0n}, {x: 0n, y: BigInt(height - 1)}, {skew: 0})
             .map(({x, y}) => [Number(x), Number(y)])]));
 }"""
 
@@ -86,6 +86,28 @@ def test_every_ellipse_is_symmetric_unbroken_and_fills_its_box(visit, server):
         assert {*reached} == cells, (width, height)
 
 
+def test_on_hexagons_figures_are_unbroken_upright_and_hold_a_fill(visit, server):
+    session = server.create(b"x = 0, y = 0, rule = B2o/S2m34H\n!")
+    person = with_options(visit, session)
+    person.until(lambda: person.app("app.camera.lattice.skew"))
+    sides = [(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)]
+    for name, loose_ends in {"Pen": 2, "Line": 2, "Box": 0, "Ellipse": 0}.items():
+        person.press(name)
+        person.drag((3, -4), (-3, 4))
+        person.settle()
+        cells = server.cells(session)
+        touching = [sum((x + a, y + b) in cells for a, b in sides) for x, y in cells]
+        assert sum(count < 2 for count in touching) == loose_ends and min(touching), name
+        across, rows = [x - y / 2 for x, y in cells], {y for _, y in cells}
+        assert (min(across), max(across), rows) == (-5, 5, {*range(-4, 5)}), name
+        if not loose_ends:
+            person.press("Fill")
+            person.click((0, 0))
+            person.until(lambda: (0, 0) in server.cells(session))
+        person.press("Clear")
+        person.expect_counter("population", 0)
+
+
 def test_a_fill_stays_in_its_outline_and_is_refused_if_there_is_a_gap(visit, server):
     session = server.create()
     person = with_options(visit, session)
@@ -100,6 +122,9 @@ def test_a_fill_stays_in_its_outline_and_is_refused_if_there_is_a_gap(visit, ser
     person.expect_text("toast", "not enclosed")
     person.settle()
     assert server.cells(session) == BOX - {(3, 0)}
+    person.press("Eraser", "Clear")
+    assert person.page.inner_text("#toast") == ""
+    expect(person.page.locator("#bar [data-action=draw]")).to_have_text("Draw")
 
 
 def test_walls_enclose_a_fill_but_the_edges_of_a_torus_do_not(visit, server):

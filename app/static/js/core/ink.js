@@ -1,5 +1,5 @@
 /** @import {Cell} from "./geometry.js" */
-import { line } from "./geometry.js";
+/** @import {Lattice} from "./lattice.js" */
 
 /** @type {(cell: Cell) => string} */
 const keyOf = ({ x, y }) => `${x},${y}`;
@@ -35,9 +35,9 @@ export class Stroke {
     }
   }
 
-  /** @param {Cell} cell */
-  extendTo(cell) {
-    this.add(line(this.last, cell));
+  /** @type {(cell: Cell, lattice: Lattice) => void} */
+  extendTo(cell, lattice) {
+    this.add(lattice.line(this.last, cell));
     this.last = cell;
   }
 

@@ -2,10 +2,24 @@
 /** @import {Cell, Rect} from "./geometry.js" */
 /** @typedef {{context: CanvasRenderingContext2D, camera: Camera, theme: {shades: Uint32Array}}} Surface */
 
+import { line } from "./geometry.js";
+
 /** The shape of cells, and how they lie on the screen. These are squares. */
 export class Lattice {
   /** How far each row lies to the left of the one above, in cells. */
   skew = 0;
+  /** The steps to the cells that share a side with one. No line lets such a step through. */
+  sides = [
+    [1n, 0n],
+    [0n, 1n],
+    [-1n, 0n],
+    [0n, -1n],
+  ];
+
+  /** @type {(from: Cell, to: Cell) => Iterable<Cell>} after `from`, each touching the last */
+  line(from, to) {
+    return line(from, to);
+  }
 
   /** @param {number} width of a dot, in whole pixels */
   rowHeight(width) {

@@ -1,24 +1,26 @@
 /** @import {Cell} from "../core/geometry.js" */
+/** @import {Lattice} from "../core/lattice.js" */
 /** @import {App} from "../main.js" */
 /** @import {Drag} from "./gestures.js" */
 
-import { holds, line } from "../core/geometry.js";
+import { holds } from "../core/geometry.js";
 import { Ink, Stroke } from "../core/ink.js";
 import { Value } from "../core/value.js";
 import { t } from "../core/words.js";
 
 /**
  * @typedef {(cell: Cell) => Cell[]} Spread
+ * @typedef {(from: Cell, to: Cell, lattice: Lattice) => Cell[]} Outline
  * @typedef {object} Figure What a gesture draws.
  * @property {string} [icon]
- * @property {(from: Cell, to: Cell) => Iterable<Cell>} [outline] in place of the pointer's path
+ * @property {Outline} [outline] in place of the pointer's path
  * @property {(cell: Cell) => unknown} [tap] in place of any drag
  */
 
 /** @type {Figure} */
 export const FREEHAND = {};
-/** @type {(from: Cell, to: Cell) => Cell[]} */
-export const straight = (from, to) => [from, ...line(from, to)];
+/** @type {Outline} */
+export const straight = (from, to, lattice) => [from, ...lattice.line(from, to)];
 /** @type {Spread} */
 const alone = (cell) => [cell];
 
@@ -46,6 +48,7 @@ export class Pen {
     const { session, stage } = app;
     this.#app = app;
     session.on("connected", () => this.ink.restart());
+    session.on("done", ({ command }) => command.type === "clear" && this.isErasing.set(false));
     session.frame.onChange((frame) => this.ink.dryUpTo(frame?.revision ?? 0));
     stage.layers.add(() => {
       for (const stroke of this.ink.strokes) {
@@ -84,8 +87,9 @@ export class Pen {
       move: (next, withShift) => {
         if (camera.zoom || (next.x === stroke.last.x && next.y === stroke.last.y)) return;
         isTap = false;
-        if (outline || withShift) stroke.become((outline ?? straight)(start, next), next);
-        else stroke.extendTo(next);
+        if (outline || withShift)
+          stroke.become((outline ?? straight)(start, next, camera.lattice), next);
+        else stroke.extendTo(next, camera.lattice);
       },
       finish: () => {
         if (isTap && wasDrawn) stroke.state = 0;

@@ -31,6 +31,14 @@ const newContext = (willReadFrequently) =>
 /** Hexagons with a corner at the top. As in Golly, (1, 1) is next to (0, 0), and (1, -1) is not. */
 class Hexagons extends Lattice {
   skew = 1 / 2;
+  sides = [
+    [1n, 0n],
+    [1n, 1n],
+    [0n, 1n],
+    [-1n, 0n],
+    [-1n, -1n],
+    [0n, -1n],
+  ];
   #cells = newContext(true);
   #shapes = newContext(false);
   #image = new ImageData(1, 1);
@@ -51,6 +59,18 @@ class Hexagons extends Lattice {
     };
     const near = [left, left + 1].flatMap((column) => [top, top + 1].map((row) => [column, row]));
     return near.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+  }
+
+  /** @type {(from: Cell, to: Cell) => Cell[]} */
+  line(from, to) {
+    const [dx, dy] = [Number(to.x - from.x), Number(to.y - from.y)];
+    const steps = Math.max(...[dx, dy, dx - dy].map(Math.abs));
+    return Array.from({ length: steps }, (_, step) => {
+      const part = (step + 1) / steps;
+      // A hair off the middle, so that a line along a border keeps to one side of it.
+      const [x, y] = this.holding(dx * part + 0.500001, dy * part + 0.500003).map(BigInt);
+      return { x: from.x + x, y: from.y + y };
+    });
   }
 
   /**

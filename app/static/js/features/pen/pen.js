@@ -1,4 +1,5 @@
 /** The pen's options, which pressing Draw again shows. */
+/** @import {Cell} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
 /** @import {Figure} from "../../tools/pen.js" */
 
@@ -8,6 +9,7 @@ import { FREEHAND, straight } from "../../tools/pen.js";
 import { byId, drawParts, fromTemplate } from "../page/dom.js";
 import { close } from "../page/panels.js";
 import { onEveryPress } from "../page/presses.js";
+import { toast } from "../page/toast.js";
 import { box, disc, ellipse } from "./figures.js";
 import { fill } from "./fill.js";
 import { Symmetry } from "./symmetry.js";
@@ -40,7 +42,7 @@ function option(face, press) {
 
 /** @param {App} app */
 export function setUp(app) {
-  const { tools, commands, features } = app;
+  const { session, tools, commands, features } = app;
   const { pen } = tools;
   const iconOf = (/** @type {string} */ command) => String(commands.table[command].icon);
   const [size, symmetry] = [new Value(1), new Symmetry(app)];
@@ -48,6 +50,16 @@ export function setUp(app) {
     pen.dab = disc(across);
   });
   pen.images = (cell) => symmetry.images(cell);
+
+  /** @type {() => unknown} Why a fill was refused holds only until the next thing is done. */
+  let withdraw = () => {};
+  for (const value of [session.outbox.commands, tools.chosen, pen.figure, pen.isErasing])
+    value.onChange(() => withdraw());
+  /** @param {Cell} cell */
+  function fillAt(cell) {
+    const refusal = fill(app, cell);
+    if (refusal) withdraw = toast(refusal);
+  }
 
   /** @type {(label: string, figure: Figure) => HTMLElement} */
   const drawing = (label, figure) =>
@@ -78,7 +90,7 @@ export function setUp(app) {
     drawing(t("Line"), { icon: ICONS.line, outline: straight }),
     drawing(t("Box"), { icon: ICONS.box, outline: box }),
     drawing(t("Ellipse"), { icon: ICONS.ellipse, outline: ellipse }),
-    drawing(t("Fill"), { icon: ICONS.fill, tap: (cell) => fill(app, cell) }),
+    drawing(t("Fill"), { icon: ICONS.fill, tap: fillAt }),
     option(
       () => ({ label: t("Size {size}", { size: size.get() }), icon: circle(size.get()) }),
       () => size.set(SIZES[(SIZES.indexOf(size.get()) + 1) % SIZES.length]),

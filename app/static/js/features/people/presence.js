@@ -142,7 +142,8 @@ export class Presence {
     for (const [x, y] of trail) {
       cell = { x: BigInt(x), y: BigInt(y) };
       if (ink === null) continue;
-      if (stroke && isNear(stroke.last, cell) && stroke.cells.size < 20_000) stroke.extendTo(cell);
+      if (stroke && isNear(stroke.last, cell) && stroke.cells.size < 20_000)
+        stroke.extendTo(cell, stage.camera.lattice);
       else stroke = new Stroke(cell, Number(ink));
     }
     if (cell) this.#cursors.set(who, { cell, stroke, seen: performance.now() });
