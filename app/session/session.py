@@ -15,6 +15,7 @@ from app.protocol.messages import Point
 from app.protocol.replies import History, Notes, Readings, Summary
 from app.session import descriptions
 from app.session.board import OpenBoard, restarting
+from app.session.drawing import Drawing
 from app.session.player import still_replaying
 from app.session.presence import Presence
 from app.session.queries import Needs, Query
@@ -74,6 +75,9 @@ class Session:
 
     def recording(self) -> Recording:
         return self._ask(Needs.RECORDS, Recording)
+
+    def drawing(self) -> Drawing:
+        return self._ask(Needs.RECORDS, Drawing)
 
     def read_machine(self) -> Readings:
         return self._ask(Needs.PRESENT, lambda _: self._board.motion.meter.read())

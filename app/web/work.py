@@ -16,6 +16,7 @@ from app.protocol import commands
 from app.protocol.commands import Command, WithPattern
 from app.protocol.limits import MAX_ID
 from app.session.descriptions import Snapshot
+from app.session.drawing import Drawing
 from app.web.guards import visitor
 from app.web.links.reading import pasted
 from app.web.services import services
@@ -50,6 +51,11 @@ def job_name() -> str:
 def snapshot_of(access: Access) -> Snapshot:
     with services().hub.opened(access) as session:
         return session.snapshot()
+
+
+def drawing_of(access: Access) -> Drawing:
+    with services().hub.opened(access) as session:
+        return session.drawing()
 
 
 def rule_of(access: Access) -> Rule:

@@ -73,6 +73,36 @@ def test_a_png_and_each_frame_of_a_gif_are_the_screens_pixels(visit, server, nam
         step(person, server, board, 5 + frame)
 
 
+def test_a_drawing_that_has_died_is_offered_as_a_replay_and_starts_the_gif(visit, server):
+    board = server.create()
+    server.command(board, "set", cells=[[n, n] for n in range(-2, 3)])
+    server.command(board, "goto", generation=50)
+    person = visit(board["watch_url"], viewport={"width": 500, "height": 500})
+    person.expect_text("toast", "Watch it from the start")
+    person.open("More", "Download")
+    person.page.get_by_label("Generations in the GIF").fill("3")
+    film, areas = Image.open(download(person, "Animated GIF", "GIF")), []
+    for frame in range(3):
+        film.seek(frame)
+        areas.append((np.array(film.convert("L")) > 110).sum())
+    assert [5 * area / areas[0] for area in areas] == pytest.approx([5, 3, 1], abs=0.2)
+
+
+def test_a_gif_keeps_a_followed_spaceship_where_it_is(visit, server):
+    person = visit(
+        server.create(b"bo2bo$o$o3bo$4o!")["url"], viewport={"width": 320, "height": 480}
+    )
+    person.press("More", "Follow a spaceship")
+    person.expect_text("chasing", "c/2")
+    person.open("More", "Download")
+    person.page.get_by_label("Generations in the GIF").fill("41")
+    film, middles = Image.open(download(person, "Animated GIF", "GIF")), []
+    for frame in (0, 40):
+        film.seek(frame)
+        middles.append(np.argwhere(np.array(film.convert("L")) > 110).mean(axis=0))
+    assert middles[1] == pytest.approx(middles[0], abs=8)
+
+
 def test_a_selection_beyond_the_screen_is_pictured_whole(visit, server):
     person = visit(server.create(b"o398bo99$o398bo!")["url"] + "#view=0,0,10,10")
     person.app("app.tools.selection.select({x: 0n, y: 0n, width: 400n, height: 100n})")

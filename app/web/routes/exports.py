@@ -1,6 +1,7 @@
 """The board as a file, a picture or a description. The docstrings appear in OpenAPI."""
 
 import io
+from contextlib import suppress
 from typing import Annotated
 
 import segno
@@ -9,18 +10,20 @@ from flask import Blueprint, url_for
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE, MAX_WINDOW_TILES
 from app.protocol.replies import Extent, PatternLink, Progress
+from app.session.drawing import Drawing
 from app.stream.film import film_of
 from app.stream.frames import Window
 from app.web.links.writing import query_for
 from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment, text
 from app.web.routes.typed import Gif, Gzip, Media, Png, Svg, Text, typed
 from app.web.services import services
-from app.web.work import as_job, snapshot_of
+from app.web.work import as_job, drawing_of, snapshot_of
 from engine import library
 from engine.analysis import GENERATIONS, Appearance, Identity, body_of, first_appearance, name_of
 from engine.cells import MAX_ZOOM
+from engine.errors import LimitError
 from engine.formats import WRITERS, cautions_about, writer_for
-from engine.geometry import PLANE, Rect
+from engine.geometry import PLANE, Rect, Transform
 from engine.library import identify_and_name, identify_at
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_length, still
@@ -28,6 +31,7 @@ from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_lengt
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 
 _MAX_PLACES, _MAX_SEARCHED = 500, 1_000_000
+_SECONDS_FOR_A_COVER = 2  # a chat app does not wait long
 _EXTENSIONS = [name + zipped for name in WRITERS for zipped in ("", ".gz")]
 
 
@@ -76,6 +80,22 @@ def picture(
     return as_job(lambda: Png(still(board.pattern(), frame, (width, height))))
 
 
+@routes.get("/cover.png")
+@typed
+def cover(access: Watcher, _job: Job) -> Png:
+    """The link's picture: the board at its last edit if it was drawn on or has died, else now."""
+    present, drawing = snapshot_of(access), drawing_of(access)
+
+    def paint() -> Png:
+        board = present
+        if drawing.is_by_hand or not present.view.population:
+            with suppress(LimitError):
+                board = drawing.snapshot(_SECONDS_FOR_A_COVER)
+        return Png(still(board.pattern(), None, UNFURLED_SIZE))
+
+    return as_job(paint)
+
+
 @routes.get("/pattern.gif")
 @typed
 def gif(
@@ -101,20 +121,23 @@ def film(
     zoom: Annotated[int, integer("zoom", 0, 0, MAX_ZOOM)],
     frames: Annotated[int, integer("frames", 60, 1, MAX_GIF_FRAMES)],
     loop: Annotated[int, integer("loop", 0, 0, 1)],
+    drawn: Annotated[int, integer("drawn", 0, 0, 1)],
     _job: Job,
 ) -> Film:
     """The socket's frames for `area`, a generation apart, each after its length in four bytes.
 
-    With `loop`, an area that repeats gets one period in place of `frames`.
+    With `loop`, an area that repeats gets one period in place of `frames`. With `drawn`, it
+    starts from the last edit.
     """
     shown = _framed(area)
     if not shown or (tiles := shown.coarsened(zoom + 6)).area > MAX_WINDOW_TILES:
         problem = f"a film needs an `area` of at most {MAX_WINDOW_TILES:,} tiles at its `zoom`"
         raise RefusalError(problem, Code.OVER_LIMIT)
-    board, seconds = snapshot_of(access), services().settings.job_seconds
+    start = drawing_of(access) if drawn else snapshot_of(access)
+    seconds = services().settings.job_seconds
 
     def shoot() -> Film:
-        pattern = board.pattern()
+        pattern = (start.snapshot(seconds) if isinstance(start, Drawing) else start).pattern()
         count = (loop and loop_length(pattern, shown)) or frames
         return Film(film_of(pattern, Window(zoom, tiles), count, seconds))
 
@@ -134,6 +157,8 @@ def file(
     access: Watcher,
     extension: Annotated[str, segment("extension", enum=_EXTENSIONS)],
     area: Area,
+    turns: Annotated[int, integer("turns", 0, 0, 3)],
+    flip: Annotated[int, integer("flip", 0, 0, 1)],
     _job: Job,
 ) -> Text | Gzip:
     """The board, or its `area`, as rle, mc, cells, lif or csv, or its `rule`. Add .gz if wanted."""
@@ -142,6 +167,8 @@ def file(
 
     def export() -> Text | Gzip:
         pattern = _selected(board.pattern(), area)
+        if area:
+            pattern = pattern.transformed(Transform(0, 0, turns, bool(flip)))
         response = media(write(pattern))
         if found := cautions_about(pattern, extension):
             notice = " ".join(found).encode("latin-1", "replace")  # all that a header can hold

@@ -217,9 +217,7 @@ def test_a_link_unfurls_with_its_title_as_text_and_a_picture(site):
     site.command(session, "title", title='"><b>Mine')
     page = site.request(f"/s/{session['id']}")[1].decode()
     assert 'og:title" content="&#34;&gt;&lt;b&gt;Mine"' in page
-    assert (
-        f'og:image" content="http://localhost{route(session, "pattern.png", "watch_id")}"' in page
-    )
+    assert f'og:image" content="http://localhost{route(session, "cover.png", "watch_id")}"' in page
     assert Image.open(io.BytesIO(site.request(route(session, "pattern.png"))[1])).size == (
         1200,
         630,

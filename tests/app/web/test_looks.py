@@ -100,6 +100,22 @@ def test_what_a_link_unfurls_with_gives_no_editing_link_away(site):
     assert not any(secret in tag for tag in tags)
 
 
+@pytest.mark.parametrize(
+    ("opened", "drawn", "shown"),
+    [(b"o2bo!", [], 0), (b"3o!", [], 9), (b"3o!", [[9, 9]], 2)],
+    ids=["died", "opened", "drawn on"],
+)
+def test_a_link_unfurls_with_the_drawing_unless_an_opened_pattern_lives(site, opened, drawn, shown):
+    session, pictures = site.create(opened), {}
+    for generation in (0, 2, 9):
+        site.command(session, "goto", generation=generation)
+        if drawn and generation == 2:
+            site.command(session, "set", cells=drawn)
+        pictures[generation] = site.request(api(session, "pattern.png"))[1]
+    cover = site.request(api(session, "cover.png"))[1]
+    assert [at for at, image in pictures.items() if image == cover] == [shown]
+
+
 def test_the_servers_gif_has_ages(site):
     film = picture(site, api(site.create(b"2o$2o!"), "pattern.gif?frames=8&area=0,0,2,2"))
     first = film.convert("RGB").getpixel((5, 5))

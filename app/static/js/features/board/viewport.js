@@ -43,6 +43,10 @@ const [DRAWABLE, ROOMY] = matchMedia("(any-pointer: coarse)").matches ? [18, 20]
 
 /** Steers the camera, and keeps it, the server's idea of our window, and the picture in step. */
 export class Viewport {
+  /** While a spaceship is followed, what moves a camera with it from one generation to another. */
+  chase = new Value(
+    /** @type {((camera: App["camera"], from: bigint, to: bigint) => void) | null} */ (null),
+  );
   steering = new Value(BY_HAND);
   /** @type {Rect | null} what Fit shows instead of the pattern */
   home = null;

@@ -1,21 +1,26 @@
 /** @import {App} from "../../main.js" */
 
+import { overlap } from "../../core/geometry.js";
 import { parseRule } from "../../core/grid.js";
 import { Latest, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { noticeOf } from "../../net/http.js";
-import { all, bind, byId, download, draw, prefersStillness } from "../page/dom.js";
+import { all, bind, bindField, byId, download, draw, prefersStillness } from "../page/dom.js";
 import { isOpen, onClose } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { gif, mp4, png } from "./pictures.js";
+import { chaseOf } from "./studio.js";
 
 /** @param {App} app */
 export function setUp(app) {
-  const { session, tools } = app;
+  const { session, tools, camera, board } = app;
   const [image, video] = [byId("picture", HTMLImageElement), byId("video", HTMLVideoElement)];
   const count = byId("gif-frames", HTMLInputElement);
   const picture = new Value(/** @type {{file: Blob, extension: string} | null} */ (null));
   const asking = new Latest();
+  const fromDrawing = new Value(false);
+  const canGoBack = () =>
+    !chaseOf(app) && (session.frame.get()?.generation ?? 0n) > BigInt(session.status.get().start);
 
   /** @type {(extension: string, query: string) => Promise<Blob>} */
   async function make(extension, query) {
@@ -35,9 +40,10 @@ export function setUp(app) {
 
   /** @param {"png" | "gif" | "mp4"} extension */
   function showPicture(extension) {
+    const wish = { count: count.valueAsNumber || 0, drawn: canGoBack() && fromDrawing.get() };
     picture.set(null);
     asking.run(
-      (signal) => ({ png, gif, mp4 })[extension](app, count.valueAsNumber || 0, signal),
+      (signal) => ({ png, gif, mp4 })[extension](app, wish, signal),
       // If the person has gone on to other things meanwhile, it would be lost unseen.
       (file) => (isOpen("export") ? picture.set({ file, extension }) : save(file, extension)),
     );
@@ -76,5 +82,12 @@ export function setUp(app) {
   bind("picture-heading", () =>
     tools.selection.rect.get() ? t("Picture of the selection") : t("Picture of the view"),
   );
+  bindField("from-drawing", fromDrawing);
+  bind("from-drawing-choice", () => ({ hidden: !(isOpen("export") && canGoBack()) }));
   onClose("export", () => picture.set(null));
+  return () => {
+    const bounds = session.frame.get()?.bounds;
+    const isAnyNear = board.tiles.some((tile) => tile?.bits.some(Boolean));
+    fromDrawing.set(!(isAnyNear && bounds && overlap(bounds, camera.visible())));
+  };
 }

@@ -10,10 +10,13 @@ import { t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
 import { FlashGuard } from "../../render/flashes.js";
 import { Gif } from "./gif.js";
-import { filmFor, stageFor } from "./studio.js";
+import { chaseOf, filmFor, stageFor } from "./studio.js";
 import { Video } from "./video.js";
 
-/** @typedef {(app: App, count: number, signal: AbortSignal) => Promise<Blob>} Maker 0 is no count */
+/**
+ * @typedef {{count: number, drawn: boolean}} Wish a `count` of 0 is none
+ * @typedef {(app: App, wish: Wish, signal: AbortSignal) => Promise<Blob>} Maker
+ */
 
 const [LARGEST_STILL, LARGEST_MOVING] = [2048, 1280]; // pixels a side
 const [GIF_FRAMES, VIDEO_FRAMES] = [60, 150];
@@ -21,31 +24,32 @@ const [GIF_FRAMES, VIDEO_FRAMES] = [60, 150];
 const [HELD, QUICKEST, SLOWEST, SHORTEST_LOOP] = [1000, 50, 300, 1000];
 
 /** @type {Maker} */
-export async function png(app, _count, signal) {
+export async function png(app, { drawn }, signal) {
   const stage = stageFor(app, LARGEST_STILL);
   const { board, camera } = stage;
-  if (board.window.zoom !== camera.zoom || !covers(cellsOf(board.window), camera.visible()))
-    board.apply((await filmFor(app, stage, "frames=1", signal))[0]);
+  const isKnown =
+    board.window.zoom === camera.zoom && covers(cellsOf(board.window), camera.visible());
+  if (drawn || !isKnown) board.apply((await filmFor(app, stage, { frames: 1, drawn }, signal))[0]);
   stage.draw();
   return new Promise((made) => stage.canvas.toBlob((file) => made(/** @type {Blob} */ (file))));
 }
 
 /** @type {Maker} */
-export async function gif(app, count, signal) {
+export async function gif(app, { count, drawn }, signal) {
   const stage = stageFor(app, LARGEST_MOVING);
-  const query = count ? `frames=${count}` : `frames=${GIF_FRAMES}&loop=1`;
-  const frames = await filmFor(app, stage, query, signal);
-  const isLoop = frames.length !== (count || GIF_FRAMES);
+  const take = { frames: count || GIF_FRAMES, loop: !(count || chaseOf(app)), drawn };
+  const frames = await filmFor(app, stage, take, signal);
+  const isLoop = frames.length !== take.frames;
   const each = Math.min(Math.max(SHORTEST_LOOP / frames.length, QUICKEST), SLOWEST);
   const timing = { first: isLoop ? each : HELD, each };
   return record(app, stage, frames, new Gif(stage.canvas), timing, signal);
 }
 
 /** @type {Maker} */
-export async function mp4(app, count, signal) {
+export async function mp4(app, { count, drawn }, signal) {
   const stage = stageFor(app, LARGEST_MOVING, 2);
   const settings = await Video.settingsFor(stage.canvas);
-  const frames = await filmFor(app, stage, `frames=${count || VIDEO_FRAMES}`, signal);
+  const frames = await filmFor(app, stage, { frames: count || VIDEO_FRAMES, drawn }, signal);
   const timing = { first: HELD, each: QUICKEST };
   return record(app, stage, frames, new Video(stage.canvas, settings), timing, signal);
 }
@@ -64,10 +68,12 @@ async function record(app, stage, frames, writer, { first, each }, signal) {
   const stopping = new AbortController();
   const cancel = () => stopping.abort(new Refusal(t("Cancelled.")));
   const job = { label: t("Making the file…"), done: 0, cancel };
+  const chase = chaseOf(app);
   stage.flashGuard = new FlashGuard();
   try {
     for (const [at, frame] of frames.entries()) {
       for (const one of [signal, stopping.signal]) one.throwIfAborted();
+      chase?.(stage.camera, stage.board.generation, frame.generation);
       stage.board.apply(frame);
       stage.draw(at * each);
       await writer.add(at ? each : first);

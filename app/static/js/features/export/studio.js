@@ -6,10 +6,14 @@
 import { Board, SHADES, Tile } from "../../core/board.js";
 import { Camera } from "../../core/camera.js";
 import { decodeFrame } from "../../core/frame.js";
-import { areaOf, overlap } from "../../core/geometry.js";
+import { areaOf, enclosing, overlap } from "../../core/geometry.js";
 import { t } from "../../core/words.js";
 import { Stage } from "../../render/stage.js";
 
+/** @typedef {{frames: number, loop?: boolean, drawn: boolean}} Take `drawn` starts at the last edit */
+
+// Generations by which a playing board may get ahead of the screen before its film is begun.
+const LEAD = 240;
 const LARGEST_SELECTED_CELL = 32;
 const COUNTED_BEYOND = 10; // cells outside the picture that may be neighbours of those in it
 
@@ -68,13 +72,32 @@ function copyOf(board) {
   return Object.assign(new Board(), board, { tiles });
 }
 
+/** @param {App} app what moves the picture with a spaceship, if anything does */
+export const chaseOf = ({ viewport, tools }) =>
+  tools.selection.rect.get() ? null : viewport.chase.get();
+
+/** @type {(app: App, stage: Stage, frames: number) => Rect} all that the camera will see */
+function sweptBy(app, { camera, board: { generation } }, frames) {
+  const seen = () => camera.visible(COUNTED_BEYOND * camera.cellSize);
+  const [chase, { position }] = [chaseOf(app), camera];
+  if (!chase) return seen();
+  const views = Array.from({ length: frames + LEAD }, (_, later) => {
+    chase(camera, generation, generation + BigInt(later));
+    const view = seen();
+    camera.goTo(position);
+    return view;
+  });
+  return enclosing(views);
+}
+
 /**
  * Fetches the board's next generations. The first takes over the ages that the screen shows.
- * @type {(app: App, stage: Stage, query: string, signal: AbortSignal) => Promise<Frame[]>}
+ * @type {(app: App, stage: Stage, take: Take, signal: AbortSignal) => Promise<Frame[]>}
  */
-export async function filmFor({ session }, { camera, board }, query, signal) {
-  const area = areaOf(camera.visible(COUNTED_BEYOND * camera.cellSize));
-  const route = `film?area=${area}&zoom=${camera.zoom}&${query}`;
+export async function filmFor(app, stage, { frames: count, loop = false, drawn }, signal) {
+  const [{ session }, { camera, board }] = [app, stage];
+  const area = areaOf(sweptBy(app, stage, count));
+  const route = `film?area=${area}&zoom=${camera.zoom}&frames=${count}&loop=${+loop}&drawn=${+drawn}`;
   const film = await (
     await session.api.job(t("Making the file…"), route, { signal })
   ).arrayBuffer();
@@ -87,6 +110,6 @@ export async function filmFor({ session }, { camera, board }, query, signal) {
     tile?.bits.fill(0);
     if (tile) Object.assign(tile, { layers: [], restless: SHADES });
   }
-  frames[0].fresh = board.window.zoom !== camera.zoom;
+  frames[0].fresh = drawn || board.window.zoom !== camera.zoom;
   return frames;
 }

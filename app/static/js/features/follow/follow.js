@@ -34,8 +34,8 @@ export function choose(/** @type {App} */ app) {
 function setUp({ session, camera, board, viewport, tools }) {
   const followed = new Value(/** @type {Ship | null} */ (null));
   const asking = new Latest();
-  /** How far the view has gone along with the ship. */
-  let travelled = [0n, 0n];
+  /** The generation up to which the view has gone along with the ship. */
+  let reached = 0n;
 
   /**
    * Since the ship was identified, in 1/period of a cell. On a torus it starts again at each edge.
@@ -72,20 +72,25 @@ function setUp({ session, camera, board, viewport, tools }) {
   function keepUp(frame) {
     const ship = followed.get();
     if (!ship || !frame) return;
-    const course = courseOf(ship, frame.generation);
-    if (isKnownToBeEmpty(grown(boundsAfter(ship, course), SLACK))) {
+    if (isKnownToBeEmpty(grown(boundsAfter(ship, courseOf(ship, frame.generation)), SLACK))) {
       followed.set(null);
       return toast(t("The spaceship is gone."));
     }
-    const [{ position }, beats] = [camera, BigInt(ship.period)];
+    carry(ship, camera, reached, frame.generation);
+    reached = frame.generation;
+  }
+
+  /** @type {(ship: Ship, lens: App["camera"], from: bigint, to: bigint) => void} */
+  function carry(ship, lens, from, to) {
+    const [{ position }, beats] = [lens, BigInt(ship.period)];
+    const [travelled, course] = [courseOf(ship, from), courseOf(ship, to)];
     const [x, y] = [position.x, position.y].map(([cell, fraction], axis) => {
       const way = course[axis] - travelled[axis];
       const past = fraction + Number(way % beats) / ship.period;
       const whole = BigInt(cell) + way / beats + BigInt(Math.floor(past));
       return /** @type {[string, number]} */ ([`${whole}`, past - Math.floor(past)]);
     });
-    travelled = course;
-    camera.goTo({ ...position, x, y });
+    lens.goTo({ ...position, x, y });
   }
 
   /** @type {(identity: any) => boolean} whether it moves */
@@ -100,8 +105,11 @@ function setUp({ session, camera, board, viewport, tools }) {
       bounds: rectFrom(bounds),
     };
     tools.picker.set(null);
-    travelled = courseOf(ship, board.generation);
-    viewport.lookAt(boundsAfter(ship, travelled), { largest: Math.max(camera.position.scale, 4) });
+    tools.selection.select(null); // which the ship would leave behind
+    reached = board.generation;
+    viewport.lookAt(boundsAfter(ship, courseOf(ship, reached)), {
+      largest: Math.max(camera.position.scale, 4),
+    });
     viewport.handTo(BY_HAND);
     followed.set(ship);
     return true;
@@ -131,6 +139,7 @@ function setUp({ session, camera, board, viewport, tools }) {
     return speed ? t("Following at {speed}", { speed }) : t("Tap a spaceship.");
   });
   onPress("chasing-stop", stop);
+  followed.onChange((ship) => viewport.chase.set(ship && carry.bind(null, ship)));
   session.frame.onChange(keepUp);
   session.status.onChange(({ run }, before) => run !== before.run && stop());
   viewport.steering.onChange(({ by }) => by !== "hand" && followed.set(null));
