@@ -203,6 +203,7 @@ def test_the_graph_of_a_board_that_has_not_run_is_level(visit, server):
     person = visit(server.create(b"x = 3, y = 1\n3o!")["url"])
     person.open("More", "Timeline")
     expect(person.page.locator("#graph-end")).to_have_text("0")
+    person.expect_text("graph-caption", "Population 3,")
     is_filled = "(area, x) => area.isPointInFill(new DOMPoint(x, 15))"
     area = person.page.locator("#graph-area")
     assert [area.evaluate(is_filled, x) for x in (10, 990)] == [True, True]

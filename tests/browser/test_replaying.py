@@ -32,7 +32,10 @@ def test_a_friend_sees_it_drawn_and_come_alive_and_one_press_returns(visit, serv
     expect(author.button("Replay")).to_be_hidden()
     view = friend.app("app.camera.position")
     friend.app(_WATCH_ROW)
-    friend.press("Replay")
+    friend.app("app.features.module('replay') && null")
+    finger = [friend.middle_of("Replay")]
+    friend.touch(finger)
+    friend.touch(0.1, finger)  # on the scrubber, which has taken the button's place
     friend.expect_counter("generation", 0)
     author.press("Step")
     expect(friend.button("Play")).to_be_visible()

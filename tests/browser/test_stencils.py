@@ -43,13 +43,13 @@ def population(person):
 
 
 def test_a_newcomer_types_a_name_and_places_it_as_one_edit(visit, server):
-    person = visit(server.url, **PHONE)
-    person.press("Clear")
+    person = visit(server.url, **PHONE | {"viewport": {"width": 320, "height": 568}})
     person.open("Draw")
     person.press("Words")
     expect(person.page.get_by_role("textbox", name="Words")).to_be_focused()
     person.page.keyboard.type("L")
     person.page.get_by_role("slider", name="Size").fill("20")
+    expect(person.button("Add to this board")).to_be_in_viewport(ratio=1)
     shown, letter = population(person), placed(person, server)
     assert (len(letter), letter.sum()) == (20, shown)
     assert letter[:, 1].all() and letter[-1].all() and not letter[:10, -1].any()

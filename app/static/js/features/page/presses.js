@@ -62,6 +62,9 @@ export function guardPresses() {
   }
 
   addEventListener("pointerdown", onPointerDown, { capture: true });
+  // A slider follows these, whatever has become of the pointer's events.
+  for (const type of ["touchstart", "touchmove", "touchend"])
+    addEventListener(type, (touch) => isStray && swallow(touch), { capture: true, passive: false });
   addEventListener("click", onClick, { capture: true });
 }
 

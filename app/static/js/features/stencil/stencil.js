@@ -104,9 +104,11 @@ export function setUp({ session, stage, transfer }) {
   draw("stencil-camera", { hidden: !matchMedia("(pointer: coarse)").matches });
   onPress("stencil-choose", () => pick(null));
   onPress("stencil-camera", () => pick("environment"));
-  onPress("stencil-add", () => {
+  onPress("stencil-add", async () => {
     const piece = cells.get();
-    return piece && transfer.offer({ pattern: rleOf(piece) }, { floats: true });
+    // The front page's pattern is nobody's, and would only get in the way.
+    if (!piece || (session.isWelcome && (await session.send({ type: "clear" })).error)) return;
+    await transfer.offer({ pattern: rleOf(piece) }, { floats: true });
   });
 
   /** @param {Blob | "picture"} [wanted] a picture that has been dropped or pasted, or one to choose */

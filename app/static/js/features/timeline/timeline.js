@@ -51,7 +51,7 @@ function drawGraph({ start, end, populations, gaps, edits, filling }) {
     : t("Population, unknown where dashed");
   const known = span
     ? t("Peak population {peak}, at {generation}", { peak, generation: peakAt })
-    : t("Population");
+    : t("Population {peak}, not run yet", { peak });
   draw("graph-caption", gaps.length ? unknown : known);
 }
 
