@@ -14,6 +14,12 @@ def test_notes_keep_their_blank_lines_and_indentation(visit, server):
     person.open("More", "Notes and labels")
     person.press("Edit notes")
     person.page.get_by_label("Comments").fill(f"\n{NOTES}\n")
+    server.command(session, "notes", comments=["Theirs"])
+    person.expect_text("notes", "Theirs")
+    person.press("Save notes")
+    person.expect_text("notes-clash", "Theirs")
+    person.page.wait_for_timeout(450)
+    assert server.request(f"/api/sessions/{session['id']}/notes")[1]["comments"] == ["Theirs"]
     person.press("Save notes")
     person.until(lambda: person.page.locator("#notes").text_content() == NOTES)
     for extension in ("rle", "mc", "cells"):
@@ -23,6 +29,29 @@ def test_notes_keep_their_blank_lines_and_indentation(visit, server):
         assert server.request(f"/api/sessions/{copy['id']}/notes")[1]["comments"] == NOTES.split(
             "\n"
         )
+
+
+def test_a_move_and_a_label_wait_out_a_lost_connection_and_a_cut_is_as_turned(visit, server):
+    session = server.create(b"3o$o!")
+    person = visit(session["url"])
+    label = "app.features.open('notes/label', {x: 5n, y: 5n})"
+    person.app(label)
+    person.page.context.set_offline(True)
+    person.page.get_by_label("The label's text").fill("Mine")
+    person.press("Save label")
+    person.expect_text("label-problem", "no connection")
+    person.keys("Escape")
+    person.app(label)
+    expect(person.page.get_by_label("The label's text")).to_have_value("Mine")
+    person.keys("Escape", "Control+a")
+    person.press("Rotate", "Done")
+    person.expect_text("toast", "no connection")
+    person.page.context.set_offline(False)
+    person.until(lambda: person.app("app.session.socket.isOpen"))
+    assert person.page.inner_text("#toast") == ""
+    with person.page.expect_response("**/pattern.rle*") as copied:
+        person.press("Cut")
+    assert copied.value.text().split()[-1] == "2o$bo$bo!"
 
 
 @pytest.mark.parametrize("change", ["draw", "timeline"])

@@ -72,6 +72,25 @@ def test_a_tab_that_was_shut_out_cannot_draw(visit, server):
     assert person.lit() == set()
 
 
+def test_what_was_drawn_offline_as_the_link_was_replaced_goes_into_a_copy(visit, server):
+    session = server.create(b"o!")
+    person = visit(session["url"])
+    fetched = "performance.getEntriesByType('resource').map(({name}) => name).join()"
+    person.until(lambda: all(name in person.app(fetched) for name in ("manage.js", "symmetry.js")))
+    person.page.context.set_offline(True)
+    person.open("More", "Your boards")
+    person.keys("Escape")
+    person.open("Draw")
+    person.drag((2, 0), (3, 0))
+    relink(server, session)
+    person.page.context.set_offline(False)
+    person.expect_text("connection", "were not saved")
+    assert person.page.inner_text("#toast") == ""
+    with person.page.expect_navigation():
+        person.press("Make a copy")
+    assert server.cells(person.session) == {(0, 0), (2, 0), (3, 0)}
+
+
 def test_ownership_is_carried_to_another_device_which_deletes_the_board(visit, server):
     first = maker(visit, server, **CLIPBOARD)
     session = first.session

@@ -47,6 +47,8 @@ export class Session extends Feed {
   isForgotten = false;
   /** Whether the feed is a watcher's own replay of the board. */
   isReplaying = new Value(false);
+  /** What was waiting for the connection when our editing link died. A copy of the board gets it. */
+  unsaved = new Value(/** @type {Command[]} */ ([]));
   outbox = new Outbox();
   api = new Api(this, () => this.#reach());
   /** The generation that the board is on its way to, if that is taking a while. */
@@ -196,8 +198,11 @@ export class Session extends Feed {
   /** @type {(reason: string, code: number) => Promise<void>} */
   async #end(reason, code) {
     if (await this.#access.recover()) return;
-    this.outbox.settleAll({ error: reason });
-    if (DEAD_LINK_CODES.includes(code) && (await this.#access.watchInstead())) return;
+    const isDeadLink = DEAD_LINK_CODES.includes(code);
+    if (isDeadLink) this.unsaved.set(this.outbox.patient);
+    // The banner tells of a dead link, once we know whether the board has gone too.
+    this.outbox.settleAll({ error: reason, code: isDeadLink ? "interrupted" : undefined });
+    if (isDeadLink && (await this.#access.watchInstead())) return;
     this.level.set("none");
   }
 

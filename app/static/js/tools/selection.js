@@ -8,6 +8,7 @@
 import { areaOf, holds, nearestIn, spanning } from "../core/geometry.js";
 import { shifted, turned, unturned } from "../core/placement.js";
 import { Value } from "../core/value.js";
+import { OFFLINE } from "../net/session.js";
 import { Lifted } from "./lifted.js";
 import { keptOnBoard } from "./stepped.js";
 
@@ -98,7 +99,7 @@ export class Selection {
   select(rect) {
     if (this.stepping) return void this.stepping.then((hasCome) => hasCome && this.select(rect));
     this.putDown();
-    this.rect.set(rect);
+    if (!this.isFloating) this.rect.set(rect);
   }
 
   leave() {
@@ -142,9 +143,10 @@ export class Selection {
     return Boolean(lifted?.hasMoved);
   }
 
-  /** However far it has floated, it is one command and one undo. */
+  /** However far it has floated, it is one command and one undo. With no connection, it floats on. */
   async putDown() {
     const { session, stage } = this.#app;
+    if (this.isFloating && session.socket.isCutOff) return session.notify(OFFLINE);
     const lifted = this.#floating;
     this.#floating = null;
     if (!lifted?.hasMoved) return;

@@ -1,10 +1,15 @@
 /** @import {App} from "../../main.js" */
 /** @import {Session} from "../../net/session.js" */
 
-import { effect } from "../../core/value.js";
+import { pause } from "../../core/timing.js";
+import { derived, effect } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
 import { followKeyboard, isOpen, show } from "../page/panels.js";
+
+/** These need no server, so they are fetched in case the connection is lost. */
+const WORK_OFFLINE = ["pen", "boards"];
+const SETTLED_AFTER = 1500; // milliseconds from the first cells
 
 /**
  * Loads each feature on first use. The path `share` means share/share.js, and `notes/label` means
@@ -28,6 +33,14 @@ export class Features {
     this.#app = app;
     session.on("connected", () => {
       for (const [name, fill] of this.#unfilled) if (isOpen(name)) fill();
+    });
+    const isDrawable = derived(
+      () => Boolean(session.frame.get()) && session.can("edit", "explore"),
+    );
+    isDrawable.onChange(async (isNow) => {
+      await pause(SETTLED_AFTER);
+      if (isNow && !session.socket.isCutOff)
+        await Promise.allSettled(WORK_OFFLINE.map((path) => this.module(path)));
     });
   }
 

@@ -5,7 +5,8 @@
 /** @import {Command} from "../../net/outbox.js" */
 import { around, cellsIn } from "../../core/geometry.js";
 import { t } from "../../core/words.js";
-import { toast } from "../page/toast.js";
+import { OFFLINE } from "../../net/session.js";
+import { toast, withdrawToast } from "../page/toast.js";
 
 /** @type {Record<string, (name: string) => string>} */
 const EVENTS = {
@@ -19,8 +20,8 @@ const EVENTS = {
 const FEWEST_THAT_LIVE = 3;
 const NEEDS_TWO_NEIGHBOURS = /^B[^/]*\/S(?![01])/;
 
-/** @param {Pick<App, "session" | "board">} app */
-export function tellNews({ session, board }) {
+/** @param {Pick<App, "session" | "board" | "commands">} app */
+export function tellNews({ session, board, commands }) {
   /** @type {(text: string, label: string, command: Command, lasting?: boolean) => () => unknown} */
   const offer = (text, label, command, lasting) =>
     toast(
@@ -29,6 +30,14 @@ export function tellNews({ session, board }) {
     );
 
   session.on("notice", ({ text }) => toast(text));
+  session.socket.state.onChange(({ name }) => name === "open" && withdrawToast(OFFLINE));
+
+  session.frame.onChange((frame, before) => {
+    if (before || !frame || frame.population || !commands.isAvailable("replay")) return;
+    const replay = { label: t("Watch it from the start"), run: () => commands.run("replay") };
+    if (frame.generation > BigInt(session.status.get().start))
+      toast(t("Everything here has died out."), { ...replay, lasting: true });
+  });
 
   session.on("event", ({ event, who, name, left, edit }) => {
     if (who === session.who) return;

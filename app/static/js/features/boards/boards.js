@@ -107,6 +107,7 @@ function drawTitle(session, title) {
   const field = byId("title-field", HTMLInputElement);
   const source = () => session.status.get().source;
   bind(field, () => ({ value: title.get(), readOnly: !session.can("edit") }));
+  bind("this-board", () => ({ hidden: session.level.get() === "none" }));
   bind("source", () => ({ hidden: !source() }));
   bind("source-link", () => ({ href: `${session.setup.root}s/${source()}` }));
   field.addEventListener("change", () => session.send({ type: "title", title: field.value }));

@@ -62,9 +62,10 @@ export function erase({ tools }) {
 
 /** @param {App} app */
 export async function cut({ session, tools, transfer }) {
+  const { turns, flip } = tools.selection.placement;
   tools.selection.putBack();
   const area = areaOf(tools.selection.extent);
-  await transfer.copy();
+  await transfer.copy({ query: `?area=${area}&turns=${turns}&flip=${Number(flip)}` });
   session.send({ type: "erase", area });
 }
 
@@ -86,9 +87,12 @@ export function fork(/** @type {App} */ { session }) {
       .job(t("Making a copy…"), "fork", { method: "POST" })
       .then(jsonOf);
     const named = copy.title ? t("Copy of {title}", { title: copy.title }) : t("My copy");
-    const body = JSON.stringify({ type: "title", title: [...named].slice(0, maxTitle).join("") });
     const address = `${root}api/sessions/${copy.owner_id}/commands`;
-    return requestJson(address, { method: "POST", body }).catch(() => copy);
+    const send = (/** @type {object} */ command) =>
+      requestJson(address, { method: "POST", body: JSON.stringify(command) });
+    await send({ type: "title", title: [...named].slice(0, maxTitle).join("") }).catch(() => {});
+    for (const command of session.unsaved.get()) await send(command);
+    return copy;
   });
 }
 

@@ -54,10 +54,13 @@ export function setUp(app) {
   const problem = new Value("");
   /** Which label, or where a new one goes. */
   const subject = new Value(/** @type {{key?: string}} */ ({}));
+  /** Whether the form holds what could not be saved, which is kept for the next try. */
+  let isUnsaved = false;
 
   /** @param {{type: string}} command */
   async function send(command) {
     const { error } = await session.send(command, { quiet: true });
+    isUnsaved = Boolean(error);
     problem.set(error ? sentence(error) : "");
     if (!error) closeSheets();
   }
@@ -97,10 +100,18 @@ export function setUp(app) {
   onPress("label-move", () => {
     const command = saving();
     if (!command) return;
-    askForCell(app, t("Tap the label's new place"), ({ x, y }) =>
-      session.send({ ...command, x: `${x}`, y: `${y}` }),
-    );
+    askForCell(app, t("Tap the label's new place"), async ({ x, y }) => {
+      isUnsaved = Boolean((await session.send({ ...command, x: `${x}`, y: `${y}` })).error);
+    });
   });
+
+  /** @param {Label} [label] */
+  function fillFrom(label) {
+    text.set(label?.text ?? "");
+    size.set(String(label?.size ?? USUAL_SIZE));
+    for (const [axis, pace] of [right, down].entries()) pace.set(written(label?.track[axis] ?? 0));
+    colour.set(label?.colour ?? "");
+  }
 
   /** @param {Cell | Label} chosen a label, or a cell that may have one */
   return (chosen) => {
@@ -111,11 +122,9 @@ export function setUp(app) {
       y: `${chosen.y}`,
       zoom: camera.position.scale,
     };
+    isUnsaved &&= subject.get().key === label?.key;
+    if (!isUnsaved) fillFrom(label);
     subject.set(label ? { key: label.key } : place);
-    text.set(label?.text ?? "");
-    size.set(String(label?.size ?? USUAL_SIZE));
-    for (const [axis, pace] of [right, down].entries()) pace.set(written(label?.track[axis] ?? 0));
-    colour.set(label?.colour ?? "");
     problem.set("");
     byId("label-text").focus();
   };

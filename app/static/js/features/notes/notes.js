@@ -5,7 +5,7 @@
 import { cellOf, nameOfViewpoint } from "../../core/notes.js";
 import { derived, Value } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
-import { bind, bindField, bindList, draw, element, passFocus, saying } from "../page/dom.js";
+import { bind, bindField, bindList, byId, draw, element, passFocus, saying } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { isSecondClick, onPress, onSubmit } from "../page/presses.js";
 import { askForCell } from "./label.js";
@@ -42,15 +42,37 @@ function drawNotes({ session }) {
   /** As they were when editing began. Only what was changed is sent, to spare others' changes. */
   const original = new Value(/** @type {Record<string, string> | null} */ (null));
 
+  /** What others have written meanwhile in the fields that this draft would replace. */
+  const theirs = new Value(/** @type {string[]} */ ([]));
+
+  /** @returns {Record<string, string>} */
+  function stored() {
+    const { name, author, comments } = session.notes.get();
+    return { name, author, comments: comments.join("\n") };
+  }
+
   function edit() {
-    const notes = session.notes.get();
-    /** @type {Record<string, string>} */
-    const texts = { name: notes.name, author: notes.author, comments: notes.comments.join("\n") };
-    for (const [field, value] of Object.entries(typed)) value.set(texts[field]);
-    original.set(texts);
+    for (const [field, value] of Object.entries(typed)) value.set(stored()[field]);
+    theirs.set([]);
+    original.set(stored());
+  }
+
+  /** Says whether there was any that had not been shown yet. */
+  function showTheirs() {
+    const [before, now] = [{ ...original.get() }, stored()];
+    const clashing = Object.entries(typed)
+      .filter(([field, value]) => new Set([before[field], now[field], value.get()]).size === 3)
+      .map(([field]) => field);
+    if (!clashing.length) return false;
+    for (const field of clashing) before[field] = now[field];
+    original.set(before);
+    theirs.set(clashing.map((field) => now[field]));
+    byId("notes-clash").scrollIntoView({ block: "center" });
+    return true;
   }
 
   async function save() {
+    if (showTheirs()) return;
     const [name, author, comments] = Object.entries(typed).map(([field, value]) =>
       value.get() === original.get()?.[field] ? null : value.get(),
     );
@@ -70,6 +92,8 @@ function drawNotes({ session }) {
     passFocus(`notes-${hidden}`, isEditing ? "notes-name" : "notes-edit");
     draw(`notes-${hidden}`, { hidden: true });
   });
+  bind("notes-clash", () => ({ hidden: !theirs.get().length }));
+  bind("notes-theirs", () => theirs.get().join("\n\n"));
   bind("notes-title", () => session.notes.get().name);
   bind("notes", () => {
     const { author, comments } = session.notes.get();

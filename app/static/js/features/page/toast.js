@@ -30,6 +30,11 @@ export function toast(text, action) {
   return () => words.isConnected && hideToast();
 }
 
+/** @param {string} text which is no longer true, in case it is showing */
+export function withdrawToast(text) {
+  if (byId("toast").textContent === sentence(text)) hideToast();
+}
+
 /** So that code need catch a refusal only where it has more to do than to say so. */
 export function manageToasts() {
   addEventListener("unhandledrejection", (event) => {

@@ -79,7 +79,12 @@ function describeConnection({ session }) {
   if (!saving)
     return t("Changes are not being saved: the server's storage has failed. Still trying…");
   if (problem) return sentence(problem);
-  return session.wasShutOut ? t("The editing link has been replaced, so you can only watch.") : "";
+  if (!session.wasShutOut) return "";
+  return session.unsaved.get().length
+    ? t(
+        "The editing link has been replaced, so your last changes were not saved. Make a copy to keep them.",
+      )
+    : t("The editing link has been replaced, so you can only watch.");
 }
 
 /** The front page's, until its visitor has played a board of their own. */

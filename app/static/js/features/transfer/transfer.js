@@ -104,9 +104,12 @@ export class Transfer {
   }
 
   /** Copies the selection, or the whole board, as RLE. */
-  async copy(done = t("Copied as RLE."), wrap = async (/** @type {string} */ rle) => rle) {
-    const { session, tools } = this.#app;
-    const file = session.api.job(t("Copying…"), `pattern.rle${tools.selection.query()}`);
+  async copy({
+    done = t("Copied as RLE."),
+    wrap = async (/** @type {string} */ rle) => rle,
+    query = this.#app.tools.selection.query(),
+  } = {}) {
+    const file = this.#app.session.api.job(t("Copying…"), `pattern.rle${query}`);
     const text = file.then(async (response) => {
       const rle = await response.text();
       if (EMPTY.test(rle))
@@ -131,7 +134,7 @@ export class Transfer {
     );
     const post = async (/** @type {string} */ rle) =>
       `${await caption}\n[code]\n${rle}[/code]\n`.trimStart();
-    return this.copy(t("Copied for a forum."), post);
+    return this.copy({ done: t("Copied for a forum."), wrap: post });
   }
 
   async copyApgcode() {
