@@ -192,6 +192,8 @@ def test_brute_force_finds_nothing_that_was_disproved(seeds):
         widths = narrowest_flights(rule, 4)
         for period, move in {*widths, (1, (1, 0)), (2, (0, 0)), (2, (0, -1)), (3, (-1, 1))}:
             known = widths.get((period, move), math.inf)
+            if known > 4 and period == 4 == max(map(abs, move)):
+                continue  # brute force has no answer, and at light speed a proof takes too long
             found = is_found(rule, period, move, min(known, 4), workers=1)
             assert found or known > 4, (str(rule), period, move)
             outcomes[found] += 1
