@@ -109,6 +109,7 @@ def test_ownership_is_carried_to_another_device_which_deletes_the_board(visit, s
     second.press("Delete")
     first.expect_text("connection", "has been deleted")
     expect(second.page.locator("#no-recent")).to_be_visible()
+    expect(first.page.locator("#this-board")).to_have_attribute("hidden", "")
 
 
 def test_a_page_opened_with_the_owners_id_takes_it_out_of_the_address_bar(visit, server):

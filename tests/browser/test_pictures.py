@@ -75,10 +75,10 @@ def test_a_png_and_each_frame_of_a_gif_are_the_screens_pixels(visit, server, nam
 
 def test_a_drawing_that_has_died_is_offered_as_a_replay_and_starts_the_gif(visit, server):
     board = server.create()
-    server.command(board, "set", cells=[[n, n] for n in range(-2, 3)])
+    server.command(board, "set", cells=[[n, n] for n in range(200, 205)])
     server.command(board, "goto", generation=50)
     person = visit(board["watch_url"], viewport={"width": 500, "height": 500})
-    person.expect_text("toast", "Watch it from the start")
+    person.expect_text("toast", "Press Replay")
     person.open("More", "Download")
     person.page.get_by_label("Generations in the GIF").fill("3")
     film, areas = Image.open(download(person, "Animated GIF", "GIF")), []

@@ -32,12 +32,12 @@ export function tellNews({ session, board, commands }) {
   session.on("notice", ({ text }) => toast(text));
   session.socket.state.onChange(({ name }) => name === "open" && withdrawToast(OFFLINE));
 
+  const diedOut = t("Everything here has died out. Press Replay to see it from the start.");
   session.frame.onChange((frame, before) => {
     if (before || !frame || frame.population || !commands.isAvailable("replay")) return;
-    const replay = { label: t("Watch it from the start"), run: () => commands.run("replay") };
-    if (frame.generation > BigInt(session.status.get().start))
-      toast(t("Everything here has died out."), { ...replay, lasting: true });
+    if (frame.generation > BigInt(session.status.get().start)) toast(diedOut);
   });
+  session.isReplaying.onChange(() => withdrawToast(diedOut));
 
   session.on("event", ({ event, who, name, left, edit }) => {
     if (who === session.who) return;

@@ -90,14 +90,11 @@ function sweptBy(app, { camera, board: { generation } }, frames) {
   return enclosing(views);
 }
 
-/**
- * Fetches the board's next generations. The first takes over the ages that the screen shows.
- * @type {(app: App, stage: Stage, take: Take, signal: AbortSignal) => Promise<Frame[]>}
- */
-export async function filmFor(app, stage, { frames: count, loop = false, drawn }, signal) {
-  const [{ session }, { camera, board }] = [app, stage];
+/** @type {(app: App, stage: Stage, take: Take, signal: AbortSignal) => Promise<Frame[]>} */
+async function fetchFilm(app, stage, { frames: count, loop = false, drawn }, signal) {
+  const [{ session }, { zoom }] = [app, stage.camera];
   const area = areaOf(sweptBy(app, stage, count));
-  const route = `film?area=${area}&zoom=${camera.zoom}&frames=${count}&loop=${+loop}&drawn=${+drawn}`;
+  const route = `film?area=${area}&zoom=${zoom}&frames=${count}&loop=${+loop}&drawn=${+drawn}`;
   const film = await (
     await session.api.job(t("Making the file…"), route, { signal })
   ).arrayBuffer();
@@ -106,10 +103,26 @@ export async function filmFor(app, stage, { frames: count, loop = false, drawn }
     end = at + 4 + new DataView(film).getUint32(at, true);
     frames.push(decodeFrame(film.slice(at + 4, end)));
   }
+  return frames;
+}
+
+/**
+ * Fetches the board's next generations. The first takes over the ages that the screen shows.
+ * A drawing that the view has left, or would cut through, is brought into the picture.
+ * @type {(app: App, stage: Stage, take: Take, signal: AbortSignal) => Promise<Frame[]>}
+ */
+export async function filmFor(app, stage, take, signal) {
+  const { camera, board } = stage;
+  let frames = await fetchFilm(app, stage, take, signal);
+  const drawing = take.drawn && !app.tools.selection.rect.get() && frames[0].bounds;
+  if (drawing && !camera.shows(drawing)) {
+    camera.frame(drawing, { fill: 0.7 });
+    frames = await fetchFilm(app, stage, take, signal);
+  }
   for (const tile of board.tiles) {
     tile?.bits.fill(0);
     if (tile) Object.assign(tile, { layers: [], restless: SHADES });
   }
-  frames[0].fresh = drawn || board.window.zoom !== camera.zoom;
+  frames[0].fresh = take.drawn || board.window.zoom !== camera.zoom;
   return frames;
 }
