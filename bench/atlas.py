@@ -13,7 +13,16 @@ from engine.library import CLASSICS, identify_at
 from tests.support.page import Person
 from tests.support.programs import system_chromium
 
-_QUERIES = ["g", "glider", "snark", "p30 gun", "buckingham", "c/4 diagonal", "coperhead", ""]
+_QUERIES = [
+    "g",
+    "glider",
+    "snark",
+    "p30 gun",
+    "buckingham",
+    "c/4 diagonal",
+    "Gosper glider gnu",
+    "",
+]
 # From the key until its tiles are laid out.
 _SEARCH = """(query) => new Promise((done) => {
   const [field, start] = [document.querySelector("#library-search"), performance.now()];

@@ -39,6 +39,7 @@ class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
     name: str
     aliases: list[str] = []
+    also: list[str] = []
     discoverer: str | None = None
     year: int | None = None
     source: Source
@@ -79,6 +80,17 @@ class Classic(Record, kw_only=True, eq=False):  # each is one of a kind, and may
     @property
     def title(self) -> str:
         return title_of(self.name)
+
+    @property
+    def families(self) -> list[str]:
+        return [self.family, *self.also]
+
+    @property
+    def period(self) -> int | None:
+        """Its own, which is not that of any debris or glider that it leaves."""
+        if self.computed.resting:
+            return self.computed.resting[0]
+        return None if "settles_at" in self.facts else int(self.facts.get("period", 0)) or None
 
     @property
     def facts(self) -> Facts:

@@ -38,7 +38,10 @@ _BUILT_INS_WAIT = 2  # and for which the atlas does
 
 
 class Listing(msgspec.Struct, kw_only=True):
-    """A pattern of the atlas has a `population` and a size, and a page at `/patterns/ID`."""
+    """A pattern of the atlas has a `population` and a size, and a page at `/patterns/ID`.
+
+    It may `also` be of other families. Its `period` is its own, and not that of what it leaves.
+    """
 
     id: str
     name: str
@@ -48,6 +51,8 @@ class Listing(msgspec.Struct, kw_only=True):
     year: int | None = None
     facts: Facts = {}
     aliases: list[str] = []
+    also: list[str] = []
+    period: int | None = None
     population: int | None = None
     width: int | None = None
     height: int | None = None
@@ -188,6 +193,8 @@ def _listing_of(classic: Classic) -> Listing:
         year=classic.year,
         facts=classic.facts,
         aliases=classic.aliases,
+        also=classic.also,
+        period=classic.period,
         population=classic.computed.population,
         width=classic.computed.width,
         height=classic.computed.height,

@@ -10,6 +10,14 @@ from tests.support.page import PHONE
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
+FIND = """async (queries) => {
+    const {find, hasPage} = await import(
+        new URL("finding.js", document.querySelector("script[type=module]").src));
+    const entries = (await (await fetch("/api/library")).json()).patterns.filter(hasPage);
+    const idsFor = (query) => find(entries, query, {}).entries.map(({id}) => id);
+    return Object.fromEntries(queries.map((query) => [query, idsFor(query)]));
+}"""
+
 
 def names(page):
     return page.locator("#shelf .tile strong")
@@ -31,6 +39,10 @@ def test_the_sheet_searches_filters_and_forgives(visit, server):
 
     search.fill("")
     page.get_by_text("Filters").first.click()
+    expect(page.locator("#library-period option:checked")).to_have_text("Any")
+    page.locator("#library-period").select_option("19")
+    page.locator("#library-period").select_option(label="Any")
+    expect(names(page).first).to_have_text("Block")
     page.get_by_role("radio", name="Oscillators").check()
     page.locator("#library-period").select_option("19")
     expect(names(page)).to_have_text(["Cribbage"])
@@ -40,6 +52,51 @@ def test_the_sheet_searches_filters_and_forgives(visit, server):
     expect(names(page)).to_have_text(["Lightweight spaceship"])
     page.locator("#library-discoverer").select_option("Bill Gosper")
     person.expect_text("library-empty", "fewer filters")
+
+
+def test_speeds_periods_and_kinds_are_exact_and_slips_are_forgiven(visit, server):
+    page = visit(server.url).page
+    page.goto(f"{server.url}/patterns?family=eaters")
+    expect(names(page)).to_contain_text(["Eater", "Eater 2", "Eater 5", "Eater 3", "Eater 4"])
+
+    def flying(speed):
+        return {
+            key for key, one in CLASSICS.items() if one.facts.get("speed", "").startswith(speed)
+        }
+
+    def having(period, family=None):
+        return {
+            key
+            for key, one in CLASSICS.items()
+            if one.period == period and family in (None, one.family)
+        }
+
+    exact = {
+        "c/7": flying("c/7 "),
+        "c/2": flying("c/2 "),
+        "2c/4": flying("c/2 "),
+        "2c/5": flying("2c/5 "),
+        "c/4 diagonal": flying("c/4 diagonal"),
+        "(2,1)c/6": {"sir-robin"},
+        "p3": having(3),
+        "Period 3": having(3),
+        "period 30 gun": having(30, "guns"),
+        "p30 reflectors": having(30, "reflectors"),
+        "c/99": set(),
+    }
+    firsts = {
+        "knightship": "sir-robin",
+        "sirrobin": "sir-robin",
+        "Gosper glider gnu": "gosper-glider-gun",
+        "breeder": "rileys-breeder",
+        "snrak": "snark",
+        "two eaters": "two-eaters",
+        "eater": "eater",
+    }
+    found = page.evaluate(FIND, [*exact, *firsts])
+    assert {query: set(found[query]) for query in exact} == exact
+    assert {query: found[query][0] for query in firsts} == firsts
+    assert "loafer" in found["c/7"] and "buckaroo" in found["p30 reflectors"]
 
 
 def test_from_the_atlas_to_a_page_that_plays_and_on_to_a_board(visit, server):
@@ -64,6 +121,15 @@ def test_an_answer_and_its_census_lead_to_pages(visit, server):
     for label, key in [("Its page", "r-pentomino"), ("About beehive", "beehive")]:
         link = person.page.get_by_role("link", name=label)
         expect(link).to_have_attribute("href", f"/patterns/{key}")
+
+
+def test_a_phones_card_does_not_cover_what_it_tells_of(visit, server):
+    person = visit(f"{server.url}/?pattern=snark", **PHONE)
+    person.open("More", "What is this?")
+    person.expect_text("verdict", "A reflector")
+    lowest = int(person.app("`${app.session.contents.y + app.session.contents.height - 1n}`"))
+    card = person.page.locator("#identify-panel")
+    person.until(lambda: person.place((0, lowest))[1] < card.bounding_box()["y"])
 
 
 def test_a_post_for_a_forum_says_what_it_holds(visit, server):

@@ -20,7 +20,7 @@ _RELATED = 12
 @routes.get("", strict_slashes=False)
 def index() -> str:
     by_name = sorted(CLASSICS.values(), key=lambda one: one.id)
-    families = {family: [one for one in by_name if one.family == family] for family in FAMILIES}
+    families = {family: [one for one in by_name if family in one.families] for family in FAMILIES}
     return _page("index", families=families, count=len(CLASSICS))
 
 

@@ -44,6 +44,8 @@ def test_the_words_follow_the_facts(site):
     )
     assert loafer.select_one("#description").text.endswith("It was found by Josh Ball in 2013.")
     assert facts_of(loafer)["apgcode"] == "xq7_3nw17862z6952"
+    kinds = read(site, "/patterns/eater-2").select("#facts a[href*=family]")
+    assert [kind.text for kind in kinds] == ["Still lifes", "Eaters"]
     assert facts_of(read(site, "/patterns/snark"))["Repeat time"] == "43"
     assert facts_of(read(site, "/patterns/b-52-bomber"))["Made in each period"] == "2 × glider"
 

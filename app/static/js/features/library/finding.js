@@ -1,12 +1,15 @@
 /** Which of the library's patterns someone wants: by words, and by filters. */
 import { folded, resembles, stemsOf } from "../../core/search.js";
 import { language, t } from "../../core/words.js";
+import { termsIn } from "./terms.js";
 
 /**
  * @typedef {object} Entry
  * @property {string} id
  * @property {string} name
  * @property {string} family
+ * @property {string[]} also its other families
+ * @property {number | null} period
  * @property {string} about
  * @property {string[]} aliases
  * @property {string | null} discoverer
@@ -24,9 +27,8 @@ export const hasPage = (/** @type {Entry} */ entry) => entry.population !== null
  * @type {Record<string, (entry: Entry) => (string | number | null | undefined)[]>}
  */
 export const FILTERS = {
-  family: ({ family }) => [family],
-  // What settles has only the period of its debris.
-  period: ({ facts }) => (facts.settles_at ? [] : [facts.period]),
+  family: ({ family, also }) => [family, ...also],
+  period: ({ period }) => [period],
   speed: ({ facts }) => [facts.speed],
   size: ({ population }) => SIZES.filter((most) => population && population <= most),
   discoverer: (entry) => (hasPage(entry) && entry.discoverer?.split(" and ")) || [],
@@ -50,31 +52,36 @@ export function factsOf({ facts, family, discoverer, year }) {
   return [pace, family === "methuselahs" && end, rule, credit].filter(Boolean).join(" · ");
 }
 
-/** @type {WeakMap<Entry, {names: string[], words: string}>} */
+/** @typedef {{names: string[], joined: string[], words: string}} Text `joined` names have no spaces */
+
+/** @type {WeakMap<Entry, Text>} */
 const foldings = new WeakMap();
+
+const joinedUp = (/** @type {string} */ text) => folded(text).replaceAll(" ", "");
 
 /** What an entry is searched by. Folding it anew for each key would take most of the time. */
 function textOf(/** @type {Entry} */ entry) {
   const known = foldings.get(entry);
   if (known) return known;
   const { id, name, aliases, family, about, discoverer, year, facts } = entry;
-  const period = FILTERS.period(entry).map((period) => period && `p${period}`);
-  const rest = [
-    id,
-    family,
-    about,
-    discoverer,
-    year,
-    period,
-    facts.speed,
-    facts.apgcode,
-    facts.rule,
-  ];
+  const rest = [id, family, about, discoverer, year, facts.speed, facts.apgcode, facts.rule];
   const names = [name, ...aliases].map((one) => folded(one).trim());
-  const text = { names, words: `${names.join(" ")} ${folded(rest.join(" "))}` };
+  const words = ` ${names.join(" ")} ${folded(rest.join(" "))} `;
+  const text = { names, joined: names.map((one) => one.replaceAll(" ", "")), words };
   foldings.set(entry, text);
   return text;
 }
+
+/** @type {(entry: Entry, term: import("./terms.js").Term) => boolean} */
+const fits = (entry, term) =>
+  hasPage(entry)
+    ? term.fits(entry)
+    : [" ", "s "].some((end) => textOf(entry).words.includes(` ${term.words}${end}`));
+
+/** @type {(entries: Entry[], ...tests: ((text: Text, entry: Entry) => boolean)[]) => Entry[]} */
+const passingInTurn = (entries, ...tests) => [
+  ...new Set(tests.flatMap((test) => entries.filter((entry) => test(textOf(entry), entry)))),
+];
 
 /**
  * Whole names come first, then parts of names, and then the rest. If nothing matches, those with
@@ -86,19 +93,28 @@ export function find(entries, query, chosen) {
   const allowed = entries.filter((entry) =>
     filters.every(([filter, choice]) => FILTERS[filter](entry).map(String).includes(choice)),
   );
-  const stems = stemsOf(query).filter(Boolean);
-  if (!stems.length) return { entries: allowed, areNear: false };
+  const [typed, allStems] = [joinedUp(query), stemsOf(query).filter(Boolean)];
+  if (!typed) return { entries: allowed, areNear: false };
 
-  const wholes = [folded(query).trim(), stems.join(" ")];
+  const { terms, rest } = termsIn(query);
+  const [stems, wholes] = [stemsOf(rest), [typed, allStems.join("")]];
   const matches = (/** @type {string} */ text) => stems.every((stem) => text.includes(stem));
-  const rankOf = (/** @type {Entry} */ entry) => {
-    const { names } = textOf(entry);
-    return names.some((name) => wholes.includes(name)) ? 0 : names.some(matches) ? 1 : 2;
-  };
-  const found = allowed.filter((entry) => matches(textOf(entry).words));
-  if (found.length) return { entries: found.sort((a, b) => rankOf(a) - rankOf(b)), areNear: false };
+  const isExact = (/** @type {Entry} */ entry) => terms.every((term) => fits(entry, term));
+  const found = passingInTurn(
+    allowed,
+    ({ joined }) => joined.some((name) => wholes.includes(name)),
+    ({ joined }) => !terms.length && joined.some((name) => name.startsWith(typed)),
+    ({ names }, entry) => names.some(matches) && isExact(entry),
+    ({ words }, entry) => matches(words) && isExact(entry),
+  );
+  if (found.length) return { entries: found, areNear: false };
 
   const isLike = (/** @type {string} */ name) =>
-    stems.every((stem) => name.split(" ").some((word) => resembles(word, stem)));
-  return { entries: allowed.filter((entry) => textOf(entry).names.some(isLike)), areNear: true };
+    allStems.every((stem) => name.split(" ").some((word) => resembles(word, stem)));
+  const near = passingInTurn(
+    allowed,
+    ({ joined }) => joined.some((name) => resembles(name, typed)),
+    ({ names }) => names.some(isLike),
+  );
+  return { entries: near, areNear: true };
 }
