@@ -1,7 +1,7 @@
 """The pattern that a link holds, after whatever browsers, chat apps and people did to it.
 
-That is one of our own frozen links, or the address of an object or a soup on Catagolue. Either says
-all that there is to know, so nothing is ever fetched.
+That is one of our own frozen links, a page of the atlas, or the address of an object or a soup on
+Catagolue. Each says all that there is to know, so nothing is ever fetched.
 """
 
 import re
@@ -37,6 +37,7 @@ _LINK = re.compile(
     r"(?im)^(?![ \t]*+[#!])[^\n]*?(?P<link>(?<![\w.-])(?:"
     r"(?:https?://)?(?:catagolue\.(?:hatsya|appspot)\.com|gol\.hatsya\.co\.uk)/(?P<path>[^\s?#]*+)"
     r"|https?://[^\s?]{1,500}+\?(?=(?:[^\s#?]*?[&;])?(?:pattern|rle)=)(?P<query>[^\s#<>\[\]]*+)"
+    r"|(?:https?://[^\s?#]{1,500}?|(?<!\S))/patterns/(?P<page>[\w%'+-]++)(?!/\w)"
     r")\S*+)"
 )
 _OBJECT = re.compile(r"object/(?P<code>[^/]+)(?:/(?P<rule>[^/]+))?(?:/.*)?")
@@ -57,6 +58,8 @@ def linked(content: str | bytes, named: Named = library.pattern) -> Pattern | No
         return None
     if any(formats.patterns_in(text.replace(found["link"], "link"), 1)):
         return None
+    if found["page"]:
+        return named(unquote(found["page"]).rstrip(LEFT_BY_CHAT_APPS))
     if found["path"] is None:
         return pattern_in(found["query"].replace("&amp;", "&"), named)
     return _from_catagolue(

@@ -42,6 +42,19 @@ def test_an_object_on_catagolue(address, rule):
     assert (points_of(found), str(found.rule)) == (points_of(lifecast.parse("xq4_153")), rule)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/patterns/snark",
+        "http://127.0.0.1:8000/life/patterns/Snark/?from=chat#rle",
+        "Try this (https://life.example/patterns/snark).",
+        "https://life.example/patterns/snark.rle",
+    ],
+)
+def test_a_page_of_the_atlas(text):
+    assert lifecast.parse(text) == lifecast.pattern(text) == lifecast.pattern("snark")
+
+
 def test_a_soup_on_catagolue():
     found = lifecast.parse(f"{CATAGOLUE}/hashsoup/D2_+1/k_test120/b3s23")
     assert found == lifecast.Recipe("B3/S23", "k_test", "D2_+1").soup(120)
@@ -59,6 +72,7 @@ def test_a_pattern_comes_before_a_link_beside_it(remark):
         ("https://life.example/?rle=bo$2bo$3", "cut off|cannot be read"),
         ("https://life.example/?length=7&pattern=xq4_15", "cut off"),
         ("https://life.example/?pattern=no-such-thing", "library has no"),
+        ("https://life.example/patterns/snrak", "did you mean 'snark'"),
         (f"{CATAGOLUE}/object/xs4_3/b3s23", "cut off"),
         (f"{CATAGOLUE}/object/yl144_1_16_afb5f3db909e60548f086e22ee3353ac/b3s23", "its cells"),
         (f"{CATAGOLUE}/object/xq1_3_3/g3b2s", "only B/S rules"),
