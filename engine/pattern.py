@@ -145,7 +145,7 @@ class Pattern:
 
     def same_cells(self, other: Pattern) -> bool:
         """Whether it has the same states in the same places. Nothing else is compared."""
-        return self.cells == other.cells
+        return self.cells == require_pattern(other).cells
 
     def transformed(self, transform: Transform) -> Pattern:
         """Its cells, their states, its labels and viewpoints and its console, as one thing."""
@@ -204,7 +204,7 @@ class Pattern:
         self, old: Pattern, new: Pattern, margin: int = 1, turning: bool = False
     ) -> Pattern:
         """Each copy of `old` gives way to `new`, which lies to it as `new` lies to `old`."""
-        algebra.require_same_rule(self.rule.on(None), new.rule.on(None))
+        algebra.require_same_rule(self.rule.on(None), require_pattern(new).rule.on(None))
         gone = come = NOTHING
         for _, way, before, places in self._occurrences(old, margin, turning, any_phase=False):
             x, y, *_ = before.bounds or (0, 0)
@@ -238,7 +238,7 @@ class Pattern:
         """For each different form of `other`: its phase, orientation, cells and places."""
         from engine.analysis.forms import phases_of
 
-        algebra.require_same_rule(self.rule.on(None), other.rule.on(None))
+        algebra.require_same_rule(self.rule.on(None), require_pattern(other).rule.on(None))
         board = self.counted if self.rule.marks else self.cells
         seen = set[Cells]()
         for phase, one in enumerate(phases_of(other) if any_phase else [other]):
@@ -274,6 +274,14 @@ class Pattern:
 
     def _rect_of(self, area: tuple[int, int, int, int] | None, bounds: Rect | None) -> Rect | None:
         return _rect(area) if area else self.rule.world if self.rule.is_finite else bounds
+
+
+def require_pattern(given: object) -> Pattern:
+    if not isinstance(given, Pattern):
+        raise TypeError(
+            f"expected a Pattern, not {type(given).__name__}: make one with `lifecast.pattern`"
+        )
+    return given
 
 
 def _rect(area: tuple[int, int, int, int]) -> Rect:

@@ -6,10 +6,11 @@ The names here are the public API, described in docs/python.md. Submodules are i
 from lifecast import _own_engine  # noqa: F401
 
 # isort: split
-from engine.analysis import Appearance, Identity, identify
+from engine.analysis import Appearance, Identity
 from engine.circuits import Circuit, compile_circuit
 from engine.errors import LifeError
 from engine.formats import encode, read, write
+from engine.library import identify_and_name as identify
 from engine.links import parse
 from engine.pattern import Pattern
 from engine.programs import Computer, compile_program

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine import pictures
 from engine.errors import LifeError
 from engine.geometry import PLANE, Rect
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 64, 2048
 
@@ -39,6 +39,7 @@ def animate(
 
     They show the `area` (x, y, width, height) or all that the pattern covers, within `size` pixels.
     """
+    require_pattern(pattern)
     if frames is not None and not 1 <= frames <= pictures.MAX_GIF_FRAMES:
         raise LifeError(
             f"an animation may have 1 to {pictures.MAX_GIF_FRAMES} frames: "

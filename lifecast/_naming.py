@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from engine import analysis, library, links
 from engine.analysis import GENERATIONS, Appearance
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 
 Source: TypeAlias = str | bytes | os.PathLike[str] | Pattern
 
@@ -21,4 +21,4 @@ def first_appearance(
     board: Pattern, sought: Source, generations: int = GENERATIONS, seconds: float = math.inf
 ) -> Appearance:
     """When an object first stands clear in the board's run, in any phase and orientation."""
-    return analysis.first_appearance(board, pattern(sought), generations, seconds)
+    return analysis.first_appearance(require_pattern(board), pattern(sought), generations, seconds)

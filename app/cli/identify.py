@@ -9,14 +9,14 @@ from msgspec.structs import asdict
 
 from app.cli.run import read_pattern
 from engine import library
-from engine.analysis import Identity, Signal, first_appearance, identify, name_of
+from engine.analysis import Identity, Signal, first_appearance, name_of
 from engine.geometry import Rect
 from engine.pattern import Pattern
 
 
 def report(file: str, seconds: float, as_json: bool) -> None:
     pattern = read_pattern(file)
-    identity = identify(pattern, seconds)
+    identity = library.identify_and_name(pattern, seconds)
     if as_json:
         click.echo(json.dumps(identity.as_dict()))
         return

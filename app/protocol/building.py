@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from app.protocol.replies import Pair, Piece, Preview
 
+Effect: TypeAlias = Literal["eats", "reflects", "converts"]
+
 
 class Flight(Struct):
     """A glider: the cell at its middle, and how far it goes in four generations."""
@@ -23,7 +25,7 @@ class WorkingPlace(Struct):
     turns: int
     flip: bool
     age: int
-    effect: Literal["eats", "reflects", "converts"]
+    effect: Effect
 
 
 class Lane(Struct):
@@ -80,7 +82,8 @@ class Outcome(Struct):
     """What so many `ways` of colliding leave. `census` is null if they do not settle.
 
     For one of them, run the piece `age` generations further and move it by `shift`. If the piece is
-    itself both objects, `pair` has them at their start.
+    itself both objects, `pair` has them at their start. It has an `effect` if one stays as it was,
+    and nothing else does.
     """
 
     census: Census
@@ -89,6 +92,7 @@ class Outcome(Struct):
     age: int
     shift: Pair
     pair: Drawing | None
+    effect: Effect | None
 
 
 class Collisions(Struct):

@@ -8,7 +8,7 @@ import numpy as np
 from engine.analysis.evolution import LONGEST_PERIOD, Deadline, Evolution, without_idle_marks
 from engine.analysis.nearness import clusters, groups
 from engine.analysis.objects import MAX_CELLS, WIDEST_GAP, Separator, Sifted
-from engine.analysis.things import Points, cells_at, predict, with_states, wrapped
+from engine.analysis.things import Points, apgcode_in, cells_at, predict, with_states, wrapped
 from engine.errors import LifeError, LimitError
 from engine.pattern import Pattern
 from engine.rules import Rule
@@ -28,6 +28,13 @@ def phases_of(pattern: Pattern, deadline: Deadline | None = None) -> list[Patter
         replace(pattern, cells=evolution.at(age).compact(), generation=pattern.generation + age)
         for age in range(evolution.cycle.period if evolution.cycle else 1)
     ]
+
+
+def apgcode_within(pattern: Pattern, generations: int) -> str | None:
+    """That of the whole pattern, if it repeats so soon."""
+    evolution = Evolution(pattern)
+    evolution.extend(generations)
+    return evolution.cycle and apgcode_in(pattern, evolution.cycle, evolution.points_at)
 
 
 def objects_in(pattern: Pattern) -> list[Pattern]:

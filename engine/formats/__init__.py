@@ -20,7 +20,7 @@ from engine.formats.numbers import read_pairs
 from engine.formats.text import decode, plain_text, trimmed, without_rule_files
 from engine.geometry import Rect
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 from engine.rules import LIFE, Rule
 from engine.rules.marks import WALL
 from engine.rules.tables.search import bringing
@@ -161,7 +161,7 @@ def extension_of(path: str | os.PathLike[str]) -> str:
 
 def encode(pattern: Pattern, extension: str = "rle") -> bytes:
     """A file's content: `rle`, `mc`, `cells`, `lif`, `csv` or `rule`, with or without `.gz`."""
-    content = writer_for(extension)(pattern)
+    content = writer_for(extension)(require_pattern(pattern))
     for caution in cautions_about(pattern, extension):
         warnings.warn(caution, stacklevel=2)
     return content

@@ -15,7 +15,8 @@ from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
 from engine.library.catalogue import CLASSICS, Classic
 from engine.library.recognition import REACH, Match, is_exact, recognise
-from engine.pattern import Pattern
+from engine.library.roles import with_role
+from engine.pattern import Pattern, require_pattern
 
 _SURROUNDINGS, _SURROUNDINGS_IN_REACHES = REACH, 4  # whichever is more
 _NEAR = 3  # cells between a tap and what it meant
@@ -42,19 +43,23 @@ def identify_at(
         return None
     picked = _alone(pattern, chosen)
     if not match:
-        return picked, identify(picked, seconds)
+        return picked, with_role(identify(picked, seconds), picked, seconds)
     identity = _as_catalogued(match, pattern) if match.classic.engine else identify(picked, seconds)
-    return picked, _named(identity, match.classic, pattern)
+    return picked, with_role(_named(identity, match.classic, pattern), picked, seconds)
 
 
-def identify_and_name(pattern: Pattern, seconds: float) -> Identity:
-    """A pattern that is one classic, with its input or any gliders that it shot, gets its name."""
-    pattern = without_idle_marks(pattern)
+def identify_and_name(pattern: Pattern, seconds: float = 20) -> Identity:
+    """What the pattern is, as far as can be found in about this long.
+
+    One that is in the atlas gets its name, even with its input or any gliders that it shot.
+    """
+    pattern = without_idle_marks(require_pattern(pattern))
     identity = identify(pattern, seconds)
     is_hopeful = _has_names(pattern) and 0 < pattern.population <= _MOST_CELLS
     if identity.name or identity.apgcode or not is_hopeful:
-        return identity
-    points, likely = pattern.to_points(), [c for c in CLASSICS.values() if _may_be(c, identity)]
+        return with_role(identity, pattern, seconds)
+    points = pattern.to_points()
+    likely = [one for one in CLASSICS.values() if _may_be(one, identity, len(points))]
     _, firsts, sizes = np.unique(clusters(points, 1), return_index=True, return_counts=True)
     for anchor in firsts[np.argsort(sizes == _GLIDER, kind="stable")][:_ANCHORS]:
         match = recognise(points, points[anchor], likely)
@@ -63,12 +68,13 @@ def identify_and_name(pattern: Pattern, seconds: float) -> Identity:
     return identity
 
 
-def _may_be(classic: Classic, identity: Identity) -> bool:
+def _may_be(classic: Classic, identity: Identity, population: int) -> bool:
     """For a pattern that does not repeat. It saves making most of the templates."""
     if classic.engine:
         is_timed_alike = identity.period in (None, classic.facts["period"])
         return identity.kind in ("growing", "unknown") and is_timed_alike
-    return "apgcode" not in classic.facts
+    is_sized_alike = bool(classic.inputs) or classic.computed.population == population
+    return is_sized_alike and "apgcode" not in classic.facts
 
 
 def _is_fleeting(match: Match, pattern: Pattern, points: Points, member: int) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any, Literal, TypeAlias
 
+from engine.analysis.forms import apgcode_within
+from engine.analysis.names import name_of
 from engine.errors import LifeError, LimitError
 from engine.formats import encode
 from engine.pattern import Pattern
@@ -29,6 +31,14 @@ class Answer:
     pattern: Pattern | None = None  # if one was found
     generations: int = 0  # how long that takes to become what was asked for, or to repeat
     is_smallest: bool = False  # whether it is proved that nothing within the bounds is smaller
+    gliders: int = 0  # that a synthesis uses
+
+    @property
+    def name(self) -> str | None:
+        """That of a spaceship, an oscillator or a still life that is in the atlas."""
+        if not (self.pattern and self.pattern.rule.is_life):
+            return None
+        return name_of(apgcode_within(self.pattern, self.generations), self.pattern.rule)
 
     def __str__(self) -> str:
         if self.result == "none":
@@ -36,15 +46,21 @@ class Answer:
         if not self.pattern:
             return f"It is unknown whether there is any {self.bounds}: the search did not finish."
         article = "an" if self.bounds[0] in "aeiou" else "a"
-        size = counted(self.pattern.population, "cell") + ", and none has fewer" * self.is_smallest
-        return f"Found {article} {self.bounds}. It has {size}."
+        size = (
+            counted(self.gliders, "glider")
+            if self.gliders
+            else counted(self.pattern.population, "cell")
+        )
+        size += ", and none has fewer" * self.is_smallest
+        known = f" The atlas calls it {name!r}." if (name := self.name) else ""
+        return f"Found {article} {self.bounds}. It has {size}.{known}"
 
     def as_dict(self) -> dict[str, Any]:
         """For JSON, with the pattern as an RLE and its `box` as [x, y, width, height]."""
         fields: dict[str, Any] = {"result": self.result, "bounds": self.bounds}
         if not self.pattern:
             return fields
-        return fields | {
+        fields |= {
             "pattern": encode(self.pattern).decode(),
             "rule": str(self.pattern.rule),
             "box": self.pattern.bounds,
@@ -52,6 +68,8 @@ class Answer:
             "generations": self.generations,
             "smallest": self.is_smallest,
         }
+        extras = {"name": self.name, "gliders": self.gliders}
+        return fields | {key: value for key, value in extras.items() if value}
 
 
 class OutOfTimeError(Exception):
@@ -85,6 +103,7 @@ class Deadline:
 
 def searchable(rule: Rule | str) -> Rule:
     """The rule without any marks, if it is one that a search can work in."""
+    spelling = rule if isinstance(rule, str) and "\n" not in rule else None
     rule = (Rule.parse(rule) if isinstance(rule, str) else rule).unmarked()
     if rule.states > 2:
         problem = f"has {rule.states} states"
@@ -99,8 +118,8 @@ def searchable(rule: Rule | str) -> Rule:
     else:
         return rule
     raise LifeError(
-        f"{rule} {problem}: this question needs a two-state rule on the 3×3 neighbourhood, "
-        "without B0, on the unbounded plane"
+        f"the rule {spelling or rule} {problem}, but this question needs a two-state rule on the "
+        "3×3 neighbourhood, without B0, on the unbounded plane"
     )
 
 

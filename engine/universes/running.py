@@ -13,7 +13,7 @@ from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.kernels.loading import load
 from engine.limits import MAX_GENERATION
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 from engine.rules import Rule
 from engine.rules.grids import WALLED
 from engine.supervisor import clock, empty, report
@@ -74,6 +74,7 @@ def require_generation(generation: int) -> int:
 
 def advance(pattern: Pattern, generations: int = 1) -> Pattern:
     """The pattern so many generations later."""
+    require_pattern(pattern)
     if generations < 0:
         raise LifeError("Life cannot be run backwards")
     universe = open_universe(pattern)
@@ -114,6 +115,7 @@ def alone(cells: Cells, rule: Rule, generations: int, seconds: float) -> Cells:
 
 def populations(pattern: Pattern, generations: int, every: int = 1) -> NDArray[np.int64]:
     """Entry n is the population n × `every` generations on, from 0 up to `generations`."""
+    require_pattern(pattern)
     if index(generations) < 0:
         raise LifeError("Life cannot be run backwards")
     if index(every) < 1:

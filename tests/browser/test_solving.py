@@ -90,7 +90,10 @@ def test_gliders_take_an_objects_place_and_a_ship_is_picked_up(visit, server):
     assert server.cells(session) == block
     person.open("Another question")
     choose(person, "Find a spaceship")
-    go(person, "Ask", "Place")
+    go(person, "Ask")
+    person.expect_text("answer-words", "9 cells: lightweight spaceship")
+    person.until(lambda: person.place((1, 0))[0] < 400)
+    go(person, "Place")
     expect(person.page.locator("#ghost-bar")).to_be_visible()
 
 

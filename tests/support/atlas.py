@@ -7,7 +7,7 @@ import msgspec
 from tqdm import tqdm
 
 import lifecast
-from engine.analysis import names
+from engine.analysis import identify, names
 from engine.library.catalogue import COMPUTED, FAMILIES, Computed, records_of
 
 FACTS = [
@@ -31,9 +31,9 @@ HEADING = "# `make atlas` writes this from engine/library/atlas/. {}\n"
 
 def compute(family, record):
     pattern = lifecast.parse(record.rle)
-    identity = lifecast.identify(pattern, SECONDS_FOR_GROWTH if family == "growth" else SECONDS)
+    identity = identify(pattern, SECONDS_FOR_GROWTH if family == "growth" else SECONDS)
     found = identity.as_dict()
-    rest = lifecast.identify(record.at_rest(), SECONDS) if record.inputs else identity
+    rest = identify(record.at_rest(), SECONDS) if record.inputs else identity
     computed = Computed(
         population=pattern.population,
         width=pattern.bounds.width,

@@ -132,7 +132,8 @@ def collisions(access: Watcher, given: Placing, _job: Job) -> Collisions:
             both, (age, *shift) = Pattern(one.both, rule.on(None)), one.start
             pair = Drawing(encode(both).decode(), preview_of(both)) if is_pair else None
             left = preview_of(Pattern(one.left, both.rule), _THUMBNAIL_SIDE)
-            outcomes.append(Outcome(_named(one.census, rule), one.ways, left, age, shift, pair))
+            census = _named(one.census, rule)
+            outcomes.append(Outcome(census, one.ways, left, age, shift, pair, one.effect))
         return Collisions(outcomes, found.is_complete)
 
     return _trying(access, given, collide)

@@ -63,6 +63,8 @@ class Solution(Struct, omit_defaults=True):
     population: int | None = None
     generations: int | None = None
     smallest: bool | None = None
+    name: str | None = None
+    gliders: int | None = None
     preview: Preview | None = None
 
 

@@ -5,6 +5,7 @@ across their paths. Any other start is one of those, seen earlier or later.
 """
 
 import math
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -16,8 +17,10 @@ from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.geometry import Rect, enclosing
 from engine.pattern import Pattern
+from engine.rules import Rule
 from engine.solve.answers import searchable
-from engine.solve.gliders.leftovers import leftovers
+from engine.solve.gliders.leftovers import census_of, is_ship, leftovers
+from engine.solve.gliders.parts import Effect
 from engine.supervisor import clock
 
 LARGEST_PIECE, LONGEST_PIECE_PERIOD, MOST_ENCOUNTERS = 128, 64, 20_000
@@ -38,11 +41,12 @@ class Outcome:
     start: Start  # of one collision that has it
     both: Cells  # at that start
     left: Cells
+    effect: Effect | None  # if a piece that stays put is unharmed, and nothing else stays
     ways: int = 0
 
 
 class Encounters(NamedTuple):
-    outcomes: list[Outcome]  # the simplest first
+    outcomes: list[Outcome]  # those with an effect first, and then the simplest
     is_complete: bool
 
 
@@ -50,6 +54,10 @@ class _Piece(NamedTuple):
     cycle: Cycle
     phases: list[Cells]
     box: Rect  # of a whole period
+
+    @property
+    def stays(self) -> bool:
+        return not (self.cycle.dx or self.cycle.dy)
 
     def at(self, generation: int) -> Cells:
         laps, phase = divmod(generation, self.cycle.period)
@@ -94,14 +102,36 @@ def every_collision(first: Pattern, second: Pattern, seconds: float) -> Encounte
             if world.at(passing) != fixed.at(passing).painted(passed, True):
                 later = world.of(world.at(passing), passing)
                 left, census = leftovers(later.at, rule, period)
-                key = None if census is None else frozenset(census.items())
-                outcomes.setdefault(key, Outcome(census, start, both, left)).ways += 1
+                outcome = Outcome(census, start, both, left, None)
+                if census and fixed.stays:
+                    _credit(outcome, fixed.at(passing), held.at(0), rule)
+                elif census and held.stays:
+                    _credit(outcome, passed, fixed.at(0), rule)
+                key = None if outcome.census is None else frozenset(outcome.census.items())
+                outcomes.setdefault((key, outcome.effect), outcome).ways += 1
         is_complete = True
     return Encounters(sorted(outcomes.values(), key=_complexity), is_complete)
 
 
-def _complexity(outcome: Outcome) -> tuple[float, int]:
-    return math.inf if outcome.census is None else sum(outcome.census.values()), -outcome.ways
+def _credit(outcome: Outcome, part: Cells, ship: Cells, rule: Rule) -> None:
+    """A part that is left as it was is counted by itself, and may have worked on the ship."""
+    if part.within(outcome.left) != part:
+        return
+    own, rest = census_of(part, rule), census_of(outcome.left.painted(part, False), rule)
+    if own is None or rest is None:
+        return
+    outcome.census = dict(Counter(own) + Counter(rest))
+    if not rest:
+        outcome.effect = "eats"
+    elif all(map(is_ship, rest)):
+        outcome.effect = "reflects" if rest == census_of(ship, rule) else "converts"
+
+
+def _complexity(outcome: Outcome) -> tuple[int, float, int, int]:
+    # The eaters inside a reflector work too, but they are not what it is for.
+    rank = ["reflects", "converts", "eats", None].index(outcome.effect)
+    objects = math.inf if outcome.census is None else sum(outcome.census.values())
+    return rank, objects, -outcome.ways, outcome.left.population
 
 
 def _moved(cycle: Cycle, generations: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from engine.errors import LifeError, LimitError
 from engine.kernels.loading import load
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 from engine.solve.answers import Answer, Deadline, OutOfTimeError, searchable, within
 
 MAX_GLIDERS = 64
@@ -17,7 +17,7 @@ def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answe
     There are so few collisions of two that `none` can be proved. More gliders can meet in endless
     ways, so then a search that finds nothing is `unknown`.
     """
-    if not pattern.rule.is_life:
+    if not require_pattern(pattern).rule.is_life:
         raise LifeError(f"gliders are collided only in Conway's Life, and not in {pattern.rule}")
     target = Pattern(pattern.counted.occupied, searchable(pattern.rule))
     most = within("the number of gliders", gliders, 1, MAX_GLIDERS)
@@ -36,8 +36,10 @@ def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answe
     with suppress(OutOfTimeError):
         for recipe in recipes(target, most, deadline):
             if salvo := recipe.checked(target):
-                is_smallest = len(recipe.salvo) <= CERTAIN_UP_TO + 1
-                return Answer("found", bounds, salvo, -recipe.start, is_smallest)
+                used = len(recipe.salvo)
+                return Answer(
+                    "found", bounds, salvo, -recipe.start, used <= CERTAIN_UP_TO + 1, used
+                )
         if most <= CERTAIN_UP_TO:
             return Answer("none", bounds)
     return Answer("unknown", bounds)

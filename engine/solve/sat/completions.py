@@ -15,7 +15,7 @@ import numpy as np
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.geometry import Rect, enclosing
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 from engine.rules import Rule
 from engine.solve.answers import (
     DEFAULT_SECONDS,
@@ -56,7 +56,8 @@ def find_completion(
     It differs from the pattern only within `margin` cells outside its box, and wherever `free` has
     a live cell. With `densest`, it has as many cells as time allows instead.
     """
-    rule, deadline = searchable(pattern.rule), Deadline(seconds)
+    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
+    free = None if free is None else require_pattern(free)
     margin, period = (
         within("the margin", margin, 0, MAX_MARGIN),
         within("the period", period, 1, MAX_PERIOD),

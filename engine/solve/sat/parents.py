@@ -16,7 +16,7 @@ import numpy as np
 
 from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
-from engine.pattern import Pattern
+from engine.pattern import Pattern, require_pattern
 from engine.rules import Rule
 from engine.solve.answers import (
     DEFAULT_SECONDS,
@@ -53,7 +53,7 @@ def find_parent(
 
     It lies within `margin` cells of this one's box: by default 6, and 2 more for each generation.
     """
-    rule, deadline = searchable(pattern.rule), Deadline(seconds)
+    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
     generations = within("the number of generations", generations, 1, MAX_GENERATIONS)
     margin = within("the margin", 6 + 2 * generations if margin is None else margin, 0, MAX_MARGIN)
     bounds = f"{_ancestor(generations)} within {counted(margin, 'cell')} of the pattern's box"

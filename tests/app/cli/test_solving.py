@@ -39,6 +39,12 @@ def test_a_ship_may_move_left_and_up_and_is_printed_for_a_pipe():
     cells = points_of(lifecast.parse(result.stdout))
     assert cells and run(cells, 4) == {(x - 1, y - 1) for x, y in cells}
     assert result.stderr.startswith("Found a spaceship of period 4")
+    assert "The atlas calls it 'glider'." in result.stderr
+
+
+def test_a_synthesis_says_how_many_gliders_it_uses():
+    assert "It has 2 gliders" in solve("synthesis - --gliders 3", BLOCK).stderr
+    assert report("synthesis - --gliders 3", BLOCK)["gliders"] == 2
 
 
 def test_none_and_unknown_succeed_and_save_nothing(tmp_path):

@@ -4,10 +4,13 @@ import random
 
 import pytest
 
+import lifecast
 from engine.formats import encode, parse
+from engine.library import CLASSICS
 from engine.pattern import Pattern
 from engine.solve.gliders.glider import drawn, gliders_among
 from tests.support.parts import BUCKAROO, EATER, SNARK, SYRINGE
+from tests.support.patterns import points_of
 from tests.support.reference import GLIDER, normalised, run
 
 GLIDER_RLE, BLOCK = "bo$2bo$3o!", "2o$2o!"
@@ -157,13 +160,24 @@ def test_a_glider_and_a_block_collide_as_is_published(site):
     }
     pi = ("block", 6), ("blinker", 5), ("pond", 2)
     assert (found, answer["complete"]) == (
-        {(): 6, (("block", 1),): 2, (("beehive", 4),): 2, pi: 2},
+        {(): 6, (("block", 1),): 2, (("honey farm", 1),): 2, pi: 2},
         True,
     )
     for outcome, population in zip(answer["outcomes"], [0, 4, 24, 55], strict=True):
         dx, dy = outcome["shift"]
         glider = {(x - 30 + dx, y - 9 + dy) for x, y in run(GLIDER, outcome["age"])}
         assert len(run(glider | site.cells(session), 240)) == population
+
+
+def test_the_collision_in_which_a_part_works_comes_first(site):
+    session, snark = site.create(GLIDER_RLE.encode()), CLASSICS["snark"].at_rest().at(0, 0)
+    held = paste(lifecast.encode(snark).decode(), 20, 20)
+    first, *others = ask(site, session, "collisions", held)["outcomes"]
+    assert [one["name"] for one in first["census"]] == ["Snark", "glider"]
+    assert first["effect"] == "reflects" not in [one["effect"] for one in others]
+    part = points_of(snark.moved(20, 20).moved(*first["shift"]))
+    later, missed = run(part | GLIDER, 160), run(GLIDER, 160)
+    assert part < later and len(later - part) == 5 and later - part != missed
 
 
 def test_a_selection_of_two_gliders_is_collided_in_every_way(site):
@@ -178,6 +192,7 @@ def test_a_selection_of_two_gliders_is_collided_in_every_way(site):
         if [count["count"] for count in one["census"]] == [1]
     }
     assert {"block", "blinker", "beehive", "pond", "eater", "glider"} <= set(singles)
+    assert {"honey farm", "traffic light"} <= set(singles)
     assert len(run(cells_of(singles["eater"]), 60)) == 7
 
 

@@ -46,6 +46,9 @@ def cell_of_engine(classic, age):
 
 def test_the_gosper_gun():
     assert identified(GUN).as_dict() == {
+        "name": "Gosper glider gun",
+        "library": "gosper-glider-gun",
+        "links": {"lifewiki": "https://conwaylife.com/wiki/Gosper_glider_gun"},
         "kind": "growing",
         "period": 30,
         "emits": [{"apgcode": "xq4_153", "direction": "SE", "count": 1, "name": "glider"}],

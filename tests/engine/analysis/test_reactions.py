@@ -145,6 +145,11 @@ def test_a_herschel_conduit_is_named_after_its_delay(name):
     assert found.delay == int(re.search(r"\d+", name)[0])
 
 
+def test_a_repeat_time_is_for_the_conduit_as_it_is_drawn():
+    assert lifecast.identify(lifecast.pattern("Fx77")).repeat_time == 61
+    assert from_lexicon("Fx77")[1].repeat_time == 69
+
+
 @pytest.mark.parametrize(
     ("name", "given", "made", "delay"),
     [

@@ -84,6 +84,36 @@ def test_a_part_is_named_with_its_input(name):
     )
 
 
+@pytest.mark.parametrize("name", ["snark", "gosper-glider-gun", "r64", "syringe"])
+def test_scripts_get_the_names_that_the_page_does(name):
+    assert lifecast.identify(lifecast.pattern(name)).library == name
+
+
+@pytest.mark.parametrize(
+    ("name", "age", "role", "delay"),
+    [("snark", 0, "reflector", 23), ("fx77", 0, "conduit", 77), ("buckaroo", 7, "reflector", None)],
+)
+def test_a_part_at_rest_tells_what_it_would_do_as_it_lies(name, age, role, delay):
+    def laid(pattern):
+        return pattern.turned().flipped().moved(40, -9)
+
+    part = laid(lifecast.advance(CLASSICS[name].at_rest(), age))
+    drawn = lifecast.identify(laid(CLASSICS[name].pattern()))
+    for found in lifecast.identify(part), identify_at(part, *part.to_points()[0].tolist(), 10)[1]:
+        assert (found.role, found.delay) == (role, delay or drawn.delay)
+        assert found.repeat_time == CLASSICS[name].facts["repeat_time"]
+        wait = found.input["generation"]
+        assert wait == (30 if age else 0)
+        assert found.outputs == [
+            one | {"generation": one["generation"] + wait} for one in drawn.outputs
+        ]
+
+
+def test_a_still_life_may_be_an_eater_too():
+    found = [lifecast.identify(lifecast.pattern(name)) for name in ("eater", "eater 2", "block")]
+    assert [(one.role, one.delay) for one in found] == [("eater", 4), ("eater", None), (None, None)]
+
+
 def test_no_gun_or_puffer_is_seen_in_a_soup():
     points = lifecast.advance(soup(100, 100), 20).to_points()
     matches = [recognise(points, anchor) for anchor in points[:: len(points) // 25]]

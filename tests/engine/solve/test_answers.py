@@ -2,6 +2,7 @@
 
 import pytest
 
+import lifecast
 from engine.errors import LifeError
 from engine.rules import LIFE
 from engine.solve.answers import Deadline, OutOfTimeError, searchable
@@ -11,7 +12,7 @@ from engine.supervisor import Supervisor, supervised
 @pytest.mark.parametrize(
     ("rule", "cause"),
     [
-        ("B2/S/3", "3 states"),
+        ("B2/S/C3", "the rule B2/S/C3 has 3 states, but"),
         ("WireWorld", "4 states"),
         ("B03/S23", "has B0"),
         ("R2,C0,M0,S2..3,B3..3,NM", "Larger than Life"),
@@ -21,6 +22,22 @@ from engine.supervisor import Supervisor, supervised
 def test_a_refused_rule_is_told_why(rule, cause):
     with pytest.raises(LifeError, match=cause):
         searchable(rule)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lifecast.find_parent,
+        lambda name: lifecast.find_completion(name, 1),
+        lambda name: lifecast.find_synthesis(name, 2),
+        lambda name: lifecast.pattern(name).find(name),
+        lambda name: lifecast.populations(name, 1),
+        *(lifecast.identify, lifecast.advance, lifecast.encode, lifecast.animate),
+    ],
+)
+def test_a_name_in_place_of_a_pattern_is_told_what_to_do(ask):
+    with pytest.raises(TypeError, match="not str: make one with"):
+        ask("glider")
 
 
 def test_marks_are_left_out():

@@ -1,6 +1,7 @@
 /** The workbench: timing a floating piece, choosing how it lands, and trying that out. */
 /** @import {Rect} from "../../core/geometry.js" */
 /** @import {App} from "../../main.js" */
+/** @import {Stepped} from "../../tools/stepped.js" */
 
 import { enclosing, overlap } from "../../core/geometry.js";
 import { derived, Latest, Value } from "../../core/value.js";
@@ -15,6 +16,13 @@ import { collisionsSheet } from "./collisions.js";
 import { previewWhile } from "./preview.js";
 
 const MODES = ["or", "xor", "copy", "and"];
+
+/** @type {(bare: Stepped, later: Stepped | 0) => Stepped & {bare: Stepped}} */
+function steppedFrom(bare, later) {
+  if (!later) return { ...bare, bare };
+  const [[x, y], [dx, dy]] = [bare.corner, later.corner];
+  return { ...later, corner: [x + dx, y + dy], source: bare.source, bare };
+}
 
 /** @param {App} app */
 export function setUp(app) {
@@ -47,15 +55,20 @@ export function setUp(app) {
 
   /** @type {(held: typeof ghost | typeof selection, generations: number) => Promise<boolean>} */
   async function fetchStep(held, generations) {
-    const settle = held.beginStep();
+    // A part that has lost its own glider by snapping is stepped as it is then, which is `bare`.
+    const before = /** @type {(Stepped & {bare?: Stepped}) | null} */ (held.later);
+    const bare = before?.bare;
     const options = { method: "POST", body: JSON.stringify(held.command()) };
+    const settle = held.beginStep();
+    if (bare) settle(before);
     const ask = async () =>
       generations && session.api.call(`piece?generations=${generations}`, options);
     let hasCome = false;
     try {
       await stepping.run(ask, (piece) => {
         const image = piece?.preview?.width ? imageOf(piece.preview, stage.theme.mark) : null;
-        settle(piece ? { ...piece, age: generations, image } : null);
+        const later = piece && { ...piece, age: generations, image };
+        settle(bare ? steppedFrom(bare, later) : later || null);
         if (tools.held === held) keepInSight(held.extent);
         showAge();
         hasCome = true;

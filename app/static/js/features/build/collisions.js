@@ -13,8 +13,16 @@ import { inWords } from "./census.js";
 
 /**
  * @typedef {{census: Census | null, ways: number, preview: Preview, age: number,
- *   shift: [number, number], pair: {pattern: string, preview: Preview} | null}} Outcome
+ *   effect: string | null, shift: [number, number],
+ *   pair: {pattern: string, preview: Preview} | null}} Outcome
  */
+
+/** @type {Record<string, string>} */
+const EFFECTS = {
+  eats: t("Works: eats it"),
+  reflects: t("Works: reflects it"),
+  converts: t("Works: converts it"),
+};
 
 /** @type {(app: App, arrange: (outcome: Outcome) => unknown) => () => Promise<void>} */
 export function collisionsSheet({ session, stage, tools }, arrange) {
@@ -23,7 +31,7 @@ export function collisionsSheet({ session, stage, tools }, arrange) {
 
   /** @param {Outcome} outcome */
   function tile(outcome) {
-    const { census, ways, preview } = outcome;
+    const { census, ways, preview, effect } = outcome;
     const name = census?.length ? inWords(census) : census ? t("Nothing") : t("Does not settle");
     const onclick = () => {
       close("collisions");
@@ -39,6 +47,7 @@ export function collisionsSheet({ session, stage, tools }, arrange) {
       },
       preview.width ? imageOf(preview, stage.theme.mark) : element("canvas"),
       element("strong", {}, capitalised(name)),
+      ...(effect ? [element("span", {}, `✓ ${EFFECTS[effect]}`)] : []),
       element("small", {}, tn("{count} way", "{count} ways", ways)),
     );
   }

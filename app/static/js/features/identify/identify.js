@@ -4,7 +4,7 @@
 /** @import {Output} from "./verdict.js" */
 
 import { describe } from "../../core/apgcodes.js";
-import { enclosing, rectFrom } from "../../core/geometry.js";
+import { covers, enclosing, rectFrom } from "../../core/geometry.js";
 import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { effect, Latest, Value } from "../../core/value.js";
@@ -63,7 +63,7 @@ function hasFuture(/** @type {Identity} */ { kind, generation, settles_at = gene
  */
 
 /** @param {App} app */
-export function setUp({ session, stage, tools, viewport }) {
+export function setUp({ session, stage, camera, tools, viewport }) {
   const answer = new Value(/** @type {Answer} */ ({ words: "" }));
   /** They are true only of that generation. */
   const marks = new Value(/** @type {{rects: Rect[], generation: bigint} | null} */ (null));
@@ -85,11 +85,18 @@ export function setUp({ session, stage, tools, viewport }) {
   /** @param {Cell | null} [cell] */
   async function ask(cell) {
     const query = cell ? `?at=${cell.x},${cell.y}` : tools.selection.query();
+    const [view, moves] = [camera.clear(), camera.moved.get()];
     say({ words: t("Running it to find out… Close this to cancel.") });
     await asking
       .run(
         (signal) => session.api.call(`identity${query}`, { signal }),
-        (found) => report(found, !query),
+        (found) => {
+          report(found, !query);
+          // The card has grown, and may have come over what it tells of.
+          const subject = found.bounds && rectFrom(found.bounds);
+          if (subject && covers(view, subject) && camera.moved.get() === moves)
+            viewport.keepInView(subject);
+        },
       )
       .catch(({ message }) => say({ words: sentence(message), mayAskAgain: true }));
   }
@@ -145,7 +152,8 @@ export function setUp({ session, stage, tools, viewport }) {
     const canLookAhead = identity && isOfWholeBoard && hasFuture(identity);
     draw("identity-name", name ? capitalised(name) : t("What is this?"));
     draw("verdict", words);
-    draw("apgcode", apgcode.length < 80 ? apgcode : "");
+    // It would come between the verdict and the outputs that those words lead to.
+    draw("apgcode", apgcode.length < 80 && !outputs?.length ? apgcode : "");
     draw("emits", (emits ?? outputs ?? []).map(outputRow));
     draw("identity-figures", identity ? measuresView(identity) : []);
     // With nothing to take its output, a conduit ends in a wreck, which says nothing about it.

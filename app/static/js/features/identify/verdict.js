@@ -20,6 +20,13 @@ const WINDS = {
   NW: t("north-west"),
 };
 
+/** @type {Record<string, string>} */
+const ROLES = {
+  eater: t("An eater: it destroys what flies into it, and mends itself."),
+  reflector: t("A reflector: it sends gliders off along another path, and mends itself."),
+  conduit: t("A conduit: it passes a signal on, to another place or in another form."),
+};
+
 /** @param {Identity} identity */
 export function verdictOf(identity) {
   const {
@@ -46,7 +53,8 @@ export function verdictOf(identity) {
         : t("It has settled, with {cells}.", facts),
     dies: t("It dies out at generation {generation}.", facts),
   };
-  if (identity.role) return reactionVerdict(identity);
+  if (identity.role)
+    return [verdicts[identity.apgcode ? kind : ""], roleVerdict(identity)].join(" ").trim();
   if (identity.emits) return engineVerdict(identity.emits, identity);
   if (unsettled_after)
     return tn(
@@ -58,15 +66,17 @@ export function verdictOf(identity) {
 }
 
 /** @param {Identity} identity */
-function stillVerdict({ parts }) {
+function stillVerdict({ parts, role }) {
+  if (role) return t("A still life.");
   return parts
     ? t("A still life: it never changes. Each of its parts could live alone.")
     : t("A still life: it never changes.");
 }
 
 /** @param {Identity} identity */
-function reactionVerdict({ role, input }) {
-  const name = input?.name ?? "";
+function roleVerdict({ role = "", input }) {
+  if (!input) return ROLES[role];
+  const { name = "" } = input;
   if (role === "eater")
     return t("An eater: it swallows the {name}, and is left as it was.", { name });
   return role === "reflector"

@@ -24,12 +24,13 @@ const RELUCTANCE = 1.5;
 export function lanesFrom({ lanes, phases, pattern }, { width, height }, colour) {
   const source = pattern ? { pattern } : undefined;
   /** @type {Stepped[]} */
-  const fitted = phases.map((/** @type {Stepped} */ phase, /** @type {number} */ age) => ({
+  const ages = phases.map((/** @type {Stepped} */ phase, /** @type {number} */ age) => ({
     ...phase,
     age,
     source,
     image: imageOf(phase.preview, colour),
   }));
+  const fitted = ages.map((one) => ({ ...one, bare: source && ages[0] }));
   /** @type {(place: any) => Place} */
   const placeFrom = ({ x, y, turns, flip, age, effect }) => ({
     ...{ x: BigInt(x), y: BigInt(y), turns, flip, effect, fitted: fitted[age] },

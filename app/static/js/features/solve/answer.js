@@ -4,7 +4,15 @@
 /** @import {Preview} from "../../tools/ghost.js" */
 /** @import {FreeCells} from "./free.js" */
 
-import { areaOf, around, enclosing, grown, middleOf, rectFrom } from "../../core/geometry.js";
+import {
+  areaOf,
+  around,
+  enclosing,
+  grown,
+  middleOf,
+  overlap,
+  rectFrom,
+} from "../../core/geometry.js";
 import { unturned } from "../../core/placement.js";
 import { effect, Latest, Value } from "../../core/value.js";
 import { sentence, t, tn } from "../../core/words.js";
@@ -29,7 +37,8 @@ import { onPress } from "../page/presses.js";
  *
  * @typedef {{result: "none" | "unknown", bounds: string} | Found} Answer
  * @typedef {{result: "found", pattern: string, box: number[], population: number,
- *   generations: number, smallest: boolean, preview: Preview}} Found
+ *   generations: number, smallest: boolean, name?: string, gliders?: number,
+ *   preview: Preview}} Found
  *
  * @typedef {object} State
  * @property {Question} question
@@ -48,15 +57,19 @@ const HEADINGS = {
   word: t("Hide a word in noise"),
 };
 const WATCHING_SECONDS = 3;
+const CLEARANCE = 4n; // cells
 
 /** @param {State} state */
 function wordsOf({ question: { kind }, phase, best, otherwise = "" }) {
   if (phase === "painting")
     return t("Only the dotted cells may change. Tap or drag to choose them.");
   if (!best) return phase === "searching" ? t("Searching…") : otherwise;
-  const { population, generations, smallest } = best;
+  const { population, generations, smallest, name } = best;
   const cells = tn("{count} cell", "{count} cells", population);
-  if (kind === "ship") return t("Found one, with {cells}.", { cells });
+  if (kind === "ship")
+    return name
+      ? t("Found one, with {cells}: {name}.", { cells, name })
+      : t("Found one, with {cells}.", { cells });
   if (kind === "complete") {
     if (phase === "searching") return t("Finished with {cells}. Looking for fewer…", { cells });
     return smallest
@@ -67,7 +80,7 @@ function wordsOf({ question: { kind }, phase, best, otherwise = "" }) {
   if (kind === "word") return t("This noise turns into your word in {time}.", { time });
   if (kind === "parent")
     return t("Found a pattern of {cells} that becomes it in {time}.", { cells, time });
-  const gliders = tn("{count} glider", "{count} gliders", population / 5);
+  const gliders = tn("{count} glider", "{count} gliders", best.gliders ?? 0);
   return t("Found {gliders} that build it in {time}.", { gliders, time });
 }
 
@@ -161,13 +174,22 @@ export class AnswerCard {
 
   /** @type {(question: Question, found: Found) => void} */
   #keep(question, found) {
-    const { camera, stage } = this.#app;
+    const { stage } = this.#app;
     if (found.population > (this.#state.get()?.best?.population ?? Infinity)) return;
     const box = rectFrom(found.box);
-    const rect = question.area ? box : around(middleOf(camera.clear()), box.width, box.height);
+    const rect = question.area ? box : this.#roomFor(box);
     const image = imageOf(found.preview, stage.theme.mark);
     this.#state.set({ question, phase: "searching", best: { ...found, rect, image } });
     this.#lookAt(enclosing([rect, question.area ?? rect]));
+  }
+
+  /** @type {(box: Rect) => Rect} in the middle of the view, or else beside the board's cells */
+  #roomFor({ width, height }) {
+    const { camera, session } = this.#app;
+    const rect = around(middleOf(camera.clear()), width, height);
+    const bounds = session.frame.get()?.bounds;
+    const taken = bounds && grown(bounds, CLEARANCE);
+    return taken && overlap(taken, rect) ? { ...rect, x: taken.x + taken.width } : rect;
   }
 
   /** A ship is picked up, to go anywhere. A word takes a board of its own, since it is to be shared. */
@@ -212,10 +234,10 @@ export class AnswerCard {
     await session.send({ type: "play", until: `${start + BigInt(generations)}` });
   }
 
-  /** As noise again, so that the word is a surprise. */
+  /** As noise again, and frozen, so that the word is a surprise to each friend. */
   async #share(/** @type {State} */ { start }) {
     await this.#app.session.send({ type: "goto", generation: `${start}` });
-    await this.#app.features.open("share");
+    await this.#app.features.open("share", "frozen");
   }
 
   /** @param {State} state */
