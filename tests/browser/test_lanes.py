@@ -63,7 +63,11 @@ def test_a_reflector_snaps_under_the_mouse_in_time_and_without_its_own_glider(vi
     carry_until(
         person, "Reflects the glider", lambda: person.page.mouse.move(*person.place((22, 20)))
     )
-    person.click((22, 20))
+    person.press("Build", "Later")
+    expect(person.page.locator("#lane-effect")).to_have_text("")
+    person.press("Earlier")
+    person.expect_text("lane-effect", "Reflects the glider")
+    person.press("Place")
     part = person.until(lambda: server.cells(session) - GLIDER)
     assert run(part, 30) == part
     reflected = run(part | GLIDER, 210) - part

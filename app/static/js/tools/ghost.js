@@ -27,6 +27,8 @@ export class Ghost {
   #home = unturned({ x: 0n, y: 0n, width: 1n, height: 1n });
   /** @type {Pose | null} */
   #underMouse = null;
+  /** @type {Pose | null} where it last snapped under the mouse, which is where it will then rest */
+  #lastSnap = null;
   /** @type {Stepped | null} */
   #later = null;
   /** What snapping has made of it, if anything. */
@@ -100,6 +102,8 @@ export class Ghost {
   /** @param {Cell | null} cell */
   hover(cell) {
     this.#underMouse = cell && !this.#isParked ? this.#snapped(this.#centredOn(cell)) : null;
+    if (this.#underMouse?.fitted) this.#lastSnap = this.#underMouse;
+    if (!cell) [this.#home, this.#lastSnap] = [this.#lastSnap ?? this.#home, null];
     this.fitted.set(this.placement.fitted);
     this.#app.stage.redraw();
   }
@@ -120,7 +124,9 @@ export class Ghost {
    */
   press(cell, byTouch) {
     const [before, onlyCarries] = [this.#home, byTouch || this.#isParked];
-    const isGripped = onlyCarries && (holds(before, cell) || holds(this.extent, cell));
+    const isOnIt = onlyCarries && (holds(before, cell) || holds(this.extent, cell));
+    // A large part covers places that it could snap to, so a press on it may mean one of those.
+    const isGripped = isOnIt && (before.fitted || !this.magnet(this.#centredOn(cell)));
     const gripped = isGripped ? before : this.#centredOn(cell);
     this.#settle(isGripped ? before : this.#snapped(gripped));
     return {
@@ -158,6 +164,7 @@ export class Ghost {
   /** @param {Pose} pose */
   #settle(pose) {
     this.#home = keptOnBoard(pose.fitted ?? this.#later, pose, this.#app.session.world);
+    this.#lastSnap = null;
     this.hover(null);
   }
 
