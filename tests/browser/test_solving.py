@@ -72,6 +72,7 @@ def test_a_child_hides_a_name_and_shares_it_as_noise(visit, server):
     assert person.page.locator("#dock").bounding_box()["height"] <= 360
     go(person, "Share it")
     expect(person.page.locator("#share-panel")).to_be_visible()
+    expect(person.page.get_by_role("radio", name="Frozen copy")).to_be_checked()
     noise = server.cells(session)
     assert normalised(noise) != NAME == normalised(run(noise, 3))
     [label] = server.request(f"/api/sessions/{session['id']}/notes")[1]["labels"]

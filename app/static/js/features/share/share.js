@@ -101,14 +101,18 @@ export function setUp({ session, camera }) {
     ),
   );
 
-  return async () => {
+  /** @param {"frozen"} [preferred] for a board that one visitor would spoil for the next */
+  return async (preferred) => {
     relistClasses();
     frozen.set(null);
-    wanted.set(session.patternQuery ? "frozen" : "edit");
+    wanted.set(preferred ?? (session.patternQuery ? "frozen" : "edit"));
     if (!session.patternQuery) await session.keep();
     await freezing.run(
       () => freeze(session),
-      (copy) => frozen.set(copy),
+      (copy) => {
+        frozen.set(copy);
+        if (preferred && copy instanceof Refusal && wanted.get() === preferred) wanted.set("watch");
+      },
     );
   };
 }
