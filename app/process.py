@@ -11,6 +11,7 @@ from pathlib import Path
 
 _ROOT = Path("/")
 _NO_LIMIT = 2**60  # version 1 of control groups writes a number above this
+_COMPILER_BYTES = 250 * 2**20
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
@@ -29,6 +30,14 @@ def memory_limit(root: Path = _ROOT) -> int | None:
     """A container's limit in bytes, if we are under one."""
     found = [*_numbers(root, "", "memory.max"), *_numbers(root, "memory", "memory.limit_in_bytes")]
     return min((limit for [limit] in found if limit < _NO_LIMIT), default=None)
+
+
+def compiler_processes(root: Path = _ROOT) -> int:
+    """One for each core, as far as they fit in half of the memory."""
+    sizes = [memory_limit(root)]
+    if hasattr(os, "sysconf"):
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    return min([usable_cores(root), *(size // 2 // _COMPILER_BYTES for size in sizes if size)])
 
 
 def _numbers(root: Path, controller: str, *files: str) -> Iterator[list[int]]:

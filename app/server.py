@@ -10,17 +10,20 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from app import create_app
 from app.config import Settings
-from app.process import tune_for_serving
+from app.process import compiler_processes, tune_for_serving
 from app.protocol.errors import RefusalError
 from app.startup import progress
 from app.startup.gate import Gate
 from app.storage.database import Database, StorageError
+
+if TYPE_CHECKING:
+    from engine.kernels.workers import Workers
 
 logger = logging.getLogger(__name__)
 
@@ -79,23 +82,30 @@ def _address(settings: Settings, listener: socket.socket) -> tuple[str, str]:
 
 
 def _load_in_background(gate: Gate, settings: Settings, url: str, remark: str) -> None:
+    def open_gate(workers: "Workers") -> None:
+        with progress.display(f"{progress.COMPILING} You can wait at {url}") as show:
+
+            def report(ready: int, total: int) -> None:
+                gate.report(ready, total)
+                show(ready, total)
+
+            with progress.following(report), workers.first_board_first():
+                flask = create_app(settings)
+        gc.freeze()  # or every full collection would pause frames to walk numba's objects
+        gate.open(flask)
+        with suppress(OSError):  # the terminal may have gone meanwhile
+            click.echo(f"Lifecast is at {url}{remark}")
+
     def load() -> None:
         try:
-            with progress.display(f"{progress.COMPILING} You can wait at {url}") as show:
+            from engine.kernels.workers import Workers
 
-                def report(ready: int, total: int) -> None:
-                    gate.report(ready, total)
-                    show(ready, total)
-
-                with progress.following(report):
-                    flask = create_app(settings)
-            gc.freeze()  # or every full collection would pause frames to walk numba's objects
-            gate.open(flask)
+            with Workers(compiler_processes()) as workers:
+                open_gate(workers)
+                workers.finish()
         except Exception:
             logger.exception("Lifecast could not start")
             os._exit(_FAILED_TO_BOOT)
-        with suppress(OSError):  # the terminal may have gone meanwhile
-            click.echo(f"Lifecast is at {url}{remark}")
 
     tune_for_serving()
     threading.Thread(target=load, name="load", daemon=True).start()

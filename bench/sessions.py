@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from typing import Any
 
@@ -26,6 +27,7 @@ from bench.common import (
     under,
 )
 from bench.crowd import Crowd, Member, delays
+from tests.support.server import Server
 
 FULL_HD_AT_4_PX = [0, 0, 9, 6]
 WHOLE_SOUP = [0, 0, 16, 16]
@@ -49,8 +51,27 @@ def _longest_gap_ms(member: Member, since: float) -> float:
     return 1000 * max(b.at - a.at for a, b in pairwise(member.frames) if a.at >= since)
 
 
+def _first_start() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        started = perf_counter()
+        server = Server(folder, awaited=503, LIFECAST_CACHE=folder)
+        with server, Crowd(server.port) as crowd:
+            while server.health() == 503:
+                sleep(0.2)  # asking more often would take CPU from the compilers
+            server.request("/")
+            crowd.add(member := Member(server.port, "", 0))
+            member.say("view", zoom=0, tiles=[-2, -2, 4, 4])
+            crowd.run(120, lambda: member.frames and member.frames[-1].generation)
+            crowd.answer(member, "set", cells=[[0, 0]])
+            what = "With an empty cache, until the first board plays and has taken a stroke"
+            yield under(what, perf_counter() - started, 15, " s")
+            gap = _longest_gap_ms(member, crowd.run(8)[0])
+            yield under("Its longest wait for a frame while the rest compiles", gap, 500, " ms")
+
+
 def startup() -> Iterator[Row]:
-    """Starting, idling and stopping, with the kernels cached."""
+    """The first start; and starting, idling and stopping with the kernels cached."""
+    yield from _first_start()
     with serving() as server:
         server.stop()
         yield under("Ready to serve", timed(server.start), 3, " s")

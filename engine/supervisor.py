@@ -47,6 +47,7 @@ _supervisor = ContextVar("supervisor", default=_NOBODY)
 _is_optional = ContextVar("is_optional", default=False)
 _listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=lambda _: None)
 _stage = ContextVar("stage", default=(0.0, 1.0))
+_seconds_held_up = ContextVar("seconds_held_up", default=0.0)
 
 
 @contextmanager
@@ -99,7 +100,17 @@ def report(done: float | None = None) -> None:
 
 
 def clock() -> float:
-    return _supervisor.get().clock()
+    return _supervisor.get().clock() - _seconds_held_up.get()
+
+
+@contextmanager
+def held_up() -> Iterator[None]:
+    """The time inside is no part of the task, so the clock leaves it out."""
+    since = clock()
+    try:
+        yield
+    finally:
+        _seconds_held_up.set(_supervisor.get().clock() - since)
 
 
 def largest() -> int:

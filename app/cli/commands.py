@@ -5,7 +5,8 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
@@ -13,6 +14,7 @@ from typing import Any, BinaryIO, TypeAlias
 import click
 
 from app.config import Settings
+from app.process import compiler_processes
 from app.protocol.errors import RefusalError
 
 Folders: TypeAlias = tuple[str, ...]
@@ -216,11 +218,11 @@ def _ask(question: str, options: dict[str, Any]) -> None:
 
 @lifecast.command("compile")
 def compile_kernels() -> None:
-    """Compile now the kernels that are otherwise compiled on first use."""
-    _load_engine()
-    from engine.kernels.loading import load
+    """Compile now the kernels that are otherwise compiled on first use, on every core."""
+    with _compiling():
+        from engine.kernels.loading import load
 
-    load()
+        load()
 
 
 @lifecast.command("copy-store")
@@ -251,6 +253,17 @@ def _joined(folders: Folders) -> str:
 
 
 def _load_engine(rules: Folders = ()) -> None:
+    with _compiling():
+        from engine.rules import looking_in
+
+        import_module("engine.universes")
+        import_module("engine.formats")
+    click.get_current_context().with_resource(looking_in(_joined(rules)))
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Kernels that are imported inside are compiled on every core."""
     from app.startup import progress
 
     # The compiler would delay a KeyboardInterrupt, or swallow it, and there is nothing to save yet.
@@ -260,10 +273,10 @@ def _load_engine(rules: Folders = ()) -> None:
     try:
         shown = click.get_current_context().with_resource
         shown(progress.following(shown(progress.display())))  # some rules compile more later
-        from engine.rules import looking_in
+        from engine.kernels.workers import Workers
 
-        import_module("engine.universes")
-        shown(looking_in(_joined(rules)))
+        with Workers(compiler_processes()):
+            yield
     finally:
         signal.signal(signal.SIGINT, usual)
 

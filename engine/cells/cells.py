@@ -275,4 +275,4 @@ def union(parts: Iterable[Cells]) -> Cells:
     return Cells(arena.store, root)
 
 
-NOTHING = Cells.from_points([])
+NOTHING = Cells(Arena().store, 0)  # calling a kernel here would hold up every import

@@ -21,7 +21,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from engine.kernels import loading, sources
+from engine.kernels import sources
 
 logger = logging.getLogger(__name__)
 
@@ -30,28 +30,39 @@ _VERSIONS = numba.__version__, llvmlite.__version__, sys.implementation.cache_ta
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
+def is_writable() -> bool:
+    with suppress(OSError):
+        (_FOLDER / "kernels").mkdir(parents=True, exist_ok=True)
+        return os.access(_FOLDER / "kernels", os.W_OK)
+    return False
+
+
 class KernelCache(NullCache):
-    """For one function. numba calls it only under its compiler's lock."""
+    """For one function with one signature. numba loads and saves only under its compiler's lock."""
 
     _has_warned = False
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], signature: Any, context: Any) -> None:
+        self._signature, self._path = signature, _path(function, signature, context)
+
+    def read(self) -> bytes | None:
+        with suppress(OSError):
+            stored = self._path.read_bytes()
+            checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if checksum == hashlib.sha256(code).digest():
+                return code
+        return None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        with suppress(OSError):
-            stored = self._path(signature, context).read_bytes()
-            checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if checksum == hashlib.sha256(code).digest():
-                return CompileResult._rebuild(context, *pickle.loads(code))
-        loading.report_compiling(self._function.__module__)
-        return None
+        code = self.read() if signature == self._signature else None
+        return code and CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # addresses that only this process has
+        # Dynamic globals are addresses that only this process has.
+        if signature != self._signature or compiled.library.has_dynamic_globals:
             return
-        path, code = self._path(signature, compiled.target_context), dumps(compiled._reduce())
+        path, code = self._path, dumps(compiled._reduce())
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(hashlib.sha256(code).digest() + code)
@@ -65,10 +76,11 @@ class KernelCache(NullCache):
                     error.strerror,
                 )
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        function, cpu = self._function, context.codegen().magic_tuple()
-        enclosed = dumps([cell.cell_contents for cell in function.__closure__ or ()])
-        source = sources.fingerprint(function.__module__), function.__code__.co_firstlineno
-        key = repr((source, enclosed, str(signature), cpu, _VERSIONS)).encode()
-        name = f"{function.__module__}.{function.__name__}-{hashlib.sha256(key).hexdigest()[:16]}"
-        return _FOLDER / "kernels" / name
+
+def _path(function: Callable[..., Any], signature: Any, context: Any) -> Path:
+    cpu = context.codegen().magic_tuple()
+    enclosed = dumps([cell.cell_contents for cell in function.__closure__ or ()])
+    source = sources.fingerprint(function.__module__), function.__code__.co_firstlineno
+    key = repr((source, enclosed, str(signature), cpu, _VERSIONS)).encode()
+    name = f"{function.__module__}.{function.__name__}-{hashlib.sha256(key).hexdigest()[:16]}"
+    return _FOLDER / "kernels" / name

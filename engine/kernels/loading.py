@@ -7,6 +7,7 @@ has `kernels`: how many are ready, and how many there will be.
 import logging
 import sys
 from importlib import import_module
+from typing import Any
 
 from engine.kernels import sources
 from engine.supervisor import report, tell
@@ -14,6 +15,7 @@ from engine.supervisor import report, tell
 logger = logging.getLogger(__name__)
 
 _ready = 0
+deferred: set[Any] = set()  # kernels that have been imported, and that a call would wait for
 
 
 def load(package: str = "engine") -> None:
@@ -25,12 +27,13 @@ def load(package: str = "engine") -> None:
         import_module(name)
 
 
-def count_ready() -> None:
+def count_ready(kernel: object) -> None:
     global _ready
     _ready += 1
+    deferred.discard(kernel)
 
 
 def report_compiling(module: str) -> None:
-    total = max(sources.count_kernels(module), _ready + 1)
+    total = max(sources.count_kernels(module) - len(deferred), _ready + 1)
     logger.info("Compiling kernel %d of %d", _ready + 1, total, extra={"kernels": (_ready, total)})
     tell(f"The server is preparing this kind of rule, which it does once: {total - _ready} to go.")

@@ -10,6 +10,7 @@ from pathlib import Path
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = "engine", "app"
 _KERNEL = "\n@kernel("
+_NAME = re.compile(rf"{re.escape(_KERNEL)}.*?\ndef (\w+)", re.S)
 _IMPORT = re.compile(rf"^from ((?:{'|'.join(_PACKAGES)})\b[\w.]*) import (\([^)]*|.*)", re.M)
 
 
@@ -33,6 +34,11 @@ def modules_with_kernels(package: str) -> list[str]:
     names = [".".join(path.relative_to(_ROOT).with_suffix("").parts) for path in paths]
     found = [name for name in names if _KERNEL in _text(name)]
     return sorted(found, key=lambda name: len(_with_imports([name])))
+
+
+def kernel_names(package: str) -> list[str]:
+    modules = modules_with_kernels(package)
+    return [f"{module}.{name}" for module in modules for name in _NAME.findall(_text(module))]
 
 
 def _with_imports(modules: Iterable[str]) -> set[str]:

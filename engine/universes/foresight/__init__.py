@@ -18,6 +18,7 @@ from engine.cells.quadtree.arena import Arena
 from engine.cells.quadtree.nodes import LEAF_LEVEL, level_of
 from engine.cells.view import View
 from engine.geometry import PLANE, Rect
+from engine.kernels import loading
 from engine.rules import Rule
 from engine.supervisor import Lease
 from engine.universes.foresight import kernels
@@ -49,6 +50,8 @@ class Patch(NamedTuple):
 
 def patch_of(view: View, rule: Rule, generations: int) -> Patch | None:
     """To run for so many at most, on the plane under a Life-like rule, unless it is too large."""
+    if loading.deferred:  # a board does better to play without these kernels than to wait for them
+        return None
     logic = _logic_for(rule)
     if not (logic and view.bounds and PLANE.contains(view.bounds.grown(generations + HORIZON))):
         return None
