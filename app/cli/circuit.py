@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 import click
 
+from app.cli.saving import save
 from app.protocol.errors import RefusalError
 from engine.circuits import compile_circuit
-from engine.formats import write
 
 
 def circuit(formula: str, settings: Iterable[str], output: str | None, as_json: bool) -> None:
     made = compile_circuit(formula.removeprefix("\ufeff"), dict(map(_setting, settings)))
     if output:
-        write(made.pattern, output)
+        save(made.pattern, output)
     if as_json:
         fields = "settles_at", "period", "inputs", "outputs", "gates"
         click.echo(json.dumps({field: getattr(made, field) for field in fields}))

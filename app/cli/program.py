@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 import click
 
+from app.cli.saving import save
 from app.protocol.errors import RefusalError
 from engine.decoding import decoded
-from engine.formats import write
 from engine.programs import MAX_LINE, MAX_LINES, compile_program
 
 # Enough for the longest program, and so much more that the compiler can say which line is too long.
@@ -20,7 +20,7 @@ _SETTING = re.compile(r"\s*(\w+)\s*=\s*([0-9]{1,40})\s*")
 def program(file: BinaryIO, settings: Iterable[str], output: str | None, as_json: bool) -> None:
     made = compile_program(_text_of(file), dict(map(_setting, settings)))
     if output:
-        write(made.pattern, output)
+        save(made.pattern, output)
     if as_json:
         variables = {name: register._asdict() for name, register in made.variables.items()}
         fields = {"variables": variables, "period": made.period, "states": made.states}

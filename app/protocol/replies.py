@@ -41,12 +41,13 @@ class Running(Struct):
     """
 
     line: int | None
-    stage: Literal["within", "begins", "ended", "divided_by_zero"] | None
+    stage: Literal["within", "begins", "ended", "divided_by_zero", "broken"] | None
     variables: dict[str, str | None]
     printed: list[str]
     has_more: bool
     at_rest: Annotated[bool, Meta(description="No glider is on its way to a variable's block")]
     signals: Annotated[list[Signal], Meta(description="What has just moved")]
+    boat: Annotated[tuple[int, int] | None, Meta(description="The top left of the state's boat")]
 
 
 class NextLine(Struct):

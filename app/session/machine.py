@@ -16,7 +16,7 @@ from app.protocol.replies import Readings, Running
 from engine.annotations import Console, Latch, Program
 from engine.cells import NOTHING
 from engine.circuits import is_lit, is_on
-from engine.programs import place_of, signals_in, values_of
+from engine.programs import is_broken, place_of, signals_in, values_of
 
 Lamps: TypeAlias = dict[str, bool | None]
 
@@ -31,6 +31,7 @@ class Meter:
         self._latest: tuple[Moment, Readings] | None = None
         self._due = 0.0
         self._held_place: Latch | None = None
+        self._was_broken = False
         self._seen = NOTHING  # a computer's cells, as pages were last told of them
 
     def read(self) -> Readings:
@@ -81,19 +82,23 @@ class Meter:
         program = console.program if console else None
         cells = self._timeline.universe.view().cells
         self._held_place = place_of(program, cells()) if program else None
+        self._was_broken = bool(program and is_broken(program, cells()))
 
     def _running(self, program: Program) -> Running:
         cells, rest = self._timeline.universe.view().cells(), self._last_rest(self._timeline.tick)
-        held = None if self._held_from(rest) is None else self._held_place
-        place, values = place_of(program, cells) or held, values_of(program, cells)
+        is_held, armed = self._held_from(rest) is not None, place_of(program, cells)
+        place, values = armed or (self._held_place if is_held else None), values_of(program, cells)
+        at_step = self._timeline.tick in rest
+        broken = is_broken(program, cells) if at_step else is_held and self._was_broken
         return Running(
             place.line if place else None,
-            _STAGES[place.stage] if place else None,
+            "broken" if broken else _STAGES[place.stage] if place else None,
             {name: None if one is None else str(one) for name, one in values.variables.items()},
             list(map(str, values.printed)),
             values.has_more,
             values.at_rest,
             signals_in(program, cells, self._seen),
+            program.boat_of(armed) if armed else None,
         )
 
     def _next_step(self) -> int | None:

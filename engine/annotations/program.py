@@ -51,12 +51,16 @@ class Signal(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
-    """`printer` has a cell of each lane that gliders leave by: one for units, and one for stops."""
+    """`printer` has a cell of each lane that gliders leave by: one for units, and one for stops.
+
+    As each step begins, a glider has its top left at one of the `answers`: zero, or more.
+    """
 
     source: Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=1000)]
     variables: Annotated[tuple[Variable, ...], Meta(max_length=100)]
     latches: Annotated[tuple[Latch, ...], Meta(min_length=1, max_length=10_000)]
     printer: tuple[tuple[Offset, Offset], tuple[Offset, Offset]]
+    answers: tuple[tuple[Offset, Offset], tuple[Offset, Offset]]
     x: Coordinate = 0
     y: Coordinate = 0
     turns: Annotated[int, Meta(ge=0, le=3)] = 0
@@ -75,6 +79,10 @@ class Program(Struct, frozen=True):
     @property
     def area(self) -> Rect:
         return self.corners[-1]
+
+    def boat_of(self, latch: Latch) -> tuple[int, int]:
+        """Where its top left is now."""
+        return self.transform.rect(Rect(latch.x, latch.y, 3, 3))[:2]
 
     def transformed(self, transform: Transform) -> Program:
         x, y = (clamped(one) for one in transform.rect(Rect(self.x, self.y, 0, 0))[:2])

@@ -43,6 +43,8 @@ class Circuit:
 
 def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None) -> Circuit:
     """A B3/S23 pattern that works out a formula. Inputs that are not given are 0."""
+    if not isinstance(formula, str):
+        raise TypeError(f"a formula must be a str, not {type(formula).__name__}")
     netlist, inputs = Netlist(formula), inputs or {}
     for name, value in inputs.items():
         if name not in netlist.inputs:

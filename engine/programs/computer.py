@@ -23,7 +23,9 @@ from engine.programs.states import IDLE, STOP, UNIT
 from engine.programs.tiles import PITCH
 
 _STEPS_A_SECOND = 16
-_LONGEST_LABEL, _LABEL_SIZE, _LINES_ZOOM = 40, 9, 1 / 20
+_LONGEST_LABEL, _LABEL_SIZE = 40, 9
+# The zooms of its names and lines. A large computer's wait until they would be more than specks.
+_FAR_ZOOM, _NEAR_ZOOM = 1 / 36, 1 / 20
 _SMALL_SCREEN = 400  # pixels
 
 
@@ -59,10 +61,11 @@ def compile_program(source: str, values: Mapping[str, int] | None = None) -> Com
             for row in layout.rows
         ),
         (layout.printer(UNIT), layout.printer(STOP)),
+        (_corner(layout.answer(is_more=False)), _corner(layout.answer(is_more=True))),
     )
     annotations = Annotations(
         tuple(_labels(layout, parsed)),
-        tuple(views := list(_viewpoints(layout))),
+        tuple(views := list(_viewpoints(layout, parsed.variables, starts))),
         Opening(views[0], rate=_STEPS_A_SECOND * layout.period),
         Console("program", 0, layout.period, program=program),
     )
@@ -91,46 +94,57 @@ def _corner(points: Points) -> tuple[int, int]:
 def _labels(layout: Layout, source: Source) -> Iterator[Label]:
     """Each is small at its own zoom, so that it goes before it has grown large."""
 
-    def label(text: str, place: Place, colour: str | None, zoom: float, left: int = 0) -> Label:
+    def label(text: str, place: Place, colour: str | None, zoom: float, side: int = 0) -> Label:
+        """It lies to the left of its place if `side` is -1, and to the right if that is 1."""
         x, y = cell_at(PITCH * place[0], PITCH * place[1])
-        return Label(text, x - left, y, _LABEL_SIZE, colour, zoom, scales=True)
+        half_width = round(0.3 * _LABEL_SIZE / zoom) * len(text)
+        return Label(text, x + side * half_width, y, _LABEL_SIZE, colour, zoom, scales=True)
 
+    size = layout.right + layout.bottom
+    fitted, aside = _SMALL_SCREEN / (PITCH * size), size // 10
+    zoom = _FAR_ZOOM if fitted >= _FAR_ZOOM else _NEAR_ZOOM
     for name, across in layout.registers.items():
         if name in source.variables:
-            yield label(name, (across, -2), INPUT_COLOUR, 1 / 32)
-            yield label(name, (across + 1, -1), INPUT_COLOUR, 1 / 2)
+            yield label(name, (across, -3), INPUT_COLOUR, zoom, side=1)
         elif name != IDLE:
             yield label(name if name.isdigit() else "spare", (across + 1, -1), None, 1 / 2)
     yield label("print", (layout.adding[UNIT] + 2, 4), OUTPUT_COLOUR, 1 / 16)
-    side = layout.right + layout.bottom
-    whole, aside = _SMALL_SCREEN / (3 * PITCH * side), side // 10
-    yield label("variables", (layout.registers[IDLE] // 2, -aside), INPUT_COLOUR, whole)
-    yield label("program", (-2 * aside, layout.bottom // 2), OUTPUT_COLOUR, whole)
+    yield label("variables", (aside, -aside - 4), INPUT_COLOUR, fitted / 3)
+    yield label("program", (-aside - 4, aside), OUTPUT_COLOUR, fitted / 3)
     for state, _, (across, down) in layout.rows[::2]:
         if state.stage is Stage.BEGINS:
             text = source.lines[state.line - 1].partition("#")[0].strip()[:_LONGEST_LABEL]
-            half_width = round(0.3 * _LABEL_SIZE / _LINES_ZOOM) * len(text)
-            yield label(text, (across - 3, down + 3), OUTPUT_COLOUR, _LINES_ZOOM, half_width)
+            yield label(text, (across - 4, down + 3), OUTPUT_COLOUR, zoom, side=-1)
 
 
-def _viewpoints(layout: Layout) -> Iterator[Viewpoint]:
+def _viewpoints(
+    layout: Layout, variables: list[str], starts: Mapping[str, int]
+) -> Iterator[Viewpoint]:
     def view(name: str, left: int, top: int, right: int, bottom: int) -> Viewpoint:
         x, y = PITCH * (left - bottom), PITCH * (left + top)
         side = PITCH * (right - left + bottom - top)
         return Viewpoint.of(Rect(x, y, side, side), name)
 
     first, printer = next(iter(layout.registers.values())), layout.adding[UNIT]
+    nearest = min(variables or layout.registers, key=lambda name: starts.get(name, 0))
     yield view(WHOLE, -2, -2, layout.right, layout.bottom)
     yield view(REGISTERS, first - 5, -2, layout.registers[IDLE] + 4, 11)
-    yield view(BLOCK, first - 1, -1, first + 1, 1)
-    yield view(STATE, -2, layout.top - 1, 4, layout.top + 4)
+    x, y = _corner(layout.block(nearest))
+    yield Viewpoint.of(Rect(x - 12, y - 52, 64, 64), BLOCK)
+    yield Viewpoint.of(Rect(*_corner(layout.boat(layout.rows[0])), 3, 3).grown(64), STATE)
     yield view(ROWS, -22, layout.top + 4, 14, layout.top + 40)
     yield view(PRINTER, printer - 8, -8, printer + 8, 12)
 
 
 WHOLE = "A computer. A glider goes round it once for each step."
 REGISTERS = "The registers. Each keeps a number as how far its block has slid to the north-east."
-BLOCK = "A block's place at zero. Three gliders push it a step away, and two pull it back."
-STATE = "A state of the program. A boat marks it, and turns the glider that comes up into its row."
+BLOCK = (
+    "A block. Three gliders push it a step along the diagonal, and two pull it back. "
+    "Move it along there with Select, and the answer changes."
+)
+STATE = (
+    "The first state. A boat marks the present one, and turns the glider that comes up into "
+    "its row. Start again puts the boat here."
+)
 ROWS = "Each row sends gliders up to the registers, and then puts the boat in the next state."
 PRINTER = "Printing a number sends so many gliders off along one lane, and then one beside them."

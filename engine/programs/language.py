@@ -19,6 +19,7 @@ _COMPARISONS = ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE
 _STATEMENTS = ast.Module, ast.Assign, ast.AugAssign, ast.If, ast.While, ast.Break, ast.Expr
 _EXPRESSIONS = ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Compare, ast.Name, ast.Constant
 _ALLOWED = *_OPERATORS, *_COMPARISONS, *_STATEMENTS, *_EXPRESSIONS, ast.expr_context
+_CAPITALS = {word.lower(): word for word in ("True", "False", "print")}
 _REFUSALS: dict[type[ast.AST], str] = {
     ast.For: "there is no `for`: use `while`",
     ast.Continue: "there is no `continue`: use `if`",
@@ -57,12 +58,15 @@ class Source(NamedTuple):
 
 def read(text: str, given: frozenset[str] = frozenset()) -> Source:
     """The names that are `given` a value need not be assigned one."""
+    if not isinstance(text, str):
+        raise TypeError(f"a program must be a str, not {type(text).__name__}")
     lines = _lines_of(text)
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse("\n".join(lines))
     except SyntaxError as error:
-        raise ProgramError(error.lineno or 1, error.msg) from None
+        cause = "compare with `==`, not `=`" if "':='" in error.msg else error.msg
+        raise ProgramError(error.lineno or 1, cause) from None
     except (RecursionError, MemoryError):
         raise ProgramError(1, "a statement is too deeply nested") from None
     if not module.body:
@@ -72,7 +76,9 @@ def read(text: str, given: frozenset[str] = frozenset()) -> Source:
     variables: list[str] = []
     for name in names:
         if name.id not in assigned | given:
-            raise ProgramError(name.lineno, f"{name.id} is never given a value")
+            raise ProgramError(
+                name.lineno, _misspelt(name.id) or f"{name.id} is never given a value"
+            )
         variables += [name.id] * (name.id not in variables)
         if len(variables) > MAX_VARIABLES:
             raise ProgramError(name.lineno, f"a program may have {MAX_VARIABLES} variables")
@@ -131,6 +137,8 @@ def _fault_of(node: ast.AST, depth: int, in_loop: bool) -> str | None:
             return f"it is nested more than {MAX_DEPTH} deep"
         case ast.Expr(ast.Call(ast.Name("print"), arguments, keywords)):
             return None if arguments and not keywords else "`print` takes numbers, and only those"
+        case ast.Expr(ast.Call(ast.Name(name))) if _misspelt(name):
+            return _misspelt(name)
         case ast.Expr():
             return f"`{_quoted(node)}` is not a statement: assign it, or `print` it"
         case ast.Constant(int(value)):
@@ -156,6 +164,11 @@ def _fault_of(node: ast.AST, depth: int, in_loop: bool) -> str | None:
         case ast.Compare(ops=ops) if not all(isinstance(op, _ALLOWED) for op in ops):
             return _refusal(node, node)
     return None if isinstance(node, _ALLOWED) else _refusal(node, node)
+
+
+def _misspelt(name: str) -> str | None:
+    meant = _CAPITALS.get(name.lower())
+    return f"capitals matter: write `{meant}`, not `{name}`" if meant else None
 
 
 def _refusal(culprit: ast.AST, within: ast.AST) -> str:

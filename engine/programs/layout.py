@@ -100,7 +100,7 @@ class Layout:
     def cells(self, starts: dict[str, int]) -> Cells:
         """With the first state armed, and its answer on the way."""
         blocks = (self.block(name, starts.get(name, 0)) for name in self.registers)
-        moving = [self.boat(self.rows[0]), GLIDER.on(self.first_glider._replace(time=0)), *blocks]
+        moving = [self.boat(self.rows[0]), self.answer(is_more=False), *blocks]
         single = np.concatenate([*moving, self._draft.points()])
         return union(map(Cells.from_points, chain([single], self._batches())))
 
@@ -115,9 +115,10 @@ class Layout:
         leaving = reaching(shifted(COLUMN, PITCH * self.adding[name], 0), 0)
         return leaving.x, leaving.y
 
-    @property
-    def first_glider(self) -> Stream:
-        return reaching(ANSWER, PITCH * self.bottom)
+    def answer(self, is_more: bool) -> Points:
+        """Its glider, as a step begins."""
+        column = shifted(ANSWER, -PITCH * is_more, 0)
+        return GLIDER.on(reaching(column, PITCH * (self.bottom - is_more))._replace(time=0))
 
     def _stamp(self, shape: Points, across: int, down: int) -> None:
         self._shapes[id(shape)] = shape

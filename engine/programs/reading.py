@@ -14,7 +14,7 @@ from engine.circuits.parts import Points, Stream
 from engine.geometry import Rect, Transform
 from engine.pattern import Pattern
 from engine.programs.parts import GLIDER
-from engine.programs.tiles import tiles
+from engine.programs.tiles import ANSWER, tiles
 from engine.supervisor import clock
 from engine.universes.running import advance, advance_in_slices, open_universe, require_generation
 
@@ -56,6 +56,14 @@ def place_of(program: Program, cells: Cells) -> Latch | None:
     return _armed(program, _boats(program), cells)
 
 
+def is_broken(program: Program, cells: Cells) -> bool:
+    """Whether its signal is lost, though it has not stopped. Ask only as a step begins."""
+    if _has_answer(program, cells):
+        return False
+    place = place_of(program, cells)
+    return not place or place.stage not in (Stage.ENDED, Stage.DIVIDED_BY_ZERO)
+
+
 def next_line(pattern: Pattern, seconds: float) -> tuple[int, bool]:
     """The generation at which another line begins or the program stops, and whether that was found.
 
@@ -71,8 +79,10 @@ def next_line(pattern: Pattern, seconds: float) -> tuple[int, bool]:
     while True:
         age = universe.generation - console.starts_at
         advance_in_slices(universe, require_generation(universe.generation + period - age % period))
-        if (found := _armed(program, boats, universe.view().cells())) or clock() > deadline:
-            return universe.generation, found is not None
+        cells = universe.view().cells()
+        is_found = bool(_armed(program, boats, cells)) or not _has_answer(program, cells)
+        if is_found or clock() > deadline:
+            return universe.generation, is_found
 
 
 def signals_in(program: Program, cells: Cells, before: Cells) -> list[Signal]:
@@ -105,6 +115,17 @@ def _headings() -> dict[bytes, tuple[int, int]]:
 
 def _shape(points: Points) -> bytes:
     return np.unique(points - points.min(axis=0), axis=0).tobytes()
+
+
+def _has_answer(program: Program, cells: Cells) -> bool:
+    gliders = np.array(program.answers)[:, None] + _answer_shape()
+    return bool(alive_at(cells, _placed(program, gliders)).all(axis=1).any())
+
+
+@cache
+def _answer_shape() -> Points:
+    glider = GLIDER.on(ANSWER._replace(time=0))
+    return np.asarray(glider - glider.min(axis=0))
 
 
 def _armed(program: Program, boats: Points, cells: Cells) -> Latch | None:

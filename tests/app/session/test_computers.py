@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import lifecast
+from app.cli.saving import save
 from engine.programs import EXAMPLES
 from tests.support.server import LIFECAST, ROOT
 
@@ -17,6 +18,13 @@ def test_the_command_says_where_the_blocks_are(tmp_path):
     (x, y), (dx, dy) = json.loads(done.stdout)["variables"]["product"].values()
     later = lifecast.advance(lifecast.read(out), 2**30)
     assert later.cropped((x - 9, y - 99, 110, 110)).bounds == (x + 35 * dx, y + 35 * dy, 2, 2)
+
+
+def test_a_caution_about_the_file_is_one_plain_line(tmp_path, capsys):
+    save(lifecast.compile_program(f"a = {10**18}").pattern, tmp_path / "far.rle")
+    [line] = capsys.readouterr().err.splitlines()
+    assert "Golly" in line
+    assert ".py" not in line
 
 
 def test_a_board_runs_a_program_a_line_at_a_time(site):
@@ -39,6 +47,21 @@ def test_a_board_runs_a_program_a_line_at_a_time(site):
             session, "goto", generation=site.request(f"{route}/next-line")[1]["generation"]
         )
     assert seen == [("begins", 2, "0", []), ("begins", 3, "5", []), ("ended", 3, "5", ["5"])]
+
+
+def test_a_computer_that_has_lost_its_signal_says_so_until_that_is_undone(site):
+    def stage_at(generation):
+        site.command(session, "goto", generation=generation)
+        return site.request(f"/api/sessions/{session['id']}/readings")[1]["program"]["stage"]
+
+    session, source = site.create(), "a = 1\nprint(a)"
+    x, y = lifecast.compile_program(source).pattern.annotations.console.program.answers[0]
+    site.command(session, "load", program=source)
+    assert stage_at(4) == "begins"
+    site.command(session, "erase", area=[x - 3, y - 3, 9, 9])
+    assert [stage_at(2**20), stage_at(2**21 + 5)] == ["broken", "broken"]
+    site.command(session, "undo")
+    assert stage_at(2**22 + 5) == "ended"
 
 
 def test_a_block_that_is_moved_by_hand_changes_the_answer_until_that_is_undone(start):

@@ -10,7 +10,15 @@ from engine.annotations import Selection
 from engine.annotations.program import Stage
 from engine.cells import Cells
 from engine.geometry import Rect, Transform
-from engine.programs import EXAMPLES, compile_program, next_line, place_of, signals_in, values_of
+from engine.programs import (
+    EXAMPLES,
+    compile_program,
+    is_broken,
+    next_line,
+    place_of,
+    signals_in,
+    values_of,
+)
 from engine.programs.arithmetic import machine_for
 from engine.programs.language import read
 from engine.programs.states import STOP, UNIT
@@ -104,6 +112,20 @@ def test_erasing_a_part_breaks_it():
     x, y = computer.variables["b"].zero
     broken = computer.pattern - computer.pattern.cropped((x - 600, y + 10, 600, 600))
     assert values_of(program_of(broken), lifecast.advance(broken, 2**28).cells).printed == []
+    assert is_broken(program_of(broken), lifecast.advance(broken, 2**28).cells)
+    assert next_line(lifecast.advance(broken, 2**28), 60)[1], "there is nothing to wait for"
+
+
+@pytest.mark.parametrize(
+    "source", ["a = 2\nprint(a)\na //= a - 2", "while True:\n    a += 1\n    a = 0"]
+)
+def test_a_whole_computer_is_never_taken_for_broken(source):
+    computer = compile_program(source)
+    pattern = computer.pattern.transformed(Transform(7, 0, 1, True))
+    universe = open_universe(pattern)
+    for step in range(40):
+        universe.advance_to(step * computer.period)
+        assert not is_broken(program_of(pattern), universe.view().cells()), step
 
 
 def test_a_far_block_is_moved_by_gliders_that_nothing_waits_for():

@@ -25,6 +25,9 @@ from engine.programs.language import MAX_VARIABLES, read
         ("a + 1", "not a statement"),
         ("break", "outside any loop"),
         ("a = b", "b is never given a value"),
+        ("while true: a = 2", "write `True`"),
+        ("Print(a)", "write `print`"),
+        ("if a = 3: a = 2", "compare with `==`, not `=`$"),
         ("a %= 0", "divides by zero"),
         ("a = (", "never closed"),
         ("a = \0", "cannot be seen"),
@@ -64,6 +67,11 @@ def test_a_program_that_needs_too_many_states_is_refused_where_they_run_out():
 )
 def test_a_program_is_the_same_however_it_was_saved_or_copied(text):
     assert read(text).lines == ["a = 2", "if a:", "  print(a)"]
+
+
+def test_bytes_are_not_a_program():
+    with pytest.raises(TypeError, match="must be a str, not bytes"):
+        compile_program(b"a = 1")
 
 
 def test_only_the_leading_constants_are_starting_places():

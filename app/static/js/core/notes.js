@@ -14,10 +14,12 @@ import { t } from "./words.js";
  *   box?: number[]}} Control
  * @typedef {{kind: string, settles_at: number, period: number, switches: Control[],
  *   lamps: Control[], starts_at: number, rest?: number, program?: Program | null}} Console
- * @typedef {{source: string[], variables: [string, number, number][]}} Program
+ * @typedef {{source: string[], variables: [string, number, number][], x: number, y: number,
+ *   turns: number, flip: boolean}} Program
  * @typedef {{x: number, y: number, heading: number[], clear: number}} Signal
  * @typedef {{line: number | null, stage: string | null, variables: Record<string, string | null>,
- *   printed: string[], has_more: boolean, at_rest: boolean, signals: Signal[]}} Running
+ *   printed: string[], has_more: boolean, at_rest: boolean, signals: Signal[],
+ *   boat: number[] | null}} Running
  * @typedef {{switches: Record<string, boolean>, lamps: Record<string, boolean | null>,
  *   settled: boolean, wiring: number, program?: Running}} Readings
  */

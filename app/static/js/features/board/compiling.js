@@ -2,11 +2,12 @@
 /** @import {Session} from "../../net/session.js" */
 
 import { Value } from "../../core/value.js";
-import { sentence } from "../../core/words.js";
+import { sentence, t } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
-import { bind, bindField, saying } from "../page/dom.js";
+import { confirmThen } from "../page/confirm.js";
+import { all, bind, bindField, focusUnlessTouching, saying } from "../page/dom.js";
 import { closeSheets, show } from "../page/panels.js";
-import { onSubmit } from "../page/presses.js";
+import { onPress, onSubmit } from "../page/presses.js";
 import { playUnlessStill } from "./opening.js";
 import { askToReplace, loadSample } from "./replace.js";
 
@@ -37,7 +38,30 @@ export function compileFrom(session, { sheet, source, name, field }) {
   const reset = () => {
     mayReplace = false;
   };
-  return { draft, reset };
+  const examples = all(`#${sheet}-form [data-example]`);
+  const isOwnWriting = () =>
+    Boolean(draft.get().trim()) &&
+    ![field.defaultValue, ...examples.map(({ dataset }) => dataset.example)].includes(draft.get());
+  for (const button of examples) {
+    const take = () => replaceText(field, draft, button.dataset.example ?? "");
+    const [question, loss] = [t("Replace what you have typed?"), t("The example takes its place.")];
+    onPress(button, () =>
+      isOwnWriting() ? confirmThen(question, loss, t("Replace"), take) : take(),
+    );
+  }
+  return { draft, reset, isOwnWriting };
+}
+
+/**
+ * As if it were typed, so that Ctrl+Z takes it back. On a phone, that would bring up the keyboard.
+ * @type {(field: HTMLTextAreaElement, draft: Value<string>, text: string) => void}
+ */
+function replaceText(field, draft, text) {
+  focusUnlessTouching(field);
+  const isSelected = field.selectionEnd - field.selectionStart === field.value.length;
+  if (document.activeElement === field && isSelected)
+    document.execCommand("insertText", false, text);
+  draft.set(text);
 }
 
 /** @type {(field: HTMLTextAreaElement, error: string) => void} */

@@ -6,7 +6,7 @@ import { derived, effect } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { pace } from "../board/opening.js";
-import { all, bind, bindList, fromTemplate } from "../page/dom.js";
+import { all, bind, bindList, fromTemplate, saying } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 import { Following } from "./following.js";
 
@@ -14,7 +14,8 @@ const DOUBLING = 1500; // milliseconds
 const TOP_SPEED = 4096; // steps a second
 
 /** @type {(running?: Running) => boolean} */
-const hasStopped = (running) => running?.stage === "ended" || running?.stage === "divided_by_zero";
+const hasStopped = (running) =>
+  ["ended", "divided_by_zero", "broken"].includes(running?.stage ?? "");
 
 /** @type {View} */
 export function computer(controls) {
@@ -29,24 +30,45 @@ export function computer(controls) {
   bindList(part(".listing"), () =>
     source.map((text, at) => [at, { code: text, "&": { "aria-current": at + 1 === line.get() } }]),
   );
-  line.onChange((number) => number && reveal(part(".listing"), all("li", view)[number - 1]));
+  const showLine = () => reveal(part(".listing"), all("[aria-current=true]", view)[0]);
+  line.onChange(showLine);
+  new ResizeObserver(showLine).observe(part(".listing"));
   bindList(part(".variables"), () =>
-    variables.map(([name]) => [name, { dt: name, dd: running()?.variables[name] ?? "…" }]),
+    variables.map(([name]) => [
+      name,
+      { dt: { textContent: name, title: name }, dd: running()?.variables[name] ?? "…" },
+    ]),
+  );
+  const isBroken = () => running()?.stage === "broken";
+  const isMidLine = () =>
+    !hasStopped(running()) && (session.expected.playing || running()?.stage !== "begins");
+  bind(view, () => ({ classes: { "mid-line": isMidLine(), playing: session.expected.playing } }));
+  bind(part(".broken"), () =>
+    saying(isBroken() && t("It is broken: its signal is lost. Undo mends it.")),
   );
   controls.say(view, "#printed", ({ program }) => (program ? outcome(program) : "…"));
-  effect(() => running() && part(".printed").scrollTo(0, part(".printed").scrollHeight));
+  const showLatest = () => part(".printed").scrollTo(0, part(".printed").scrollHeight);
+  effect(() => running() && showLatest());
+  new ResizeObserver(showLatest).observe(part(".printed"));
 
-  const isOver = derived(() => hasStopped(running()) && running()?.at_rest);
-  isOver.onChange((has) => has && controls.isLive && session.send({ type: "pause" }));
+  const isOver = derived(() => isBroken() || Boolean(hasStopped(running()) && running()?.at_rest));
+  controls.pauseWhen(isOver);
+  isOver.onChange((is) => is && following.isOn.set(false));
   bind(part("#next-line"), () => ({ "aria-disabled": hasStopped(running()) }));
-  bind(part("#follow-signal"), () => ({ "aria-pressed": following.isOn.get() }));
-  controls.offer(view, "#follow-signal", () => following.isOn.set(!following.isOn.get()));
+  bind(part("#follow-signal"), () => ({
+    "aria-pressed": following.isOn.get(),
+    "aria-disabled": isOver.get(),
+  }));
+  controls.offer(view, "#follow-signal", () =>
+    following.isOn.set(!(following.isOn.get() || isOver.get())),
+  );
   controls.offer(view, "#next-line", () => {
     following.isOn.set(false);
     return hasStopped(running()) || runLine(controls);
   });
   controls.offer(view, "#start-again", () => {
     following.isOn.set(false);
+    controls.lookAtCaption();
     return controls.rewind();
   });
   bind(part("#edit-program"), () => ({ hidden: !session.can("edit", "explore") }));
@@ -68,10 +90,12 @@ function outcome({ printed, has_more, stage, line }) {
 /** A short program can then be watched, and a long one ends. It leaves alone a speed set by hand. */
 function gatherSpeed(/** @type {Controls} */ controls) {
   const { session, console } = controls;
-  let [ours, since] = [session.labels.get().opening.rate, performance.now()];
+  const first = session.labels.get().opening.rate;
+  let [ours, since] = [first, performance.now()];
   session.frame.onChange(() => {
     const { playing, rate } = session.status.get();
-    if (!playing || !rate || rate !== ours || !controls.isLive) since = performance.now();
+    if (!playing || !rate || ![first, ours].includes(rate) || !controls.isLive)
+      since = performance.now();
     else if (performance.now() > since + DOUBLING && rate < TOP_SPEED * console.period) {
       [ours, since] = [2 * rate, performance.now()];
       pace(session, ours);

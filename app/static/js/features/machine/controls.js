@@ -1,5 +1,6 @@
 /** What every machine's view is made of: switches that edit cells, and things that show readings. */
 /** @import {Console, Readings} from "../../core/notes.js" */
+/** @import {Source} from "../../core/value.js" */
 /** @import {App} from "../../main.js" */
 
 import { pause } from "../../core/timing.js";
@@ -106,8 +107,30 @@ export class Controls {
 
   /** Goes back to the start, and says whether it got there. */
   async rewind() {
-    const generation = this.session.status.get().start;
-    return !(await this.session.send({ type: "goto", generation })).error;
+    const { session, console } = this;
+    if (BigInt(console.starts_at) < BigInt(session.status.get().start)) return this.#rebuild();
+    return !(await session.send({ type: "goto", generation: `${console.starts_at}` })).error;
+  }
+
+  /** A machine that was saved part of the way through has no start to go back to. */
+  async #rebuild() {
+    const { session, console } = this;
+    const [program, switches] = [console.program?.source.join("\n"), this.readings?.switches];
+    const source = program ? { program } : { library: "turing-machine" };
+    if ((await session.send({ type: "load", ...source })).error) return false;
+    session.notify(t("It has been built again. Undo brings back the board that you opened."));
+    return Boolean(program) || !(await session.send({ type: "switch", switches })).error;
+  }
+
+  /** Pauses the board when this comes true, since nothing more will happen. */
+  pauseWhen(/** @type {Source<unknown>} */ isOver) {
+    isOver.onChange((is) => is && this.isLive && this.session.send({ type: "pause" }));
+  }
+
+  /** Shows what the card's caption is of. */
+  lookAtCaption() {
+    const viewpoint = this.session.labels.get().viewpoints[this.explained.get()];
+    if (viewpoint) this.app.viewport.visit(viewpoint);
   }
 
   /** The generations that it has run for. */

@@ -1,16 +1,20 @@
 /** Following a computer's gliders, slowly enough to see them, and skipping their empty stretches. */
-/** @import {Running, Signal} from "../../core/notes.js" */
-/** @import {App} from "../../main.js" */
+/** @import {Signal} from "../../core/notes.js" */
 /** @import {Controls} from "./controls.js" */
 
 import { around } from "../../core/geometry.js";
-import { Value } from "../../core/value.js";
+import { derived, Value } from "../../core/value.js";
 import { pace } from "../board/opening.js";
 
-const RATE = 240; // generations a second
+const RATE = 250; // generations a second. The slider has no such stop, so it is known as ours.
 const [NEAR, FAR] = [40, 150]; // steps to the next part: where a skip ends, and what is worth one
 const REACH = 160n; // cells across the view
 const EASING = 0.2;
+
+const isHidden = new Value(false);
+document.addEventListener("visibilitychange", () => isHidden.set(document.hidden));
+addEventListener("pagehide", () => isHidden.set(true));
+addEventListener("pageshow", () => isHidden.set(document.hidden));
 
 /** Make it inside an effect, with which it then ends. */
 export class Following {
@@ -31,6 +35,12 @@ export class Following {
     });
     session.readings.onChange((readings) => this.#take(readings?.program?.signals ?? []));
     session.frame.onChange((frame) => frame && this.#glide(frame.generation));
+    // The speed is the board's, and would outlast this page.
+    isHidden.onChange((is) => is && this.isOn.set(false));
+    // A page that was cut off could not put it back.
+    derived(() => session.outbox.commands.get().some(({ type }) => type === "play")).onChange(
+      (isAsked) => isAsked && !this.isOn.get() && queueMicrotask(() => this.#restoreSpeed()),
+    );
   }
 
   async #start() {
@@ -38,14 +48,19 @@ export class Following {
     [this.#seen, this.#middle] = [null, null];
     viewport.handTo({ by: "hand" });
     await pace(session, RATE);
-    session.send({ type: "play" });
+    if (this.isOn.get()) session.send({ type: "play" });
   }
 
   /** Paused, since at full speed the program would be over before anyone had looked. */
-  async #stop() {
+  #stop() {
+    this.#controls.session.send({ type: "pause" });
+    this.#restoreSpeed();
+  }
+
+  #restoreSpeed() {
     const { session, console } = this.#controls;
-    await session.send({ type: "pause" });
-    pace(session, session.labels.get().opening.rate ?? console.period);
+    if (session.expected.rate === RATE)
+      pace(session, session.labels.get().opening.rate ?? console.period);
   }
 
   /** Where the signal is by now, if it has flown straight on. */
@@ -81,14 +96,4 @@ export class Following {
     const [x, y] = this.#middle.map((at) => BigInt(Math.round(at)));
     this.#controls.app.camera.frame(around({ x, y }, REACH, REACH), { fill: 1 });
   }
-}
-
-/**
- * From afar a glider is one dot among thousands.
- * @type {(stage: App["stage"], running: Running) => void}
- */
-export function markSignals(stage, { signals }) {
-  if (stage.camera.cellSize >= stage.camera.ratio / 2) return;
-  for (const { x, y } of signals.filter(({ heading }) => heading[0]))
-    stage.outline(around({ x: BigInt(x), y: BigInt(y) }, 2n, 2n), { wash: 0.6, margin: 4 });
 }

@@ -11,8 +11,8 @@ import { close, isOpen, show, showAsWell, topSheet } from "../page/panels.js";
 import { onEveryPress } from "../page/presses.js";
 import { computer } from "./computer.js";
 import { Controls } from "./controls.js";
-import { markSignals } from "./following.js";
 import { logic } from "./logic.js";
+import { markComputer } from "./marks.js";
 import { adder, clock, exhibit, memory, replicator, sieve } from "./readouts.js";
 import { turing } from "./turing.js";
 import { wonder } from "./wonder.js";
@@ -76,9 +76,10 @@ export function setUp(app) {
   machine.watch(greet);
   session.readings.onChange(() => stage.redraw());
   stage.layers.add(() => controls && markLamps(stage, controls));
-  stage.layers.add(
-    () => controls?.readings?.program && markSignals(stage, controls.readings.program),
-  );
+  stage.layers.add(() => {
+    const [program, running] = [controls?.console.program, controls?.readings?.program];
+    if (program && running) markComputer(stage, program, running);
+  });
 }
 
 /** @type {(stage: App["stage"], controls: Controls) => void} */
@@ -114,6 +115,7 @@ function manageCard({ session, viewport }, visited) {
     if (total < 2) return "";
     return number > 1 ? t("Next {number}/{total}", { number, total }) : t("Explain");
   });
+  bind("machine-words", () => ({ classes: { explaining: visited.get() > 0 } }));
   bind("machine-offer", () => ({ hidden: isOpen("machine") }));
   onEveryPress("machine-next", () => {
     visited.set((visited.get() + 1) % viewpoints().length);

@@ -2,6 +2,7 @@
 /** @import {Readings} from "../../core/notes.js" */
 /** @import {Controls, View} from "./controls.js" */
 
+import { derived } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
 import { all, bind, bindList, fromTemplate } from "../page/dom.js";
 import { digitOf } from "./controls.js";
@@ -39,6 +40,7 @@ export function turing(controls) {
   controls.say(view, "#turing-steps", ({ settled }) =>
     settled ? tn("{count} step", "{count} steps", stepsOf(controls, count)) : "",
   );
+  controls.pauseWhen(derived(() => Boolean(controls.isSettled && controls.readings?.lamps.halted)));
   controls.offer(view, "#run-again", async () => (await controls.rewind()) && controls.run());
   for (const field of view.querySelectorAll("select")) bindChoice(controls, field);
   // On a phone it opens below the edge of the card.

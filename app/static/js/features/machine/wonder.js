@@ -16,7 +16,7 @@ async function showOff(/** @type {Controls} */ controls) {
   const { session, console } = controls;
   const { viewpoints, opening } = session.labels.get();
   controls.explained.set(viewpoints.length - 1);
-  controls.app.viewport.visit(viewpoints[viewpoints.length - 1]);
+  controls.lookAtCaption();
   await session.send({ type: "pause" });
   const goal = { type: "goto", generation: `${console.starts_at + console.settles_at}` };
   // The server gives up a jump after a while, and the next carries on from there.

@@ -191,7 +191,7 @@ export function download(blob, name) {
 }
 
 /** On a phone, that would cover what lies below the field with a keyboard. */
-export function focusUnlessTouching(/** @type {HTMLInputElement} */ field) {
+export function focusUnlessTouching(/** @type {HTMLInputElement | HTMLTextAreaElement} */ field) {
   if (!matchMedia("(pointer: fine)").matches) return;
   field.focus();
   field.select();
