@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from engine.circuits.machines import MACHINES, PICTURES
+from engine.circuits.machines import PICTURES
 from engine.errors import LifeError, NotInLibraryError
 from engine.library import gates
 from engine.library.captions import CAPTIONS
 from engine.library.catalogue import CLASSICS, Classic, Facts, welcome
 from engine.library.gallery import STARTERS
+from engine.library.machines import MACHINES
 from engine.library.naming import called, no_such_pattern
 from engine.library.sources import golly_collection, read_named, unlisted
 from engine.pattern import Pattern

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from engine.circuits.machines import MACHINES
 from engine.circuits.machines.wonders import Wonder
 from engine.errors import LifeError, NotInLibraryError
 from engine.formats import parse, read
 from engine.library import gates
 from engine.library.captions import Caption
 from engine.library.gallery import STARTERS
+from engine.library.machines import MACHINES
 from engine.library.naming import called, no_such_pattern
 from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS

@@ -127,7 +127,7 @@ def _viewpoints(
 
     first, printer = next(iter(layout.registers.values())), layout.adding[UNIT]
     nearest = min(variables or layout.registers, key=lambda name: starts.get(name, 0))
-    yield view(WHOLE, -2, -2, layout.right, layout.bottom)
+    yield view(WHOLE, -2, -2 - layout.bottom // 8, layout.right, layout.bottom)  # with its headings
     yield view(REGISTERS, first - 5, -2, layout.registers[IDLE] + 4, 11)
     x, y = _corner(layout.block(nearest))
     yield Viewpoint.of(Rect(x - 12, y - 52, 64, 64), BLOCK)

@@ -4,9 +4,10 @@ They are kept as files, so that showing them never waits for anything to compile
 """
 
 import lifecast
-from engine.circuits.machines import MACHINES, PICTURES
+from engine.circuits.machines import PICTURES
 from engine.geometry import Rect, centred
 from engine.library.gallery import STARTERS
+from engine.library.machines import MACHINES
 from engine.pictures.stills import draw, thumbnail
 from engine.rules import neighbours_of
 from tests.support.server import ROOT

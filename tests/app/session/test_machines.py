@@ -8,7 +8,7 @@ import pytest
 
 import lifecast
 from app.session.viewer import Viewer as Watcher
-from engine.circuits.machines import MACHINES
+from engine.library.machines import MACHINES
 from tests.support.server import LIFECAST, ROOT, eventually
 from tests.support.viewer import Viewer
 
@@ -97,8 +97,8 @@ def test_a_plain_board_has_no_readings(site):
 
 def test_the_machines_are_in_the_library(site):
     listed = {one["id"] for one in site.request("/api/library")[1]["patterns"]}
-    names = ["adder", "memory", "digital-clock", "prime-sieve", "turing-machine", "replicator"]
-    names += ["linear-propagator", "metapixel-galaxy"]
+    names = ["computer", "adder", "memory", "digital-clock", "prime-sieve", "turing-machine"]
+    names += ["replicator", "linear-propagator", "metapixel-galaxy"]
     assert list(MACHINES) == names
     assert listed >= set(names)
     for name in names:
