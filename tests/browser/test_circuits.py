@@ -121,7 +121,7 @@ def test_the_switches_can_be_pressed_while_the_first_press_stores_the_board(visi
 
 def test_a_press_on_a_page_whose_frames_are_late_undoes_no_other_press(visit, server):
     person = visit(f"{server.url}/?pattern=memory")
-    person.page.get_by_label("Write").click()
+    person.page.get_by_label("Write", exact=True).click()
     person.until(lambda: person.app("app.session.link.get() !== null"))
     person.page.wait_for_selector("#console[data-settled=true]")
     person.app("void (app.session.frame.set = () => {})")
@@ -138,10 +138,10 @@ def test_the_memory_holds_through_hasty_presses(visit, server):
     person = visit(f"{server.url}/?pattern=memory")
     lamps = person.page.locator("#console .lamp")
     for name in ("#1", "#2", "#4", "#2", "Write"):
-        person.page.get_by_label(name).click()
+        person.page.get_by_label(name, exact=True).click()
     expect(lamps).to_have_text(["1", "0", "0", "1"])
     for name in ("Write", "#1", "#3"):
-        person.page.get_by_label(name).click()
+        person.page.get_by_label(name, exact=True).click()
     then = server.state(person.session)["generation"]
     person.until(lambda: server.state(person.session)["generation"] > then + 300_000)
     expect(lamps).to_have_text(["1", "0", "0", "1"])
