@@ -3,8 +3,9 @@
 Most boards thrash about, and end as ash and gliders. `identify` takes a tenth of a second and more
 over one, looking at each generation and then at each object. A verdict needs only to know when it
 settled, and whether anything flew off. So the population alone is followed until it repeats or
-grows steadily, and the board is then compared with its own far future. What that leaves in doubt
-goes to `identify`.
+grows steadily, and the board is then compared with its own far future. A board that stays
+restless is run in leaps, which cost HashLife little, and only its last stretch is followed. What
+that leaves in doubt goes to `identify`.
 """
 
 from contextlib import suppress
@@ -25,7 +26,10 @@ from engine.universes import advance_until, open_universe
 from engine.universes.foresight import HORIZON, foresee, patch_of
 
 _BEAT = 60  # generations, in which all the common oscillators and spaceships repeat
-_FURTHEST, _FAR = 20_000, _BEAT * 2**11
+_LEAP, _MOST_LEAPS = 32 * _BEAT, 32
+_ROUND = 3  # leaps, in which both kinds of switch engine repeat too
+_FURTHEST = _LEAP + 4 * _BEAT  # that the population is followed
+_FAR = 64 * _LEAP
 _MOST_DOUBTFUL = 4  # generations between the population's settling and the board's
 _NO_WINDOW = Rect(2**40, 2**40, 1, 1)
 _GLIDER = "xq4_153"
@@ -41,8 +45,32 @@ def fate_of(board: Pattern, seconds: float) -> Identity:
 
 
 def _foreseen(board: Pattern, deadline: float) -> Identity | None:
-    if not (populations := _populations_until_steady(board, deadline)):
-        return None
+    if populations := _populations_until_steady(board, deadline):
+        return _as_steady(board, populations, deadline)
+    return _by_leaps(board, deadline)
+
+
+def _by_leaps(board: Pattern, deadline: float) -> Identity | None:
+    universe, boards = open_universe(board), [board]
+
+    def after(leaps: int) -> Pattern:
+        advance_until(universe, generation := board.generation + leaps * _LEAP, deadline, "that")
+        return Pattern(universe.view().cells(), board.rule, generation)
+
+    for leaps in range(1, _MOST_LEAPS + 1):
+        boards.append(after(leaps))
+        counts = [one.population for one in reversed(boards)]
+        if leaps >= 3 and counts[0] == counts[1] == counts[2]:
+            populations = _populations_until_steady(restless := boards[-4], deadline)
+            return _as_steady(restless, populations, deadline) if populations else None
+        gains = list(map(sub, counts[::_ROUND], counts[_ROUND::_ROUND]))
+        if len(gains) >= 2 and gains[0] == gains[1] > 0:
+            far = after(leaps + _ROUND * _FAR // _LEAP).population
+            return Identity("growing") if far == counts[0] + gains[0] * _FAR // _LEAP else None
+    return None
+
+
+def _as_steady(board: Pattern, populations: list[int], deadline: float) -> Identity | None:
     if gain := populations[-1] - populations[-1 - _BEAT]:
         universe, age = open_universe(board), len(populations) - 1
         advance_until(universe, board.generation + age + _FAR, deadline, "that")
