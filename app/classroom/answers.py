@@ -27,10 +27,14 @@ def record(
 
 
 def mark_again(change: Transaction, handout: int, question: Question) -> None:
-    """Whoever was right all along gets the credit, as of then. Nobody loses any."""
-    for answer in change.answers(handout=handout, solved=False):
-        if question.mark(answer.answer).solved:
-            change.replace(answer._replace(solved=True))
-            [work] = change.work(pupil=answer.pupil, handout=handout)
-            first = min(work.solved_at or answer.given_at, answer.given_at)
-            change.replace(work._replace(solved=True, solved_at=first))
+    """A pupil has solved it as of their first answer that is right now, if any is."""
+    solved_at: dict[int, int] = {}
+    for answer in change.answers(handout=handout):
+        is_right = question.mark_again(answer.answer, was_right=answer.solved)
+        if is_right != answer.solved:
+            change.replace(answer._replace(solved=is_right))
+        if is_right:
+            solved_at.setdefault(answer.pupil, answer.given_at)
+    for work in change.work(handout=handout):
+        first = solved_at.get(work.pupil)
+        change.replace(work._replace(solved=first is not None, solved_at=first))

@@ -44,8 +44,8 @@ def correct(change: Transaction, number: int, handout: Handout, start: Records |
         change.delete_boards([key_of(row.board)])
         row, handout.edition = row._replace(board=add_original(change, start)), old.edition + 1
     change.replace(row._replace(brief=_text(handout)))
-    is_same_question = type(handout.task) is type(old.task)
-    if isinstance(handout.task, Question) and is_same_question and handout.task != old.task:
+    was_typed = isinstance(old.task, Question)
+    if isinstance(handout.task, Question) and was_typed and handout.task != old.task:
         mark_again(change, number, handout.task)
 
 

@@ -20,6 +20,7 @@ _ANSWERS = ["Name", "Handout", "Title", "Given at", "Late", "Answer", "Solved", 
 
 def results_csv(outline: ClassOutline, answers: Sequence[AnswerRow]) -> bytes:
     tasks = {number: one for number, one in enumerate(outline.handouts, 1) if one.task}
+    counted = {number for number, one in tasks.items() if not one.withdrawn}
     given: defaultdict[tuple[int, int], list[AnswerRow]] = defaultdict(list)
     for answer in answers:
         given[answer.pupil, answer.handout].append(answer)
@@ -28,7 +29,8 @@ def results_csv(outline: ClassOutline, answers: Sequence[AnswerRow]) -> bytes:
         rows[0] += [f"{number}. {name}" for name, _ in _columns(handout, None, [], outline.due_at)]
     for pupil in outline.pupils:
         work = {one.handout: one for one in pupil.work}
-        rows.append([_as_text(pupil.shown_name), sum(one.solved for one in pupil.work)])
+        solved = sum(work[number].solved for number in counted & work.keys())
+        rows.append([_as_text(pupil.shown_name), solved])
         for number, handout in tasks.items():
             own = given[pupil.number, number]
             rows[-1] += [one for _, one in _columns(handout, work.get(number), own, outline.due_at)]

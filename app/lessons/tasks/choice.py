@@ -33,6 +33,10 @@ class ChoiceTask(Question, tag="choice"):
             return Verdict(True, "Yes! That is right.")
         return Verdict(False, "Not that one. Use the board to find out, and choose again.")
 
+    def mark_again(self, answer: str, was_right: bool) -> bool:
+        """Mending the spelling of a choice must not cost anyone their mark."""
+        return self.mark(answer).solved if answer in self._offered else was_right
+
     @property
     def _offered(self) -> tuple[str, ...]:
         return tuple(map(one_line, self.choices))

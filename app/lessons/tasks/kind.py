@@ -91,6 +91,10 @@ class Question(Kind):
         """In place of `judge`."""
         raise NotImplementedError
 
+    def mark_again(self, answer: str, was_right: bool) -> bool:
+        """For an answer that was given before the question was corrected."""
+        return self.mark(answer).solved
+
 
 def cells_of(pattern: Pattern) -> set[Cell]:
     return {(x, y) for x, y in pattern.to_points().tolist()}

@@ -87,6 +87,23 @@ def test_a_correction_keeps_pupils_work_and_credits_those_who_were_right(start, 
     assert [one["work"][0]["is_outdated"] for one in teacher.pupils] == [False, True, False]
 
 
+def test_a_corrected_answer_marks_every_answer_again_as_of_when_it_was_given(site, wait):
+    choice = {"type": "choice", "choices": ["Block", "Glidr"], "answer": 2}
+    teacher = teach(site, {"task": choice}, {"task": {"type": "number", "answer": 4}})
+    ada, bo = teacher.join("Ada"), teacher.join("Bo")
+    for pupil, answer in [(ada, "4"), (bo, "4"), (bo, "5"), (turn_to(site, ada, 1), "Glidr")]:
+        check(site, pupil, answer)
+        wait(60)
+    before = teacher.ask("GET", "/pupils/2/handouts/2/answers")[1]
+    teacher.ask("PATCH", "/handouts/1", task=choice | {"choices": ["Block", "Glider"]})
+    teacher.ask("PATCH", "/handouts/2", task={"type": "number", "answer": 5})
+    work = [pupil["work"][-1] for pupil in teacher.pupils]
+    marks = [(one["solved"], one["solved_at"]) for one in work]
+    assert marks == [(False, None), (True, before[1]["given_at"])]
+    assert [row[6] for row in rows_of(teacher, "/answers.csv")[1:]] == ["yes", "no", "no", "yes"]
+    assert [row[1] for row in rows_of(teacher, "/results.csv")[1:]] == ["1", "1"]
+
+
 def test_a_withdrawn_handout_is_closed_to_pupils_and_can_be_put_back(site):
     teacher = teach(site, EXPLORE, NUMBER)
     check(site, second := teacher.join("Ada"), "424242")
@@ -94,7 +111,8 @@ def test_a_withdrawn_handout_is_closed_to_pupils_and_can_be_put_back(site):
     assert site.cells(teacher.join("Ada")) == GLIDER
     assert site.request(f"/api/sessions/{second['id']}/handouts/2", b"")[0] == 404
     assert site.request(f"/api/sessions/{second['id']}/check", {"answer": "1"})[0] == 403
-    assert [row[2] for row in rows_of(teacher, "/results.csv")] == ["2. =Sum (withdrawn)", "solved"]
+    results = [row[1:3] for row in rows_of(teacher, "/results.csv")]
+    assert results == [["Tasks solved", "2. =Sum (withdrawn)"], ["0", "solved"]]
     assert [teacher.ask("PATCH", f"/handouts/{n}", withdrawn=True)[0] for n in (1, 3)] == [400, 404]
     teacher.ask("PATCH", "/handouts/2", withdrawn=False)
     assert teacher.join("Ada")["id"] == second["id"]
