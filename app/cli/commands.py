@@ -238,10 +238,10 @@ def copy_store(data: str | None) -> None:
 @click.argument("which", required=False)
 @click.option("--data", metavar="DIR", help="Where boards are kept.  [default: your data folder]")
 def recover_command(which: str | None, data: str | None) -> None:
-    """Give a class a new teacher's link, or a board a new owner's link. The old one stops working.
+    """Give a new link to a class's or lesson's teacher, or a board's owner. It replaces the old.
 
-    WHICH is a class's code, or any link or key of the class or the board. Without it, the classes
-    are listed.
+    WHICH is a class's code, or any link or key of the class, the lesson or the board. Without it,
+    the classes and lessons are listed.
     """
     from app.cli.store import recover
 

@@ -34,6 +34,15 @@ class LessonStore:
         with self._writing() as connection:
             return connection.scalar(this.returning(lessons.c.version))
 
+    def replace_digest(self, key: str, digest: str) -> None:
+        with self._writing() as connection:
+            connection.execute(lessons.update().filter_by(key=key).values(digest=digest))
+
+    def all_keys(self) -> list[str]:
+        """The one that was used last comes last."""
+        with self._reading() as connection:
+            return list(connection.scalars(sql.select(lessons.c.key).order_by(lessons.c.used_at)))
+
     def touch(self, key: str) -> None:
         with self._writing() as connection:
             connection.execute(lessons.update().filter_by(key=key).values(used_at=now()))

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from app.cli import lifecast
 from app.storage.copying import copy_store
 from app.storage.database import Database
-from tests.support.classes import Teacher, Wall
+from tests.support.classes import Teacher, Wall, write_lesson
 from tests.support.stores import STORES
 
 DAY = 86_400
@@ -131,6 +131,15 @@ def test_whoever_runs_the_server_can_recover_a_class(site, tmp_path, by):
         assert site.request(f"/api/{path}")[0] == 404
 
 
+def test_whoever_runs_the_server_can_recover_a_lesson(site, tmp_path):
+    lesson = write_lesson(site, {"title": "One"})
+    assert f"{lesson['id'][:10]}  (lesson)" in recover(tmp_path).stdout
+    for which in (lesson["id"][:10], lesson["share_url"], lesson["play_url"]):
+        path = "/api/lessons/" + recover(tmp_path, which).stdout.split("/")[-1].strip()
+        assert site.request(path, {"title": "Mine"}, "PATCH")[1]["share_id"] == lesson["share_id"]
+    assert site.request(f"/api/lessons/{lesson['id']}")[0] == 404
+
+
 def test_whoever_runs_the_server_can_recover_a_board(site, tmp_path):
     board, lost = site.create_owned(b"3o!")
     link = recover(tmp_path, board["watch_url"]).stdout.split()[-1]
@@ -139,7 +148,7 @@ def test_whoever_runs_the_server_can_recover_a_board(site, tmp_path):
     assert (found["owner_id"], found["watch_id"]) == (link[-30:], board["watch_id"])
     assert site.command(found, "step")["population"] == 3
     assert site.state(lost)["code"] == "not_found"
-    assert "no class or board" in str(recover(tmp_path, "nothing").exception)
+    assert "no class, lesson or board" in str(recover(tmp_path, "nothing").exception)
 
 
 def test_recovering_a_class_closes_a_wall_that_has_the_old_link(server):
