@@ -16,6 +16,7 @@ import tomli_w
 from msgspec import Meta
 
 from app.lessons.steps import Handout, Step, lack_of, made_ready, rle_of
+from app.lessons.tasks import TYPES
 from app.lessons.text import counted
 from app.protocol.classes import Request, Title
 from app.protocol.errors import Code, RefusalError, refusal_for
@@ -23,11 +24,13 @@ from app.protocol.limits import MAX_STEPS
 from engine import links
 from engine.decoding import decoded
 from engine.errors import LifeError
+from engine.formats import unwrapped
 from engine.pattern import Pattern
 
 Read: TypeAlias = Callable[[str], Pattern]  # what opens a step's `pattern`
 
 READY = "first-steps", "gliders", "computing"
+_STEP = "[[steps]]"
 _HEADING = "# A Lifecast lesson. Open it under Lessons, at /lessons on any Lifecast server.\n\n"
 
 
@@ -47,7 +50,9 @@ def naming_step(number: int, title: object) -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        raise RefusalError(f"{where}: {str(error).replace('`$.', '`')[:300]}") from None
+        cause = str(error).replace("`$.", "`")[:300]
+        advice = f". Use one of {', '.join(TYPES)}" if cause.endswith("`task.type`") else ""
+        raise RefusalError(f"{where}: {cause}{advice}") from None
     except (RefusalError, LifeError) as error:
         raise RefusalError(f"{where}: {error}", refusal_for(error).code) from None
 
@@ -70,6 +75,16 @@ def lesson_from(fields: object) -> Lesson:
 def read_file(content: bytes) -> Lesson:
     text = re.sub("\r\n?", "\n", decoded(content))
     try:
+        return _lesson_in(text)  # as it stands, so that its own no-break spaces are kept
+    except RefusalError:
+        if _STEP not in text:
+            raise
+    whole, *blocks = unwrapped(text)
+    return _lesson_in(next((b for b in blocks if b.count(_STEP) == whole.count(_STEP)), whole))
+
+
+def _lesson_in(text: str) -> Lesson:
+    try:
         fields = tomllib.loads(text)
     except RecursionError:
         raise RefusalError("that is not a lesson file: it is nested too deeply") from None
@@ -83,7 +98,7 @@ def read_file(content: bytes) -> Lesson:
 def _place_of(error: ValueError, text: str) -> str:
     line = re.search(r"at line (\d+)", str(error))
     lines = text.split("\n")[: int(line[1]) if line else None]
-    number = sum(one.strip() == "[[steps]]" for one in lines)
+    number = sum(one.strip() == _STEP for one in lines)
     return f"step {number}" if number else "that is not a lesson file"
 
 

@@ -37,6 +37,7 @@ __all__ = [
     "read",
     "read_pairs",
     "trimmed",
+    "unwrapped",
     "write",
     "writer_for",
 ]
@@ -70,6 +71,13 @@ def patterns_in(content: str | bytes, most: int) -> tuple[list[str], str]:
         found = (decode(one.head(text)) for text in texts for one in posts.passages(text))
         is_small = sum(map(len, texts)) <= MAX_HEADER_BYTES
         return [*islice(found, most * is_small)], "".join(f"\n{file.text}" for file in files)
+
+
+def unwrapped(content: str) -> list[str]:
+    """Any text without what chat and mail do to it, and then each of its code blocks."""
+    with Lease() as for_text:
+        text = plain_text(content, for_text)
+        return [decode(text), *(decode(text[start:end]) for start, end in posts.blocks(text))]
 
 
 def read(file: str | os.PathLike[str] | BinaryIO) -> Pattern:

@@ -76,6 +76,12 @@ def passages(text: bytes) -> Iterator[Passage]:
                 yield passage
 
 
+def blocks(text: bytes) -> Iterator[Passage]:
+    """What markup sets apart, whatever it holds."""
+    parts = islice(_parts(text), 2 * MAX_BLOCKS)
+    return (Passage(start, end) for start, end, is_set_apart in parts if is_set_apart)
+
+
 def _passages_in(text: bytes, part: Passage, is_set_apart: bool) -> Iterator[Passage]:
     head = part.head(text)
     if macrocell.recognises(head) or mcell.recognises(head):

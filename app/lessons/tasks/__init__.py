@@ -21,8 +21,11 @@ _FILES = [
     "number",
     "choice",
 ]
+_KINDS = [import_module(f"{__name__}.{name}").KIND for name in _FILES]
+
+TYPES = [kind.__struct_config__.tag for kind in _KINDS]
 
 if TYPE_CHECKING:
     Task: TypeAlias = Kind
 else:  # msgspec tells the members of a union apart by their `type`
-    Task = reduce(or_, (import_module(f"{__name__}.{name}").KIND for name in _FILES))
+    Task = reduce(or_, _KINDS)

@@ -84,12 +84,31 @@ def test_a_file_opens_however_an_editor_saved_it(site, encoding, ending):
     assert (step["title"], step["text"]) == ("Zoë", "One\nTwo")
 
 
+def test_a_file_opens_after_chat_or_mail_and_a_sound_one_is_left_as_it_is(site):
+    file = 'title = "Unit"\n[[steps]]\ntext = "Press `Play`"\n[[steps]]\ntext = "Why\xa0?"\n'
+    for sent, last in [
+        (file, "Why\xa0?"),
+        (f"Here is `mine`:\n```toml\n{file}```\nGood luck!", "Why ?"),
+        (file.replace(" = ", "\xa0=\xa0"), "Why ?"),
+        ("> " + file.replace("\n", "\r\n> "), "Why ?"),
+    ]:
+        lesson = site.request("/api/lessons/files", sent.encode())[1]
+        assert [lesson["title"], *(step["text"] for step in lesson["steps"])] == [
+            "Unit",
+            "Press `Play`",
+            last,
+        ]
+
+
 @pytest.mark.parametrize(
     ("second", "cause"),
     [
         ('pattern = "nonsense"', r"step 2 (Mine): no pattern format"),
         ('task = { type = "oscillator", period = 1 }', "step 2 (Mine): Expected `int` >= 2"),
-        ('task = { type = "essay" }', "step 2 (Mine): Invalid value 'essay'"),
+        (
+            'task = { type = "essay" }',
+            "step 2 (Mine): Invalid value 'essay' - at `task.type`. Use one of still-life, ",
+        ),
         ('task = { type = "change", cells = 1, goal = "target", target = "?" }', "step 2 (Mine)"),
         ('txt = "Hello"', "step 2 (Mine): Object contains unknown field `txt`"),
         ("text = Hello", "step 2: Invalid value (at line 4"),
