@@ -17,10 +17,14 @@ class Request(Struct, forbid_unknown_fields=True):
 
 
 class NewClass(Request):
-    """Give the `id` or `share_id` of a `lesson`, or any ID of a `source` board to start from."""
+    """Give the `id` or `share_id` of a `lesson`, or any ID of a `source` board to start from.
+
+    A `name`, such as 8A, goes before the class's title.
+    """
 
     source: str | None = None
     lesson: str | None = None
+    name: Title = ""
 
 
 class Joining(Request):

@@ -37,6 +37,7 @@ def press(page, *names):
 
 def step_board(page, population):
     board = page.frame_locator("#step-board iframe")
+    expect(page.locator("#step-loading")).to_be_hidden(timeout=15_000)
     expect(board.locator("#population")).to_have_text(str(population))
     return board
 
@@ -77,6 +78,21 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     expect(page.locator("#step-rules")).to_contain_text("ringed cells")
     eventually(lambda: "3o!" in (stored()[0]["pattern"] or ""))
 
+    press(board := step_board(page, 3), "Step")
+    expect(page.locator("#step-ahead")).to_be_visible()
+    draw_on_step(page, (3, 0))
+    step_board(page, 4)
+    press(page, "Back to that")
+    expect(board.locator("#generation")).to_have_text("0")
+    press(board, "Step")
+    step_board(page, 4)
+    draw_on_step(page, (3, 0))
+    step_board(page, 3)
+    assert "3o!" in stored()[0]["pattern"]
+    press(page, "Keep this one")
+    expect(page.locator("#step-ahead")).to_be_hidden()
+    eventually(lambda: "o$o$o" in stored()[0]["pattern"])
+
     press(page, "Duplicate")
     board = step_board(page, 3)
     page.get_by_label("Title", exact=True).fill("Grow")
@@ -84,7 +100,7 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     page.get_by_label("Goal").select_option("target")
     press(page, "Draw the target")
     step_board(page, 3)
-    draw_on_step(page, (0, 1))
+    draw_on_step(page, (1, 1))
     board.get_by_role("button", name="Select", exact=True).click()
     page.mouse.move(*point_at(page, (-2, -1)))
     page.mouse.down()
@@ -94,6 +110,7 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     expect(page.locator("#step-rules")).to_contain_text("inside the box")
 
     press(page, "Add a step")
+    expect(page.locator("#step-kind :checked")).to_have_text("No task")
     page.locator("#step-kind").select_option("choice")
     page.get_by_label("Choices, one a line").press_sequentially("Yes\nNo")
     press(page, "Move up", "Remove", "Undo")
@@ -105,7 +122,7 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     page.get_by_label("No", exact=True).check()
     press(page, "Check")
     expect(page.locator("#task-verdict")).to_contain_text("Thank you")
-    page.go_back()
+    page.get_by_role("link", name="Back to the lesson").click()
     expect(page.get_by_label("Choices, one a line")).to_have_value("Yes\nNo")
 
     press(page, "Share", "Copy colleague's link")
@@ -125,6 +142,9 @@ def test_a_lesson_is_written_tried_shared_and_taught(laptop, server, tmp_path):
     press(page, "Make a copy")
     expect(page.get_by_label("The lesson's title")).to_have_value("<b>Unit (copy)")
     press(page, "Start a class")
+    page.get_by_label("such as 8A").fill("8A")
+    press(page, "Start")
+    expect(page.locator("#class-title")).to_have_text("8A: <b>Unit (copy)")
     expect(page.locator("#next-step")).to_have_text("Next: A question")
 
 
@@ -155,6 +175,7 @@ def test_homework_is_set_done_at_home_and_marked(laptop, visit, server):
     wall.get_by_label("Each at their own").check()
     wall.get_by_label("Due date").fill("2099-01-02T09:00")
     press(wall, "Set", "Return slips, for working at home")
+    expect(wall.locator("#slips li").first).to_contain_text("2099")
     code = wall.locator("#slips .code").first.inner_text()
     for _ in range(2):
         wall.keyboard.press("Escape")
@@ -172,7 +193,12 @@ def test_homework_is_set_done_at_home_and_marked(laptop, visit, server):
     maria.page.get_by_role("textbox", name="Your answer").fill("4")
     maria.keys("Enter")
     maria.expect_text("task-verdict", "Yes!")
+    for part in ("task-answer", "task-verdict", "task-due", "way-back"):
+        expect(maria.page.locator(f"#{part}")).to_be_in_viewport(ratio=0.9)
     assert maria.share_of_board() >= 0.5
+    teacher.change(due_at=1)
+    maria.expect_text("task-due", "Overdue")
+    teacher.change(due_at=None)
     maria.press("Next")
     maria.expect_text("task-title", "Be the computer")
     maria.wait_for_board()
@@ -200,6 +226,7 @@ def test_homework_is_set_done_at_home_and_marked(laptop, visit, server):
     maria.expect_counter("population", 5)
     press(wall, "Correct or withdraw", "Withdraw it")
     maria.expect_text("task-title", "How fast is it?")
+    maria.expect_text("toast", "withdrawn “Be the computer")
     assert [pupil["shown_name"] for pupil in teacher.pupils] == ["María José", "Bo"]
 
 
@@ -261,3 +288,5 @@ def test_puzzles_are_solved_remembered_and_shared(visit, server):
     player.expect_text("progress", "2 of 48 solved, 2 at par.")
     player.press("Make your own")
     expect(page.get_by_label("The lesson's title")).to_have_value("My puzzle")
+    press(page, "Send to a friend")
+    expect(page.locator("#toast")).to_contain_text("Not ready yet: draw the pattern")

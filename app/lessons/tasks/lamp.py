@@ -21,13 +21,15 @@ from app.lessons.tasks.parts import PATTERNS, Name, parts_in
 from app.lessons.text import counted
 from app.protocol.classes import Verdict
 from app.protocol.limits import MAX_LAMP
-from engine.geometry import Rect
+from engine.geometry import Rect, enclosing
 from engine.pattern import Pattern
 from engine.rules import LIFE
 from engine.supervisor import clock
 from engine.universes import advance_until, open_universe
 
 _SIGHT = 32  # cells round the lamp that are looked at
+_CLEARANCE = 2  # cells round it that must be left empty
+_ROOM_TO_AIM = 8  # cells round it that are shown, if no box says where to build
 
 
 class LampTask(Kind, tag="lamp"):
@@ -63,17 +65,23 @@ class LampTask(Kind, tag="lamp"):
 
     def guide(self, given: Pattern) -> Guide:
         assert self.lamp
-        where = "inside the box" if self.area else "away from the lamp"
+        lamp = Rect(*self.lamp)
+        places = ["inside the box"] if self.area else []
+        if not self.area or lamp.grown(_CLEARANCE).overlap(Rect(*self.area)):
+            places.append("at least two empty cells from the lamp")
         cases = ", or with ".join(map(_in_words, self.lit))
         when = f" with {cases}, and otherwise stay dark" if self.inputs else ""
         rules = [
-            f"Put the parts below {where}, and change nothing else.",
+            f"Put the parts {' and '.join(places)}, and change nothing else.",
+            *["No two parts may touch."] * (sum(self.parts.values()) > 1),
             f"The lamp must light within {counted(self.generations, 'generation')}{when}.",
         ]
         outlines = [Outline("Lamp", self.lamp), *map(Outline, ascii_uppercase, self.inputs)]
         outlines += [Outline("", self.area)] if self.area else []
         parts = [Part(name, count, PATTERNS[name]) for name, count in self.parts.items() if count]
-        return Guide(rules, outlines, parts=parts)
+        room = Rect(*self.area) if self.area else lamp.grown(_ROOM_TO_AIM)
+        view = enclosing([room, given.bounds, *(Rect(*one.area) for one in outlines)])
+        return Guide(rules, outlines, parts=parts, view=view)
 
     def judge(self, attempt: Attempt) -> Verdict:
         given, board, seconds = attempt
@@ -103,7 +111,7 @@ class LampTask(Kind, tag="lamp"):
             return "Some of what you were given has been erased. Undo, or start again."
         if self.area and (outside := count_outside(self.area, added)):
             return f"You have {counted(outside, 'cell')} outside the box. Build only inside it."
-        if count_outside(Rect(*self.lamp).grown(2), added) < len(added):
+        if count_outside(Rect(*self.lamp).grown(_CLEARANCE), added) < len(added):
             return "That is too close to the lamp. Leave two empty cells all round it."
         for name, count in parts_in(added).items():
             if name is None:

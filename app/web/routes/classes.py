@@ -22,6 +22,7 @@ from app.protocol.classes import (
     Slip,
 )
 from app.protocol.errors import Code, RefusalError
+from app.protocol.limits import MAX_TITLE
 from app.storage.classes import Roster
 from app.storage.schema import ClassRow
 from app.web.guards import count_new_session, visitor
@@ -86,7 +87,8 @@ def create(asked: Annotated[NewClass, json_body(NewClass)], _job: Job) -> Create
         lesson = school.shelf.find(asked.lesson).draft.finished()
         first = from_lesson(lesson, 1)
     title = one_line(lesson.title) if lesson else first.handout.title
-    identifier = school.create("My class" if title in ("", UNTITLED) else title, first, lesson)
+    title = ": ".join(filter(None, [one_line(asked.name), "" if title == UNTITLED else title]))
+    identifier = school.create(title[:MAX_TITLE] or "My class", first, lesson)
     return Created(_state(identifier), url_for(".state", identifier=identifier))
 
 

@@ -57,6 +57,20 @@ def test_a_gun_grows_for_ever_unless_its_stream_is_to_meet_something(monkeypatch
     assert fate_of(gun | parse("2o$2o!").at(x, y), 60).kind == "unknown"
 
 
+def test_switch_engines_and_long_lives_are_told_without_identify(monkeypatch):
+    monkeypatch.setattr(fate, "identify", lambda *_: Identity("unknown"))
+    for endless in ("6bo$4bob2o$4bobo$4bo$2bo$obo!", "8ob5o3b3o6b7ob5o!"):
+        assert fate_of(parse(endless), 60).kind == "growing"
+    rabbits, lone_engine = "o3b3o$3o2bo$bo!", "bobo$o$bo2bo$3b3o!"
+    assert [fate_of(parse(one), 60).settles_at for one in (rabbits, lone_engine)] == [17331, 3911]
+
+
+def test_a_lamp_with_no_box_is_shown_with_its_rule_and_room_to_aim(site):
+    task = {"type": "lamp", "lamp": [0, 0, 6, 6], "parts": {"glider": 1}}
+    guide = site.request("/api/lessons/reviews", {"task": task})[1]["guide"]
+    assert "two empty cells" in guide["rules"][0] and guide["view"] == [-8, -8, 22, 22]
+
+
 def test_a_prediction_must_be_the_next_generation(judge_of):
     dice = random.Random(2)
     for generations in (1, 1, 3):

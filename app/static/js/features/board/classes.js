@@ -47,7 +47,7 @@ export function drawClasses(id, root) {
   };
 }
 
-/** @type {(root: string, origin: () => Promise<{source?: string, lesson?: string}>) => Promise<void>} */
+/** @type {(root: string, origin: () => Promise<{source?: string, lesson?: string, name?: string}>) => Promise<void>} */
 export const goToNewClass = (root, origin) =>
   goOnce(async () => {
     const body = JSON.stringify(await origin());

@@ -7,7 +7,7 @@ import { derived, effect, Value } from "../../core/value.js";
 import { capitalised, t } from "../../core/words.js";
 import { all, bind, bindField, bindList, byId, draw, passFocus, saying } from "../page/dom.js";
 import { onPress, onSubmit } from "../page/presses.js";
-import { drawGuide, frameGuide } from "./overlay.js";
+import { drawGuide, frameGuide, standClear } from "./overlay.js";
 
 /**
  * @typedef {{text: string, solved: boolean, cost?: number | null}} Verdict
@@ -60,7 +60,8 @@ export function showCard(app, brief, ways) {
   offerHints(() => brief.get()?.hints ?? []);
   bindList("task-parts", () =>
     (guide.get()?.parts ?? []).map(({ name, count, pattern }) => {
-      const onclick = () => transfer.offer({ pattern }, { floats: true });
+      const onclick = () =>
+        transfer.offer({ pattern }, { floats: true }).then(() => standClear(app, guide.get()));
       return [name, { "&": { textContent: `${capitalised(name)} ×${count}`, onclick } }];
     }),
   );

@@ -3,7 +3,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Guide} from "./work.js" */
 
-import { covers, grown, rectFrom } from "../../core/geometry.js";
+import { covers, grown, overlap, rectFrom } from "../../core/geometry.js";
 import { derived, Latest, Value } from "../../core/value.js";
 
 const MARGIN = 2n; // cells
@@ -41,6 +41,17 @@ export function frameGuide({ viewport, camera }, guide, { isAuthors = false } = 
     viewport.home = rect && grown(rect, MARGIN);
     if (rect && !(isAuthors && covers(camera.visible(), rect))) viewport.fit();
   });
+}
+
+/**
+ * A part begins in the middle of the view, where a lamp may be. If so, this moves it to one side.
+ * @type {(app: App, guide: Guide | null) => void}
+ */
+export function standClear({ tools: { ghost } }, guide) {
+  for (const { label, area } of guide?.outlines ?? []) {
+    const [taken, part] = [grown(rectFrom(area), MARGIN), ghost.placement];
+    if (label && overlap(taken, part)) ghost.nudge(taken.x - part.x - part.width, 0n);
+  }
 }
 
 /** @param {App} app shows a board of a class to someone other than its pupil */

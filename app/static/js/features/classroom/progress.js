@@ -1,7 +1,7 @@
 /** The puzzles that this browser has solved. */
 
 import { t } from "../../core/words.js";
-import { StoredEntries } from "../../net/storage.js";
+import { remembered, StoredEntries } from "../../net/storage.js";
 
 /** @type {StoredEntries<{cost: number | null, solution: string}>} the best of each, by its ID */
 export const solved = new StoredEntries("solved");
@@ -21,3 +21,6 @@ export function standing(best, par) {
   ];
   return { textContent: parts.filter(Boolean).join(" "), classes: { solved: best } };
 }
+
+/** The lesson that its author is trying in this tab. Her link must stay out of the player's. */
+export const tried = remembered("tried", { playId: "", url: "", label: "" }, { perTab: true });

@@ -1,7 +1,7 @@
 /** A puzzle and a step that is being written are on a scratch board, which goes with its socket. */
 /** @import {Session} from "../../net/session.js" */
 
-import { Latest } from "../../core/value.js";
+import { derived, Latest, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 
 const ONLY_RUNS = ["play", "pause", "step", "goto", "speed"];
@@ -16,28 +16,45 @@ export async function textOf(session) {
   return (await session.api.job(t("Reading…"), "pattern.rle")).text();
 }
 
+/** @param {Session} session */
+export function isAtStart({ frame, status }) {
+  const generation = frame.get()?.generation;
+  return generation === undefined || `${generation}` === status.get().start;
+}
+
 /**
  * Lays a pattern out, hears of each drawing, and lays the last of those out again on a new socket.
- * @type {(session: Session, pattern: string | null, onDraw: (pattern: string) => unknown) => void}
+ * Gives whether the pattern has arrived.
+ * @param {Session} session
+ * @param {string | null} pattern
+ * @param {(pattern: string) => unknown} onDraw
+ * @param {{onlyAtStart?: boolean}} [options] if so, a drawing on a later generation does not count
  */
-export function keepLaidOut(session, pattern, onDraw) {
-  const reading = new Latest();
-  let latest = pattern;
+export function keepLaidOut(session, pattern, onDraw, { onlyAtStart = false } = {}) {
+  const [reading, isLaidOut] = [new Latest(), new Value(false)];
+  const counts = derived(() => !onlyAtStart || isAtStart(session));
+  let [latest, isUnread] = [pattern, false];
   /** @type {object | undefined} */
   let ours;
 
-  function layOut() {
-    if (!latest || session.link.get()) return;
-    const command = { type: "load", pattern: latest };
-    ours = command;
-    session.send(command);
+  async function layOut() {
+    if (latest && !session.link.get()) {
+      const command = { type: "load", pattern: latest };
+      ours = command;
+      await session.send(command);
+    }
+    isLaidOut.set(true);
   }
 
   function read() {
+    isUnread = true;
+    if (!counts.get()) return;
     reading.run(
       () => textOf(session),
       (text) => {
-        latest = text;
+        // Play has overtaken the reading of a drawing that counts, so it is read again.
+        if (!counts.get()) return goToStart(session);
+        [latest, isUnread] = [text, false];
         onDraw(text);
       },
     );
@@ -51,4 +68,12 @@ export function keepLaidOut(session, pattern, onDraw) {
   );
   // A large file goes by HTTP, and so is no command of this socket's.
   session.on("event", ({ event }) => event === "load" && session.link.get() && read());
+  counts.onChange(() => isUnread && read());
+  return isLaidOut;
+}
+
+/** @param {Session} session */
+export function goToStart(session) {
+  session.send({ type: "pause" });
+  session.send({ type: "goto", generation: session.status.get().start });
 }

@@ -1,7 +1,8 @@
 /** What the pages of a class have in common. */
 
+import { describeTime } from "../../core/numbers.js";
 import { t } from "../../core/words.js";
-import { bind, bindList, byId } from "../page/dom.js";
+import { bind, bindList, byId, saying } from "../page/dom.js";
 
 /**
  * @typedef {{type: string, [field: string]: any}} Task
@@ -43,6 +44,18 @@ export function resultOf(/** @type {Work | undefined} */ work) {
   const best = work?.score ? t("best {score}", { score: work.score }) : "";
   const tick = work?.solved && (best ? "✓" : `✓ ${work.answer ? t("Answered") : t("Solved")}`);
   return { textContent: [tick, best].filter(Boolean).join(" "), classes: { solved: work?.solved } };
+}
+
+/**
+ * Content for an element that shows a due date. Only work that is still owed can be overdue.
+ * @type {(seconds: number | null, isOwed?: boolean) => Record<string, unknown>}
+ */
+export function dueDate(seconds, isOwed = false) {
+  if (!seconds) return saying("");
+  const [when, isPast] = [describeTime(1000 * seconds), 1000 * seconds < Date.now()];
+  const past = isOwed ? t("Overdue: {when}", { when }) : t("Was due {when}", { when });
+  const words = isPast ? past : t("Due {when}", { when });
+  return { ...saying(words), classes: { overdue: isPast && isOwed } };
 }
 
 /** @type {(code: string) => string} in fours */

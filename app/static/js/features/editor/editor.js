@@ -7,11 +7,12 @@ import { sentence, t, tn } from "../../core/words.js";
 import { Refusal, request, requestJson } from "../../net/http.js";
 import { keyOf, lessons } from "../../net/keyring.js";
 import { goToNewClass } from "../board/classes.js";
+import { tried } from "../classroom/progress.js";
 import { copyText } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
 import { all, bind, bindField, bindList, byId, download, draw, saying } from "../page/dom.js";
 import { managePanels, show } from "../page/panels.js";
-import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
+import { guardPresses, onEveryPress, onPress, onSubmit } from "../page/presses.js";
 import { manageToasts, toast } from "../page/toast.js";
 import { bindStepForm, nameOfKind } from "../step/form.js";
 import { BLANK, goToNewLesson } from "../step/library.js";
@@ -83,26 +84,47 @@ async function requireSaved() {
   if (!lesson.isSaved) throw new Refusal(lesson.trouble.get());
 }
 
+/** Others could do nothing with a step that is not ready, so this goes to the first such step. */
+async function requireReady() {
+  await requireSaved();
+  const [key, problem] = [...lesson.problems.get()].find(([, problem]) => problem) ?? [];
+  if (!(key && problem)) return;
+  chosen.set(key);
+  throw new Refusal(t("Not ready yet: {problem}", { problem }));
+}
+
 function offerUses() {
+  const name = new Value("");
+  bindField("class-name", name);
   onPress("copy", () => {
     const title = t("{title} (copy)", { title: [...lesson.title.get()].slice(0, 80).join("") });
     const { steps } = JSON.parse(lesson.text.get());
     return goToNewLesson(root, "", JSON.stringify({ title, steps }));
   });
-  onPress("teach", async () => {
-    await requireSaved();
-    await goToNewClass(root, async () => ({ lesson: identifier }));
-  });
-  onPress("try", async () => {
-    await requireSaved();
-    history.replaceState(null, "", `#${place() + 1}`); // so that Back returns to this step
-    location.assign(`${root}puzzles/${lesson.links.play_id}-${place() + 1}`);
-  });
+  onPress("teach", () => requireReady().then(() => show("teaching")));
+  onSubmit("teach-form", () =>
+    goToNewClass(root, async () => ({ lesson: identifier, name: name.get() })),
+  );
+  for (const button of all("[data-tries]"))
+    onPress(button, async () => {
+      const { play_id: playId } = lesson.links;
+      await requireSaved();
+      tried.set({
+        playId,
+        url: location.pathname + location.search,
+        label: button.dataset.tries ?? "",
+      });
+      history.replaceState(null, "", `#${place() + 1}`); // so that Back returns to this step
+      location.assign(`${root}puzzles/${playId}-${place() + 1}`);
+    });
   onPress("share", () => show("sharing"));
   for (const button of all("[data-copies]"))
     onPress(button, async () => {
-      const isCopied = await copyText(lesson.links[button.dataset.copies ?? ""]);
-      toast(isCopied ? t("Link copied.") : t("The browser kept its clipboard."));
+      const { copies = "" } = button.dataset;
+      const isForPlayers = copies === "play_url";
+      if (isForPlayers) await requireReady();
+      const done = isForPlayers ? t("Link copied. Paste it into a message.") : t("Link copied.");
+      toast((await copyText(lesson.links[copies])) ? done : t("The browser kept its clipboard."));
     });
   onPress("download", async () => {
     await requireSaved();

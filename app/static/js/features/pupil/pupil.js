@@ -2,7 +2,6 @@
 /** @import {App} from "../../main.js" */
 /** @import {Brief, Work} from "../classroom/work.js" */
 
-import { describeTime } from "../../core/numbers.js";
 import { pause } from "../../core/timing.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
@@ -11,7 +10,7 @@ import { fatesOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
 import { notePupilHere, PUPILS_FATES } from "../classroom/fates.js";
-import { bindHandouts, openNumbers, resultOf, spaced } from "../classroom/work.js";
+import { bindHandouts, dueDate, openNumbers, resultOf, spaced } from "../classroom/work.js";
 import { copySecret } from "../page/clipboard.js";
 import { bind, bindList, draw, saying } from "../page/dom.js";
 import { insistOn, show } from "../page/panels.js";
@@ -52,8 +51,10 @@ export function setUp(app) {
   const typed = remembered("typedName", "", { perTab: true });
   let calledSoFar = typed.get();
   typed.set("");
+  /** Kept for the next page, to say why the pupil was moved. */
+  const withdrawn = remembered("withdrawnTitle", "", { perTab: true });
 
-  const { answer } = showCard(app, brief, {
+  const { answer, verdict } = showCard(app, brief, {
     judge: (answer) =>
       session.api
         .job(t("Checking…"), "check", { method: "POST", body: JSON.stringify({ answer }) })
@@ -75,7 +76,7 @@ export function setUp(app) {
     const before = news.get();
     news.set(latest);
     noteName(latest.name);
-    if (before) noteComments(before, latest);
+    if (before) noteChanges(before, latest);
     else arrive(latest);
     const newest = opened().at(-1) ?? 1;
     const isNew = newest > (before?.handouts.length ?? newest) || !workOn(latest, newest);
@@ -88,6 +89,9 @@ export function setUp(app) {
     viewport.keepInView(app.camera.visible());
     answer.set(workOn(first)?.answer ?? "");
     notePupilHere(session.setup.id ?? "");
+    const title = withdrawn.get();
+    if (title) session.notify(t("Your teacher has withdrawn “{title}”.", { title }));
+    withdrawn.set("");
   }
 
   /** It may not be the one that they typed, as when the teacher has changed it. */
@@ -98,7 +102,11 @@ export function setUp(app) {
   }
 
   /** @type {(before: News, latest: News) => void} */
-  function noteComments(before, latest) {
+  function noteChanges(before, latest) {
+    const [was, is] = [before, latest].map(({ handouts }) => handouts[here() - 1]);
+    if (is.withdrawn && !was.withdrawn) withdrawn.set(was.title);
+    if (workOn(before)?.solved && !workOn(latest)?.solved)
+      verdict.set({ solved: false, text: t("Your teacher has corrected this. Answer again.") });
     for (const { handout, comment } of latest.work)
       if (comment && comment !== workOn(before, handout)?.comment)
         session.notify(t("Your teacher says: {comment}", { comment }));
@@ -142,7 +150,7 @@ export function setUp(app) {
   });
   onPress("task-best", () => session.api.upload("POST", "best", ""));
   onPress("task-latest", () => turnTo(opened().at(-1) ?? 1));
-  onPress("pupil-name", () => show("return"));
+  onPress("way-back", () => show("return"));
   onPress("return-copy", () =>
     copySecret(`${location.origin}${root}back/${news.get()?.return_code}`),
   );
@@ -167,8 +175,11 @@ function drawStanding(news, isLeaving) {
   ];
   draw("task-news", saying(told.filter(Boolean).join("\n")));
   draw("task-result", resultOf(mine));
-  draw("task-due", saying(due_at ? t("Due {when}", { when: describeTime(1000 * due_at) }) : ""));
-  draw("pupil-name", { hidden: !return_code, textContent: t("{name}: my way back", { name }) });
+  const isOwed = (/** @type {number} */ number) =>
+    handouts[number - 1].task && !workOn(news, number)?.solved;
+  draw("task-due", dueDate(due_at, openNumbers(handouts).some(isOwed)));
+  draw("way-back", { hidden: !return_code });
+  draw("pupil-name", name);
   draw("return-code", spaced(return_code ?? ""));
   draw("task-best", { hidden: !mine?.score });
   draw("task-latest", {

@@ -7,7 +7,7 @@ import { sentence, t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { StoredEntries } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
-import { isAtPar, solved, standing } from "../classroom/progress.js";
+import { isAtPar, solved, standing, tried } from "../classroom/progress.js";
 import { keepLaidOut, textOf } from "../classroom/scratch.js";
 import { copyText } from "../page/clipboard.js";
 import { bind, draw, saying } from "../page/dom.js";
@@ -23,11 +23,16 @@ const drawings = new StoredEntries("drawing");
 export async function setUp(app) {
   const { session } = app;
   const { root } = session.setup;
-  const api = `${root}api/puzzles/${location.pathname.split("/").at(-1)}`;
+  const asked = location.pathname.split("/").at(-1) ?? "";
+  const api = `${root}api/puzzles/${asked}`;
+  const [{ playId, url, label }, [lesson, number]] = [tried.get(), asked.split(/-(?=\d+$)/)];
+  draw("way-back", { hidden: lesson !== playId, href: `${url}#${number}`, textContent: label });
   /** @type {Puzzle | void} */
   const puzzle = await requestJson(api).catch(({ message }) => {
     draw("task", { hidden: false });
+    draw("task-title", t("This puzzle cannot be opened"));
     draw("task-news", saying(sentence(message)));
+    draw("task-restart", { hidden: true });
   });
   if (!puzzle) return;
   const { id, par, previous, next, pattern: start } = puzzle;

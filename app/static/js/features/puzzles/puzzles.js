@@ -31,5 +31,10 @@ effect(() => {
 });
 onPress("make", () => {
   const step = { ...BLANK, task: { type: "change", cells: 2, goal: "dies", generations: 100 } };
-  return goToNewLesson(root, "", JSON.stringify({ title: t("My puzzle"), steps: [step] }));
+  return goToNewLesson(
+    root,
+    "",
+    JSON.stringify({ title: t("My puzzle"), steps: [step] }),
+    "?puzzle",
+  );
 });

@@ -8,7 +8,7 @@ import { derived, effect, Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { all, bind, bindList, byId, draw, saying } from "../page/dom.js";
-import { onEveryPress } from "../page/presses.js";
+import { onEveryPress, onPress } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 import { bindTyped, firstValue, valueAt, withArea, withValue } from "./fields.js";
 
@@ -20,6 +20,9 @@ import { bindTyped, firstValue, valueAt, withArea, withValue } from "./fields.js
  *
  * @typedef {object} Board What draft.js offers.
  * @property {(pattern: string | null, onDraw: (pattern: string) => unknown) => void} begin
+ * @property {(tell: (state: typeof LOADING) => unknown) => void} watch
+ * @property {() => unknown} goBack to the board that the step keeps
+ * @property {() => unknown} startHere makes the present generation that board
  * @property {(guide: Guide | null) => void} show
  * @property {() => number[] | null} takeSelection
  *
@@ -27,6 +30,7 @@ import { bindTyped, firstValue, valueAt, withArea, withValue } from "./fields.js
  */
 
 const REVIEW_AFTER = 300;
+const LOADING = { isReady: false, hasRun: false };
 const KINDS = all("[data-task]");
 
 const fieldsIn = (/** @type {ParentNode} */ part) =>
@@ -88,7 +92,7 @@ export function bindStepForm(root, editing) {
 function offerKinds({ step, key, update }) {
   const list = byId("step-kind", HTMLSelectElement);
   const types = ["", ...KINDS.map(({ dataset }) => dataset.task)];
-  bindList(list, () => types.map((value) => [value, { "&": { value, text: nameOfKind(value) } }]));
+  bindList(list, () => types.map((value) => [value, { "&": { text: nameOfKind(value), value } }]));
   bind(list, () => ({ value: step().task?.type ?? "" }));
   list.addEventListener("input", () => {
     const [type, kind] = [list.value, KINDS[list.selectedIndex - 1]];
@@ -105,7 +109,16 @@ function offerKinds({ step, key, update }) {
  */
 function showBoard(root, { step, key, update }, drawn, board) {
   const shown = derived(() => (key() === null ? null : `${key()} ${drawn.get()}`));
+  const state = new Value(LOADING);
   shown.onChange(() => board.set(null));
+  board.onChange((latest) => {
+    state.set(LOADING);
+    latest?.watch((now) => latest === board.peek() && state.set(now));
+  });
+  bind("step-loading", () => ({ hidden: state.get().isReady }));
+  bind("step-ahead", () => ({ hidden: !state.get().hasRun }));
+  onPress("step-back", () => board.get()?.goBack());
+  onPress("step-here", () => board.get()?.startHere());
   bind("step-side", () => ({ hidden: !shown.get() }));
   bindList("step-board", () =>
     shown.get() ? [[shown.get(), { "&": { src: `${root}lessons/board` } }]] : [],

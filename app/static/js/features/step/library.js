@@ -35,10 +35,10 @@ export function keepLesson(root, { id, title }) {
   return exchangeKeys(root);
 }
 
-/** @type {(root: string, route: string, body: string | Blob) => Promise<void>} */
-export const goToNewLesson = (root, route, body) =>
+/** @type {(root: string, route: string, body: string | Blob, query?: string) => Promise<void>} */
+export const goToNewLesson = (root, route, body, query = "") =>
   goOnce(async () => {
     const lesson = await requestJson(`${root}api/lessons${route}`, { method: "POST", body });
     await keepLesson(root, lesson);
-    return `${root}lessons/${lesson.id}`;
+    return `${root}lessons/${lesson.id}${query}`;
   });

@@ -1,13 +1,12 @@
 /** Who paces the class, when its work is due, and the slips that let pupils in from home. */
 /** @import {TaughtClass} from "./class.js" */
 
-import { describeTime } from "../../core/numbers.js";
 import { derived, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
-import { spaced } from "../classroom/work.js";
+import { dueDate, spaced } from "../classroom/work.js";
 import { confirmThen } from "../page/confirm.js";
-import { bind, bindField, bindList, bindRadios, saying } from "../page/dom.js";
+import { bind, bindField, bindList, bindRadios } from "../page/dom.js";
 import { onClose, showAsWell } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -35,10 +34,7 @@ export function managePace(taught) {
     await taught.change({ due_at: due.get() ? Date.parse(due.get()) / 1000 : null });
     toast(due.get() ? t("Later answers are taken, and marked late.") : t("There is no due date."));
   });
-  bind("due", () => {
-    const seconds = dueAt.get();
-    return saying(seconds ? t("Due {when}", { when: describeTime(1000 * seconds) }) : "");
-  });
+  bind("due", () => dueDate(dueAt.get()));
 }
 
 /**
@@ -72,6 +68,7 @@ export function manageSlips(taught) {
         small: taught.outline.get().title,
         p: t("Scan this, or go to {address} and type:", { address }),
         ".code": spaced(return_code),
+        b: dueDate(taught.outline.get().due_at),
       },
     ]),
   );
