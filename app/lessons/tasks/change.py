@@ -68,7 +68,8 @@ class ChangeTask(Kind, tag="change"):
         if self.goal == "target":
             if (age := self._age_of_target(board, clock() + seconds)) is None:
                 return False, f"It does not become the target within {time}."
-            return True, f"It becomes the target after {counted(age, 'generation')}."
+            later = f"It becomes the target after {counted(age, 'generation')}."
+            return True, later if age else "It is the target already."
         if left := advanced(board, self.generations, seconds).population:
             return self.goal == "survives", f"After {time} it has {counted(left, 'live cell')}."
         return self.goal == "dies", f"Everything dies within {time}."
