@@ -1,5 +1,7 @@
 """The algorithms behind `Universe`, a folder each, and the ways to run one."""
 
+from engine.universes.hashlife.plane import Plane
+from engine.universes.hashlife.sharing import SharedHeap
 from engine.universes.running import (
     advance,
     advance_until,
@@ -14,6 +16,8 @@ from engine.universes.running import (
 from engine.universes.universe import Universe
 
 __all__ = [
+    "Plane",
+    "SharedHeap",
     "Universe",
     "advance",
     "advance_until",

@@ -20,6 +20,16 @@ class Universe(ABC):
     @abstractmethod
     def memory(self) -> int: ...
 
+    @property
+    def cache(self) -> int:
+        """The bytes in which it remembers what it has computed."""
+        return 0
+
+    @property
+    def is_starved(self) -> bool:
+        """Whether it takes small, slow steps because others have the memory for a larger cache."""
+        return False
+
     @abstractmethod
     def restore(self, cells: View, generation: int) -> None:
         """Replace the whole board."""

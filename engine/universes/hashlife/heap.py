@@ -16,10 +16,12 @@ A = TypeVar("A", bound=Arena)
 
 # A full store grows if it lasted fewer steps than this, or if the engine was this busy filling it.
 _FEW_STEPS, _BUSY_SHARE = 20, 0.6
-_SMALL_STORE = 2**20
+_SMALL_STORE, _FEWEST_NODES = 2**20, 64
 
 
 class Heap(Generic[A]):
+    _keeps_views = False  # beside the present tree, when it is collected
+
     def __init__(self, kind: type[A]) -> None:
         self.root = 0
         self._kind, self._arena = kind, kind()
@@ -76,24 +78,36 @@ class Heap(Generic[A]):
             self._start_filling()
         return True
 
-    def collect(self, shrink: bool = False) -> None:
-        """Keep only the present tree. Views move to a store of their own."""
-        self._growth, aside, lent = None, self._kind(), dict(self._lent.items())
-        root, *roots = aside.copy(self.store, self.root, *lent)
-        for cells, moved in zip(lent.values(), roots, strict=True):
-            cells.tree = aside.store, moved
-        self._lent.clear()
-        capacities = capacities_of(self.store)
-        self._arena, self.root = aside, root  # which frees the old store for the new one
-        if not shrink:
+    def collect(self, enlarge: bool = False) -> bool:
+        """Keep only the present tree, in a store as large as before if that is allowed.
+
+        Says whether it could `enlarge` it. That takes less memory than growth, which holds both.
+        """
+        same = capacities_of(self.store)
+        choices = [_doubled(self.store), same] if enlarge else [same]
+        self._set_aside()
+        for capacities in choices:
             with suppress(LimitError), optional():
-                roomy = self._kind(capacities)
-                [self.root], self._arena = roomy.copy(aside.store, root), roomy
-        self._start_filling()
+                self._move_to(self._kind(capacities))
+                return capacities != same
+        return False
 
     def shrink(self) -> None:
         if memory_of(self.store) > _SMALL_STORE:
-            self.collect(shrink=True)
+            self._set_aside()
+
+    def _set_aside(self) -> None:
+        """Move to the smallest store that will do, which frees the old one. Views stay there."""
+        self._move_to(self._kind())
+        if not self._keeps_views:
+            self._lent.clear()
+
+    def _move_to(self, arena: A) -> None:
+        self._growth, lent = None, dict(self._lent.items())
+        self.root, *roots = arena.copy(self.store, self.root, *lent)
+        self._arena, self._lent = arena, WeakValueDictionary(zip(roots, lent.values(), strict=True))
+        self._repoint_views()
+        self._start_filling()
 
     def _start_filling(self) -> None:
         self._filling_since, self._busy, self._steps = perf_counter(), 0.0, 0
@@ -102,3 +116,12 @@ class Heap(Generic[A]):
         """Growth keeps nodes' numbers, and views must not keep the smaller store in memory."""
         for root, cells in self._lent.items():
             cells.tree = self.store, root
+
+
+def _doubled(store: Store) -> tuple[int, int]:
+    """Capacities with twice the room for what has run out, and little to spare for the rest."""
+    leaves, branches = (
+        2 * room if used == room else min(room, 1 << int(1.25 * used).bit_length())
+        for room, used in zip(capacities_of(store), store.used.tolist(), strict=True)
+    )
+    return max(leaves, _FEWEST_NODES), max(branches, _FEWEST_NODES)

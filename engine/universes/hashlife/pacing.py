@@ -13,6 +13,7 @@ from engine.cells.quadtree.nodes import StoreFullError, level_of
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
 from engine.rules import Rule
+from engine.supervisor import largest
 from engine.universes.hashlife.descent import OutOfFuelError, with_room_to_grow
 from engine.universes.hashlife.heap import A, Heap
 from engine.universes.universe import Universe
@@ -35,6 +36,14 @@ class HashLife(Universe, Generic[A]):
     def memory(self) -> int:
         return memory_of(self._heap.store)
 
+    @property
+    def cache(self) -> int:
+        return memory_of(self._heap.store)
+
+    @property
+    def is_starved(self) -> bool:
+        return self._missed_step > 0
+
     def advance_to(self, generation: int, seconds: float = math.inf) -> None:
         """It also times its work, by which it chooses steps and the size of the store."""
         now = perf_counter()
@@ -53,17 +62,22 @@ class HashLife(Universe, Generic[A]):
 
     def rest(self) -> None:
         self._heap.shrink()
+        if self.is_starved:
+            self._recover()
 
     @abstractmethod
     def _bounds_of(self, root: int) -> Rect | None: ...
 
     def _work(self, generation: int, deadline: float) -> None:
+        if self.is_starved and self.cache > self._starved_in:
+            self._recover()
         if not self._heap.keep_growing():
             self._try_step(self._next_step(generation - self.generation))
 
     def _start_afresh(self) -> None:
         self._start = self._safe_until = self.generation
         self._worked = 0.0
+        self._missed_step = self._starved_in = 0  # the largest step and cache, while it is starved
         self._largest_step, self._easy_steps, self._just_collected = _ANY_STEP, 0, False
 
     def _next_step(self, remaining: int) -> int:
@@ -83,13 +97,16 @@ class HashLife(Universe, Generic[A]):
         except OutOfFuelError:
             return
         except StoreFullError:
-            del store  # or it would be held beside the one that replaces it
+            root = None
+        del store  # which, like a traceback, would hold it beside the one that replaces it
+        if root is None:
             self._make_room(step)
-            return
-        if self._stays_on_plane(root, step):
+        elif self._stays_on_plane(root, step):
             self._heap.root = root
             self.generation += 1 << step
             self._just_collected = False
+            if step >= self._missed_step:
+                self._missed_step = self._starved_in = 0
             self._easy_steps += 1
             if self._easy_steps % _STEPS_BEFORE_TRYING_LARGER == 0:
                 self._largest_step = min(self._largest_step + 1, _ANY_STEP)
@@ -118,11 +135,19 @@ class HashLife(Universe, Generic[A]):
             return
         has_enough = self.memory >= self.enough
         is_content = has_enough and not (too_large and step <= _SHORT_STEP)
-        if not is_content and (too_large or self._heap.wants_to_grow()):
+        wants_more = not is_content and (too_large or self.is_starved or self._heap.wants_to_grow())
+        if wants_more:
             with suppress(LimitError):
                 self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP, barely=has_enough)
                 return
-        self._heap.collect()
-        self._just_collected = True
-        if too_large:
+        cache = self.cache
+        has_grown, self._just_collected = self._heap.collect(enlarge=wants_more), True
+        if too_large and not has_grown:
             self._largest_step, self._easy_steps = step - 1, 0
+            if wants_more and 2 * cache <= largest():
+                self._missed_step = max(self._missed_step, step)
+                self._starved_in = max(self._starved_in, cache)
+
+    def _recover(self) -> None:
+        """Try again the steps that were given up for want of memory."""
+        self._largest_step, self._missed_step, self._starved_in = _ANY_STEP, 0, 0

@@ -1,20 +1,25 @@
 """The infinite universe for two states."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
 
 from engine.cells.cells import NOTHING, Cells
-from engine.cells.quadtree.arena import Arena
+from engine.cells.quadtree.arena import Arena, memory_of
 from engine.cells.quadtree.edit import paint
 from engine.cells.quadtree.nodes import ROOT_LEVEL, widen
 from engine.cells.view import View
 from engine.geometry import Rect
 from engine.rules import Rule
+from engine.supervisor import supervised
 from engine.universes.hashlife.evolve import evolve, new_stepper, with_cache
 from engine.universes.hashlife.handover import Handover
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.one_tile import OneTile
 from engine.universes.hashlife.pacing import HashLife
+from engine.universes.hashlife.sharing import SharedHeap
 
 _MOST_SQUARES = 2**18
 
@@ -25,6 +30,29 @@ class Plane(HashLife[Arena]):
         self._new_plane = partial(Plane, rule, islands - 1) if islands else None
         super().__init__(rule, Heap(Arena), evolve, new_stepper(rule))
         self._cache_size = self._wanted_cache_size()
+        self._away: Cells | None = None  # the present tree, while it is left in a shared heap
+
+    @property
+    def memory(self) -> int:
+        return memory_of(self._away.tree[0]) if self._away else super().memory
+
+    @contextmanager
+    def working_in(self, shared: SharedHeap) -> Iterator[None]:
+        """Use that heap inside. Any change that is made outside goes to the plane's own again."""
+        present, own = self.view(), self._heap
+        self._away, own.root = present, 0
+        own.shrink()
+        self._heap = shared
+        try:
+            with supervised(shared.supervisor):
+                self._come_back()
+                yield
+        finally:
+            self._away, self._heap = self.view(), own
+
+    def advance_to(self, generation: int, seconds: float = math.inf) -> None:
+        self._come_back()
+        super().advance_to(generation, seconds)
 
     def restore(self, cells: View, generation: int) -> None:
         self._hold(cells.cells(), generation)
@@ -38,11 +66,12 @@ class Plane(HashLife[Arena]):
                     root = arena.run(paint, root, arena.adopt(*brush.tree), ROOT_LEVEL, state)
             return root
 
+        self._come_back()
         self._heap.edit(painted)
         self._start_afresh()
 
     def view(self) -> Cells:
-        return self._heap.view()
+        return self._heap.view() if self._away is None else self._away
 
     def rest(self) -> None:
         self._handover.drop()
@@ -76,7 +105,11 @@ class Plane(HashLife[Arena]):
             self._heap.root = root
         else:
             self._heap.edit(lambda arena: arena.copy(store, root)[0])
-        self.generation = generation
+        self.generation, self._away = generation, None
+
+    def _come_back(self) -> None:
+        if self._away is not None:
+            self._hold(self._away, self.generation)
 
     def _start_afresh(self) -> None:
         super()._start_afresh()

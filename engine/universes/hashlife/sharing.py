@@ -1,0 +1,56 @@
+"""One heap for several planes, so that what any of them has computed is known to all.
+
+Nodes never change, and a node's future depends only on the rule. So planes under one rule can take
+turns at one heap, and none can affect another's cells. Between its turns, a plane holds only a view
+of its present tree, which the heap keeps as it does any view.
+"""
+
+import weakref
+from time import monotonic, sleep
+
+from engine.cells.quadtree.arena import Arena, memory_of
+from engine.supervisor import Supervisor, supervised
+from engine.universes.hashlife.heap import Heap
+
+_FEW_STEPS, _MANY_STEPS = 20, 2000
+_LONGEST_READ, _PAUSE = 0.1, 0.001  # seconds
+
+
+class SharedHeap(Heap[Arena]):
+    """For one thread at a time, though any may read its views. `supervisor` grants its memory."""
+
+    _keeps_views = True
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self.supervisor = supervisor
+        self.is_cramped = False  # whether few steps had filled it when it was last collected
+        with supervised(supervisor):
+            super().__init__(Arena)
+
+    @property
+    def memory(self) -> int:
+        return memory_of(self.store)
+
+    @property
+    def steps(self) -> int:
+        """How many have been finished since it last grew or was collected."""
+        return self._steps
+
+    def wants_to_grow(self) -> bool:
+        """More readily than one plane's, since a collection sets them all back."""
+        return self._steps < _MANY_STEPS or super().wants_to_grow()
+
+    def collect(self, enlarge: bool = False) -> bool:
+        self.is_cramped = self._steps < _FEW_STEPS
+        return super().collect(enlarge)
+
+    def rest(self) -> None:
+        with supervised(self.supervisor):
+            self.shrink()
+
+    def _set_aside(self) -> None:
+        """Some thread is often drawing a frame from the old store, whose memory the next needs."""
+        old, deadline = weakref.ref(self.store.used), monotonic() + _LONGEST_READ
+        super()._set_aside()
+        while old() is not None and monotonic() < deadline:
+            sleep(_PAUSE)
