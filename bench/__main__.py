@@ -22,6 +22,7 @@ from bench import (
     ships,
     solve,
     strain,
+    visitors,
 )
 from bench.plot import plot
 
@@ -51,6 +52,7 @@ SUITES = {
         load.audience,
         load.capacity,
         load.fairness,
+        visitors.visitors,
         classroom.classroom,
         strain.neighbours,
         strain.exploring,

@@ -8,9 +8,11 @@ the past starts a new future. Undoing an entry therefore brings back the future 
 An entry that changes only the notes stands outside time: it is in no line, and displaces nothing.
 """
 
+import hashlib
 import secrets
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from heapq import merge
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -20,6 +22,8 @@ import msgspec
 from app.history import rulebook
 from app.history.edits import Edit, Rerule, Start, encoded
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
+from app.protocol.errors import RefusalError
+from engine.errors import LimitError
 from engine.supervisor import Lease
 
 _PAGE = 128
@@ -65,6 +69,8 @@ class Log:
         self.lineages: list[int] = []
         self.first_tick = self.tick_of_generation_0 = 0  # of the present run
         self.version = 0  # goes up whenever the run, or `noting`, may have changed
+        self._untouched = -1, False  # for a lineage
+        self._digest: tuple[int, bytes | None] = -1, None  # of an entry that starts a run
         self._fold()
 
     @property
@@ -93,6 +99,17 @@ class Log:
         if isinstance(edit, Start | Rerule):
             return msgspec.structs.replace(edit, file=rulebook.fetch(self._records, edit.file))
         return edit
+
+    def kin(self) -> bytes | None:
+        """The same for all runs that began alike. None after any edit but to switches."""
+        if self._untouched[0] != self.lineage:
+            kinds = (self.entries[index].kind for index in self.line[1:])
+            self._untouched = self.lineage, all(kind == "switch" for kind in kinds)
+        if self._untouched[1] and self._digest[0] != self.line[0]:
+            self._digest = self.line[0], None
+            with suppress(RefusalError, LimitError):  # a board plays on while its storage fails
+                self._digest = self.line[0], hashlib.sha256(encoded(self.edit(0))).digest()
+        return self._digest[1] if self._untouched[1] else None
 
     def last_rule(self, tick: int) -> int:
         """The position of the entry that gives the board its rule at a tick."""

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from time import monotonic
 from typing import TypeVar
 from weakref import WeakSet
@@ -17,9 +16,12 @@ from app.config import Settings
 from app.history.records import Records
 from app.hosting import access as ids
 from app.hosting.access import Access
-from app.hosting.cpu_queue import CpuQueue, Work
+from app.hosting.commons import Commons
+from app.hosting.cpu_queue import CpuQueue
 from app.hosting.memory import Account, Budget
+from app.hosting.rations import Rations
 from app.hosting.store import SessionStore
+from app.hosting.tenant import Tenant
 from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MEGABYTE
@@ -65,7 +67,8 @@ class Hub:
         self._opening = [threading.Lock() for _ in range(64)]
         self._writers = ThreadPoolExecutor(4, "writer")
         self._encoders = ThreadPoolExecutor(min(usable_cores(), 2), "encoder")
-        self._cpu_turn, self._ticker = partial(cpu.turn, Work.BOARD), Ticker()
+        self._cpu, self._ticker = cpu, Ticker()
+        self._rations, self._commons = Rations(budget), Commons(budget)
         self._started: WeakSet[Session] = WeakSet()  # also those that are saving for the last time
         self._closed = False
 
@@ -174,6 +177,8 @@ class Hub:
 
     def relieve_shortage(self) -> None:
         """While anyone is short of memory, boards give back all that they can do without."""
+        self._rations.tidy()
+        self._commons.tidy()
         if self._budget.is_short:
             self._release(idle_for=0)
             for session in self.sessions():
@@ -244,7 +249,8 @@ class Hub:
 
     def _start(self, records: Records, kind: type[S]) -> S:
         account, workers = Account(self._budget), (self._writers, self._encoders, self._ticker)
-        session = kind(Host(*workers, self._cpu_turn, account, account.carry), records)
+        tenant = Tenant(account, self._cpu, self._rations, self._commons)
+        session = kind(Host(*workers, tenant, account, account.carry), records)
         with self._lock:
             self._started.add(session)
         return session

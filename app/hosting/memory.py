@@ -26,6 +26,7 @@ class Budget:
         self.total, self.used = total, 0
         self._reserve = total // 8
         self._most = total - self._reserve
+        self.for_caches = self._most - self._reserve  # which leaves them room to be collected
         self.largest = min(largest, self._most)
         self._high_water, self._short_at = 0, -math.inf
         self._lock = threading.RLock()  # the garbage collector gives memory back at any moment
@@ -40,8 +41,12 @@ class Budget:
             if held > self._most:
                 raise too_large(self._most)
             spare = free - (self._reserve if held > SMALL_ACCOUNT else 0)
-            # For speed alone, nobody ends up with more than they leave for the others.
-            if optional and (self.is_short or spare < 0 or held > free):
+            # For speed alone, nobody gets more than their ration, or than they leave for others.
+            if account.allowance is None or held <= SMALL_ACCOUNT:
+                is_greedy = held > free
+            else:
+                is_greedy = size > account.allowance or spare < self._reserve // 2
+            if optional and (self.is_short or spare < 0 or is_greedy):
                 raise _full()
             if spare < 0:
                 raise self._shortage()
@@ -73,6 +78,7 @@ class Account(Supervisor):
         """A needed claim waits out a shortage for up to `patience` seconds."""
         super().__init__(budget.largest)
         self.held = 0
+        self.allowance: float | None = None  # see rations.py
         self._budget, self._patience, self._carried = budget, patience, 0
 
     def take(self, size: int, optional: bool) -> None:

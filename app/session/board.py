@@ -106,7 +106,8 @@ class OpenBoard:
             return Demand.ANSWERS
         if self.motion.next_due(self._is_watched) > monotonic():
             return Demand.ENDLESS if self._is_filling_graph else Demand.ANSWERS
-        return Demand.ENDLESS if self.motion.is_working else Demand.BEAT
+        is_endless = self.motion.is_working and not self.motion.plays_with_kin
+        return Demand.ENDLESS if is_endless else Demand.BEAT
 
     def is_light(self) -> bool:
         if self._reels.reel:
@@ -152,7 +153,7 @@ class OpenBoard:
             self._host.carry(0)
 
     def _new_player(self, answers: Answers) -> Player:
-        return Player(self._document, answers)
+        return Player(self._document, answers, self._host.tenancy)
 
     # The steps of a turn.
 
@@ -174,7 +175,9 @@ class OpenBoard:
         announcer.tell_status(descriptions.status(document, motion, not self._saver.failing))
         if self._is_watched and motion.is_at_present:
             is_moving = document.head.playing or motion.is_working
-            announcer.tell_readings(motion.meter.latest(is_moving))
+            announcer.tell_readings(
+                motion.meter.latest(is_moving, self._host.tenancy.waiting.value)
+            )
 
     def _show_frame(self) -> None:
         if self._frame_due() <= monotonic():

@@ -1,6 +1,7 @@
 """When a playing board takes its next stride, and how long a stride is."""
 
 from app.protocol.limits import MAX_RATE
+from app.session.portion import Portion
 
 FRAME_RATE = 60
 _LONGEST_STRIDE = MAX_RATE // FRAME_RATE
@@ -23,6 +24,7 @@ class Clock:
         self.rate = rate
         self.stride = 1 << (-(-(rate or 1) // FRAME_RATE) - 1).bit_length()
         self.due = 0.0
+        self.pace = Portion(1)  # of the rate that it keeps up
 
     def note_stroke(self, author: str, has_more: bool, now: float) -> None:
         """What was drawn on one picture, while cut off, has to land in one generation."""
@@ -33,6 +35,7 @@ class Clock:
 
     def finish_stride(self, started: float, now: float) -> None:
         interval = self.stride / self.rate if self.rate else 1 / FRAME_RATE
+        self.pace.add(interval)
         lateness = started - self.due
         self.due = started - (min(lateness, _CATCH_UP) if lateness < _BREAK else 0) + interval
         if self.rate is None and now - started < _QUICK:

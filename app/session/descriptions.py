@@ -91,6 +91,7 @@ def status(document: Document, motion: Motion, saving: bool) -> dict[str, object
         "start": str(timeline.generation_of(timeline.first_tick)),
         "jump": None if destination is None else str(timeline.generation_of(destination)),
         "saving": saving,
+        "busy": motion.is_held_up(),
         "problem": motion.problem and str(motion.problem),
         "source": head.source,
     }

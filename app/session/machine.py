@@ -20,7 +20,7 @@ from engine.programs import is_broken, place_of, signals_in, values_of
 
 Lamps: TypeAlias = dict[str, bool | None]
 
-_SECONDS_APART = 0.1
+_SECONDS_APART, _SECONDS_APART_IN_A_CROWD = 0.1, 0.7
 _STAGES: Final = "within", "begins", "ended", "divided_by_zero"
 
 
@@ -51,13 +51,17 @@ class Meter:
         running = self._running(console.program) if console.program else None
         return Readings(switches, lamps, settled or bool(running), log.line[wiring], running)
 
-    def latest(self, is_moving: bool) -> Readings | None:
-        """While the board moves, it is read only as often as anyone could follow."""
+    def latest(self, is_moving: bool, waiting: float) -> Readings | None:
+        """While the board moves, it is read only as often as anyone could follow.
+
+        That is costly too, so it is put off by the portion of its time that the board is `waiting`.
+        """
         now, is_due = self._timeline.now, not is_moving or monotonic() >= self._due
         if not (console := self._document.notes.console):
             self._latest, self._seen = None, NOTHING
         elif not self._latest or (self._latest[0] != now and is_due):
-            self._latest, self._due = (now, self.read()), monotonic() + _SECONDS_APART
+            apart = max(_SECONDS_APART, waiting * _SECONDS_APART_IN_A_CROWD)
+            self._latest, self._due = (now, self.read()), monotonic() + apart
             self._seen = self._timeline.universe.view().cells() if console.program else NOTHING
         return self._latest[1] if self._latest else None
 

@@ -7,6 +7,7 @@ and wherever the board then is, the session is still somewhere that someone aske
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from time import monotonic
 
 from app.history.document import Document
@@ -18,10 +19,15 @@ from app.session.machine import Meter
 from app.session.requests import Listener, Request
 from app.session.shortage import Patience
 from app.session.states import BoardState
+from app.session.tenancy import Tenancy
 from engine.errors import LimitError, ShortageError
 from engine.universes import enough_memory, require_generation
 
 SLICE = 0.005
+_FEW_GENERATIONS = 8  # which need no large cache, and so wait for none
+# A board is held up once it waits for more of its time than this, and keeps less of its pace. It is
+# then so until it passes the second pair.
+_HELD_UP, _FREED = (0.5, 0.5), (0.2, 0.7)
 _RETRY_STALLED = 2.0
 _CATCH_UP_WITHIN = 0.25  # seconds, for what usually takes a thousandth of that
 # Seconds for which a jump outlasts its viewers, who may only be reloading or reconnecting.
@@ -43,16 +49,16 @@ class Jump:
 
 
 class Motion:
-    def __init__(self, document: Document, listener: Listener) -> None:
+    def __init__(self, document: Document, listener: Listener, tenancy: Tenancy) -> None:
         self.jump: Jump | None = None
         self.problem: RefusalError | None = None  # why the board has failed to catch up
         self.patience, self.meter = Patience(), Meter(document)
         self._document, self._timeline, self._head = document, document.timeline, document.head
-        self._listener = listener
+        self._listener, self._tenancy, self._next_turn = listener, tenancy, 0.0
         self.clock = Clock(document.rate)
         self._stride: tuple[int, float] | None = None  # the tick it ends at, and when it began
         self._stalled_until: float | None = None
-        self._behind_since = monotonic()
+        self._behind_since, self._was_held_up = monotonic(), False
 
     @property
     def state(self) -> BoardState:
@@ -88,6 +94,21 @@ class Motion:
         return bool(self._stride or at_top_speed) or self.destination is not None
 
     @property
+    def plays_with_kin(self) -> bool:
+        """At a set rate, in long strides that others have mostly computed, or will be spared."""
+        is_paced = self._head.playing and self.clock.rate is not None and self.destination is None
+        return self._tenancy.is_sharing and is_paced and self.clock.stride > _FEW_GENERATIONS
+
+    def is_held_up(self) -> bool:
+        """Whether it is going far slower than it would if the server had no other boards."""
+        waiting, pace = _FREED if self._was_held_up else _HELD_UP
+        is_slow = self.destination is not None or (
+            self._head.playing and self.clock.pace.value < pace
+        )
+        self._was_held_up = self._tenancy.waiting.value > waiting and is_slow
+        return self._was_held_up
+
+    @property
     def only_steps(self) -> bool:
         """Whether the board is playing with time to spare, and its next stride replays no edit."""
         ahead = self._head.tick + self.clock.stride
@@ -108,7 +129,7 @@ class Motion:
                 return math.inf
             case BoardState.READY if not self._stride:
                 return self.clock.due
-        return self.patience.next_try
+        return max(self.patience.next_try, self._next_turn)
 
     def restart_clock(self) -> None:
         self._stride = None
@@ -163,7 +184,13 @@ class Motion:
         return RefusalError(f"{reason} at generation {generation:,}", code, generation)
 
     def advance(self, watched: bool) -> None:
-        """Do a slice of whatever is due."""
+        """Do a slice of whatever is due. Kin who are late skip frames, and keep their rate."""
+        deadline = monotonic() + SLICE
+        self._advance(watched)
+        while self.plays_with_kin and self.next_due(watched) <= monotonic() < deadline:
+            self._advance(watched)
+
+    def _advance(self, watched: bool) -> None:
         if self.next_due(watched or self._stalled_until is not None) > monotonic():
             return
         goal, self._stalled_until = self._goal(), None
@@ -223,7 +250,9 @@ class Motion:
         else:
             timeline.head_for(next_goal)
         try:
-            timeline.work(next_goal, SLICE)
+            self._work_in_turn(
+                next_goal, self.clock.stride if self._stride else goal - timeline.tick
+            )
             if stop is not None and timeline.is_at(stop):
                 self.meter.hold()
         finally:
@@ -231,6 +260,13 @@ class Motion:
                 self._move_present(timeline.tick)
         if self._document.is_caught_up and not (jump and jump.state is not BoardState.JUMPING):
             self._move_present(self._head.tick)
+
+    def _work_in_turn(self, goal: int, generations: int) -> None:
+        timeline, work = self._timeline, partial(self._timeline.work, goal, SLICE)
+        if generations <= _FEW_GENERATIONS:
+            work()
+        elif pause := self._tenancy.work(timeline.universe, timeline.log.kin, work):
+            self._next_turn = monotonic() + pause
 
     def _move_present(self, tick: int) -> None:
         self._head.tick, self.problem, self._behind_since = tick, None, math.inf

@@ -13,6 +13,7 @@ from app.protocol.limits import MAX_WAIT_SECONDS
 from app.session.motion import SLICE, Motion
 from app.session.requests import Listener, Request
 from app.session.states import BoardState, Handling, handling_of
+from app.session.tenancy import Tenancy
 from engine.errors import ShortageError
 from engine.universes import require_generation
 
@@ -21,8 +22,8 @@ _PROTECTED_FOR = 2.0
 
 
 class Player:
-    def __init__(self, document: Document, listener: Listener) -> None:
-        self.motion = Motion(document, listener)
+    def __init__(self, document: Document, listener: Listener, tenancy: Tenancy) -> None:
+        self.motion = Motion(document, listener, tenancy)
         self._document, self._timeline, self._head = document, document.timeline, document.head
         self._listener = listener
         self._waiting: deque[Request] = deque()

@@ -11,7 +11,7 @@ class _ReplayBoard(OpenBoard):
     player: ReplayPlayer
 
     def _new_player(self, answers: Answers) -> ReplayPlayer:
-        return ReplayPlayer(self._document, answers, self._announcer)
+        return ReplayPlayer(self._document, answers, self._host.tenancy, self._announcer)
 
     def _use_spare_time(self) -> None:
         """Not for a reel, since the scrubber has to be moved along with the frames."""

@@ -17,6 +17,7 @@ from app.session.clock import FRAME_RATE
 from app.session.player import Player
 from app.session.requests import Listener
 from app.session.states import BoardState
+from app.session.tenancy import Tenancy
 
 # In seconds. A stroke is traced, and then there is a rest before whatever comes next.
 _TRACING_A_CELL, _LONGEST_TRACING = 0.025, 0.7
@@ -29,8 +30,10 @@ _STOPS = 1000  # of the scrubber
 
 
 class ReplayPlayer(Player):
-    def __init__(self, document: Document, listener: Listener, announcer: Announcer) -> None:
-        super().__init__(document, listener)
+    def __init__(
+        self, document: Document, listener: Listener, tenancy: Tenancy, announcer: Announcer
+    ) -> None:
+        super().__init__(document, listener, tenancy)
         self._announcer, self._rate = announcer, document.rate or _USUAL_RATE
         self._course = Course(self._timeline.log, self._head.tick)
         self._is_playing, self._at, self._due = False, 0.0, 0.0

@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic, thread_time
 from typing import Protocol
 
+from app.session.tenancy import Tenancy
 from app.session.ticker import Ticker
 from engine.supervisor import Supervisor
 
@@ -34,8 +35,7 @@ class Host:
     writers: Executor
     encoders: Executor
     ticker: Ticker
-    # Waits for a share of the CPU, as if we had come so many seconds later than we did.
-    cpu_turn: Callable[[float], AbstractContextManager[None]]
+    tenancy: Tenancy
     supervisor: Supervisor
     # Counts so many bytes as the session's, beside those that it asks the supervisor for.
     carry: Callable[[int], None]
@@ -118,9 +118,9 @@ class Scheduler:
 
     def _share_of_cpu(self, demand: Demand) -> AbstractContextManager[None]:
         if demand is Demand.ENDLESS:  # whatever its turns cost: on a crowded core they look cheap
-            return self._host.cpu_turn(_COURTESY)
+            return self._host.tenancy.cpu_turn(_COURTESY)
         is_costly = demand is Demand.BEAT and self._turn_cost >= _SHORT_TURN
-        return self._host.cpu_turn(0) if is_costly else nullcontext()
+        return self._host.tenancy.cpu_turn(0) if is_costly else nullcontext()
 
     def _coast(self, work: Work) -> float | None:
         """A turn on the ticker's thread, while ours waits for its inbox."""

@@ -164,3 +164,22 @@ def test_a_title_entered_while_cut_off_shows_and_outlasts_the_tab(visit, server,
     person.expect_text("title", "Garden")
     reopen(person, network, url)
     person.until(lambda: server.state(session)["title"] == "Garden")
+
+
+def test_the_page_says_so_while_the_server_is_busy(visit, server):
+    def busy_while_playing(page):
+        def relay(route, message):
+            if isinstance(message, str) and '"playing":true' in message:
+                message = message.replace('"busy":false', '"busy":true')
+            route.send(message)
+
+        def connect(route):
+            route.connect_to_server().on_message(lambda message: relay(route, message))
+
+        page.route_web_socket("**/socket", connect)
+
+    person = visit(server.create(b"3o!")["url"], prepare=busy_while_playing)
+    person.press("Play")
+    person.expect_text("connection", "The server is busy")
+    person.press("Pause")
+    expect(person.page.locator("#connection")).to_be_empty()

@@ -30,6 +30,7 @@ const UNKNOWN_STATUS = {
   start: "0",
   jump: /** @type {string | null} */ (null),
   saving: true,
+  busy: false,
   problem: /** @type {string | null} */ (null),
   source: /** @type {string | null} */ (null),
 };

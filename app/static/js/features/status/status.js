@@ -64,7 +64,7 @@ function describePointer({ session, tools, camera }) {
 /** @param {App} app */
 function describeConnection({ session }) {
   const { name, reason } = session.socket.state.get();
-  const { saving, problem } = session.status.get();
+  const { saving, problem, busy } = session.status.get();
   if (name === "ended") return sentence(reason ?? "");
   if (name === "connecting") return "";
   if (session.socket.isLongCutOff.get()) {
@@ -79,7 +79,8 @@ function describeConnection({ session }) {
   if (!saving)
     return t("Changes are not being saved: the server's storage has failed. Still trying…");
   if (problem) return sentence(problem);
-  if (!session.wasShutOut) return "";
+  if (!session.wasShutOut)
+    return busy ? t("The server is busy, so this board is running slowly.") : "";
   return session.unsaved.get().length
     ? t(
         "The editing link has been replaced, so your last changes were not saved. Make a copy to keep them.",

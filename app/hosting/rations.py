@@ -1,0 +1,133 @@
+"""Divides the memory that only serves speed among the caches that are in use.
+
+HashLife is ten to a hundred times slower in a cache that one step does not fit. So each cache gets
+a fair share, and those that would starve on it take turns with plenty.
+"""
+
+import math
+import threading
+from dataclasses import dataclass
+from time import monotonic
+
+from app.hosting.memory import SMALL_ACCOUNT, Account, Budget
+from app.protocol.limits import MEGABYTE
+
+_TOLERANCE = 1.1  # of a cache's allowance, since giving any back means giving all
+# Chaos would starve on any amount, and loses little by it. No machine of ours does on more.
+_LARGEST_STARVED = 100 * MEGABYTE
+_MOST_AT_ONCE = 6  # a few with plenty get much more done than many with barely enough
+_TURN, _IN_USE_FOR, _REVIEW_EVERY = 1.5, 2.0, 0.05  # seconds
+
+
+@dataclass
+class _Claim:
+    boards: int = 1
+    cache: int = 0
+    appetite: int = 0  # the largest that it could grow to next
+    need: int = 0
+    allowance: float = 0
+    most: float = math.inf  # the largest allowance since it last gave memory back
+    is_hungry: bool = False  # if it needs more than its share
+    waits: bool = False
+    seconds: float = 0  # of its turn that have gone
+    asked_at: float = 0
+
+
+@dataclass(frozen=True)
+class Ration:
+    may_work: bool
+    must_rest: bool
+
+
+class Rations:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._line: dict[Account, _Claim] = {}
+        self._lock, self._review_due = threading.Lock(), 0.0
+
+    def ask(self, account: Account, cache: int, boards: int, seconds: float) -> Ration:
+        """Before each slice of work. So many `seconds` of any turn have gone since the last."""
+        with self._lock:
+            if is_new := account not in self._line:
+                self._line[account] = _Claim()
+            claim, now = self._line[account], monotonic()
+            claim.boards, claim.cache, claim.asked_at = boards, cache, now
+            claim.appetite = max(claim.appetite, min(2 * cache, account.largest))
+            claim.seconds += 0 if claim.waits else seconds
+            if is_new or now >= self._review_due:
+                self._review(now)
+            # Beyond the most that it was ever allowed, a cache is all pattern and cannot shrink.
+            must_rest = _TOLERANCE * claim.allowance < cache <= claim.most
+            claim.most = max(claim.most, claim.allowance)
+            return Ration(not claim.waits, must_rest)
+
+    def note_rest(self, account: Account) -> None:
+        with self._lock:
+            if claim := self._line.get(account):
+                claim.most = claim.allowance
+
+    def feed(self, account: Account, cache: int) -> None:
+        """A cache of this size is starved. It needs room for one of twice the size beside it."""
+        with self._lock:
+            claim, need = self._line.get(account), account.held + 2 * cache
+            if claim and claim.need < need and cache <= _LARGEST_STARVED:
+                if not claim.is_hungry:
+                    self._send_to_the_back(account)
+                claim.need = need
+                self._review(monotonic())
+
+    def withdraw(self, account: Account) -> None:
+        with self._lock:
+            self._forget(account)
+
+    def tidy(self) -> None:
+        with self._lock:
+            self._review(monotonic())
+
+    def _forget(self, account: Account) -> None:
+        self._line.pop(account, None)
+        account.allowance = None
+
+    def _send_to_the_back(self, account: Account) -> None:
+        self._line[account] = self._line.pop(account)
+        self._line[account].seconds = 0
+
+    def _room(self) -> float:
+        elsewhere = self._budget.used - sum(account.held for account in self._line)
+        return max(self._budget.for_caches - elsewhere, 0)
+
+    def _review(self, now: float) -> None:
+        self._review_due = now + _REVIEW_EVERY
+        for account, claim in list(self._line.items()):
+            if now > claim.asked_at + _IN_USE_FOR:
+                self._forget(account)
+            elif claim.seconds > _TURN:  # and it may have gone on to something smaller
+                claim.need = min(claim.need, 3 * claim.cache) if claim.cache > SMALL_ACCOUNT else 0
+                claim.appetite = min(claim.appetite, 2 * claim.cache)
+                self._send_to_the_back(account)
+        room = whole = self._room()
+        claims = list(self._line.values())
+        share = _fair_share(room, claims)
+        for claim in claims:
+            claim.allowance, claim.waits = share * claim.boards, False
+            claim.is_hungry = claim.need > claim.allowance
+            room -= 0 if claim.is_hungry else min(claim.allowance, claim.appetite)
+        hungry = [claim for claim in claims if claim.is_hungry]
+        helping = room // min(len(hungry) or 1, _MOST_AT_ONCE)
+        for claim in hungry:
+            room -= (allowance := min(max(claim.need, helping), whole))
+            claim.waits = room < 0 and claim is not hungry[0]
+            claim.allowance = 0 if claim.waits else allowance
+        for account, claim in self._line.items():
+            account.allowance = claim.allowance
+
+
+def _fair_share(room: float, claims: list[_Claim]) -> float:
+    """For each board. What some have no appetite for is divided among the rest."""
+    boards, share = sum(claim.boards for claim in claims), room
+    for claim in sorted(claims, key=lambda claim: claim.appetite / claim.boards):
+        share = room / boards
+        if claim.appetite >= share * claim.boards:
+            break
+        room, boards = room - claim.appetite, boards - claim.boards
+    return share

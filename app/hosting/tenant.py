@@ -1,0 +1,99 @@
+"""One board among many: which cache it works in, when it may, and how long it waits."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+from app.hosting.commons import Common, Commons
+from app.hosting.cpu_queue import CpuQueue, Work
+from app.hosting.memory import SMALL_ACCOUNT, Account
+from app.hosting.rations import Ration, Rations
+from app.session.portion import Portion
+from engine.errors import LimitError, ShortageError
+from engine.universes import Plane, Universe
+
+_WAIT_FOR_MEMORY, _WAIT_FOR_KIN = 0.1, 0.01  # seconds, before asking again
+
+
+class Tenant:
+    """The session's `Tenancy`."""
+
+    def __init__(self, account: Account, cpu: CpuQueue, rations: Rations, commons: Commons) -> None:
+        self._account, self._cpu, self._rations, self._commons = account, cpu, rations, commons
+        self._common: Common | None = None
+        self._outgrown: bytes | None = None  # the kin whose cache had no room for this board
+        self._asked_at, self._queued, self._was_refused = monotonic(), 0.0, False
+        self.waiting = Portion()
+
+    @property
+    def is_sharing(self) -> bool:
+        return self._common is not None
+
+    @contextmanager
+    def cpu_turn(self, courtesy: float) -> Iterator[None]:
+        asked_at = monotonic()
+        with self._cpu.turn(Work.BOARD, courtesy):
+            self._queued += (waited := monotonic() - asked_at)
+            self.waiting.add(waited)
+            yield
+
+    def work(
+        self, universe: Universe, kin: Callable[[], bytes | None], task: Callable[[], None]
+    ) -> float:
+        is_rationed = self._common or self._account.allowance is not None or universe.is_starved
+        if not is_rationed and universe.cache <= SMALL_ACCOUNT:
+            task()
+            return 0
+        now = monotonic()
+        seconds, self._asked_at, self._queued = now - self._asked_at - self._queued, now, 0
+        if self._was_refused:
+            self.waiting.add(min(seconds, _WAIT_FOR_MEMORY))
+        pause = self._work_anywhere(universe, kin(), task, seconds)
+        self._was_refused = pause > 0
+        return pause
+
+    def _work_anywhere(
+        self, universe: Universe, kin: bytes | None, task: Callable[[], None], seconds: float
+    ) -> float:
+        if kin and kin != self._outgrown and isinstance(universe, Plane):
+            self._common, boards = self._commons.find(kin, self)
+            if self._common:
+                self._rations.withdraw(self._account)
+                try:
+                    return self._work_in(self._common, boards, universe, task, seconds)
+                except ShortageError:
+                    raise
+                except LimitError:  # which may be due to the others, and if not will be met again
+                    self._outgrown = kin
+        self._common = None
+        ration = self._rations.ask(self._account, universe.cache, 1, seconds)
+        if not self._obey(ration, self._account, universe.rest):
+            return _WAIT_FOR_MEMORY
+        task()
+        if universe.is_starved:
+            self._rations.feed(self._account, universe.cache)
+        return 0
+
+    def _work_in(
+        self, common: Common, boards: int, plane: Plane, task: Callable[[], None], seconds: float
+    ) -> float:
+        ration = self._rations.ask(common.account, common.heap.memory, boards, seconds / boards)
+        if not self._obey(ration, common.account, common.rest):
+            return _WAIT_FOR_MEMORY
+        plane.enough *= boards
+        with common.turn(self) as is_ours:
+            if not is_ours:
+                return _WAIT_FOR_KIN
+            with plane.working_in(common.heap):
+                task()
+        if plane.is_starved:
+            self._rations.feed(common.account, common.heap.memory)
+        return 0
+
+    def _obey(self, ration: Ration, account: Account, rest: Callable[[], None]) -> bool:
+        """Give back memory if that is asked, and say whether to work."""
+        if ration.must_rest:
+            with suppress(LimitError):  # even moving out takes some
+                rest()
+                self._rations.note_rest(account)
+        return ration.may_work
