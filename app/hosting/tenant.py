@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from time import monotonic
+from time import monotonic, thread_time
 
 from app.hosting.commons import Common, Commons
 from app.hosting.cpu_queue import CpuQueue, Work
@@ -22,7 +22,7 @@ class Tenant:
         self._account, self._cpu, self._rations, self._commons = account, cpu, rations, commons
         self._common: Common | None = None
         self._outgrown: bytes | None = None  # the kin whose cache had no room for this board
-        self._asked_at, self._queued, self._was_refused = monotonic(), 0.0, False
+        self._asked_at, self._queued, self._pause = monotonic(), 0.0, 0.0
         self.waiting = Portion()
 
     @property
@@ -31,11 +31,14 @@ class Tenant:
 
     @contextmanager
     def cpu_turn(self, courtesy: float) -> Iterator[None]:
+        """Time without the CPU, in the queue or after it, uses up none of a turn at memory."""
         asked_at = monotonic()
         with self._cpu.turn(Work.BOARD, courtesy):
-            self._queued += (waited := monotonic() - asked_at)
-            self.waiting.add(waited)
+            started, spent = monotonic(), thread_time()
+            self.waiting.add(started - asked_at)
+            self._queued += started - asked_at
             yield
+            self._queued += monotonic() - started - (thread_time() - spent)
 
     def work(
         self, universe: Universe, kin: Callable[[], bytes | None], task: Callable[[], None]
@@ -46,11 +49,9 @@ class Tenant:
             return 0
         now = monotonic()
         seconds, self._asked_at, self._queued = now - self._asked_at - self._queued, now, 0
-        if self._was_refused:
-            self.waiting.add(min(seconds, _WAIT_FOR_MEMORY))
-        pause = self._work_anywhere(universe, kin(), task, seconds)
-        self._was_refused = pause > 0
-        return pause
+        self.waiting.add(self._pause)
+        self._pause = self._work_anywhere(universe, kin(), task, seconds)
+        return self._pause
 
     def _work_anywhere(
         self, universe: Universe, kin: bytes | None, task: Callable[[], None], seconds: float
