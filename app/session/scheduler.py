@@ -19,6 +19,7 @@ from typing import Protocol
 
 from app.session.tenancy import Tenancy
 from app.session.ticker import Ticker
+from engine.kernels import loading
 from engine.supervisor import Supervisor
 
 logger = logging.getLogger(__name__)
@@ -114,6 +115,8 @@ class Scheduler:
         self._turn_cost += (thread_time() - spent - self._turn_cost) / 8
 
     def _may_coast(self, work: Work) -> bool:
+        if loading.deferred:  # a turn that waited for a kernel would hold up the ticker
+            return False
         return self._turn_cost < _SHORT_TURN and work.is_light()
 
     def _share_of_cpu(self, demand: Demand) -> AbstractContextManager[None]:
