@@ -13,6 +13,7 @@ from bench import (
     engines,
     families,
     files,
+    giants,
     gliders,
     load,
     page,
@@ -31,6 +32,7 @@ SUITES = {
     for suite in (
         engines.plane,
         collection.collection,
+        giants.giants,
         families.families,
         engines.torus,
         engines.rules,

@@ -68,7 +68,7 @@ def serve(patterns: Folders, rules: Folders, **flags: str | int | None) -> None:
 )
 @click.option("--frames", type=click.IntRange(1), help="Generations in a GIF.  [default: a period]")
 @click.option("--memory", type=click.IntRange(1), default=2048, metavar="MB", show_default=True)
-@click.option("--threads", type=click.IntRange(1), help="For large grids.  [default: every core]")
+@click.option("--threads", type=click.IntRange(1), help="The most to use.  [default: every core]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @_rules_option
 def run_command(file: str, as_json: bool, rules: Folders, **options: int | str | None) -> None:

@@ -20,6 +20,7 @@ from app.web.websocket.switchboard import Switchboards
 from engine.library import Library
 from engine.rules import looking_in
 from engine.supervisor import supervised
+from engine.universes import limit_cores
 
 
 class Services:
@@ -27,6 +28,7 @@ class Services:
         self.settings = settings
         total, upload = settings.total_memory_mb * MEGABYTE, settings.upload_mb * MEGABYTE
         self.budget = Budget(total, settings.session_memory_mb * MEGABYTE)
+        limit_cores(usable_cores())
         self.jobs = Jobs(self.budget, cpu := CpuQueue(usable_cores()))
         with supervised(Account(self.budget, MAX_WAIT_SECONDS)), looking_in(settings.rules):
             self.library = Library(settings.patterns)

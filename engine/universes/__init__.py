@@ -2,6 +2,7 @@
 
 from engine.universes.hashlife.plane import Plane
 from engine.universes.hashlife.sharing import SharedHeap
+from engine.universes.hashlife.staffing import limit_cores
 from engine.universes.running import (
     advance,
     advance_until,
@@ -24,6 +25,7 @@ __all__ = [
     "advanced",
     "alone",
     "enough_memory",
+    "limit_cores",
     "open_universe",
     "populations",
     "prepare",

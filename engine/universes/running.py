@@ -25,7 +25,8 @@ MAX_READINGS = 100_000_000
 _ENOUGH_FOR_A_COMPUTER = 12 * 2**20
 
 
-def open_universe(pattern: Pattern, threads: int = 1) -> Universe:
+def open_universe(pattern: Pattern, threads: int | None = None) -> Universe:
+    """Unless told how many threads to use, the plane takes spare cores and a grid takes one."""
     universe = _empty_universe(pattern.rule, threads)
     universe.restore(pattern.cells, pattern.generation)
     universe.enough = enough_memory(pattern.annotations.console)
@@ -37,7 +38,7 @@ def enough_memory(console: Console | None) -> float:
     return _ENOUGH_FOR_A_COMPUTER if console and console.program else math.inf
 
 
-def _empty_universe(rule: Rule, threads: int) -> Universe:
+def _empty_universe(rule: Rule, threads: int | None) -> Universe:
     if rule.ranged:
         from engine.universes.ranged.board import RangedBoard
 
@@ -48,8 +49,8 @@ def _empty_universe(rule: Rule, threads: int) -> Universe:
 
         return ByteBoard(rule) if rule.grid else BytePlane(rule)
     if rule.grid:
-        return DenseBoard(rule, rule.world, rule.grid.is_plain_torus, threads)
-    return Plane(rule)
+        return DenseBoard(rule, rule.world, rule.grid.is_plain_torus, threads or 1)
+    return Plane(rule, threads)
 
 
 def needs_bytes(rule: Rule) -> bool:

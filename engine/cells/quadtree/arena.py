@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,9 @@ from engine.errors import LimitError
 from engine.supervisor import Lease, largest, optional, report, too_large, zeros
 
 T = TypeVar("T")
+Task: TypeAlias = Callable[[], None]
+# Does tasks, a few for each item taken. They may go in any order, but no two neighbours at once.
+Performer: TypeAlias = Callable[[list[Task]], Iterator[None]]
 
 _SMALLEST = 64, 512
 _QUADRUPLE_FROM = 2**22
@@ -47,6 +51,12 @@ def _leased_store(leaves: int, branches: int, leaf_words: int) -> Store:
     lease, store = Lease(size), new_store(leaves, branches, leaf_words)
     lease.tie_to(store.used)
     return store
+
+
+def in_turn(tasks: list[Task]) -> Iterator[None]:
+    for task in tasks:
+        task()
+        yield
 
 
 class Arena:
@@ -75,7 +85,9 @@ class Arena:
 
         return [self.run(copy, root) for root in roots]
 
-    def growth(self, boldly: bool = False, barely: bool = False) -> Iterator[None]:
+    def growth(
+        self, boldly: bool = False, barely: bool = False, perform: Performer = in_turn
+    ) -> Iterator[None]:
         """Enlarges a full store, a little for each item taken, or raises `LimitError` at once.
 
         Drop it unfinished if the store is added to. A small one that is likely to need much more
@@ -84,8 +96,10 @@ class Arena:
         factors = (4, 2) if memory_of(self.store) > _QUADRUPLE_FROM else (8, 2) if boldly else (2,)
         for factor in () if barely else factors:
             with suppress(LimitError), optional():
-                return self._move_into(self._larger(factor, crowded=0.25 if boldly else 0.5))
-        return self._move_into(self._larger(2, crowded=1))
+                return self._move_into(
+                    self._larger(factor, crowded=0.25 if boldly else 0.5), perform
+                )
+        return self._move_into(self._larger(2, crowded=1), perform)
 
     def _larger(self, factor: int, crowded: float) -> Store:
         sizes = zip(capacities_of(self.store), self.store.used.tolist(), strict=True)
@@ -94,23 +108,16 @@ class Arena:
         )
         return _leased_store(leaves, branches, self.leaf_words)
 
-    def _move_into(self, new: Store) -> Iterator[None]:
+    def _move_into(self, new: Store, perform: Performer) -> Iterator[None]:
         old = self.store
         leaves, branches = new.used[:] = old.used
-        for source, target in (
-            (old.leaves[:leaves], new.leaves),
-            (old.branches[:branches], new.branches),
-        ):
-            for part in _parts(source):
-                target[part] = source[part]
-                yield
-        for slots, larger in (
-            (old.leaf_slots, new.leaf_slots),
-            (old.branch_slots, new.branch_slots),
-        ):
-            for part in _parts(slots):
-                rehash(slots[part], larger)
-                yield
+        rows = (old.leaves[:leaves], new.leaves), (old.branches[:branches], new.branches)
+        slots = (old.leaf_slots, new.leaf_slots), (old.branch_slots, new.branch_slots)
+        copies = [
+            partial(np.copyto, to[part], its[part]) for its, to in rows for part in _parts(its)
+        ]
+        rehashes = [partial(rehash, its[part], to) for its, to in slots for part in _parts(its)]
+        yield from perform([*copies, *rehashes])
         self.store = new
 
 

@@ -7,6 +7,10 @@ more. A short step takes the centres of the nine as they are, and spends its tim
 One node at a time, nearly all of that is waiting for memory. So each level works on a *batch* of
 nodes, and hands down as a batch those of their parts whose futures are unknown. Nothing here
 depends on what a leaf holds: batches of the lowest level go back to the caller.
+
+Several threads may descend from one root at once, as a *team*: see seats.py. One that needs a part
+which another has claimed waits, and meanwhile takes batches of lower levels from the others. All
+that a thread has claimed is at its own level or above, so the lowest thread never waits.
 """
 
 from typing import Any, NamedTuple
@@ -35,14 +39,32 @@ from engine.cells.quadtree.nodes import (
     make_branch,
     widen,
 )
+from engine.kernels.atomics import acquire, pause, release
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load_word, prefetch
 from engine.universes.hashlife.joins import deliver, halves, new_orders, order
+from engine.universes.hashlife.seats import (
+    ALONE,
+    BATCH,
+    WAITED,
+    Seat,
+    claim,
+    end_round,
+    find_waiter,
+    is_box_open,
+    is_in_team,
+    is_round_over,
+    open_box,
+    reserve_box,
+    send_box,
+    shut_box,
+)
 
-BATCH = 64
-_LEVELS, _MARKS = ROOT_LEVEL + 2, 1024
-# A level's progress: its stage, how many nodes and parts it has, and how many were handed down.
-_STAGE, _NODES, _PARTS, _HANDED = range(4)
+_LEVELS, _MARKS = ROOT_LEVEL + 3, 1024
+_PAUSES_FOR_FUEL = 8  # about as long as a node takes
+# A level's progress: its stage, how many nodes and parts it has, how many of those were handed down
+# and how many recalled, and the level to go back to.
+_STAGE, _NODES, _PARTS, _HANDED, _RECALLED, _CALLER = range(6)
 _BEGUN, _NINE, _FOUR, _JOINED = range(4)
 
 
@@ -57,6 +79,7 @@ class Descent(NamedTuple):
     parts: NDArray[np.uint32]
     marks: NDArray[np.uint32]  # nodes that were handed down lately, so that few go twice
     orders: NDArray[np.uint64]
+    seat: Seat
 
 
 class Step(NamedTuple):
@@ -66,54 +89,78 @@ class Step(NamedTuple):
     base: int  # the level whose futures the caller works out
 
 
-def new_descent(fuel: NDArray[np.int64]) -> Descent:
+def new_descent(fuel: NDArray[np.int64], seat: Seat = ALONE) -> Descent:
     return Descent(
         fuel,
-        np.empty((_LEVELS, 4), np.int64),
+        np.empty((_LEVELS, _CALLER + 1), np.int64),
         np.empty((_LEVELS, BATCH), np.uint32),
         np.empty((_LEVELS, 9 * BATCH), np.uint32),
         np.empty(_MARKS, np.uint32),
         new_orders(9 * BATCH),
+        seat,
     )
 
 
 @inline
+def _short_step(step: Step) -> int:
+    return 2 * step.power + step.parity
+
+
+@inline
 def recall(store: Store, node: int, level: int, step: Step) -> int:
-    row = store.branches[uint64(node)]
     if step.power >= level - 2:
-        return int64(row[RESULT])
-    is_known = (row[SHORT_STEP] == 2 * step.power + step.parity) | (node == 0)
-    return int64(row[SHORT_RESULT]) if is_known else UNKNOWN
+        return int64(acquire(store.branches, 8 * node + RESULT))
+    is_known = (acquire(store.branches, 8 * node + SHORT_STEP) == _short_step(step)) | (node == 0)
+    future = int64(acquire(store.branches, 8 * node + SHORT_RESULT))
+    return future if is_known else UNKNOWN
 
 
 @inline
 def remember(store: Store, node: int, level: int, step: Step, future: int) -> None:
-    row = store.branches[uint64(node)]
     if step.power >= level - 2:
-        row[RESULT] = future
+        release(store.branches, 8 * node + RESULT, future)
     else:
-        row[SHORT_RESULT], row[SHORT_STEP] = future, 2 * step.power + step.parity
+        release(store.branches, 8 * node + SHORT_RESULT, future)
+        release(store.branches, 8 * node + SHORT_STEP, _short_step(step))
 
 
 @inline
-def _hand_down(store: Store, descent: Descent, level: int, step: Step) -> int:
+def _hand_down(store: Store, descent: Descent, level: int, step: Step, batch: Any) -> int:
     """Make a batch of the next parts whose futures are unknown, and count them."""
     progress, parts = descent.progress[uint64(level)], descent.parts[uint64(level)]
-    batch, at, end = descent.batches[uint64(level - 1)], progress[_HANDED], progress[_PARTS]
+    at, end = progress[_HANDED], progress[_PARTS]
     unknown = count = 0
     while at < end and unknown < BATCH:
         batch[uint64(unknown)] = part = parts[uint64(at)]
         unknown += recall(store, int64(part), level - 1, step) == UNKNOWN
         at += 1
     progress[_HANDED] = at
-    for index in range(unknown):
-        batch[uint64(count)] = part = batch[uint64(index)]
-        count += descent.marks[uint64(part & _MARKS - 1)] != part
-        descent.marks[uint64(part & _MARKS - 1)] = part
+    if is_in_team(descent.seat) and level - 1 > step.base:  # a tile is not worth waiting for
+        for index in range(unknown):
+            batch[uint64(count)] = part = batch[uint64(index)]
+            count += claim(store, descent.seat, int64(part), _short_step(step))
+    else:
+        for index in range(unknown):
+            batch[uint64(count)] = part = batch[uint64(index)]
+            count += descent.marks[uint64(part & _MARKS - 1)] != part
+            descent.marks[uint64(part & _MARKS - 1)] = part
     for index in range(count if level - 1 > step.base else 0):
         for quadrant in children(store, int64(batch[uint64(index)])):
             prefetch(store.branches, 8 * quadrant)
     return count
+
+
+@inline
+def _recall_parts(store: Store, descent: Descent, level: int, step: Step) -> bool:
+    """Replace a level's parts with their futures, unless another thread still has one in hand."""
+    progress, parts = descent.progress[uint64(level)], descent.parts[uint64(level)]
+    for at in range(progress[_RECALLED], progress[_PARTS]):
+        future = recall(store, int64(parts[uint64(at)]), level - 1, step)
+        if future == UNKNOWN:
+            progress[_RECALLED] = at
+            return False
+        parts[uint64(at)] = future
+    return True
 
 
 @inline
@@ -184,12 +231,10 @@ def _order_futures(orders: Any, nodes: int, parts: Any) -> int:
 
 @inline
 def _next_stage(store: Store, descent: Descent, level: int, step: Step) -> int:
-    """Replace a level's parts, whose futures are all known, with what is made from those."""
+    """Replace the futures of a level's parts with what is made from them."""
     progress, parts = descent.progress[uint64(level)], descent.parts[uint64(level)]
     stage, nodes, orders, below = progress[_STAGE], progress[_NODES], descent.orders, level - 1
     batch, to_evolve = descent.batches[uint64(level), :nodes], 0
-    for at in range(progress[_PARTS]):
-        parts[uint64(at)] = recall(store, int64(parts[uint64(at)]), below, step)
     if stage == _BEGUN and step.power >= level - 2:
         count, to_evolve = _order_nine(store, orders, batch, parts), 9 * nodes
     elif stage == _BEGUN:
@@ -199,15 +244,17 @@ def _next_stage(store: Store, descent: Descent, level: int, step: Step) -> int:
         count, to_evolve = _order_four(orders, nodes, parts), 4 * nodes
     else:
         count = _order_futures(orders, nodes, parts)
-    deliver(store, orders, count, below, parts)
-    progress[_STAGE], progress[_PARTS], progress[_HANDED] = stage + 1, to_evolve, 0
+    deliver(store, descent.seat, orders, count, below, parts)
+    progress[_STAGE], progress[_PARTS] = stage + 1, to_evolve
+    progress[_HANDED] = progress[_RECALLED] = 0
     return int64(stage + 1)
 
 
 @inline
-def _begin_batch(descent: Descent, level: int, nodes: int) -> None:
+def _begin_batch(descent: Descent, level: int, nodes: int, caller: int) -> None:
     progress = descent.progress[uint64(level)]
-    progress[_STAGE], progress[_NODES], progress[_PARTS], progress[_HANDED] = _BEGUN, nodes, 0, 0
+    progress[_STAGE], progress[_NODES], progress[_CALLER] = _BEGUN, nodes, caller
+    progress[_PARTS] = progress[_HANDED] = progress[_RECALLED] = 0
 
 
 @inline
@@ -220,11 +267,51 @@ def _end_batch(store: Store, descent: Descent, level: int, step: Step) -> None:
 
 
 @inline
+def _give_work(store: Store, descent: Descent, level: int, step: Step) -> None:
+    """To a thread that waits: the largest parts that it can take, or half of a batch just begun."""
+    seat, progress = descent.seat, descent.progress[uint64(level)]
+    waiter, highest, above = find_waiter(seat), 0, progress[_CALLER]
+    while above <= waiter:
+        row = descent.progress[uint64(above)]
+        highest, above = above if row[_HANDED] < row[_PARTS] else highest, row[_CALLER]
+    can_halve = level < waiter and progress[_STAGE] == _BEGUN and progress[_NODES] > 1
+    if not ((highest or can_halve) and reserve_box(seat, waiter)):
+        return
+    if highest:
+        batch = descent.batches[0]  # which is no level's
+        send_box(seat, highest - 1, batch[: _hand_down(store, descent, highest, step, batch)])
+    else:
+        nodes = progress[_NODES]
+        progress[_NODES] = kept = nodes - nodes // 2
+        send_box(seat, level, descent.batches[uint64(level), kept:nodes])
+
+
+@inline
+def _wait_for_work(store: Store, descent: Descent, level: int, step: Step) -> int:
+    """Wait a little for the part that holds a level up. Gives the level of any batch that comes."""
+    part = descent.parts[uint64(level), uint64(descent.progress[uint64(level), _RECALLED])]
+    open_box(descent.seat, level)
+    while descent.fuel[0] >= 0 and is_box_open(descent.seat, level):
+        if recall(store, int64(part), level - 1, step) != UNKNOWN or is_round_over(descent.seat):
+            break
+        for _ in range(_PAUSES_FOR_FUEL):
+            pause()
+        descent.fuel[0] -= 1
+        descent.seat.notes[WAITED] += 1
+    below, count = shut_box(descent.seat, level, descent.batches)
+    if not count:
+        return level
+    _begin_batch(descent, below, count, level)
+    return below
+
+
+@inline
 def begin(descent: Descent, root: int, step: Step) -> int:
-    """Gives the level to start from."""
-    descent.marks[:], descent.batches[step.top, 0] = 0, root
-    _begin_batch(descent, step.top, 1)
-    return step.top
+    """Gives the level to start from, whose one part is the root."""
+    level = step.top + 1
+    _begin_batch(descent, level, 0, level + 1)
+    descent.marks[:], descent.parts[level, 0], descent.progress[level, _PARTS] = 0, root, 1
+    return level
 
 
 @inline
@@ -233,20 +320,29 @@ def descend(store: Store, descent: Descent, level: int, step: Step) -> int:
 
     Remember the futures of its nodes, and then carry on from the level above them.
     """
-    while level <= step.top:
-        if descent.fuel[0] < 0:
-            raise OutOfFuelError
-        if descent.progress[uint64(level), _HANDED] < descent.progress[uint64(level), _PARTS]:
-            count = _hand_down(store, descent, level, step)
+    while descent.fuel[0] >= 0:
+        if is_in_team(descent.seat):
+            if is_round_over(descent.seat):
+                break
+            _give_work(store, descent, level, step)
+        progress = descent.progress[uint64(level)]
+        if progress[_HANDED] < progress[_PARTS]:
+            count = _hand_down(store, descent, level, step, descent.batches[uint64(level - 1)])
             if count and level - 1 == step.base:
                 return count
             if count:
+                _begin_batch(descent, level - 1, count, level)
                 level -= 1
-                _begin_batch(descent, level, count)
+        elif not _recall_parts(store, descent, level, step):
+            level = _wait_for_work(store, descent, level, step)
+        elif level > step.top:
+            return 0
         elif _next_stage(store, descent, level, step) == _JOINED:
             _end_batch(store, descent, level, step)
-            level += 1
-    return 0
+            level = progress[_CALLER]
+    if is_in_team(descent.seat):
+        end_round(descent.seat)
+    raise OutOfFuelError
 
 
 @inline

@@ -19,7 +19,6 @@ from engine.cells.quadtree.nodes import (
     children,
     grandchild,
     home_slot,
-    join,
     leaf_digest,
     make_leaf,
     tile_of,
@@ -30,7 +29,6 @@ from engine.kernels.simd import LANES, aligned_empty, load, prefetch, resize, sa
 from engine.rules import LIFE, Rule
 from engine.supervisor import optional
 from engine.universes.hashlife.descent import (
-    BATCH,
     Descent,
     Step,
     begin,
@@ -39,6 +37,8 @@ from engine.universes.hashlife.descent import (
     recall,
     remember,
 )
+from engine.universes.hashlife.joins import join_at
+from engine.universes.hashlife.seats import BATCH, is_in_team, make_leaf_in_team
 from engine.universes.hashlife.squares import new_squares
 from engine.universes.hashlife.tiles import Tiles, centre_of, new_tiles, step_tiles
 from engine.universes.logic import CIRCUIT
@@ -50,12 +50,11 @@ class Stepper(NamedTuple):
     descent: Descent
     tiles: Tiles
     centres: NDArray[np.uint32]  # the rows of the future of each tile of a batch
-    leaves: NDArray[np.int64]  # of the future of one node
 
 
 def new_stepper(rule: Rule) -> Stepper:
     descent, centres = new_descent(np.zeros(1, np.int64)), aligned_empty((4 * BATCH, 32), np.uint32)
-    return Stepper(descent, new_tiles(rule), centres, np.empty(4, np.int64))
+    return Stepper(descent, new_tiles(rule), centres)
 
 
 def with_cache(stepper: Stepper, rule: Rule, size: int) -> Stepper:
@@ -108,15 +107,22 @@ def _set_aside(store: Store, rows: Any, centres: Any, first: int, count: int) ->
 
 
 @inline
-def _remember_all(store: Store, nodes: Any, step: Step, centres: Any, leaves: Any) -> None:
+def _remember_all(store: Store, descent: Descent, nodes: Any, step: Step, centres: Any) -> None:
+    seat, leaves = descent.seat, descent.parts[uint64(step.base)]  # of the future of one node
     is_brief = step.base > TILE_LEVEL
     each = 4 if is_brief else 1
     for index in range(len(nodes)):
         for tile in range(each):
-            leaves[uint64(tile)] = make_leaf(store, load(centres, 32 * (each * index + tile), 32))
-        future = leaves[0]
+            rows = load(centres, 32 * (each * index + tile), 32)
+            if is_in_team(seat):
+                leaves[uint64(tile)] = make_leaf_in_team(store, seat, rows)
+            else:
+                leaves[uint64(tile)] = make_leaf(store, rows)
+        future = int64(leaves[0])
         if is_brief:
-            future = join(store, int64(TILE_LEVEL), leaves[NW], leaves[NE], leaves[SW], leaves[SE])
+            nw, ne = int64(leaves[NW]), int64(leaves[NE])
+            sw, se = int64(leaves[SW]), int64(leaves[SE])
+            future = join_at(store, seat, int64(TILE_LEVEL), nw, ne, sw, se)
         remember(store, int64(nodes[uint64(index)]), step.base, step, future)
 
 
@@ -137,6 +143,6 @@ def evolve(store: Store, stepper: Stepper, root: int, top: int, power: int, pari
             _lay_tiles(store, nodes, first, count, is_brief, tiles.rows)
             step_tiles(tiles, count, parity, generations)
             _set_aside(store, tiles.rows, stepper.centres, first, count)
-        _remember_all(store, nodes, step, stepper.centres, stepper.leaves)
+        _remember_all(store, stepper.descent, nodes, step, stepper.centres)
         stepper.descent.fuel[0] -= total * _FUEL_FOR_A_TILE[tiles.logic.kind]
         level = step.base + 1

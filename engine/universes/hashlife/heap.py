@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from engine.cells.cells import Cells
-from engine.cells.quadtree.arena import Arena, capacities_of, memory_of
+from engine.cells.quadtree.arena import Arena, Performer, capacities_of, in_turn, memory_of
 from engine.cells.quadtree.nodes import Store
 from engine.errors import LimitError
 from engine.supervisor import optional
@@ -63,10 +63,12 @@ class Heap(Generic[A]):
         busy = self._busy > _BUSY_SHARE * (perf_counter() - self._filling_since)
         return busy or self._steps < _FEW_STEPS
 
-    def begin_growth(self, needed: bool, boldly: bool = False, barely: bool = False) -> None:
+    def begin_growth(
+        self, needed: bool, boldly: bool = False, barely: bool = False, perform: Performer = in_turn
+    ) -> None:
         """It is then done in parts, by `keep_growing`. Raises `LimitError` if it is not allowed."""
         with nullcontext() if needed else optional():
-            self._growth = self._arena.growth(boldly, barely)
+            self._growth = self._arena.growth(boldly, barely, perform)
 
     def keep_growing(self) -> bool:
         """Does a little of any growth under way, and says whether there was any."""

@@ -10,8 +10,10 @@ from numba import int64, uint32, uint64
 from numpy.typing import NDArray
 
 from engine.cells.quadtree.nodes import LEVEL, NW, SW, Store, branch_digest, home_slot, join
+from engine.kernels.atomics import acquire
 from engine.kernels.compiler import inline
 from engine.kernels.simd import equal, load, load_word, lowest_one, prefetch, top_bits
+from engine.universes.hashlife.seats import Seat, is_in_team, join_in_team
 
 # An order's columns. The digest gives way to a guess at the node.
 _NORTH, _SOUTH, _PLACE, _DIGEST = range(4)
@@ -47,12 +49,20 @@ def _guess(slots: Any, digest: Any) -> Any:
     """A node with this digest in the cache line of its home slot, or 0."""
     line = int64(home_slot(slots, digest)) & -_SLOTS_A_LINE
     matches = top_bits(equal(load(slots, line, _SLOTS_A_LINE) >> 32, digest >> 32))
-    entry = slots[uint64(line + lowest_one(matches) % _SLOTS_A_LINE)]
+    entry = acquire(slots, line + lowest_one(matches) % _SLOTS_A_LINE)
     return entry & uint64(-int64(matches)) >> 32  # its low half if any matched, with no branch
 
 
 @inline
-def deliver(store: Store, orders: Any, count: int, level: int, nodes: Any) -> None:
+def join_at(store: Store, seat: Seat, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """`join`, for a thread that may be one of a team."""
+    if is_in_team(seat) and nw | ne | sw | se:
+        return join_in_team(store, seat, level, nw, ne, sw, se)
+    return join(store, level, nw, ne, sw, se)
+
+
+@inline
+def deliver(store: Store, seat: Seat, orders: Any, count: int, level: int, nodes: Any) -> None:
     """Put each ordered branch in its place among the nodes."""
     slots, missed = store.branch_slots, 0
     for index in range(count):
@@ -73,4 +83,4 @@ def deliver(store: Store, orders: Any, count: int, level: int, nodes: Any) -> No
     for index in range(missed):
         row = orders[orders[uint64(index), _GUESS]]
         (nw, ne), (sw, se) = _unpair(row[_NORTH]), _unpair(row[_SOUTH])
-        nodes[row[_PLACE]] = join(store, level, nw, ne, sw, se)
+        nodes[row[_PLACE]] = join_at(store, seat, level, nw, ne, sw, se)

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, Generic
 
 from engine.cells.cells import require_on_plane
-from engine.cells.quadtree.arena import memory_of
+from engine.cells.quadtree.arena import Performer, in_turn, memory_of
 from engine.cells.quadtree.nodes import StoreFullError, level_of
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
@@ -29,6 +29,7 @@ class HashLife(Universe, Generic[A]):
         """`evolve` is the kernel for the heap's kind of leaf, and takes `stepper`."""
         super().__init__(rule)
         self._heap, self._evolve, self._stepper = heap, evolve, stepper
+        self._perform: Performer = in_turn  # the tasks of growth
         self._alternates = rule.strobes  # then only a single generation may start when odd
         self._start_afresh()
 
@@ -138,7 +139,12 @@ class HashLife(Universe, Generic[A]):
         wants_more = not is_content and (too_large or self.is_starved or self._heap.wants_to_grow())
         if wants_more:
             with suppress(LimitError):
-                self._heap.begin_growth(needed=False, boldly=step >= _FIRST_STEP, barely=has_enough)
+                self._heap.begin_growth(
+                    needed=False,
+                    boldly=step >= _FIRST_STEP,
+                    barely=has_enough,
+                    perform=self._perform,
+                )
                 return
         cache = self.cache
         has_grown, self._just_collected = self._heap.collect(enlarge=wants_more), True

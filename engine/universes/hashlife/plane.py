@@ -14,21 +14,24 @@ from engine.cells.view import View
 from engine.geometry import Rect
 from engine.rules import Rule
 from engine.supervisor import supervised
-from engine.universes.hashlife.evolve import evolve, new_stepper, with_cache
+from engine.universes.hashlife.evolve import new_stepper, with_cache
 from engine.universes.hashlife.handover import Handover
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.one_tile import OneTile
 from engine.universes.hashlife.pacing import HashLife
 from engine.universes.hashlife.sharing import SharedHeap
+from engine.universes.hashlife.team import Team
 
 _MOST_SQUARES = 2**18
 
 
 class Plane(HashLife[Arena]):
-    def __init__(self, rule: Rule, islands: int = 3) -> None:
+    def __init__(self, rule: Rule, threads: int | None = None, islands: int = 3) -> None:
         """`islands` is how many regions of chaos may be split off from the rest."""
-        self._new_plane = partial(Plane, rule, islands - 1) if islands else None
-        super().__init__(rule, Heap(Arena), evolve, new_stepper(rule))
+        self._new_plane = partial(Plane, rule, threads, islands - 1) if islands else None
+        self._team = Team(rule, threads)
+        super().__init__(rule, Heap(Arena), self._team.evolve, new_stepper(rule))
+        self._perform = self._team.perform
         self._cache_size = self._wanted_cache_size()
         self._away: Cells | None = None  # the present tree, while it is left in a shared heap
 
@@ -75,6 +78,7 @@ class Plane(HashLife[Arena]):
 
     def rest(self) -> None:
         self._handover.drop()
+        self._team.disband()
         super().rest()
         self._fit_cache()
 
@@ -86,6 +90,7 @@ class Plane(HashLife[Arena]):
             self._hold(*self._one_tile.work(generation))
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
+            self._team.deadline = deadline
             super()._work(generation, deadline)
         elif finished := self._handover.work(generation, deadline - perf_counter()):
             self._hold(*finished)
@@ -93,6 +98,7 @@ class Plane(HashLife[Arena]):
     def _fit_cache(self) -> None:
         if (size := self._wanted_cache_size()) != self._cache_size:
             self._cache_size = size
+            self._team.disband()
             self._stepper = with_cache(self._stepper, self.rule, size)
 
     def _wanted_cache_size(self) -> int:

@@ -17,7 +17,7 @@ from app.session.viewer import Viewer as Watcher
 from engine.circuits.machines import MACHINES
 from engine.supervisor import supervised
 from engine.universes import Plane, open_universe
-from engine.universes.hashlife import heap, pacing, plane
+from engine.universes.hashlife import heap, pacing, staffing, team
 from tests.support.patterns import cells_of, points_of, soup
 from tests.support.server import eventually
 
@@ -45,7 +45,7 @@ class Machine:
     """A server with one core, on which only HashLife's work and idling take any time."""
 
     def __init__(self, monkeypatch):
-        self.now, self.work, evolve = 1.0, 0.0, plane.evolve
+        self.now, self.work, evolve = 1.0, 0.0, team.evolve
 
         def counted(store, stepper, *arguments):
             fuel = int(stepper.descent.fuel[0])
@@ -55,7 +55,8 @@ class Machine:
                 seconds = (fuel - int(stepper.descent.fuel[0])) / FUEL_A_SECOND
                 self.now, self.work = self.now + seconds, self.work + seconds
 
-        monkeypatch.setattr(plane, "evolve", counted)
+        monkeypatch.setattr(team, "evolve", counted)
+        monkeypatch.setattr(staffing, "_cores", 1)
         for module in (heap, pacing):
             monkeypatch.setattr(module, "perf_counter", lambda: self.now)
         for module in (commons, portion, rations, tenant):
