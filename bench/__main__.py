@@ -23,6 +23,7 @@ from bench import (
     ships,
     solve,
     strain,
+    streams,
     visitors,
 )
 from bench.plot import plot
@@ -33,6 +34,7 @@ SUITES = {
         engines.plane,
         collection.collection,
         giants.giants,
+        streams.streams,
         families.families,
         engines.torus,
         engines.rules,

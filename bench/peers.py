@@ -15,7 +15,7 @@ GOLLY5 = os.environ.get("BGOLLY5")
 NO_GOLLY5 = "Not measured: BGOLLY5 does not name Golly 5's bgolly"
 _LIFELIB = """
 import sys, time, lifelib
-tree = lifelib.load_rules("b3s23").lifetree(memory=4000, n_layers=1)
+tree = lifelib.load_rules("b3s23").lifetree(memory=4000, n_layers=int(sys.argv[3]))
 pattern = tree.load(sys.argv[1])
 started = time.perf_counter()
 result = pattern[int(sys.argv[2])]
@@ -57,13 +57,16 @@ def bgolly_cpu(program: str, path: Path, algorithm: str, generation: int, timeou
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def lifelib(path: Path, generations: int) -> tuple[float, int]:
+def lifelib(
+    path: Path, generations: int, streams: bool = False, timeout: float | None = None
+) -> tuple[float, int]:
     """The best time of up to three runs, and the population. The first use compiles it with g++."""
     runs: list[tuple[float, int]] = []
+    layers = "-1" if streams else "1"  # which is how it is asked for StreamLife
     while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 1:
-        command = [sys.executable, "-c", _LIFELIB, str(path), str(generations)]
+        command = [sys.executable, "-c", _LIFELIB, str(path), str(generations), layers]
         seconds, population = subprocess.check_output(
-            command, text=True, stderr=subprocess.DEVNULL
+            command, text=True, stderr=subprocess.DEVNULL, timeout=timeout
         ).split()[-2:]
         runs.append((float(seconds), int(population)))
     return min(runs)

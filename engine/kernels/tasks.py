@@ -32,6 +32,7 @@ TASKS: list[Task] = [
     ("engine.universes.foresight",),
     ("engine.universes.states",),
     ("engine.universes.ranged",),
+    ("engine.universes.hashlife.streams",),
     ("engine.search",),
     ("engine",),
 ]

@@ -60,8 +60,8 @@ PROPAGATOR = Wonder(
     "HashLife/linear-propagator-p237228340.mc.gz",
     "Builds a copy of itself, under Conway's own rule. By Dave Greene, 2013.",
     {
-        "Dave Greene's pattern builds a copy of itself. That takes 237 million generations: a "
-        "minute or two, or far longer on a busy server. This end does the building.": Rect(
+        "Dave Greene's pattern builds a copy of itself. That takes 237 million generations: "
+        "under a minute, or far longer on a busy server. This end does the building.": Rect(
             -400, -350, 700, 700
         ),
         "Its plan is a stream of gliders, nearly 15 million cells long. They are read once to "

@@ -20,6 +20,7 @@ from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.one_tile import OneTile
 from engine.universes.hashlife.pacing import HashLife
 from engine.universes.hashlife.sharing import SharedHeap
+from engine.universes.hashlife.streams.choice import Streams
 from engine.universes.hashlife.team import Team
 
 _MOST_SQUARES = 2**18
@@ -30,7 +31,8 @@ class Plane(HashLife[Arena]):
         """`islands` is how many regions of chaos may be split off from the rest."""
         self._new_plane = partial(Plane, rule, threads, islands - 1) if islands else None
         self._team = Team(rule, threads)
-        super().__init__(rule, Heap(Arena), self._team.evolve, new_stepper(rule))
+        self._streams = Streams(rule, self._team.evolve)
+        super().__init__(rule, Heap(Arena), self._streams.evolve, new_stepper(rule))
         self._perform = self._team.perform
         self._cache_size = self._wanted_cache_size()
         self._away: Cells | None = None  # the present tree, while it is left in a shared heap
@@ -91,7 +93,7 @@ class Plane(HashLife[Arena]):
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
             self._team.deadline = deadline
-            super()._work(generation, deadline)
+            super()._work(self._streams.goal(self.view, self.generation, generation), deadline)
         elif finished := self._handover.work(generation, deadline - perf_counter()):
             self._hold(*finished)
 
@@ -119,5 +121,6 @@ class Plane(HashLife[Arena]):
 
     def _start_afresh(self) -> None:
         super()._start_afresh()
+        self._streams.start_afresh()
         self._handover = Handover(self.rule, self._new_plane)
         self._one_tile = OneTile(self._stepper.tiles.logic)

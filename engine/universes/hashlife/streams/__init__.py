@@ -1,0 +1,1 @@
+"""StreamLife, for glider streams that pass without touching. Begin with layers.py."""
