@@ -42,7 +42,8 @@ class Counting(Supervisor):
 
 
 def test_ctrl_c_ends_the_process_and_gives_its_memory_back(processes):
-    counting = Counting(lambda: signal.raise_signal(signal.SIGINT))
+    # Python's own handler is called, since a shell has background jobs ignore the signal.
+    counting = Counting(lambda: signal.default_int_handler(signal.SIGINT, None))
     with pytest.raises(KeyboardInterrupt), supervised(counting):
         find_parent(soup(30, 30), 4)
     assert [process.returncode for process in processes] == [-signal.SIGKILL]
