@@ -153,7 +153,8 @@ class Lease:
         self.release()
 
     def __del__(self) -> None:
-        self.release()
+        if self._size:
+            self._supervisor.give_back(self._size)  # at exit, this module's names may be gone
 
 
 def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
