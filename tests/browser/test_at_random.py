@@ -100,7 +100,7 @@ def check_at_rest(person, friend, server, session):
         assert one.page.inner_text("#connection") == ""
 
 
-@pytest.mark.parametrize("seed", thinned(range(12), 6))
+@pytest.mark.parametrize("seed", thinned(range(12), 12))
 def test_the_promises_hold_whatever_is_pressed(visit, server, network, seed):
     session = server.create(b"x = 3, y = 3, rule = Life:T25,25\nb2o$2o$bo!")
     clipboard = {"permissions": ["clipboard-read", "clipboard-write"]}

@@ -181,7 +181,7 @@ def test_those_who_join_or_reload_get_the_presenters_view_and_can_return_to_it(v
     assert pupil.app(is_there)
 
 
-@pytest.mark.parametrize("options", [{}, PHONE])
+@pytest.mark.parametrize("options", [{}, pytest.param(PHONE, marks=pytest.mark.long)])
 def test_while_presenting_the_code_covers_no_cell_and_the_editing_link_is_nowhere(
     visit, server, options
 ):

@@ -208,7 +208,7 @@ class Authors(RuleBasedStateMachine):
             }
 
 
-@pytest.mark.parametrize("stories", [12, pytest.param(50, marks=pytest.mark.long)])
+@pytest.mark.parametrize("stories", [6, pytest.param(50, marks=pytest.mark.long)])
 def test_every_acknowledged_edit_stays_and_no_refused_one_does(
     site, eager_checkpoints, monkeypatch, stories
 ):

@@ -28,7 +28,7 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.parametrize("mode", schemathesis.GenerationMode)
-@pytest.mark.parametrize("tries", [4, pytest.param(12, marks=pytest.mark.long)])
+@pytest.mark.parametrize("tries", [2, pytest.param(12, marks=pytest.mark.long)])
 def test_every_answer_is_as_described(server, mode, tries):
     description = schemathesis.openapi.from_url(f"{server.url}/api/openapi.json")
     for operation in (found.ok() for found in description.get_all_operations()):

@@ -40,7 +40,7 @@ def lamps_of(pattern):
     return {lamp.name: int(is_lit(lamp, pattern.cells, pattern.generation)) for lamp in lamps}
 
 
-@pytest.mark.parametrize("seed", thinned(range(8), 2))
+@pytest.mark.parametrize("seed", thinned(range(8), 4))
 def test_a_random_formula_gives_its_truth_table(seed):
     chance = random.Random(seed)
     first, second = made_up(chance, "abc", seed + 1), made_up(chance, "abcp", seed // 2)

@@ -35,7 +35,12 @@ def test_von_neumanns_wires_carry_a_pulse_any_way_round(turns, flip):
 
 @pytest.mark.parametrize(
     ("name", "symmetries"),
-    [("HPP", 8), ("Turmite_181181121010", 4), ("Langtons-Loops", 4), ("Sand-Margolus-emulated", 1)],
+    [
+        pytest.param("HPP", 8, marks=pytest.mark.long),
+        ("Turmite_181181121010", 4),
+        ("Langtons-Loops", 4),
+        ("Sand-Margolus-emulated", 1),
+    ],
 )
 def test_a_files_symmetries_are_found_without_its_help(name, symmetries):
     program("bgolly")
