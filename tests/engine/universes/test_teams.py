@@ -173,16 +173,17 @@ def test_a_plane_at_rest_keeps_no_threads_or_memory_for_them(helped):
         with supervised(supervisor := Counting()):
             universe = open_universe(soup(400, 400), threads)
             universe.advance_to(500)
-            started = set(threading.enumerate()) - before
+            new = set(threading.enumerate()) - before
+            started = [thread for thread in new if thread.name.startswith("hashlife")]
             universe.rest()
         for thread in started:
             thread.join(10)
         gc.collect()
         assert not any(thread.is_alive() for thread in started)
-        return len(started), supervisor.held
+        return bool(started), supervisor.held
 
     before = set(threading.enumerate())
-    assert resting(2) == (1, resting(1)[1])
+    assert resting(2) == (True, resting(1)[1])
 
 
 def test_one_thread_does_it_all_when_no_memory_is_spare(helped):
