@@ -11,7 +11,7 @@ run: .venv/run
 test: .venv/dev
 	-@command -v npm >/dev/null && $(MAKE) --no-print-directory node_modules
 	@$(BIN)/python -m tests.support.prepare
-	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev node_modules
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import PHONE
@@ -69,6 +70,7 @@ def test_a_machine_is_still_explained_after_a_lost_connection(visit, server):
     expect(person.page.locator("#machine-next")).to_have_text("Explain")
 
 
+@pytest.mark.long
 def test_a_downloaded_machine_opens_clear_of_its_card_and_answers_soon(visit, server, tmp_path):
     maker = visit(f"{server.url}/?pattern=adder")
     expect(maker.page.locator("#sum")).to_have_text("8")
@@ -134,6 +136,7 @@ def test_a_press_on_a_page_whose_frames_are_late_undoes_no_other_press(visit, se
     assert server.request(readings)[1]["switches"]["in1"]
 
 
+@pytest.mark.long
 def test_the_memory_holds_through_hasty_presses(visit, server):
     person = visit(f"{server.url}/?pattern=memory")
     lamps = person.page.locator("#console .lamp")
@@ -158,6 +161,7 @@ def test_presses_that_wait_their_turn_each_get_a_tick(visit, server):
     expect(person.page.locator("#console .lamp")).to_have_text(["1", "0", "0", "0"])
 
 
+@pytest.mark.long
 def test_select_all_holds_a_machine_in_every_phase(visit, server):
     person = visit(server.create()["url"])
     person.choose("adder")

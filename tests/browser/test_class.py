@@ -53,6 +53,7 @@ def draw(pupil, cells):
     pupil.settle()
 
 
+@pytest.mark.long
 def test_a_whole_lesson(visit, join, tmp_path):
     with Server(tmp_path) as server:
         teacher = visit(server.create(b"3o!")["url"])

@@ -195,6 +195,7 @@ def test_a_page_that_drops_offline_mid_stroke_catches_up(visit, server):
     expect(person.page.locator("#connection")).to_be_empty()
 
 
+@pytest.mark.long
 def test_drawing_carries_on_across_a_server_restart(visit, tmp_path):
     with Server(tmp_path) as server:
         session = server.create()

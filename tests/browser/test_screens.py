@@ -100,6 +100,7 @@ def test_what_panels_lead_to(visit, server, look):
     check_at("#projector", "Close", "Share", "Present to a room")
 
 
+@pytest.mark.long
 def test_the_other_ways_to_see_a_board(visit, server, network, look):
     board, computer = server.create(GLIDER), server.create()
     server.command(computer, "load", program="a = 1\nprint(a)")

@@ -23,10 +23,10 @@ def free_port():
 
 
 def eventually(check, seconds=20):
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, "timed out waiting"
-        time.sleep(0.02)
+        assert (waited := time.monotonic() - started) < seconds, "timed out waiting"
+        time.sleep(min(0.02 + waited / 20, 0.1))  # asking takes CPU from what is waited for
     return result
 
 

@@ -102,6 +102,7 @@ def test_a_search_that_is_refused_saves_nothing(tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"old": before}
 
 
+@pytest.mark.long
 def test_every_soup_is_counted_once_when_a_dask_worker_is_killed():
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:

@@ -65,6 +65,7 @@ def test_the_owner_can_go_and_return_under_edits(cluster, ending):
     eventually(lambda: len(cluster.running()) == 1)
 
 
+@pytest.mark.long
 def test_a_frozen_owner_is_replaced_and_spoils_nothing_when_it_wakes(cluster):
     session = cluster.site.create()
     with Scribe(cluster.site, session) as scribe:

@@ -212,6 +212,7 @@ def test_a_refused_switch_leaves_a_clocked_machine_where_it_was(site):
     assert site.state(session)["generation"] == 1
 
 
+@pytest.mark.long
 def test_between_ticks_the_turing_machine_is_read_as_at_the_last(start):
     def heads():
         return [

@@ -4,6 +4,8 @@ import random
 import signal
 import time
 
+import pytest
+
 from tests.support.reference import GLIDER, run
 from tests.support.scribe import Scribe
 from tests.support.server import Server, eventually
@@ -26,6 +28,7 @@ def test_every_acknowledged_edit_survives_being_killed_at_random_moments(tmp_pat
         assert server.cells(stepped) == run(GLIDER, 12)
 
 
+@pytest.mark.long
 def test_a_running_session_comes_back_at_most_five_seconds_behind(tmp_path):
     with Server(tmp_path) as server:
         session = server.create(b"bo$2bo$3o!")

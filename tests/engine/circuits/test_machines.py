@@ -61,6 +61,7 @@ def test_the_memory_holds_what_was_written():
         pattern = lifecast.advance(thrown, 2 * console.period)
 
 
+@pytest.mark.long
 def test_the_clock_counts_to_59_and_starts_again():
     pattern, console = machine("digital-clock")
     universe = open_universe(pattern)

@@ -175,6 +175,7 @@ def test_a_pattern_that_does_not_last_is_made_for_a_moment():
     check(find_synthesis(target := pattern_of(R_PENTOMINO), 3), target, 3)
 
 
+@pytest.mark.long
 def test_objects_that_stand_apart_are_made_in_turn():
     target = named("snake") | named("blinker").moved(25, 3) | named("boat").moved(9, 30)
     check(find_synthesis(target, 8), target, 8)
