@@ -25,7 +25,8 @@ def free_port():
 def eventually(check, seconds=20):
     started = time.monotonic()
     while not (result := check()):
-        assert (waited := time.monotonic() - started) < seconds, "timed out waiting"
+        waited = time.monotonic() - started
+        assert waited < seconds, "timed out waiting"
         time.sleep(min(0.02 + waited / 20, 0.1))  # asking takes CPU from what is waited for
     return result
 
