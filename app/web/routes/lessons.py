@@ -10,6 +10,7 @@ from werkzeug.utils import secure_filename
 from app.lessons.documents import Lesson, file_of, given_of, lesson_from, read_file
 from app.lessons.shelf import Draft, Found, looked_over
 from app.lessons.steps import Step, lack_of, made_ready, words_of
+from app.lessons.tasks import TYPES
 from app.lessons.tasks.fate import from_the_start
 from app.lessons.tasks.kind import Guide
 from app.protocol import limits
@@ -27,7 +28,8 @@ routes = Blueprint("lessons", __name__, url_prefix="/api/lessons")
 _ANY_VERSION = -1
 _KILOBYTES = MAX_LESSON_BYTES // 1024
 _FIELDS = json_body(dict, _KILOBYTES)
-routes.record_once(lambda state: state.app.jinja_env.globals.update(limits=limits))  # for forms
+_FOR_FORMS = {"limits": limits, "task_types": TYPES}
+routes.record_once(lambda state: state.app.jinja_env.globals.update(_FOR_FORMS))
 
 Identifier = Annotated[str, segment("identifier")]
 # Decoded in two stages, so that an error can name its step.
