@@ -15,7 +15,9 @@ from app.web.routes.typed import typed
 from app.web.services import services
 from app.web.work import as_job
 from engine.geometry import Rect
+from engine.pattern import Pattern
 from engine.solve import Answer, Result, find_completion, find_parent, find_ship, find_synthesis
+from engine.supervisor import stage
 
 routes = Blueprint("solve", __name__, url_prefix="/api/solve")
 
@@ -80,7 +82,7 @@ def parent(asked: AsksParent, _job: Job) -> Solution:
     """A pattern that becomes exactly this one, so many `generations` later."""
     return _solved(
         lambda: find_parent(
-            pasted(asked.pattern), asked.generations, asked.seconds, margin=asked.margin
+            _read(asked.pattern), asked.generations, asked.seconds, margin=asked.margin
         )
     )
 
@@ -91,7 +93,7 @@ def complete(asked: AsksComplete, _job: Job) -> Solution:
     """A still life or an oscillator, changed only in the `margin` and at any `free` cells."""
 
     def ask() -> Answer:
-        pattern, free = pasted(asked.pattern), pasted(asked.free) if asked.free else None
+        pattern, free = _read(asked.pattern), _read(asked.free) if asked.free else None
         return find_completion(pattern, asked.margin, asked.period, asked.seconds, free=free)
 
     return _solved(ask)
@@ -109,7 +111,13 @@ def ship(asked: AsksShip, _job: Job) -> Solution:
 @typed
 def synthesis(asked: AsksSynthesis, _job: Job) -> Solution:
     """At most so many `gliders`, which collide and leave only this pattern."""
-    return _solved(lambda: find_synthesis(pasted(asked.pattern), asked.gliders, asked.seconds))
+    return _solved(lambda: find_synthesis(_read(asked.pattern), asked.gliders, asked.seconds))
+
+
+def _read(text: str) -> Pattern:
+    """Progress is the share of the search's time that is used, so reading counts for none."""
+    with stage(0, 0):
+        return pasted(text)
 
 
 def _solved(ask: Callable[[], Answer]) -> Solution:

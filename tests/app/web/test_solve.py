@@ -66,7 +66,8 @@ def test_searches_take_turns_under_the_budget_and_end_when_their_callers_hang_up
             return float(text.split(f"\nlifecast_{name} ")[1].split()[0])
 
         with server.begin_request("/api/solve/parent?job=j", json.dumps(HARD)):
-            eventually(lambda: server.request("/api/progress?job=j")[1]["done"])
+            done = eventually(lambda: server.request("/api/progress?job=j")[1]["done"])
+            assert done < 1 / 3  # of a minute, and `eventually` waits no longer than that
             assert gauge("board_bytes") > 2**24
             assert ask(server, "parent", pattern="o!")["result"] == "found"
         eventually(lambda: gauge("jobs") == 0 and gauge("board_bytes") < 2**24, seconds=5)
