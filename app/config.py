@@ -1,4 +1,4 @@
-"""Every setting of the server. docs/settings.md describes them."""
+"""Every setting of the server. docs/hosting/settings.md describes them."""
 
 import os
 from collections.abc import Mapping

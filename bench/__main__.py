@@ -87,7 +87,7 @@ def main(names: tuple[str, ...], write: bool) -> None:
         if write:
             _replace_table(name, "\n".join(lines))
     if write and engines.races:
-        plot(engines.races, DOCS / "performance.png")
+        plot(engines.races, DOCS / "pictures/performance.png")
 
 
 def _replace_table(name: str, table: str) -> None:

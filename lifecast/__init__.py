@@ -1,6 +1,6 @@
 """Conway's Game of Life and its relatives, for scripts and notebooks.
 
-The names here are the public API, described in docs/python.md. Submodules are internal.
+The names here are the public API, described in docs/programming/python.md. Submodules are internal.
 """
 
 from lifecast import _own_engine  # noqa: F401

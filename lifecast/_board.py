@@ -1,4 +1,4 @@
-"""`Board`: a live board on a server, with the commands of docs/api.md as its methods."""
+"""`Board`: a live board on a server. Its methods are the commands of docs/programming/api.md."""
 
 from __future__ import annotations
 

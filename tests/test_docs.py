@@ -23,9 +23,9 @@ def page(name):
 @pytest.mark.parametrize(
     ("name", "language"),
     [
-        ("api.md", "sh"),
-        ("api.md", "python"),
-        ("python.md", "python"),
+        ("programming/api.md", "sh"),
+        ("programming/api.md", "python"),
+        ("programming/python.md", "python"),
         ("search.md", "python"),
         ("solve.md", "python"),
     ],
@@ -38,7 +38,7 @@ def test_an_example_runs(server, tmp_path, name, language):
 
 
 def test_every_setting_is_listed_with_its_default():
-    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| ([^|,]+?)[ ,]", page("settings.md")))
+    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| ([^|,]+?)[ ,]", page("hosting/settings.md")))
     for name in Settings.__struct_fields__:
         default, listed = getattr(Settings(), name), rows[variable_for(name)]
         assert (
@@ -48,9 +48,9 @@ def test_every_setting_is_listed_with_its_default():
 
 def test_every_command_is_listed():
     for command in get_args(Command):
-        assert f"`{command.__name__.lower()}`" in page("api.md")
+        assert f"`{command.__name__.lower()}`" in page("programming/api.md")
 
 
 def test_every_error_code_is_listed_with_its_status():
-    rows = re.findall(r"(?m)^\| (\d{3}) \| `(\w+)` ", page("api.md"))
+    rows = re.findall(r"(?m)^\| (\d{3}) \| `(\w+)` ", page("programming/api.md"))
     assert sorted(rows) == sorted((str(code.status), code.value) for code in Code)

@@ -1,7 +1,7 @@
 """Edits: commands with nothing left to chance, so that replaying one gives the same cells.
 
 Each changes its universe in one call, so one that fails has changed nothing.
-These are a stored format: see docs/storage.md before changing them.
+These are a stored format: see docs/contributing/storage.md before changing them.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Reasons to turn a request down. docs/api.md lists the codes, which never change."""
+"""Reasons to turn a request down. docs/programming/api.md lists the codes, which never change."""
 
 import logging
 from enum import StrEnum

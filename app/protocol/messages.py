@@ -1,4 +1,4 @@
-"""What a page says on its socket besides commands. docs/protocol.md describes each."""
+"""What a page says on its socket besides commands. docs/programming/protocol.md describes each."""
 
 from typing import Annotated, TypeAlias
 

@@ -1,4 +1,4 @@
-"""What a page says on a replay's socket. docs/protocol.md describes it."""
+"""What a page says on a replay's socket. docs/programming/protocol.md describes it."""
 
 from typing import Annotated
 

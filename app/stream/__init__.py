@@ -1,1 +1,1 @@
-"""Frames: what each viewer is sent, and how fast. docs/protocol.md has the format."""
+"""Frames: what each viewer is sent, and how fast. docs/programming/protocol.md has the format."""

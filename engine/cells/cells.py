@@ -94,7 +94,7 @@ class Cells:
         return occupied.with_planes(planes)
 
     def to_bytes(self) -> bytes:
-        """A stored format: see docs/storage.md before changing it."""
+        """A stored format: see docs/contributing/storage.md before changing it."""
         with Lease() as lease:
             trees = (plane.compact().tree for plane in (self.occupied, *self.planes))
             return gather(chain.from_iterable(map(storing.deflated, trees)), lease)

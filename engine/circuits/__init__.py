@@ -1,4 +1,4 @@
-"""Formulas made into Life patterns. docs/circuits.md explains how."""
+"""Formulas made into Life patterns. docs/using/machines.md explains how."""
 
 from engine.circuits.circuit import Circuit, compile_circuit
 from engine.circuits.controls import is_lit, is_on, throw

@@ -35,7 +35,19 @@ Source: TypeAlias = Literal["lexicon", "textbook", "lifewiki"]
 
 
 class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """What a person writes. docs/atlas.md explains each field."""
+    """What a person writes of a pattern. docs/using/identify.md credits the sources.
+
+    Its id is its name in lower case, with hyphens between the words and no apostrophes.
+
+    - `name` is written as in the middle of a sentence.
+    - `also` has any other kinds that it is listed under, as a still life may be under `eaters`.
+    - `discoverer` and `year` are given only if a source is sure. Join two people with "and".
+    - `source` is where the cells are from, and `article` is the title of its LifeWiki article.
+    - `stated` is what the source says. A test fails if running the pattern gives anything else.
+    - `lap` is the period of a puffer's front, if that repeats sooner than its trail.
+    - `inputs` has the area of each glider or Herschel that is about to hit a device.
+    - `about` is a line for its tile, and `story` is a paragraph for its page.
+    """
 
     name: str
     aliases: list[str] = []

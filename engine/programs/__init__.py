@@ -1,4 +1,4 @@
-"""Programs made into Life patterns. docs/programs.md explains how."""
+"""Programs made into Life patterns. docs/using/machines.md explains how."""
 
 from engine.programs.computer import Computer, compile_program
 from engine.programs.examples import EXAMPLES

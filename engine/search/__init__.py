@@ -1,4 +1,4 @@
-"""Running random soups and counting what they leave. docs/search.md describes it.
+"""Running random soups and counting what they leave. docs/using/soups.md describes it.
 
 The kernels here are compiled on first use, and not by importing these names.
 """

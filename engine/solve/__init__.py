@@ -1,4 +1,4 @@
-"""Questions that run Life backwards, or ask for a pattern. docs/solve.md describes them.
+"""Questions that run Life backwards, or ask for a pattern. docs/using/building.md describes them.
 
 Solvers and kernels are loaded on first use, and not by importing these names.
 """

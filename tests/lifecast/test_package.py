@@ -32,7 +32,7 @@ def python(folder, *arguments):
 
 
 def test_the_manual_has_all_of_its_names():
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / "docs/programming/python.md").read_text()
     for name in lifecast.__all__:
         assert getattr(lifecast, name) and re.search(f"`{name}\\b", manual), name
 

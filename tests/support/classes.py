@@ -1,4 +1,4 @@
-"""A teacher who uses the API, and a wall written from docs/protocol.md alone."""
+"""A teacher who uses the API, and a wall written from docs/programming/protocol.md alone."""
 
 import base64
 import json

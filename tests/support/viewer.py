@@ -1,4 +1,4 @@
-"""A viewer written from docs/protocol.md alone."""
+"""A viewer written from docs/programming/protocol.md alone."""
 
 import contextlib
 import json

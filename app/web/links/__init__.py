@@ -1,1 +1,1 @@
-"""Links that hold their pattern in the query, and so need no stored board. See docs/links.md."""
+"""Links that hold their pattern, and so need no stored board. See docs/using/sharing.md."""

@@ -1,1 +1,1 @@
-"""The WebSocket. docs/protocol.md describes what is said on it."""
+"""The WebSocket. docs/programming/protocol.md describes what is said on it."""

@@ -1,4 +1,4 @@
-"""Trees as bytes: a zlib stream for each. A stored format: see docs/storage.md."""
+"""Trees as bytes: a zlib stream for each. A stored format: see docs/contributing/storage.md."""
 
 import zlib
 from collections.abc import Iterator

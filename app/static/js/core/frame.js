@@ -1,4 +1,4 @@
-/** Decodes binary frames. docs/protocol.md has the layout. */
+/** Decodes binary frames. docs/programming/protocol.md has the layout. */
 /** @import {Rect} from "./geometry.js" */
 import { rectFrom } from "./geometry.js";
 
