@@ -40,7 +40,7 @@ collisions: .venv/run
 
 # make catalogues, or to begin a language, make catalogues ADD=de
 catalogues: .venv/run
-	$(BIN)/pybabel extract --mapping pyproject.toml --add-location file --project Lifecast --output .venv/messages.pot app
+	$(BIN)/pybabel extract --mapping pyproject.toml --add-location file --project Lifecast --output .venv/messages.pot app engine
 	$(BIN)/pybabel $(if $(ADD),init --locale $(ADD),update) --input-file .venv/messages.pot --output-dir app/locales
 
 test-long:

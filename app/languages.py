@@ -2,31 +2,35 @@
 
 Catalogues are read as they are written, so there is nothing to compile. Views translate with the
 functions of `template_globals`, and scripts with those of the same names in js/core/words.js.
+Python makes phrases with engine/words.py, and a `Language` says them as they leave the server.
 """
 
 import gettext
 import json
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from decimal import MAX_PREC, localcontext
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from babel import Locale
+from babel.lists import format_list
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from markupsafe import Markup, escape
 
+from engine.words import ListStyle, Speaker
+
 FOLDER = Path(__file__).with_name("locales")
 ENGLISH = "en"
+COOKIE = "language"  # the choice made in More
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # Between them, these fall in every plural category that a language has for whole numbers.
 _SAMPLE_COUNTS = [*range(200), 1_000_000]
 
 
-class Language:
+class Language(Speaker):
     def __init__(self, tag: str, catalogue: Catalog) -> None:
         self.tag = tag
         self._locale = Locale.parse(tag, sep="-")
@@ -48,29 +52,32 @@ class Language:
         catalogue = {"language": self.tag, "direction": self.direction, "messages": messages}
         return f"export const catalogue = {json.dumps(catalogue, ensure_ascii=False)};".encode()
 
-    def t(self, message: str, /, **values: Any) -> str:
-        return self._filled(self._messages.get(message, message), values)
-
     def t_html(self, message: str, /, **values: Any) -> Markup:
         """For a sentence with markup in it. Its values are still escaped."""
-        return Markup(self.t(message, **{name: escape(one) for name, one in values.items()}))
+        escaped = {name: escape(self._written(value)) for name, value in values.items()}
+        return Markup(self.t(message, **escaped))
 
-    def tc(self, context: str, message: str, /, **values: Any) -> str:
-        return self._filled(self._messages.get(f"{context}\x04{message}", message), values)
+    def listed(self, items: Sequence[Any], style: ListStyle = "standard") -> str:
+        if self.tag == ENGLISH:
+            return super().listed(items, style)
+        return format_list([self._written(item) for item in items], style, self._locale)
 
-    def tn(self, one: str, other: str, count: int, /, **values: Any) -> str:
-        english = one if count == 1 else other
-        text = self._messages.get(one, {}).get(self._locale.plural_form(count), english)
-        return self._filled(text, {"count": count, **values})
+    def _translation(self, message: str, context: str = "") -> str | None:
+        return self._messages.get(f"{context}\x04{message}" if context else message)
 
-    def _filled(self, text: str, values: dict[str, Any]) -> str:
-        def written(placeholder: re.Match[str]) -> str:
-            value = values.get(placeholder[1], placeholder[0])
-            if isinstance(value, str):
-                return value
-            return format_decimal(value, locale=self._locale)
+    def _plural(self, one: str, count: int) -> str | None:
+        return self._messages.get(one, {}).get(self._locale.plural_form(count))
 
-        return _PLACEHOLDER.sub(written, text)
+    def _number(self, number: float) -> str:
+        with localcontext(prec=MAX_PREC):  # a generation may have more digits than the default
+            return format_decimal(number, locale=self._locale)
+
+    def _verbatim(self, text: str) -> str:
+        """Set apart, a name or a rule keeps its own order in a sentence that runs the other way."""
+        is_set_apart = text and self.direction == "rtl" and not isinstance(text, Markup)
+        return (
+            f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}" if is_set_apart else text
+        )
 
     def _entry(self, message: Message) -> tuple[str, Any]:
         if isinstance(message.id, str):
@@ -103,14 +110,32 @@ def spoken(tag: str) -> Language:
     return _read(tag if tag in _catalogues() else ENGLISH)
 
 
-def language_for(accepted: Iterable[tuple[str, float]]) -> Language:
-    """The visitor's first choice that we have, in their own region's form or else in any."""
+@cache
+def languages() -> dict[str, str]:
+    """Each one's name for itself, by its tag."""
+    names = {
+        tag: Locale.parse(tag, sep="-").display_name or tag for tag in [ENGLISH, *_catalogues()]
+    }
+    return {tag: name[0].upper() + name[1:] for tag, name in names.items()}
+
+
+def language_for(accepted: Iterable[tuple[str, float]], chosen: str | None = None) -> Language:
+    """The visitor's first choice that we have, in their own region's form or else in any.
+
+    What they have `chosen` on the page comes before what their browser has `accepted`.
+    """
     ours = {tag.lower(): tag for tag in [ENGLISH, *_catalogues()]}
-    for wanted in (tag.lower() for tag, quality in accepted if quality):
+    for wanted in (tag.lower() for tag, quality in [(chosen or "", 1), *accepted] if quality):
         related = [tag for tag in ours if tag.split("-")[0] == wanted.split("-")[0]]
         if related:
             return spoken(ours[wanted if wanted in ours else related[0]])
     return spoken(ENGLISH)
+
+
+def mark(response: Any, language: Language) -> None:
+    """Tell browsers and caches that a response is in a language, and what chose it."""
+    response.content_language = language.tag
+    response.vary.update(["Accept-Language", "Cookie"])
 
 
 def template_globals(language: Callable[[], Language]) -> dict[str, Any]:
@@ -119,6 +144,6 @@ def template_globals(language: Callable[[], Language]) -> dict[str, Any]:
     def translating(name: str) -> Callable[..., str]:
         return lambda *words, **values: getattr(language(), name)(*words, **values)
 
-    return {"language": language} | {
+    return {"language": language, "languages": languages} | {
         name: translating(name) for name in ("t", "t_html", "tc", "tn")
     }

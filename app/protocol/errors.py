@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from engine.errors import LifeError, LimitError, NotInLibraryError, ShortageError
+from engine.words import message_of, t
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class RefusalError(Exception):
 
     def copy(self) -> "RefusalError":
         """One without a traceback, whose frames would keep whole boards in memory."""
-        return RefusalError(str(self), self.code, self.generation)
+        return RefusalError(message_of(self), self.code, self.generation)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Unpickled without `__init__`, to which a subclass may give other parameters."""
@@ -97,6 +98,6 @@ def refusal_for(error: BaseException) -> RefusalError:
     if isinstance(error, RefusalError):
         return error.copy()
     if isinstance(error, LifeError):
-        return RefusalError(str(error), _ENGINE_CODES.get(type(error), Code.BAD_REQUEST))
+        return RefusalError(message_of(error), _ENGINE_CODES.get(type(error), Code.BAD_REQUEST))
     logger.error("Something unexpected went wrong", exc_info=error)
-    return RefusalError("something went wrong on the server", Code.INTERNAL)
+    return RefusalError(t("something went wrong on the server"), Code.INTERNAL)

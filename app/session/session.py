@@ -25,6 +25,7 @@ from app.session.viewer import Farewell, Viewer
 from app.stream.miniatures import Miniature
 from engine.rules import Rule
 from engine.supervisor import supervised
+from engine.words import message_of
 
 T = TypeVar("T")
 
@@ -167,7 +168,7 @@ class Session:
     def _send_away(self, viewer: Viewer) -> None:
         reason = self._board.ending or restarting()
         farewell = Farewell.DAMAGED if reason.code is Code.DAMAGED else Farewell.RESTARTING
-        viewer.link.close(farewell, str(reason))
+        viewer.link.close(farewell, message_of(reason))
 
 
 def _result(answer: Future[T], seconds: float | None = None) -> T:

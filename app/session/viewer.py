@@ -10,6 +10,7 @@ import msgspec
 from app.history.authors import ANONYMOUS
 from app.protocol.messages import Camera
 from app.stream.feed import Feed
+from engine.words import Phrase
 
 
 class Farewell(IntEnum):
@@ -32,7 +33,11 @@ class Link(Protocol):
 
 
 def as_text(message: Mapping[str, object]) -> str:
-    return msgspec.json.encode(message).decode()
+    """One with phrases in it is a phrase itself, which each link says in its own language."""
+    try:
+        return msgspec.json.encode(message).decode()
+    except TypeError:
+        return Phrase(lambda speaker: msgspec.json.encode(message, enc_hook=speaker.say).decode())
 
 
 class Viewer:

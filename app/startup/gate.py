@@ -13,7 +13,7 @@ import jinja2
 import msgspec
 from flask import Flask, Request, Response
 
-from app.languages import language_for, template_globals
+from app.languages import COOKIE, language_for, mark, template_globals
 from app.protocol.errors import Code, Error
 
 _APP = Path(__file__).parents[1]
@@ -44,15 +44,21 @@ class Gate:
 
 
 def _not_yet(request: Request, ready: int, total: int) -> Response:
+    language = language_for(request.accept_languages, request.cookies.get(COOKIE))
     if request.path.startswith(_FOR_PROGRAMS) or request.method not in ("GET", "HEAD"):
-        problem = f"the server is starting: {ready} of {total} kernels are compiled"
+        problem = language.t(
+            "the server is starting: {ready} of {total} kernels are compiled",
+            ready=ready,
+            total=total,
+        )
         body = msgspec.json.encode(Error(problem, Code.STARTING))
         response = Response(body, mimetype="application/json")
     else:
         template, policy = _page()
-        words = template_globals(lambda: language_for(request.accept_languages))
+        words = template_globals(lambda: language)
         response = Response(template.render(words, ready=ready, total=total))
         response.headers["Content-Security-Policy"] = policy
+    mark(response, language)
     response.status_code = Code.STARTING.status
     response.headers.update(
         {

@@ -12,8 +12,10 @@ from wsproto.utilities import RemoteProtocolError
 
 from app.protocol.errors import Code, DamagedError, Error, RefusalError, refusal_for
 from app.storage.database import StorageError
+from app.web.language import say
 from app.web.routes.typed import as_json
 from app.web.services import services
+from engine.words import message_of
 
 logger = logging.getLogger(__name__)
 routes = Blueprint("guards", __name__)
@@ -116,13 +118,13 @@ def refuse(error: Exception) -> Response:
     if isinstance(error, StorageError | DamagedError):
         logger.error("%s failed: %s", _route(), getattr(error, "cause", error))
     refusal = _refusal_for(error)
-    status, message = refusal.code.status, str(refusal)
+    status, message = refusal.code.status, message_of(refusal)
     if request.blueprint == "pages" or (status == 404 and not request.path.startswith("/api/")):
         is_dead_link = status == 404 and request.endpoint == "pages.session"
         dead_id = (request.view_args or {})["identifier"] if is_dead_link else ""
         is_bad_pattern = status in (400, 404) and request.endpoint in _TAKE_A_PATTERN
         about = {"dead_id": dead_id, "is_bad_pattern": is_bad_pattern}
-        page = render_template("problem.html", status=status, message=message, **about)
+        page = render_template("problem.html", status=status, message=say(message), **about)
         return make_response(page, status)
     response = as_json(Error(message, refusal.code, refusal.generation), status)
     if isinstance(error, MethodNotAllowed):

@@ -52,7 +52,7 @@ def made_up(text):
 @pytest.fixture(scope="module")
 def messages(tmp_path_factory):
     path = tmp_path_factory.mktemp("messages") / "messages.pot"
-    extract = ["extract", "--mapping", "pyproject.toml", "--output", path, "app"]
+    extract = ["extract", "--mapping", "pyproject.toml", "--output", path, "app", "engine"]
     babel = [sys.executable, "-m", "babel.messages.frontend", "--quiet"]
     subprocess.run([*babel, *extract], cwd=ROOT, check=True)
     with path.open("rb") as file:

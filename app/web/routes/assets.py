@@ -10,7 +10,8 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request, url_for
 
-from app.languages import Language, language_for, spoken, template_globals
+from app.languages import Language, spoken
+from app.web.language import visitors_language
 
 _FOLDER = Path(__file__).parents[2] / "static"
 _FEATURES = _FOLDER / "js" / "features"
@@ -67,15 +68,6 @@ for _page, _features in {"board": _BOARD_FIRST + sorted(_REST), **_OTHER_PAGES}.
 _DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()
 
 
-def _visitors_language() -> Language:
-    return language_for(request.accept_languages)
-
-
-routes.record_once(
-    lambda state: state.app.jinja_env.globals.update(template_globals(_visitors_language))
-)
-
-
 @cache
 def _version(language: Language) -> str:
     """Each language has its own, so that the scripts can import its catalogue by one name."""
@@ -84,7 +76,7 @@ def _version(language: Language) -> str:
 
 @routes.app_template_global()
 def asset_url(name: str) -> str:
-    return url_for("assets.asset", version=_version(_visitors_language()), name=name)
+    return url_for("assets.asset", version=_version(visitors_language()), name=name)
 
 
 @routes.app_template_global()

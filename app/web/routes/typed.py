@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 import msgspec
 from flask import Response
 
+from app.web.language import say
 from engine.supervisor import Lease
 
 T = TypeVar("T")
@@ -92,4 +93,5 @@ def typed(route: Callable[..., object]) -> Callable[..., Response]:
 
 
 def as_json(reply: object, status: int = 200, **headers: str) -> Response:
-    return Response(msgspec.json.encode(reply) + b"\n", status, headers, "application/json")
+    body = msgspec.json.encode(reply, enc_hook=say)
+    return Response(body + b"\n", status, headers, "application/json")

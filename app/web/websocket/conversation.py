@@ -24,6 +24,7 @@ from app.web.websocket.wire import Wire
 from app.web.work import as_job, unpacked
 from engine.geometry import Rect
 from engine.supervisor import telling
+from engine.words import joined, message_of
 
 MAX_UNANSWERED = 64
 _SHORT_MESSAGE = 4096
@@ -61,7 +62,7 @@ class Conversation:
         try:
             if notices:
                 self._session.summary()  # so that the welcome has gone first
-                self._viewer.tell({"type": "notice", "text": " ".join(notices)})
+                self._viewer.tell({"type": "notice", "text": joined(notices)})
             with within or nullcontext():
                 self._listen()
         finally:
@@ -155,7 +156,7 @@ class Conversation:
 
     def _refuse(self, identifier: commands.CommandId | None, error: BaseException) -> None:
         refusal = refusal_for(error)
-        reason = {"status": refusal.code.status, "error": str(refusal), "code": refusal.code}
+        reason = {"status": refusal.code.status, "error": message_of(refusal), "code": refusal.code}
         if refusal.generation is not None:
             reason["generation"] = str(refusal.generation)
         self._viewer.tell({"type": "error", "id": identifier, **reason})

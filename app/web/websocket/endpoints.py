@@ -21,6 +21,7 @@ from app.session.replay import Replay
 from app.session.session import Session
 from app.session.viewer import Farewell, Viewer
 from app.web.guards import visitor
+from app.web.language import visitors_language
 from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.websocket.conversation import Conversation
@@ -29,6 +30,7 @@ from app.web.websocket.wire import NoReader, Wire
 from app.web.work import as_job, ready_to_run
 from engine.pattern import Pattern
 from engine.supervisor import supervised
+from engine.words import message_of
 
 routes = Blueprint("socket", __name__)
 _sock = Sock()
@@ -74,13 +76,13 @@ def _connection(websocket: Any, farewells: dict[Code, Farewell]) -> Iterator[Wir
     """Refusals go in the closing frame, since a page cannot read a failed handshake."""
     with services().switchboards.place() as switchboard:
         with supervised(Account(services().budget)):
-            link = Wire(websocket.sock, websocket.ws, switchboard.review)
+            link = Wire(websocket.sock, websocket.ws, switchboard.review, visitors_language())
         g.has_left = lambda: link.is_closed
         try:
             yield link
         except Exception as error:
             refusal = refusal_for(error)
-            link.close(farewells.get(refusal.code, Farewell.TRY_LATER), str(refusal))
+            link.close(farewells.get(refusal.code, Farewell.TRY_LATER), message_of(refusal))
         finally:
             link.finish()
             services().window_tiles.hold(link, 0)

@@ -26,6 +26,7 @@ from app.protocol.limits import MAX_COMMAND_BYTES
 from app.session.viewer import Farewell
 from engine.errors import LifeError
 from engine.supervisor import Lease
+from engine.words import Speaker, message_of
 
 MAX_BACKLOG = 32 * 2**20
 # Above the limit on commands, so that one a little too large gets an answer, not a hang-up.
@@ -63,13 +64,17 @@ class Wire:
     """One WebSocket. It is a `Link`: any thread may send on it or close it."""
 
     def __init__(
-        self, real: socket.socket, protocol: WSConnection, review: Callable[["Wire"], None]
+        self,
+        real: socket.socket,
+        protocol: WSConnection,
+        review: Callable[["Wire"], None],
+        language: Speaker | None = None,
     ) -> None:
         """`review` tells the switchboard that this wire's `interests` may have changed."""
         real.setblocking(False)
         with suppress(OSError):  # werkzeug's server does not set it
             real.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket = real
+        self.socket, self._say = real, (language or Speaker()).say
         self._glance: Callable[[bytes | str], bool] = lambda _: False
         self._protocol, self._review = protocol, review
         self._lock = threading.Lock()
@@ -85,14 +90,17 @@ class Wire:
 
     def send(self, message: bytes | str) -> None:
         """Framed here, since wsproto takes longer over that than the board takes to step."""
-        kind, data = (_TEXT, message.encode()) if isinstance(message, str) else (_BINARY, message)
+        if isinstance(message, str):
+            kind, data = _TEXT, self._say(message).encode()
+        else:
+            kind, data = _BINARY, message
         header = _header(kind, len(data))
         with self._lock:
             if self._may_send:
                 self._queue(header + data)
 
     def close(self, code: int, reason: str) -> None:
-        short = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
+        short = self._say(reason).encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
         self._emit(events.CloseConnection(code, short))
         self._closed = True
         self._inbox.put(None)
@@ -219,7 +227,7 @@ class Wire:
         try:
             self._count(len(part.data))
         except LifeError as error:
-            self.close(Farewell.TRY_LATER, str(error))
+            self.close(Farewell.TRY_LATER, message_of(error))
         if self._size > MAX_MESSAGE:
             self._parts.clear()
             self.close(_TOO_BIG, "the message is too large: the limit is 4 MB")
