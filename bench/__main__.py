@@ -26,6 +26,7 @@ from bench import (
     streams,
     visitors,
 )
+from bench.common import Row
 from bench.plot import plot
 
 SUITES = {
@@ -74,20 +75,22 @@ DOCS = Path(__file__).parent.parent / "docs"
 def main(names: tuple[str, ...], write: bool) -> None:
     """Run the named suites, or all but the 15-minute soak."""
     for name in names or [name for name in SUITES if name != "soak"]:
-        lines = [
-            str(SUITES[name].__doc__),
-            "",
-            "| Measure | Result | Target |",
-            "| --- | --- | --- |",
-        ]
-        click.echo("\n".join(["", *lines]))
-        for what, result, target, met in SUITES[name]():
-            lines.append(f"| {what} | {result} | {target}{'' if met else ', **missed**'} |")
-            click.echo(lines[-1])
+        click.echo(f"\n{SUITES[name].__doc__}\n")
+        rows = []
+        for row in SUITES[name]():
+            rows.append(row)
+            click.echo(_line(row) + (f" {row.target}" if row.met else ""))
         if write:
-            _replace_table(name, "\n".join(lines))
+            heading = [str(SUITES[name].__doc__), "", "| Measure | Result |", "| --- | --- |"]
+            _replace_table(name, "\n".join([*heading, *map(_line, rows)]))
     if write and engines.races:
         plot(engines.races, DOCS / "pictures/performance.png")
+
+
+def _line(row: Row) -> str:
+    """The manual gives a target only where it is missed."""
+    miss = "" if row.met else f"; **missed** {row.target}"
+    return f"| {row.what} | {row.result}{miss} |"
 
 
 def _replace_table(name: str, table: str) -> None:

@@ -8,7 +8,6 @@ from playwright.sync_api import sync_playwright
 
 import lifecast
 from bench.common import Row, serving, soup, timed, under
-from bench.page import OPEN_LIBRARY
 from engine.library import CLASSICS, identify_at
 from tests.support.page import Person
 from tests.support.programs import system_chromium
@@ -23,6 +22,14 @@ _QUERIES = [
     "Gosper glider gnu",
     "",
 ]
+_OPEN_LIBRARY = """() => new Promise((done) => {
+  const start = performance.now();
+  document.querySelector("[data-action=library]").click();
+  requestAnimationFrame(function check() {
+    if (document.querySelector("#shelf img")?.naturalWidth) done(performance.now() - start);
+    else requestAnimationFrame(check);
+  });
+})"""
 # From the key until its tiles are laid out.
 _SEARCH = """(query) => new Promise((done) => {
   const [field, start] = [document.querySelector("#library-search"), performance.now()];
@@ -42,7 +49,7 @@ def atlas() -> Iterator[Row]:
         for _ in range(5):
             page = Person(browser, server.url).page
             page.wait_for_timeout(300)
-            openings.append(page.evaluate(OPEN_LIBRARY))
+            openings.append(page.evaluate(_OPEN_LIBRARY))
             searches.append([page.evaluate(_SEARCH, query) for query in _QUERIES])
             page.context.close()
         yield under("Open the library, with an empty cache", median(openings), 200, " ms")
@@ -53,5 +60,5 @@ def atlas() -> Iterator[Row]:
     board = lifecast.advance(soup(300, 300), 300)
     points = board.to_points()[:: board.population // 20].tolist()
     first, *rest = (timed(partial(identify_at, board, x, y, 0.01)) for x, y in points)
-    yield under("A server's first pick, which makes the templates", first, 5, " s")
-    yield under("Later picks from a busy board, median", 1000 * median(rest), 200, " ms")
+    yield under("A server's first pick", first, 5, " s")
+    yield under("Later picks, median", 1000 * median(rest), 200, " ms")

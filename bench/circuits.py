@@ -28,7 +28,7 @@ def _tangle(statements: int) -> str:
 
 
 def circuits() -> Iterator[Row]:
-    """Compiling, and each machine from its link to its first cells, on a new server and a phone."""
+    """Compiling circuits, and opening each machine on a phone."""
     for formula in map(_tangle, (80, 200)):
         seconds = timed(partial(compile_circuit, formula))
         yield under(f"Compile {compile_circuit(formula).gates} gates", seconds, 5, " s")
@@ -42,7 +42,7 @@ def circuits() -> Iterator[Row]:
             pace = ""
             if console and console.period:
                 ticks = timed(partial(_wait_for, person, _TICKS * console.period))
-                pace = f"; a tick takes {figure(ticks / _TICKS)} s"
+                pace = f"; {figure(ticks / _TICKS)} s a tick"
             yield under(f"Open `{name}`", seconds, 2, " s", pace)
             person.page.context.close()
 

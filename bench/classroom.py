@@ -56,7 +56,7 @@ def _playing(name: str, content: bytes, rate: int) -> Iterator[Row]:
         load = f" on {figure((cpu_seconds(server) - used) / SECONDS)} of a core"
         slowest = round(min(pupil.rate(*span) for pupil in pupils))
         yield at_least(f"{name} at {rate} a second: slowest pupil", slowest, 30, " fps", load)
-        traffic = f", {figure((wall.received - received) / SECONDS / 1000)} KB a second in all"
+        traffic = f", {figure((wall.received - received) / SECONDS / 1000)} KB/s in all"
         thumbnails = min(wall.rate_of(board, *span) for board in boards)
         yield at_least("Slowest thumbnail", thumbnails, 5, " fps", traffic)
 
@@ -80,9 +80,9 @@ def _checking(
 
         with ThreadPoolExecutor(len(pupils)) as pool:
             waits, statuses = zip(*pool.map(wait_of, pupils), strict=True)
-    result = f"{figure(max(waits))} s, {statuses.count(200)} of {len(pupils)} with a verdict"
+    result = f"{figure(max(waits))} s, {statuses.count(200)} judged"
     is_met = max(waits) < target and (len(pupils) == 1 or set(statuses) == {200})
-    yield Row(f"Check, {name}: slowest", result, f"< {target:g} s", is_met)
+    yield Row(f"Check, {name}", result, f"< {target:g} s", is_met)
 
 
 def _checks() -> Iterator[Row]:
@@ -90,7 +90,7 @@ def _checks() -> Iterator[Row]:
     scribbles = [rle({cell for cell in box if dice.random() < 0.4}) for _ in range(PUPILS)]
     ship = {"type": "spaceship"}
     yield from _checking("35 R-pentominoes", SEED, [IN_THE_BOX + "b2o$2o$bo!"] * PUPILS, 2)
-    yield from _checking("35 different 6×6 scribbles", ship, scribbles, 2)
+    yield from _checking("35 scribbles of 6×6", ship, scribbles, 2)
     gun = built_in("ready", "computing").steps[0].pattern or ""
     yield from _checking("35 glider guns", ship, [gun] * PUPILS, 2)
     gate = built_in("ready", "computing").steps[5]
@@ -103,7 +103,7 @@ def _checks() -> Iterator[Row]:
 
 
 def classroom() -> Iterator[Row]:
-    """35 pupils who each play a board of their own, and the teacher's wall, on one core."""
+    """35 pupils and the wall, on one core. They press Check together, and the slowest counts."""
     yield from _playing("The welcome board", lifecast.encode(welcome()), 60)
     yield from _playing("A 256² soup", lifecast.encode(soup(256, 256)), 30)
     yield from _checks()

@@ -48,12 +48,12 @@ def _saved(pattern: Pattern, folder: str, extension: str = "rle") -> Path:
     return path
 
 
-def _times(ours: float, theirs: float) -> str:
-    return f" ({figure(ours)} s against {figure(theirs)} s)"
+def _took(seconds: float) -> str:
+    return f" ({figure(seconds)} s)"
 
 
 def torus() -> Iterator[Row]:
-    """Bounded boards: the first 1,000 generations of a 50% soup, against QuickLife."""
+    """A soup's first 1,000 generations on a torus, against QuickLife."""
     rates = {}
     with tempfile.TemporaryDirectory() as folder, pinned(CORES[:1]):
         for side in (1024, 4096):
@@ -61,23 +61,23 @@ def torus() -> Iterator[Row]:
             ours, _ = advancing(pattern, 1000)
             rates[side] = side**2 * 1000 / ours
             for name, program, rule, target in (
-                ("Golly 5 on the same torus", peers.GOLLY5, pattern.rule, 50),
-                ("bgolly 3.3 on the same torus", "bgolly", pattern.rule, 150),
+                ("Golly 5", peers.GOLLY5, pattern.rule, 50),
+                ("bgolly 3.3", "bgolly", pattern.rule, 150),
                 ("bgolly 3.3 on the plane", "bgolly", "B3/S23", 10),
             ):
                 what, path = (
-                    f"{side}² torus, against {name}",
+                    f"{side}², against {name}",
                     _saved(pattern.with_rule(rule), folder),
                 )
                 if not program:
                     yield Row(what, peers.NO_GOLLY5)
                     continue
                 theirs = peers.bgolly(path, "QuickLife", 1000, program=program)
-                yield at_least(what, theirs / ours, target, "×", _times(ours, theirs))
+                yield at_least(what, theirs / ours, target, "×", _took(ours))
         largest = soup(16384, 16384, "B3/S23:T16384,16384")
         one_core, _ = advancing(largest, 1000)
     rate = 16384**2 * 1000 / one_core
-    detail = f" ({figure(rate / 1e9)} against {figure(rates[4096] / 1e9)} billion cells a second)"
+    detail = f" ({figure(rate / 1e9)} billion cells a second)"
     yield at_least("16,384² rate per cell, against 4096²", rate / rates[4096], 0.5, "×", detail)
     yield at_least(
         "16,384² on two cores, against one", one_core / advancing(largest, 1000, 2)[0], 1.7, "×"
@@ -85,7 +85,7 @@ def torus() -> Iterator[Row]:
 
 
 def rules() -> Iterator[Row]:
-    """Other rules: 1,000 generations of a 50% soup on a 1024² torus."""
+    """Other rules, for 1,000 generations of a soup on a 1024² torus."""
     with tempfile.TemporaryDirectory() as folder, pinned(CORES[:1]):
         conway, _ = advancing(soup(1024, 1024, "B3/S23:T1024,1024"), 1000)
         for rule in RULES:
@@ -96,7 +96,7 @@ def rules() -> Iterator[Row]:
             else:
                 theirs = peers.bgolly(_saved(pattern, folder), "QuickLife", 1000)
                 yield at_least(
-                    f"{rule[:14]}…, against QuickLife", theirs / ours, 1, "×", _times(ours, theirs)
+                    f"{rule[:14]}…, against QuickLife", theirs / ours, 1, "×", _took(ours)
                 )
 
 
@@ -122,12 +122,12 @@ def _race(workload: str | int, power: int) -> Race:
 
 
 def plane() -> Iterator[Row]:
-    """The infinite plane, against the faster of bgolly's two algorithms, and lifelib."""
+    """The plane, for so many generations, against bgolly's faster algorithm and lifelib."""
     with pinned(CORES[:1]):
         for workload, power in (DESIGN_WORKLOADS | MORE_WORKLOADS).items():
             race = _race(workload, power)
             races.append(race)
-            detail = f"{_times(race.ours, race.golly)}; lifelib {figure(race.lifelib / race.ours)}×"
+            detail = f"{_took(race.ours)}; lifelib {figure(race.lifelib / race.ours)}×"
             yield at_least(
                 race.name, race.golly / race.ours, 3 if workload == 2048 else 1, "×", detail
             )

@@ -32,7 +32,7 @@ def _cost(content: bytes) -> tuple[float, float]:
 
 
 def files() -> Iterator[Row]:
-    """Reading RLE, and refusing what is cut off or absurd."""
+    """Reading RLE, and the memory that it takes."""
     texts = [lifecast.encode(soup(side, side)) for side in (1830, 3660, 6900)]
     for text in texts:
         (seconds, peak), size = _cost(text), len(text) / 1e6
@@ -52,23 +52,20 @@ def files() -> Iterator[Row]:
         " s",
         f", {figure(peak)} MB",
     )
-    refusals = {
-        "an absurd run count": b"x = 1, y = 1\n99999999999o!",
-        "a gzip that unpacks to 400 MB": gzip.compress(bytes(10 * MAX_TEXT_BYTES), 1),
-        "a cut-off gzip": gzip.compress(texts[2], 1)[:-100],
-        "a cut-off RLE with Windows line ends": texts[2][:-100_000].replace(b"\n", b"\r\n"),
-        "a long macrocell with a missing node": b"[M2]\n*$\n"
-        + b"4 1 0 0 1\n" * 3_900_000
-        + b"4 0 0 0 9999999",
-    }
-    for what, content in refusals.items():
-        seconds, peak = _cost(content)
-        yield Row(
-            f"Refuse {what}",
-            f"{figure(seconds)} s, {figure(peak)} MB",
-            "< 2 s, 200 MB",
-            seconds < 2 and peak < 200,
-        )
+    refusals = [
+        b"x = 1, y = 1\n99999999999o!",
+        gzip.compress(bytes(10 * MAX_TEXT_BYTES), 1),
+        gzip.compress(texts[2], 1)[:-100],
+        texts[2][:-100_000].replace(b"\n", b"\r\n"),
+        b"[M2]\n*$\n" + b"4 1 0 0 1\n" * 3_900_000 + b"4 0 0 0 9999999",  # a missing node
+    ]
+    seconds, peak = map(max, zip(*map(_cost, refusals), strict=True))
+    yield Row(
+        "Refuse a cut-off or absurd file, at worst",
+        f"{figure(seconds)} s, {figure(peak)} MB",
+        "< 2 s, 200 MB",
+        seconds < 2 and peak < 200,
+    )
     grain = np.random.default_rng(1).integers(256, size=(756, 1008, 3), dtype=np.uint8)
     Image.fromarray(grain).resize((4032, 3024)).save(photo := io.BytesIO(), "JPEG", quality=92)
     seconds = timed(lambda: lifecast.Pattern.from_image(photo))
@@ -76,7 +73,7 @@ def files() -> Iterator[Row]:
 
 
 def identifying() -> Iterator[Row]:
-    """Identify, in the engine."""
+    """What is this?"""
     small = [
         one
         for one in CLASSICS.values()
@@ -85,7 +82,7 @@ def identifying() -> Iterator[Row]:
     seconds, name = max(
         (timed(partial(lifecast.identify, one.pattern())), one.name) for one in small
     )
-    what = f"Slowest of the {len(small)} still lifes, oscillators and spaceships"
+    what = f"Slowest of {len(small)} common objects"
     yield under(what, 1000 * seconds, 100, " ms", f" ({name})")
     yield under(
         "The acorn's census",

@@ -46,9 +46,7 @@ def _slowest(what: str, targets: list[Pattern], most: int) -> Row:
         started = process_time()
         if find_synthesis(target, most, seconds=2).result == "found":
             times.append(process_time() - started)
-    row = under(
-        what, max(times), 2, " s", f" for the slowest; {len(times)} of {len(targets)} found"
-    )
+    row = under(what, max(times), 2, " s", f" at worst; {len(times)} of {len(targets)} found")
     return row._replace(met=row.met and len(times) == len(targets))
 
 
@@ -59,12 +57,12 @@ def _cpu(what: str, action: Callable[[], object]) -> Row:
 
 
 def gliders() -> Iterator[Row]:
-    """Glider syntheses and collisions, in seconds of one core."""
+    """Glider syntheses and collisions, by CPU time."""
     count = sum(does_collide(salvo_of(pair)) for pair in near_pairs())
     yield Row("Collisions of two gliders", str(count), "71", count == 71)
     left = _left_by_three(random.Random(1))
     randoms = [next(left) for _ in range(_RANDOM_TARGETS)]
-    yield _slowest("Whatever three random gliders leave, from three", randoms, 3)
+    yield _slowest("Remains of three random gliders, from three", randoms, 3)
     stills = [parse(code) for code in _COMMON.split()]
     yield _slowest("Common still lifes, from four", stills, 4)
     snark, glider = parse(SNARK), drawn([Glider(0, 0, 0)], 0)

@@ -36,14 +36,6 @@ _MEASURE = """await new Promise((done) => {
     else done([paints / 5, frames / 5]);
   });
 })"""
-OPEN_LIBRARY = """() => new Promise((done) => {
-  const start = performance.now();
-  document.querySelector("[data-action=library]").click();
-  requestAnimationFrame(function check() {
-    if (document.querySelector("#shelf img")?.naturalWidth) done(performance.now() - start);
-    else requestAnimationFrame(check);
-  });
-})"""
 
 
 def _watch_soup(
@@ -86,7 +78,7 @@ def _pan_over_labels(browser: Any, server: Any, count: int) -> float:
 
 
 def page() -> Iterator[Row]:
-    """Loading, and drawing a 1920×1080-cell soup that plays at 60 generations a second."""
+    """Loading the page, and painting a 1920×1080 soup as its frames are sent."""
     with serving() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=system_chromium())
         visits = []
@@ -95,26 +87,23 @@ def page() -> Iterator[Row]:
                 browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS)
             )
             person.page.wait_for_timeout(300)
-            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS, OPEN_LIBRARY)
+            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS)
             visits.append([person.page.evaluate(script) for script in scripts])
             person.page.context.close()
-        first_cells, size, library = map(median, zip(*visits, strict=True))
+        first_cells, size = map(median, zip(*visits, strict=True))
         yield under("First cells, with an empty cache", first_cells, 500, " ms")
         yield under("On the wire before them", size / 1000, 150, " KB")
-        yield under("Open the library, with Golly's collection", library, 200, " ms")
         cases = [
-            ("1920×1080 at 4 px a cell, on a torus", TORUS, 4, False, 1, FULL_HD, 60),
-            ("The same on the plane", PLANE, 4, False, 1, FULL_HD, 60),
-            ("The same while panning", PLANE, 4, True, 1, FULL_HD, 60),
-            ("The same in another palette, with trails", PLANE, 4, True, 1, FULL_HD | TRAILS, 60),
+            ("A torus, at 4 px a cell", TORUS, 4, False, 1, FULL_HD, 60),
+            ("The plane", PLANE, 4, False, 1, FULL_HD, 60),
+            ("Panning", PLANE, 4, True, 1, FULL_HD, 60),
+            ("Panning, with trails", PLANE, 4, True, 1, FULL_HD | TRAILS, 60),
             ("Panning over hexagons of 12 px", "B2/S34H", 12, True, 1, FULL_HD, 60),
-            ("Panning at 1 px a cell, the whole soup in view", PLANE, 1, True, 1, FULL_HD, 60),
-            ("Panning on a phone at 4 px a cell, CPU slowed 4×", PLANE, 4, True, 4, PHONE, 30),
+            ("Panning at 1 px a cell", PLANE, 1, True, 1, FULL_HD, 60),
+            ("Panning on a phone, CPU slowed 4×", PLANE, 4, True, 4, PHONE, 30),
         ]
         for what, rule, cell, pans, slowdown, options, target in cases:
             paints, frames = _watch_soup(browser, server, rule, cell, pans, slowdown, **options)
-            yield at_least(
-                what, round(paints), target, " fps", f", from {figure(frames)} frames a second"
-            )
+            yield at_least(what, round(paints), target, " fps", f" ({figure(frames)} sent)")
         paints = _pan_over_labels(browser, server, 1000)
-        yield at_least("Panning over 1,000 labels, all in view", round(paints), 60, " fps")
+        yield at_least("Panning over 1,000 labels", round(paints), 60, " fps")

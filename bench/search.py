@@ -48,14 +48,14 @@ def _theirs(program: str, rule: str, soups: int) -> float:
 
 
 def search() -> Iterator[Row]:
-    """`lifecast search` in symmetry C1. A ratio is the median of three rounds, taken in turns."""
+    """Soups in symmetry C1: the median of three rounds."""
     for rule, (variable, soups, their_soups) in RACES.items():
         if program := os.environ.get(variable):
             rounds = [
                 (_ours(rule, soups)[0], _theirs(program, rule, their_soups)) for _ in range(_ROUNDS)
             ]
             ours, theirs = sorted(rounds, key=lambda rates: rates[0] / rates[1])[_ROUNDS // 2]
-            detail = f" ({figure(ours)} soups a second against {figure(theirs)})"
+            detail = f" ({figure(ours)} a second)"
             yield at_least(f"{rule} on one core, against apgsearch", ours / theirs, 1, "×", detail)
         else:
             unmatched = f"Not compared: {variable} does not name apgsearch"
@@ -69,4 +69,4 @@ def search() -> Iterator[Row]:
         yield at_least("Two cores, against one", gain, 1.8, "×")
     early, late = pairs[0][1][1], _ours("B3/S23", 1_000_000, workers)[1]
     what = f"Peak memory over a million soups, against {50_000 * workers:,}"
-    yield under(what, late / early, 1.1, "×", f" ({figure(late)} MB against {figure(early)} MB)")
+    yield under(what, late / early, 1.1, "×", f" ({figure(late)} MB)")

@@ -63,18 +63,18 @@ def _first_start() -> Iterator[Row]:
             member.say("view", zoom=0, tiles=[-2, -2, 4, 4])
             crowd.run(120, lambda: member.frames and member.frames[-1].generation)
             crowd.answer(member, "set", cells=[[0, 0]])
-            what = "With an empty cache, until the first board plays and has taken a stroke"
+            what = "First start, until a board plays and takes a stroke"
             yield under(what, perf_counter() - started, 15, " s")
             gap = _longest_gap_ms(member, crowd.run(8)[0])
-            yield under("Its longest wait for a frame while the rest compiles", gap, 500, " ms")
+            yield under("Longest gap between frames while compiling", gap, 500, " ms")
 
 
 def startup() -> Iterator[Row]:
-    """The first start; and starting, idling and stopping with the kernels cached."""
+    """Starting, idling and stopping."""
     yield from _first_start()
     with serving() as server:
         server.stop()
-        yield under("Ready to serve", timed(server.start), 3, " s")
+        yield under("Later starts", timed(server.start), 3, " s")
         server.request("/api/library/none/preview")
         yield under("Memory when ready", megabytes(server), 300, " MB")
         with Crowd(server.port) as crowd:
@@ -85,7 +85,7 @@ def startup() -> Iterator[Row]:
             for member in members:
                 crowd.answer(member, "step", generations=100)
             yield under(
-                "An idle small session with its viewer",
+                "An idle board with its viewer",
                 (megabytes(server) - before) / 100,
                 2,
                 " MB",
@@ -93,7 +93,7 @@ def startup() -> Iterator[Row]:
             used = cpu_seconds(server)
             crowd.run(5)
             yield Row(
-                "CPU with 100 paused sessions open",
+                "100 paused boards",
                 f"{figure((cpu_seconds(server) - used) * 20)}% of a core",
             )
             for member in members:
@@ -103,27 +103,27 @@ def startup() -> Iterator[Row]:
 
 
 def playing() -> Iterator[Row]:
-    """Frames, generations and answers, as one viewer gets them."""
+    """Frames and answers, as one viewer gets them."""
     plane = lifecast.encode(soup(1024, 1024))
     torus = lifecast.encode(soup(1024, 1024, "B3/S23:T1024,1024"))
     with serving() as server, Crowd(server.port) as crowd:
         member = _play(crowd, server, torus, WHOLE_SOUP, 60)
         gap = _longest_gap_ms(member, crowd.run(12)[0])
-        yield under("Longest wait for a frame of a 1024² torus, saves included", gap, 33, " ms")
+        yield under("1024² torus: longest gap between frames", gap, 33, " ms")
         crowd.leave(member)
 
         member = _play(crowd, server, plane, WHOLE_SOUP, 60)
         span = crowd.run(8)
         detail = f", {figure(_generation_rate(member, span[0]))} generations a second"
         rate, gap = round(member.rate(*span)), _longest_gap_ms(member, span[0])
-        yield at_least("1024² soup on the plane, all in view", rate, 60, " fps", detail)
-        yield Row("Its longest wait, when HashLife's store grows", f"{figure(gap)} ms")
+        yield at_least("1024² soup on the plane", rate, 60, " fps", detail)
+        yield Row("Its longest gap", f"{figure(gap)} ms")
 
         upload = threading.Thread(target=server.create, args=[lifecast.encode(soup(3660, 3660))])
         upload.start()
         span = crowd.run(20, lambda: not upload.is_alive())
         yield under(
-            "Its longest wait while someone uploads 10 MB of RLE",
+            "The same during a 10 MB upload",
             _longest_gap_ms(member, span[0]),
             100,
             " ms",
@@ -155,7 +155,7 @@ def playing() -> Iterator[Row]:
         crowd.run(4)
         largest = max(frame.size for frame in member.frames if frame.generation >= 100)
         yield under(
-            "Largest frame of soup, 1280×720 at 8 px, from generation 100", largest / 1000, 4, " KB"
+            "Largest frame of soup past generation 100, 1280×720 at 8 px", largest / 1000, 4, " KB"
         )
         crowd.leave(member)
 
@@ -172,14 +172,12 @@ def playing() -> Iterator[Row]:
                 member.ask("goto", generation=2**60)
                 crowd.run(0.1 + attempt * 0.04)
                 waits.append(crowd.answer(member, "pause"))
-            yield under(
-                f"Pause during a jump on {name}, worst of 20", 1000 * max(waits), 100, " ms"
-            )
+            yield under(f"Pausing a jump on {name}, worst of 20", 1000 * max(waits), 100, " ms")
             crowd.leave(member)
 
 
 def top_speed() -> Iterator[Row]:
-    """A session at top speed on one core, streaming and saving, against the bare engine."""
+    """A board at top speed on one core, as a share of the bare engine's speed."""
     for side in (1024, 4096):
         pattern = soup(side, side, f"B3/S23:T{side},{side}")
         generations = 2**36 // side**2
@@ -196,7 +194,7 @@ def top_speed() -> Iterator[Row]:
 
 
 def history() -> Iterator[Row]:
-    """Moving through a 1024² soup's past, and editing it, over HTTP."""
+    """A 1024² soup's past of 10,000 generations, over HTTP. Steps and seeks are the worst of 50."""
     with serving(LIFECAST_IDLE_SECONDS=1) as server:
 
         def reopening(session: dict[str, Any]) -> float:
@@ -212,13 +210,13 @@ def history() -> Iterator[Row]:
             session = server.create(lifecast.encode(soup(1024, 1024, rule)))
             server.command(session, "goto", generation=10_000)
             back = [command_ms(session, "step", generations=-1) for _ in range(50)]
-            yield under(f"Step back from 10,000 on the {name}, worst of 50", max(back), 50, " ms")
-            yield under("Reopen it from disk", reopening(session), 500, " ms")
+            yield under(f"Step back on the {name}", max(back), 50, " ms")
+            yield under("Reopen", reopening(session), 500, " ms")
             seeks = [
                 command_ms(session, "goto", generation=at)
                 for at in random.Random(1).sample(range(10_000), 50)
             ]
-            yield under("Seek within 10,000 generations, worst of 50", max(seeks), 500, " ms")
+            yield under("Seek", max(seeks), 500, " ms")
 
         opening = []
         for edits in (1000, 10_000):
@@ -230,18 +228,18 @@ def history() -> Iterator[Row]:
                 if edits - edit <= 50 and edit % 10 == 9:
                     times.append(reopening(session))
             opening.append(median(times))
-        detail = f" ({figure(opening[1])} ms against {figure(opening[0])} ms)"
+        detail = f" ({figure(opening[1])} ms)"
         yield under(
             "Open with 10,000 edits, against 1,000", opening[1] / opening[0], 2, "×", detail
         )
 
         session = server.create(lifecast.encode(soup(1415, 1415)))
         turning = command_ms(session, "move", area=[0, 0, 1415, 1415], x=3, y=5, turns=1)
-        yield under("Rotate a selection of a million live cells", turning, 1000, " ms")
+        yield under("Rotate a million cells", turning, 1000, " ms")
 
 
 def undoing() -> Iterator[Row]:
-    """Undoing a stroke that lies beneath many of someone else's, all in one generation."""
+    """Undoing a stroke beneath many of someone else's."""
     limits = {"LIFECAST_COMMANDS_PER_SECOND": 1000}
     with serving(CORES, **limits) as server, Crowd(server.port) as crowd:
         session = server.create()

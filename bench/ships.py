@@ -92,7 +92,7 @@ def _race(race: Race) -> Row:
     _, peer, command = min(trials)
     rounds = [(_ours(race), _theirs(race, command, 10 * patience)) for _ in range(_ROUNDS)]
     ours, theirs = sorted(rounds, key=lambda times: times[1] / times[0])[_ROUNDS // 2]
-    detail = f" ({figure(1000 * ours)} ms against {figure(1000 * theirs)} for {peer})"
+    detail = f" ({figure(1000 * ours)} ms; {peer})"
     return at_least(str(race), theirs / ours, 1, "×", detail)
 
 
@@ -101,10 +101,10 @@ def _gain_of_two_cores(race: Race) -> float:
 
 
 def ships() -> Iterator[Row]:
-    """Life on one core, against the faster of gfind and qfind: the median of five rounds."""
+    """Spaceships, by CPU time, against the faster of gfind and qfind: the median of five rounds."""
     find_ship("B3/S23", 4, (1, 1), 3)  # loads the kernels
     with pinned(CORES[:1]):
         yield from map(_race, RACES)
     if len(CORES) > 1:
         gain = median(_gain_of_two_cores(RACES[-1]) for _ in range(_ROUNDS))
-        yield Row("The last of those on two cores, against one", f"{figure(gain)}×")
+        yield Row("The last on two cores, against one", f"{figure(gain)}×")

@@ -82,14 +82,14 @@ def _ours(target: Pattern, result: str, generations: int = 1) -> float:
 
 def _race(what: str, targets: list[Pattern], result: str) -> Iterator[Row]:
     times = [_ours(target, result) for target in targets]
-    yield under(f"{what}: the slowest", max(times), 1, " s")
+    yield under(f"{what}, at worst", max(times), 1, " s")
     if not CADICAL:
         yield Row("Against CaDiCaL", "Not measured: CADICAL does not name its program")
         return
     question = (4, 5, 10) if result == "found" else (1, 0, 20)
     ours, theirs = sum(times), sum(_cadical(target, *question) for target in targets)
-    detail = f" ({figure(ours)} s against {figure(theirs)})"
-    yield under("Their time in all, against CaDiCaL's", ours / theirs, 2, "×", detail)
+    detail = f" ({figure(ours)} s)"
+    yield under("Their total time, over CaDiCaL's", ours / theirs, 2, "×", detail)
 
 
 def _asking(people: int, *_: object) -> list[Load]:
@@ -102,7 +102,7 @@ def _asking(people: int, *_: object) -> list[Load]:
 
 
 def solve() -> Iterator[Row]:
-    """Parents on one core, by CPU time. Ours includes making the clauses, and the check."""
+    """Parents, by CPU time. Ours includes making the clauses and checking the answer."""
     with pinned(CORES[:1]):
         soups = [soup(16, 16, seed=seed) for seed in range(_SOUPS)]
         yield from _race(f"The parents of {_SOUPS} soups of 16×16", soups, "found")
@@ -110,7 +110,5 @@ def solve() -> Iterator[Row]:
         yield from _race(f"The Lexicon's {len(gardens)} Gardens of Eden", gardens, "none")
         for generations in (3, 4):
             seconds = _ours(pattern_of(NAME), "found", generations)
-            yield Row(
-                f"A name of three letters, {generations} generations back", f"{figure(seconds)} s"
-            )
-    yield from beside("six people who ask for parents", partial(_asking, 6))
+            yield Row(f"Three letters, {generations} generations back", f"{figure(seconds)} s")
+    yield beside("six people who ask for parents", partial(_asking, 6))

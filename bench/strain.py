@@ -18,7 +18,6 @@ import lifecast
 from bench.common import (
     COLLECTION,
     Row,
-    at_least,
     figure,
     serving,
     soup,
@@ -84,24 +83,24 @@ def _mixes() -> dict[str, list[Load]]:
     turn = {"type": "move", "area": [0, 0, 4096, 4096], "x": 7, "y": 3, "turns": 1}
     paste = {"type": "paste", "pattern": large.decode(), "x": 1, "y": 1}
     mixes = {
-        "four jumps, two uploads and a GIF": [
+        "jumps, uploads and a GIF": [
             *(_on_new_board(file, far) for file in files),
             *[_on_new_board(large, "pattern.png")] * 2,
             _on_new_board(small, "pattern.gif?frames=300&width=800&height=800"),
         ],
-        "chaos, the largest grids, and their exports": [
+        "chaos, huge grids and exports": [
             *[_on_new_board(chaos, far)] * 2,
             _on_new_board(_LARGEST_TORUS, fill, {"type": "step"}, "pattern.mc.gz"),
             _on_new_board(_LARGEST_TORUS, fill, "pattern.png", "identity"),
             _on_new_board(large, "pattern.rle.gz", "pattern.lif", "pattern.cells"),
         ],
-        "large edits, undos and scattered cells": [
+        "large edits and undos": [
             *[_on_new_board(small, paste, turn, {"type": "undo"}, {"type": "undo"})] * 2,
             *[_on_new_board(b"", gzip.compress(_scattered()), {"type": "step"}, "pattern.mc")] * 2,
             *[_on_new_board(small, {"type": "fill", "area": [0, 0, 4096, 4096]}, "identity")] * 2,
         ],
     }
-    return mixes | {"all of those at once": [load for mix in mixes.values() for load in mix]}
+    return mixes | {"all at once": [load for mix in mixes.values() for load in mix]}
 
 
 def _resident_mb(server: Any, measure: str) -> float:
@@ -121,7 +120,7 @@ def budget() -> Iterator[Row]:
                     raise SystemExit(server.log.read_text())
                 above = _resident_mb(server, "VmHWM") - idle
                 refused = statuses.total() - statuses[200] - statuses[409]
-                detail = f" ({figure(above)} MB; {refused} of {statuses.total()} refused)"
+                detail = f", {refused}/{statuses.total()} refused"
                 yield under(f"{allowed} MB: {name}", above / allowed, 1.25, "×", detail)
 
 
@@ -190,7 +189,7 @@ def _exploring(rule: str, people: int, searched: list[int], server: Any, _: Crow
     return [person(seed) for seed in range(people)]
 
 
-def beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Iterator[Row]:
+def beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Row:
     with serving() as server, Crowd(server.port) as crowd:
         member = crowd.join(server.create(lifecast.encode(soup(256, 256)))["id"], [0, 0, 4, 3])
         crowd.answer(member, "play")
@@ -205,28 +204,28 @@ def beside(name: str, prepare: Callable[[Any, Crowd], list[Load]]) -> Iterator[R
         with _repeating(server, [*prepare(server, crowd), keep_pasting]):
             crowd.run(1)  # for the frames that piled up meanwhile
             rate = round(member.rate(*crowd.run(15)))
-        yield at_least(f"Beside {name}", rate, 30, " fps")
-        yield under(f"The slowest of {len(waits)} pastes", max(waits), 0.2, " s")
+        result = f"{rate} fps, pastes in {figure(max(waits))} s"
+        return Row(f"Beside {name}", result, "≥ 30 fps, < 0.2 s", rate >= 30 and max(waits) < 0.2)
 
 
 def neighbours() -> Iterator[Row]:
-    """A 256² soup that plays, and small pastes, beside heavy work that others repeat."""
+    """A 256² soup's frame rate, and the slowest of small pastes, beside others' heavy work."""
     for name, prepare in {
         "two `.mc.gz` exports of a 16,384² soup": _exporting,
         "a board that plays through a paste of 6000²": _replaying,
         "two scripts that `set` 100,000 cells": _drawing,
         "six uploads, exports, GIFs and identifications": _working,
     }.items():
-        yield from beside(name, prepare)
+        yield beside(name, prepare)
 
 
 def exploring() -> Iterator[Row]:
-    """The same board and pastes, beside people who use Explore soups."""
+    """The same beside Explore soups."""
     for name, rule, people in [
         ("one search in Life", "B3/S23", 1),
         ("thirty searches in Life", "B3/S23", 30),
         ("four searches in B3/S2-i34q", "B3/S2-i34q", 4),
     ]:
         searched: list[int] = []
-        yield from beside(name, partial(_exploring, rule, people, searched))
-        yield Row("Soups searched meanwhile", f"{sum(searched):,} in {len(searched)} rounds")
+        row = beside(name, partial(_exploring, rule, people, searched))
+        yield row._replace(result=f"{row.result}; {sum(searched):,} soups")
