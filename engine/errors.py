@@ -1,8 +1,12 @@
 """The error that the engine raises for bad input, and its kinds."""
 
+from engine.words import t
+
 
 class LifeError(ValueError):
     """A file, rule or request that cannot be used. The message names the cause."""
+
+    without_line = ""  # for a fault `on_line`, the message without its place
 
     def __reduce__(self) -> tuple[object, ...]:
         """Unpickled without `__init__`, to which a subclass may give other parameters."""
@@ -19,3 +23,9 @@ class ShortageError(LimitError):
 
 class NotInLibraryError(LifeError):
     pass
+
+
+def on_line(line: int, problem: str, kind: type[LifeError] = LifeError) -> LifeError:
+    error = kind(t("line {line}: {problem}", line=str(line), problem=problem))
+    error.without_line = problem
+    return error

@@ -19,6 +19,7 @@ from engine.geometry import centred
 from engine.pattern import Pattern
 from engine.rules import LIFE, Rule
 from engine.search import Recipe
+from engine.words import t
 
 Named: TypeAlias = Callable[[str], Pattern]  # what opens a library id
 
@@ -69,17 +70,22 @@ def linked(content: str | bytes, named: Named = library.pattern) -> Pattern | No
 
 def _from_catagolue(path: str) -> Pattern:
     if not (page := _OBJECT.fullmatch(path) or _SOUP.fullmatch(path)):
-        raise LifeError("that Catagolue page is not of one object or one soup")
+        raise LifeError(t("that Catagolue page is not of one object or one soup"))
     rule = page["rule"] or LIFE.name
     # Its names for other families of rules are not ours, and could be misread.
     if rule != LIFE.name and not re.fullmatch("b[-0-8a-z]*s[-0-8a-z]*", rule):
-        raise LifeError(f"Catagolue's rule {rule[:40]!r} cannot be read: only B/S rules can")
+        raise LifeError(
+            t("Catagolue's rule {rule} cannot be read: only B/S rules can", rule=repr(rule[:40]))
+        )
     if page.re is _SOUP:
         return Recipe(rule, page["seed"], page["symmetry"]).soup(int(page["last"]))
     if not re.match("x[spq][0-9]", page["code"]):
         raise LifeError(
-            f"{page['code'][:40]!r} does not hold its cells: only the apgcode of a still life, "
-            "an oscillator or a spaceship does. Paste the RLE from its page instead"
+            t(
+                "{code} does not hold its cells: only the apgcode of a still life, "
+                "an oscillator or a spaceship does. Paste the RLE from its page instead",
+                code=repr(page["code"][:40]),
+            )
         )
     return _from_apgcode(page["code"], rule)
 
@@ -96,10 +102,10 @@ def pattern_in(query: str, named: Named) -> Pattern:
 
 def _named_by(fields: dict[str, str], named: Named) -> Pattern:
     if "pattern" in fields and "rle" in fields:
-        raise LifeError("the link has both `pattern` and `rle`: it may have only one")
+        raise LifeError(t("the link has both `pattern` and `rle`: it may have only one"))
     name, rle = fields.get("pattern", "").strip().rstrip(LEFT_BY_CHAT_APPS), fields.get("rle", "")
     if fields.get("length", str(len(name))) != str(len(name)):
-        raise LifeError("the link is cut off: its `pattern` does not have its `length`")
+        raise LifeError(t("the link is cut off: its `pattern` does not have its `length`"))
     rule, mark, file = fields.get("rule", "").partition("@RULE")
     rule = _mended_rule(rule.strip("\n")) if rule else ""
     if rle.strip():
@@ -111,13 +117,13 @@ def _named_by(fields: dict[str, str], named: Named) -> Pattern:
         pattern = named(name)
         return pattern.with_rule(rule) if rule else pattern
     if "rle" in fields:
-        raise LifeError("the link's `rle` is empty: if it began with #, write each # as %23")
-    raise LifeError("the link names no pattern: it needs `pattern` or `rle`. Is it cut off?")
+        raise LifeError(t("the link's `rle` is empty: if it began with #, write each # as %23"))
+    raise LifeError(t("the link names no pattern: it needs `pattern` or `rle`. Is it cut off?"))
 
 
 def _from_apgcode(code: str, rule: str) -> Pattern:
     if not APGCODE.fullmatch(code):
-        raise LifeError(f"{code[:40]!r} is not one whole apgcode")
+        raise LifeError(t("{code} is not one whole apgcode", code=repr(code[:40])))
     pattern = _parsed(code, "apgcode").with_rule(rule or LIFE)
     if name := name_of(code, pattern.rule):
         return replace(pattern, name=name[0].upper() + name[1:], comments=(code,))
@@ -135,7 +141,7 @@ def _from_rle(text: str, rule: str) -> Pattern:
     line = f"{size}, rule = {rule}" if rule else size
     pattern = _parsed(f"{text[:start]}{line}\n{cells.lstrip()}", "RLE")
     if "!" not in re.sub("#.*", "", cells.partition("@RULE")[0]):
-        raise LifeError("the link is cut off: its RLE has no closing !, which is written %21")
+        raise LifeError(t("the link is cut off: its RLE has no closing !, which is written %21"))
     bounds = pattern.cells.bounds
     if header or "#CXRLE" in text or not (bounds and pattern.rule.grid):
         return pattern
@@ -149,8 +155,10 @@ def _parsed(text: str, kind: str) -> Pattern:
     except LimitError:
         raise
     except LifeError as error:
-        problem = re.sub("^line [0-9]+: ", "", str(error))  # a link has no lines to count
-        raise LifeError(f"its {kind} cannot be read: {problem}") from None
+        problem = error.without_line or error  # a link has no lines to count
+        raise LifeError(
+            t("its {format} cannot be read: {problem}", format=kind, problem=problem)
+        ) from None
 
 
 def _mended_rule(text: str) -> str:

@@ -21,6 +21,7 @@ from engine.errors import LifeError
 from engine.geometry import Rect, Transform, centred
 from engine.lazy import lazy
 from engine.rules import LIFE, Rule, states_after
+from engine.words import t
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,14 @@ class Pattern:
         cells = carried_over(self.cells, self.rule, rule)
         centring = Transform.into(rule.world, box := cells.bounds)
         if box and not rule.world.contains(centring.rect(box)):
-            size = f"{box.width:,}×{box.height:,}"
-            raise LifeError(f"the pattern is {size} cells, too large for the {rule.grid} grid")
+            raise LifeError(
+                t(
+                    "the pattern is {width}×{height} cells, too large for the {grid} grid",
+                    width=box.width,
+                    height=box.height,
+                    grid=rule.grid,
+                )
+            )
         return replace(self, cells=cells, rule=rule).transformed(centring)
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -264,7 +271,7 @@ class Pattern:
 
     def _placed(self, cells: Cells, annotations: Annotations) -> Pattern:
         if not self.rule.world.contains(cells.bounds):
-            raise LifeError(f"that would put cells outside the {self.rule.grid} grid")
+            raise LifeError(t("that would put cells outside the {grid} grid", grid=self.rule.grid))
         return replace(self, cells=cells, annotations=annotations)
 
     def _repr_png_(self) -> bytes:
@@ -287,5 +294,5 @@ def require_pattern(given: object) -> Pattern:
 def _rect(area: tuple[int, int, int, int]) -> Rect:
     rect = Rect(*map(int, area))
     if min(rect.width, rect.height) < 1:
-        raise LifeError("an area needs a width and a height of at least 1")
+        raise LifeError(t("an area needs a width and a height of at least 1"))
     return rect

@@ -18,6 +18,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from engine.errors import LimitError
 from engine.limits import DEFAULT_MEMORY
+from engine.words import t
 
 T = TypeVar("T")
 
@@ -118,8 +119,10 @@ def largest() -> int:
 
 
 def too_large(allowed: int) -> LimitError:
-    megabytes = allowed / 2**20
-    return LimitError(f"the pattern is too large for the {megabytes:,.0f} MB of memory allowed")
+    megabytes = round(allowed / 2**20)
+    return LimitError(
+        t("the pattern is too large for the {megabytes} MB of memory allowed", megabytes=megabytes)
+    )
 
 
 class Lease:

@@ -18,6 +18,7 @@ from app.protocol.replies import Notes
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
+from engine.words import t, tc
 
 FORMAT = 3
 HEAD = "head"
@@ -55,7 +56,9 @@ class Document:
     def __init__(self, records: Records, in_background: InBackground) -> None:
         data = records.get(HEAD)
         if parsed(data, Versioned).format > FORMAT:
-            raise DamagedError("this board was saved by a newer Lifecast: upgrade to open it")
+            raise DamagedError(
+                tc("In 120 bytes", "this board was saved by a newer Lifecast: upgrade to open it")
+            )
         self.records = records
         self.head: Head = parsed(data, Head)
         self.authors = Authors(records)
@@ -139,7 +142,7 @@ class Document:
 
     def _require_room(self) -> None:
         if not self.records.has_room:
-            problem = "this board's history has filled its storage: make a copy to go on"
+            problem = t("this board's history has filled its storage: make a copy to go on")
             raise RefusalError(problem, Code.HISTORY_FULL)
 
     def _forget_redos(self, author: str) -> None:

@@ -31,14 +31,20 @@ from engine.annotations import (
 from engine.formats import trimmed
 from engine.geometry import PLANE, Transform
 from engine.pattern import Pattern
+from engine.words import t, tn
 
 T = TypeVar("T", Label, Viewpoint)
 
-_LIMITS = {
-    "labels": MAX_LABELS,
-    "viewpoints": MAX_VIEWPOINTS,
-    "characters in its labels": MAX_ALL_LABELS,
-}
+_LIMITS = MAX_LABELS, MAX_VIEWPOINTS, MAX_ALL_LABELS
+_OVER_LIMITS = (
+    tn("a board may have {count} label", "a board may have {count} labels", MAX_LABELS),
+    tn("a board may have {count} viewpoint", "a board may have {count} viewpoints", MAX_VIEWPOINTS),
+    tn(
+        "a board may have {count} character in its labels",
+        "a board may have {count} characters in its labels",
+        MAX_ALL_LABELS,
+    ),
+)
 
 
 class Carry(msgspec.Struct, array_like=True):
@@ -109,9 +115,10 @@ def _updated(things: tuple[T, ...], altered: tuple[T, ...], gone: tuple[str, ...
 
 def require_room(before: Notes, after: Notes) -> None:
     """Undo may bring back more than fits, and then only adding is refused."""
-    for old, new, (what, most) in zip(_sizes(before), _sizes(after), _LIMITS.items(), strict=True):
+    sizes = _sizes(before), _sizes(after)
+    for old, new, most, problem in zip(*sizes, _LIMITS, _OVER_LIMITS, strict=True):
         if new > max(most, old):
-            raise RefusalError(f"a board may have {most:,} {what}", Code.OVER_LIMIT)
+            raise RefusalError(problem, Code.OVER_LIMIT)
 
 
 def _sizes(notes: Notes) -> tuple[int, int, int]:
@@ -191,12 +198,12 @@ def change_for(command: commands.Noting, notes: Notes, generation: int) -> Chang
 def _find(key: str, things: Iterable[T]) -> T:
     if found := next((thing for thing in things if thing.key == key), None):
         return found
-    raise RefusalError("that label or viewpoint is no longer on the board", Code.NOT_FOUND)
+    raise RefusalError(t("that label or viewpoint is no longer on the board"), Code.NOT_FOUND)
 
 
 def _on_plane(position: int) -> int:
     if not PLANE.x <= position < PLANE.right:
-        raise RefusalError("that is outside the board: it ends at ±2^62", Code.OFF_BOARD)
+        raise RefusalError(t("that is outside the board: it ends at ±2^62"), Code.OFF_BOARD)
     return int(position)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 import msgspec
 
 from app.protocol.errors import DamagedError
+from engine.words import t
 
 Change: TypeAlias = bytes | None  # None deletes
 
@@ -89,4 +90,6 @@ def parsed(data: bytes | None, kind: Any, codec: Any = msgspec.json) -> Any:
     try:
         return codec.decode(data or b"", type=kind)
     except msgspec.DecodeError as error:
-        raise DamagedError(f"this board's stored data is damaged ({error})") from None
+        raise DamagedError(
+            t("this board's stored data is damaged ({cause})", cause=error)
+        ) from None

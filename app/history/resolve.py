@@ -21,6 +21,7 @@ from engine.geometry import Rect, Transform, centred
 from engine.pattern import Pattern
 from engine.rules import Rule, states_after
 from engine.universes import Universe, advanced, alone
+from engine.words import t, tn
 
 _DEFAULT_FILL = centred(256, 256)
 
@@ -67,10 +68,19 @@ def resolve(
     assert_never(command)
 
 
-def _off_board(what: str, rule: Rule) -> RefusalError:
+def _off_board(problem: str, rule: Rule) -> RefusalError:
+    """The problem, and then where the board ends."""
+    if not rule.grid:
+        return RefusalError(t("{problem}: it ends at ±2^62", problem=problem), Code.OFF_BOARD)
     world = rule.world
-    extent = f"x is {world.x} to {world.right - 1} and y is {world.y} to {world.bottom - 1}"
-    problem = f"{what} is outside the board: {extent if rule.grid else 'it ends at ±2^62'}"
+    problem = t(
+        "{problem}: x is {left} to {right} and y is {top} to {bottom}",
+        problem=problem,
+        left=str(world.x),
+        right=str(world.right - 1),
+        top=str(world.y),
+        bottom=str(world.bottom - 1),
+    )
     return RefusalError(problem, Code.OFF_BOARD)
 
 
@@ -79,7 +89,8 @@ def _paint(command: commands.Set, rule: Rule) -> edits.Paint:
     x, y = points.T
     outside = (x < world.x) | (x >= world.right) | (y < world.y) | (y >= world.bottom)
     if outside.any():
-        raise _off_board(f"the cell {tuple(points[outside.argmax()].tolist())}", rule)
+        place = str(tuple(points[outside.argmax()].tolist()))
+        raise _off_board(t("the cell {place} is outside the board", place=place), rule)
     state = int(command.alive) if command.state is None else command.state
     if state >= rule.states:
         raise RefusalError(no_such_state(state, rule))
@@ -90,7 +101,7 @@ def _on_board(area: tuple[int, ...], rule: Rule, whole: bool = False) -> Rect:
     rect = commands.rect_of(area)
     part = rect.overlap(rule.world)
     if part is None or (whole and part != rect):
-        raise _off_board("the area", rule)
+        raise _off_board(t("the area is outside the board"), rule)
     return part
 
 
@@ -98,9 +109,9 @@ def _placing(frame: Rect, command: commands.Placing) -> Transform:
     return Transform.placing(frame, int(command.x), int(command.y), command.turns, command.flip)
 
 
-def _require_on_board(rect: Rect | None, rule: Rule, what: str = "part of the pattern") -> None:
+def _require_on_board(rect: Rect | None, rule: Rule, problem: str = "") -> None:
     if not rule.world.contains(rect):
-        raise _off_board(what, rule)
+        raise _off_board(problem or t("part of the pattern is outside the board"), rule)
 
 
 def _paste(command: commands.Paste, pattern: Pattern, universe: Universe) -> Resolved:
@@ -148,8 +159,10 @@ def throwing(command: commands.Switch, console: Console | None, rule: Rule) -> e
     known = {switch.name: switch for switch in console.switches} if console else {}
     for name in command.switches:
         if name not in known:
-            raise RefusalError(f"this board has no switch {name[:40]!r}", Code.NOT_FOUND)
-        _require_on_board(known[name].area, rule, "the switch")
+            raise RefusalError(
+                t("this board has no switch {name}", name=repr(name[:40])), Code.NOT_FOUND
+            )
+        _require_on_board(known[name].area, rule, t("the switch is outside the board"))
     return edits.Throw(tuple((known[name], on) for name, on in command.switches.items()))
 
 
@@ -157,29 +170,45 @@ def _fill(command: commands.Random | commands.Fill, rule: Rule, default: Rect) -
     area = _on_board(command.area, rule) if command.area else default
     # A row costs at least a word, however narrow it is.
     if not rule.is_finite and max(area.width, 64) * max(area.height, 64) > MAX_FILL_CELLS:
-        problem = "the area is too large: a random fill may cover 4,096×4,096 cells"
+        problem = t("the area is too large: a random fill may cover 4,096×4,096 cells")
         raise RefusalError(problem, Code.OVER_LIMIT)
     seed = secrets.randbits(53) if command.seed is None else command.seed
     return edits.Fill(area, command.density, seed, rule.unmarked().states)
+
+
+def _loss(old: Rule, new: Rule, cells: int) -> str:
+    name = new.on(None).full_name
+    if old.marks:
+        return t(
+            "the board has marks that {rule} does not have: set `crop` to drop them", rule=name
+        )
+    return tn(
+        "the board has {count} cell in a state that {rule} does not have: set `crop` to drop it",
+        "the board has {count} cells in states that {rule} does not have: set `crop` to drop them",
+        cells,
+        rule=name,
+    )
 
 
 def _rerule(command: commands.Rule, rule: Rule, universe: Universe) -> Resolved:
     old, cells = universe.rule, universe.view().cells()
     kept = converted(cells, old, rule)
     if not command.crop and old.states > 2 and kept != cells:
-        lost = "marks" if old.marks else f"{cells.population - kept.population:,} cells in states"
         raise RefusalError(
-            f"the board has {lost} that {rule.on(None).full_name} does not have: "
-            "set `crop` to drop them",
-            Code.WOULD_LOSE_STATES,
+            _loss(old, rule, cells.population - kept.population), Code.WOULD_LOSE_STATES
         )
     moves = _strays(cells, old, rule)
     if not _fits(bounds := edits.rejoined(kept, moves).bounds, rule):
         moves, bounds = (), kept.bounds
     if bounds and not (command.crop or _fits(bounds, rule)):
         raise RefusalError(
-            f"the pattern is {bounds.width:,}×{bounds.height:,} cells, too large for the "
-            f"{rule.grid} grid: set `crop` to cut it down",
+            t(
+                "the pattern is {width}×{height} cells, too large for the {grid} grid: "
+                "set `crop` to cut it down",
+                width=bounds.width,
+                height=bounds.height,
+                grid=rule.grid,
+            ),
             Code.WOULD_CROP,
         )
     centring = Transform.into(rule.world, bounds)

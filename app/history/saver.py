@@ -12,6 +12,7 @@ from app.history.document import Document
 from app.history.records import Change
 from app.protocol.errors import Code, RefusalError
 from app.storage.database import LostError, StorageError
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -99,7 +100,7 @@ class Saver:
             if not self.failing:
                 cause = error.cause if isinstance(error, StorageError) else repr(error)
                 logger.error("Saving a session failed: %s", cause)
-            problem = "changes are not being saved: the server's storage has failed"
+            problem = t("changes are not being saved: the server's storage has failed")
             failure = RefusalError(problem, Code.NOT_SAVED)
         return lambda: self._finish(changes, waiters, failure)
 

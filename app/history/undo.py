@@ -7,6 +7,7 @@ from app.history.document import Document
 from app.history.graph import keep_future, restore_future
 from app.protocol.commands import Undo
 from app.protocol.errors import Code, RefusalError
+from engine.words import t
 
 
 class Reversal(NamedTuple):
@@ -21,7 +22,7 @@ def plan_undo(document: Document, author: str, command: Undo) -> Reversal:
     log, edit = document.timeline.log, command.edit
     index = log.undoable(author, edit)
     if index is None or (log.entries[index].kind == "load" and not command.loads):
-        raise RefusalError("there is nothing to undo", Code.NOTHING_TO_UNDO)
+        raise RefusalError(t("there is nothing to undo"), Code.NOTHING_TO_UNDO)
     if log.entries[index].is_timeless:
         return Reversal([index], True, document.head.tick, log.lineage)
     then = log.entries[index].tick
@@ -32,10 +33,10 @@ def plan_undo(document: Document, author: str, command: Undo) -> Reversal:
 def plan_redo(document: Document, author: str) -> Reversal:
     log, redoable = document.timeline.log, document.authors.get(author).undone
     if not redoable:
-        raise RefusalError("there is nothing to redo", Code.NOTHING_TO_REDO)
+        raise RefusalError(t("there is nothing to redo"), Code.NOTHING_TO_REDO)
     index, left = redoable[-1].index, redoable[-1].left_tick
     if log.displacers(index):
-        problem = "the board's past has changed since, so that cannot be redone"
+        problem = t("the board's past has changed since, so that cannot be redone")
         raise RefusalError(problem, Code.NOTHING_TO_REDO)
     if left is None or log.others_after(left, author):
         left = document.head.tick
@@ -45,10 +46,10 @@ def plan_redo(document: Document, author: str) -> Reversal:
 def plan_restore(document: Document, index: int) -> Reversal:
     log = document.timeline.log
     if index < document.run:
-        raise RefusalError("that drawing belongs to an earlier run", Code.NOTHING_TO_UNDO)
+        raise RefusalError(t("that drawing belongs to an earlier run"), Code.NOTHING_TO_UNDO)
     is_known = index < len(log.entries) and not log.entries[index].undone
     if not (is_known and (displacers := log.displacers(index))):
-        raise RefusalError("there is nothing to bring back", Code.NOTHING_TO_UNDO)
+        raise RefusalError(t("there is nothing to bring back"), Code.NOTHING_TO_UNDO)
     return Reversal(displacers[::-1], True, log.entries[index].tick, log.lineage, returns=True)
 
 

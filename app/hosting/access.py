@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from app.protocol.errors import Code, RefusalError
 from app.storage.schema import Row
+from engine.words import t
 
 # Letters and digits only, which chat programs leave alone. A secret has 119 bits.
 _ALPHABET = string.ascii_letters + string.digits
@@ -55,7 +56,7 @@ class Access(NamedTuple):
 
     def require_outside_class(self) -> None:
         if self.row.class_key:
-            problem = "this board belongs to a class, and goes with its pupil or with the class"
+            problem = t("this board belongs to a class, and goes with its pupil or with the class")
             raise RefusalError(problem, Code.NOT_OWNER)
 
     def require_editor(self) -> None:
@@ -64,19 +65,19 @@ class Access(NamedTuple):
 
     def require_owner(self) -> None:
         if not self.owns:
-            raise RefusalError("only the board's owner can do that", Code.NOT_OWNER)
+            raise RefusalError(t("only the board's owner can do that"), Code.NOT_OWNER)
 
 
 def watching_only() -> RefusalError:
-    return RefusalError("this link is for watching only: make a copy to edit", Code.WATCH_ONLY)
+    return RefusalError(t("this link is for watching only: make a copy to edit"), Code.WATCH_ONLY)
 
 
 def held() -> RefusalError:
-    return RefusalError("your teacher has asked for your attention", Code.HELD)
+    return RefusalError(t("your teacher has asked for your attention"), Code.HELD)
 
 
 def unknown() -> RefusalError:
-    return RefusalError("there is no board at this link", Code.NOT_FOUND)
+    return RefusalError(t("there is no board at this link"), Code.NOT_FOUND)
 
 
 def new_access(token: str | None = None) -> Access:
@@ -95,7 +96,7 @@ def with_owner(row: Row, secret: str) -> Access:
 def with_edit_secret(access: Access, secret: str | None = None) -> Access:
     row, secret = access.row, secret or random_text()
     if secret == row.watch_secret or digest_of(secret) in (row.edit_digest, row.owner_digest):
-        raise RefusalError("that secret is in use already")
+        raise RefusalError(t("that secret is in use already"))
     row = row._replace(edit_digest=digest_of(secret))
     if row.owner_digest:
         board_key = _board_key(access)

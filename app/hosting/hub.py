@@ -32,6 +32,7 @@ from app.session.ticker import Ticker
 from app.session.viewer import Farewell
 from app.storage.database import Database, StorageError
 from app.storage.schema import Row
+from engine.words import t, tc
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ class Hub:
 
     def require_storage(self) -> None:
         if self._storage_is_full():
-            problem = "the server's storage is full, so no new board can be kept"
+            problem = t("the server's storage is full, so no new board can be kept")
             raise RefusalError(problem, Code.SERVER_FULL)
 
     def find(self, identifier: str) -> Access:
@@ -266,13 +267,15 @@ class Hub:
 
     def _require_space(self) -> None:
         if self._closed:
-            raise RefusalError("the server is restarting: try again", Code.RESTARTING)
+            raise RefusalError(
+                tc("In 120 bytes", "the server is restarting: try again"), Code.RESTARTING
+            )
         Patience().wait_for(self._budget.require_room_for_a_board)
         with self._lock:
             if len(self._slots) + len(self._scratch) >= self.settings.max_sessions:
                 idle = [(slot.used_at, key) for key, slot in self._slots.items() if slot.is_idle]
                 if not idle:
-                    problem = "the server is full: try again in a little while"
+                    problem = tc("In 120 bytes", "the server is full: try again in a little while")
                     raise RefusalError(problem, Code.SERVER_FULL)
                 self._slots.pop(min(idle)[1]).session.close()
 
@@ -292,11 +295,11 @@ def _enforce_link(slot: _Slot, row: Row) -> None:
             viewer.can_edit = bool(viewer.owners_link)
             # An owner reconnects, and so learns the new link.
             farewell = Farewell.RESTARTING if viewer.owners_link else Farewell.LINK_REPLACED
-            viewer.link.close(farewell, "this editing link has been replaced")
+            viewer.link.close(farewell, t("this editing link has been replaced"))
 
 
 def _close_deleted(slot: _Slot) -> None:
     for viewer in slot.session.viewers:
         viewer.tell({"type": "deleted"})
-        viewer.link.close(Farewell.UNKNOWN, "this board has been deleted")
+        viewer.link.close(Farewell.UNKNOWN, t("this board has been deleted"))
     slot.session.close()

@@ -8,6 +8,7 @@ from time import monotonic
 from app.hosting.hub import Hub
 from app.session.viewer import Farewell, as_text
 from app.storage.database import StorageError
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +46,6 @@ class Janitor:
         for session in self._hub.sessions():
             for viewer in session.viewers:
                 if viewer.feed.is_dead(now):
-                    viewer.link.close(Farewell.TRY_LATER, "frames were not being acknowledged")
+                    viewer.link.close(Farewell.TRY_LATER, t("frames were not being acknowledged"))
                 else:
                     viewer.link.send(_BEAT)

@@ -19,6 +19,7 @@ from app.protocol.limits import MAX_WAIT_SECONDS
 from app.session.shortage import Patience
 from engine.errors import ShortageError
 from engine.supervisor import supervised
+from engine.words import t
 
 T = TypeVar("T")
 
@@ -165,6 +166,6 @@ class Job(Account):
 
     def _check(self, waiting_since: float | None = None) -> None:
         if self._is_abandoned():
-            raise RefusalError("the job was cancelled", Code.INTERRUPTED)
+            raise RefusalError(t("the job was cancelled"), Code.INTERRUPTED)
         if waiting_since and self._waited + monotonic() - waiting_since > MAX_WAIT_SECONDS:
-            raise RefusalError("the server is busy: try again", Code.BUSY)
+            raise RefusalError(t("the server is busy: try again"), Code.BUSY)

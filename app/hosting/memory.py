@@ -15,6 +15,7 @@ from app.protocol.limits import MEGABYTE
 from app.session.shortage import Patience
 from engine.errors import ShortageError
 from engine.supervisor import Supervisor, too_large
+from engine.words import tc
 
 # An eighth is kept for accounts up to this size, so that large ones never shut small ones out.
 SMALL_ACCOUNT = 4 * MEGABYTE
@@ -96,4 +97,6 @@ class Account(Supervisor):
 
 
 def _full() -> ShortageError:
-    return ShortageError("the server's memory is full: try again in a little while")
+    return ShortageError(
+        tc("In 120 bytes", "the server's memory is full: try again in a little while")
+    )

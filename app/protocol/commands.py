@@ -15,11 +15,13 @@ from app.protocol.limits import (
     MAX_RATE,
     MAX_TITLE,
 )
+from app.protocol.validation import problem_in
 from engine import rules
 from engine.annotations import MAX_LABEL, PALETTES, Colouring
 from engine.cells import Mode
 from engine.geometry import Rect
 from engine.limits import MAX_GENERATION
+from engine.words import t, tn
 
 _DECIMAL = re.compile(f"-?[0-9]{{1,{MAX_DIGITS}}}")
 _TOO_LONG = 10**MAX_DIGITS
@@ -39,9 +41,15 @@ INTEGER_SCHEMA = {"type": ["integer", "string"], "pattern": f"^{_DECIMAL.pattern
 def _decode_integer(kind: type[Integer], value: Any) -> Integer:
     is_number = type(value) is int and abs(value) < _TOO_LONG
     if not (is_number or (isinstance(value, str) and _DECIMAL.fullmatch(value))):
-        raise ValueError(f"Expected an integer or a decimal string, of at most {MAX_DIGITS} digits")
+        raise ValueError(
+            tn(
+                "Expected an integer or a decimal string, of at most {count} digit",
+                "Expected an integer or a decimal string, of at most {count} digits",
+                MAX_DIGITS,
+            )
+        )
     if kind is Ahead and not 0 <= int(value) <= MAX_GENERATION:
-        raise ValueError("Expected a number from 0 to 2^60")
+        raise ValueError(t("Expected a number from 0 to 2^60"))
     return kind(value)
 
 
@@ -74,7 +82,13 @@ class Base(Message, kw_only=True):
 
     def __post_init__(self) -> None:
         if isinstance(self.id, int) and abs(self.id) >= _TOO_LONG:
-            raise ValueError(f"`id` may have at most {MAX_DIGITS} digits")
+            raise ValueError(
+                tn(
+                    "`id` may have at most {count} digit",
+                    "`id` may have at most {count} digits",
+                    MAX_DIGITS,
+                )
+            )
 
 
 class Set(Base):
@@ -88,7 +102,7 @@ class Set(Base):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.state and not self.alive:
-            raise ValueError("Give either `alive` or `state`")
+            raise ValueError(t("Give either `alive` or `state`"))
 
 
 class Step(Base):
@@ -174,7 +188,7 @@ class WithPattern(Base, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if sum(source is not None for source in self._sources()) != 1:
-            raise ValueError("Give either `pattern` or `library`")
+            raise ValueError(t("Give either `pattern` or `library`"))
 
     def _sources(self) -> tuple[str | None, ...]:
         return self.pattern, self.library
@@ -253,7 +267,13 @@ class Notes(Base):
     def __post_init__(self) -> None:
         super().__post_init__()
         if sum(map(len, self.comments or ())) > MAX_COMMENTS:
-            raise ValueError(f"`comments` may have {MAX_COMMENTS:,} characters in all")
+            raise ValueError(
+                tn(
+                    "`comments` may have {count} character in all",
+                    "`comments` may have {count} characters in all",
+                    MAX_COMMENTS,
+                )
+            )
 
 
 class Look(Base):
@@ -275,7 +295,9 @@ class Placed(Base, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.key and any(getattr(self, name) is None for name in self.FIELDS[:3]):
-            raise ValueError(f"Give `{self.FIELDS[0]}`, `x` and `y`, or else a `key`")
+            raise ValueError(
+                t("Give `{field}`, `x` and `y`, or else a `key`", field=self.FIELDS[0])
+            )
 
 
 class Label(Placed):
@@ -324,7 +346,7 @@ def decode(decoder: msgspec.json.Decoder[Any], text: bytes | str) -> Any:
     try:
         return decoder.decode(text)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise RefusalError(f"bad command: {str(error)[:300]}") from None
+        raise RefusalError(t("bad command: {problem}", problem=problem_in(error))) from None
 
 
 def decoded_size(text: bytes) -> int:
@@ -335,7 +357,7 @@ def decoded_size(text: bytes) -> int:
 def rect_of(area: tuple[int, ...]) -> Rect:
     rect = Rect(*map(int, area))
     if min(rect.width, rect.height) < 1:
-        raise RefusalError("an area needs a width and a height of at least 1")
+        raise RefusalError(t("an area needs a width and a height of at least 1"))
     return rect
 
 

@@ -9,6 +9,7 @@ from app.protocol.commands import Command, CommandId, Integer, Message, decoder_
 from app.protocol.limits import MAX_ID, MAX_NAME, MAX_RATE, MAX_WINDOW_TILES
 from engine.cells import MAX_ZOOM
 from engine.limits import MAX_GENERATION
+from engine.words import t, tn
 
 MAX_TRAIL = 64
 
@@ -30,9 +31,15 @@ class View(Message):
     def __post_init__(self) -> None:
         x, y, columns, rows = self.tiles
         if columns * rows > MAX_WINDOW_TILES:
-            raise ValueError(f"A window may have at most {MAX_WINDOW_TILES:,} tiles")
+            raise ValueError(
+                tn(
+                    "A window may have at most {count} tile",
+                    "A window may have at most {count} tiles",
+                    MAX_WINDOW_TILES,
+                )
+            )
         if max(abs(x), abs(y)) > 2**58:
-            raise ValueError("The window is beyond the edge of the plane")
+            raise ValueError(t("The window is beyond the edge of the plane"))
 
 
 class Seen(Message):

@@ -10,6 +10,7 @@ from app.session.descriptions import summary
 from app.session.frames import Frames
 from app.session.requests import Receipt, Request, fail, succeed
 from app.session.viewer import Viewer
+from engine.words import t
 
 
 class Answers:
@@ -55,7 +56,7 @@ class Answers:
         self._tell(self._announcer.presence.viewers, request, {"type": "restored"})
 
     def paused(self, cause: RefusalError) -> None:
-        self._announcer.tell_notice(f"Paused: {cause}.")
+        self._announcer.tell_notice(t("Paused: {cause}.", cause=cause))
 
     def _once_stored(self, request: Request, outcome: Receipt | RefusalError) -> None:
         def answer(failure: RefusalError | None) -> None:
@@ -73,7 +74,7 @@ class Answers:
         here = self._announcer.presence.viewers
         authors = [one for one in here if request.author and one.author == request.author]
         doers = [request.viewer] if request.viewer else authors
-        name = doers[0].shown_name if doers else request.title or "Someone"
+        name = doers[0].shown_name if doers else request.title or t("Someone")
         for viewer in viewers:
             who = viewer.number if viewer in doers else doers[0].number if doers else None
             viewer.tell({**news, "who": who, "name": name})

@@ -28,6 +28,7 @@ from app.session.states import BoardState
 from app.session.viewer import Viewer
 from engine.errors import LifeError
 from engine.supervisor import telling
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ _BYTES_A_SESSION, _BYTES_AN_ENTRY = 2**18, 320
 
 
 def restarting() -> RefusalError:
-    return RefusalError("the board is restarting: try again", Code.RESTARTING)
+    return RefusalError(t("the board is restarting: try again"), Code.RESTARTING)
 
 
 class OpenBoard:

@@ -11,6 +11,7 @@ from engine.annotations import PALETTES, Annotations
 from engine.cells import NOTHING, View
 from engine.pattern import Pattern
 from engine.rules import Rule, neighbours_of, palette_of
+from engine.words import message_of
 
 _MAX_MARKS = 200
 
@@ -92,6 +93,6 @@ def status(document: Document, motion: Motion, saving: bool) -> dict[str, object
         "jump": None if destination is None else str(timeline.generation_of(destination)),
         "saving": saving,
         "busy": motion.is_held_up(),
-        "problem": motion.problem and str(motion.problem),
+        "problem": motion.problem and message_of(motion.problem),
         "source": head.source,
     }

@@ -6,6 +6,7 @@ from app.session.descriptions import Snapshot, snapshot
 from app.session.motion import SLICE
 from engine.errors import LimitError
 from engine.supervisor import clock, report
+from engine.words import t
 
 _NOT_BY_HAND = frozenset({"start", "clear", "load", "random", "rule"})
 
@@ -26,7 +27,7 @@ class Drawing:
         timeline.head_for(self._tick)
         while not document.is_caught_up:
             if clock() > deadline:
-                raise LimitError("going back to the drawing takes too long")
+                raise LimitError(t("going back to the drawing takes too long"))
             report()
             timeline.work(self._tick, SLICE)
         return snapshot(document)

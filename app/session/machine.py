@@ -17,6 +17,7 @@ from engine.annotations import Console, Latch, Program
 from engine.cells import NOTHING
 from engine.circuits import is_lit, is_on
 from engine.programs import is_broken, place_of, signals_in, values_of
+from engine.words import t
 
 Lamps: TypeAlias = dict[str, bool | None]
 
@@ -37,7 +38,7 @@ class Meter:
     def read(self) -> Readings:
         """Of the present."""
         if not (console := self._document.notes.console):
-            raise RefusalError("this board is not a machine: it has no lamps", Code.NOT_FOUND)
+            raise RefusalError(t("this board is not a machine: it has no lamps"), Code.NOT_FOUND)
         log, tick, lamps = self._timeline.log, self._timeline.tick, self._lamps(console)
         last = bisect_right(log.line, tick, key=lambda index: log.entries[index].tick) - 1
         wiring = next(at for at in range(last, -1, -1) if log.at(at).kind != "switch")

@@ -22,6 +22,7 @@ from app.session.states import BoardState
 from app.session.tenancy import Tenancy
 from engine.errors import LimitError, ShortageError
 from engine.universes import enough_memory, require_generation
+from engine.words import t
 
 SLICE = 0.005
 _FEW_GENERATIONS = 8  # which need no large cache, and so wait for none
@@ -177,11 +178,12 @@ class Motion:
     def interrupt(self) -> None:
         """A later command has overtaken any jump, so sending that again does not carry it on."""
         self._head.destination = None
-        self._end_jump("the jump was interrupted", Code.INTERRUPTED)
+        self._end_jump(interrupted, Code.INTERRUPTED)
 
-    def unfinished(self, reason: str, code: Code) -> RefusalError:
+    def unfinished(self, reason: Callable[[int], str], code: Code) -> RefusalError:
+        """`reason` says why, given the generation that has been reached."""
         generation = self.jump.generation if self.jump else self._document.generation
-        return RefusalError(f"{reason} at generation {generation:,}", code, generation)
+        return RefusalError(reason(generation), code, generation)
 
     def advance(self, watched: bool) -> None:
         """Do a slice of whatever is due. Kin who are late skip frames, and keep their rate."""
@@ -280,11 +282,11 @@ class Motion:
         if self._timeline.is_at(jump.tick):
             self._arrive(jump)
         elif monotonic() > deadline:
-            self._end_jump("the jump took too long", Code.TIMED_OUT)
+            self._end_jump(_too_long, Code.TIMED_OUT)
         elif watched or not jump.requests[-1].viewer:
             jump.watched_at = monotonic()
         elif jump.state is BoardState.JUMPING and monotonic() > jump.watched_at + _UNWATCHED_JUMP:
-            self._end_jump("everyone left", Code.INTERRUPTED)
+            self._end_jump(_abandoned, Code.INTERRUPTED)
 
     def _arrive(self, jump: Jump) -> None:
         document, first, head = self._document, jump.requests[0], self._head
@@ -313,7 +315,7 @@ class Motion:
             if end == self._head.until:
                 self.set_playing(False)
 
-    def _end_jump(self, reason: str, code: Code) -> None:
+    def _end_jump(self, reason: Callable[[int], str], code: Code) -> None:
         if jump := self.jump:
             refusal, self.jump = self.unfinished(reason, code), None
             if jump.reversal:
@@ -325,7 +327,7 @@ class Motion:
         cause, was_playing = refusal_for(error), self._stride is not None
         had_jump, self._stride = self.jump is not None, None
         code = Code.STOPPED_AT_LIMIT if isinstance(error, LimitError) else cause.code
-        self._end_jump(f"{cause}, so it stopped", code)
+        self._end_jump(partial(_stopped, cause), code)
         if is_catching_up and not self._document.is_caught_up:
             self.problem = _stalled_by(cause)
             self._stalled_until = monotonic() + _RETRY_STALLED
@@ -334,6 +336,26 @@ class Motion:
             self._listener.paused(cause)
 
 
+def interrupted(generation: int) -> str:
+    return t("the jump was interrupted at generation {generation}", generation=generation)
+
+
+def _too_long(generation: int) -> str:
+    return t("the jump took too long at generation {generation}", generation=generation)
+
+
+def _abandoned(generation: int) -> str:
+    return t("everyone left at generation {generation}", generation=generation)
+
+
+def _stopped(cause: RefusalError, generation: int) -> str:
+    return t(
+        "{cause}, so it stopped at generation {generation}", cause=cause, generation=generation
+    )
+
+
 def _stalled_by(cause: RefusalError) -> RefusalError:
     code = cause.code if cause.code.status == 503 else Code.NOT_CAUGHT_UP
-    return RefusalError(f"this board cannot be opened at its present generation: {cause}", code)
+    return RefusalError(
+        t("this board cannot be opened at its present generation: {cause}", cause=cause), code
+    )

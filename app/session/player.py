@@ -10,12 +10,13 @@ from app.history.undo import plan_redo, plan_restore, plan_undo
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_WAIT_SECONDS
-from app.session.motion import SLICE, Motion
+from app.session.motion import SLICE, Motion, interrupted
 from app.session.requests import Listener, Request
 from app.session.states import BoardState, Handling, handling_of
 from app.session.tenancy import Tenancy
 from engine.errors import ShortageError
 from engine.universes import require_generation
+from engine.words import t
 
 # How long an undo or a switch may go on before a pause or a goto cancels it.
 _PROTECTED_FOR = 2.0
@@ -121,7 +122,7 @@ class Player:
         elif destination and (destination.author, destination.id) == (request.author, identifier):
             self.motion.go_to(destination.tick, request)
         elif identifier in author.unfinished:
-            raise self.motion.unfinished("the jump was interrupted", Code.INTERRUPTED)
+            raise self.motion.unfinished(interrupted, Code.INTERRUPTED)
         else:
             return True
         return False
@@ -178,7 +179,7 @@ class Player:
     def _play(self, until: int | None) -> None:
         generation = self._document.generation
         if until is not None and require_generation(until) <= generation:
-            problem = f"the board is at generation {generation:,} already"
+            problem = t("the board is at generation {generation} already", generation=generation)
             raise RefusalError(problem, Code.ALREADY_PAST)
         self.motion.set_playing(True, None if until is None else self._timeline.tick_of(until))
 
@@ -206,8 +207,10 @@ class Player:
 
 def _require_within_run(generation: int, first: int) -> None:
     if require_generation(generation) < first:
-        raise RefusalError(f"this run starts at generation {first:,}", Code.BEFORE_START)
+        raise RefusalError(
+            t("this run starts at generation {generation}", generation=first), Code.BEFORE_START
+        )
 
 
 def still_replaying() -> RefusalError:
-    return RefusalError("the board is still replaying its past: try again", Code.NOT_CAUGHT_UP)
+    return RefusalError(t("the board is still replaying its past: try again"), Code.NOT_CAUGHT_UP)

@@ -10,7 +10,7 @@ import msgspec
 from app.history.authors import ANONYMOUS
 from app.protocol.messages import Camera
 from app.stream.feed import Feed
-from engine.words import Phrase
+from engine.words import Phrase, t
 
 
 class Farewell(IntEnum):
@@ -57,7 +57,7 @@ class Viewer:
 
     @property
     def shown_name(self) -> str:
-        return self.title or self.name or f"Guest {self.number}"
+        return self.title or self.name or t("Guest {number}", number=str(self.number))
 
     def tell(self, message: Mapping[str, object]) -> None:
         self.link.send(as_text(message))

@@ -31,6 +31,7 @@ from app.storage.schema import (
     sessions,
     work,
 )
+from engine.words import t
 
 Connect: TypeAlias = Callable[[], AbstractContextManager[sql.Connection]]
 
@@ -72,7 +73,7 @@ class Roster:
 
 
 def no_such_class() -> RefusalError:
-    return RefusalError("there is no class at this link", Code.NOT_FOUND)
+    return RefusalError(t("there is no class at this link"), Code.NOT_FOUND)
 
 
 class Transaction:

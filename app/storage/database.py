@@ -20,6 +20,7 @@ from app.storage.classes import ClassStore
 from app.storage.connect import connect
 from app.storage.lessons import LessonStore
 from app.storage.schema import Row, answers, lessons, migrate, now, plans, records, sessions
+from engine.words import t, tc
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +59,9 @@ class LostError(RefusalError):
     """Another server has claimed the session, or it has been deleted."""
 
     def __init__(self) -> None:
-        super().__init__("the board has moved to another server: try again", Code.RESTARTING)
+        super().__init__(
+            tc("In 120 bytes", "the board has moved to another server: try again"), Code.RESTARTING
+        )
 
 
 class Database:
@@ -234,7 +237,7 @@ class StorageError(RefusalError):
     """Visitors hear only that storage failed: the cause may name hosts and paths."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__("the server's storage is not working", Code.STORAGE_FAILED)
+        super().__init__(t("the server's storage is not working"), Code.STORAGE_FAILED)
         self.cause = cause
 
 
@@ -262,5 +265,5 @@ def _record_rows(key: str, contents: Mapping[str, bytes]) -> list[dict[str, str 
 def _verified(name: str, stored: bytes) -> bytes:
     data = stored[_CHECKSUM_BYTES:]
     if not isinstance(data, bytes) or stored[:_CHECKSUM_BYTES] != _checksum(data):
-        raise DamagedError(f"this board's stored data is damaged (record {name})")
+        raise DamagedError(t("this board's stored data is damaged (record {name})", name=name))
     return data

@@ -16,7 +16,7 @@ def film_of(pattern: Pattern, window: Window, count: int, seconds: float) -> byt
         universe, shot, deadline = open_universe(pattern), None, clock() + seconds
         for done in range(count):
             report(done / count)
-            advance_until(universe, pattern.generation + done, deadline, "the film")
+            advance_until(universe, pattern.generation + done, deadline)
             state = FrameSource(universe.view(), universe.generation, done + 1, 0, (), 0)
             frame, shot = state.frame(shot, window)
             yield len(frame).to_bytes(4, "little") + frame

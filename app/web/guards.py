@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from time import perf_counter
 
 from flask import Blueprint, Response, g, make_response, render_template, request
-from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
+from limits import RateLimitItemPerHour, RateLimitItemPerMinute
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from wsproto.utilities import RemoteProtocolError
 
@@ -15,7 +15,7 @@ from app.storage.database import StorageError
 from app.web.language import say
 from app.web.routes.typed import as_json
 from app.web.services import services
-from engine.words import message_of
+from engine.words import message_of, t, tn
 
 logger = logging.getLogger(__name__)
 routes = Blueprint("guards", __name__)
@@ -30,7 +30,11 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
 }
-_HTTP_CODES = {404: Code.NOT_FOUND, 405: Code.WRONG_METHOD, 413: Code.TOO_LARGE}
+_HTTP_REFUSALS = {
+    404: (t("there is nothing at this address"), Code.NOT_FOUND),
+    405: (t("this address does not take that method"), Code.WRONG_METHOD),
+    413: (t("the request is too large"), Code.TOO_LARGE),
+}
 _UNMETERED = ("assets.asset", "operations.health")
 _FRAMEABLE = ("pages.embed", "pages.embed_link")
 _TAKE_A_PATTERN = ("pages.welcome", "pages.embed_link")
@@ -47,16 +51,24 @@ def visitor() -> str:
 
 
 def count_request() -> None:
-    _count(RateLimitItemPerMinute(services().settings.requests_per_minute), "requests a minute")
+    most = services().settings.requests_per_minute
+    if not services().rates.hit(RateLimitItemPerMinute(most), visitor()):
+        problem = tn(
+            "one address may make {count} request a minute: wait a little",
+            "one address may make {count} requests a minute: wait a little",
+            most,
+        )
+        raise RefusalError(problem, Code.TOO_OFTEN)
 
 
 def count_new_session() -> None:
-    _count(RateLimitItemPerHour(services().settings.new_sessions_per_hour), "new boards an hour")
-
-
-def _count(limit: RateLimitItem, what: str) -> None:
-    if not services().rates.hit(limit, visitor()):
-        problem = f"one address may make {limit.amount:,} {what}: wait a little"
+    most = services().settings.new_sessions_per_hour
+    if not services().rates.hit(RateLimitItemPerHour(most), visitor()):
+        problem = tn(
+            "one address may make {count} new board an hour: wait a little",
+            "one address may make {count} new boards an hour: wait a little",
+            most,
+        )
         raise RefusalError(problem, Code.TOO_OFTEN)
 
 
@@ -82,7 +94,7 @@ def _refuse_foreign_origin() -> None:
         return
     origin = request.headers.get("Origin")
     if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
-        raise RefusalError("requests from other sites are refused", Code.FOREIGN_ORIGIN)
+        raise RefusalError(t("requests from other sites are refused"), Code.FOREIGN_ORIGIN)
 
 
 @routes.teardown_app_request
@@ -134,8 +146,9 @@ def refuse(error: Exception) -> Response:
 
 def _refusal_for(error: Exception) -> RefusalError:
     if isinstance(error, HTTPException):
-        code = _HTTP_CODES.get(error.code or 0, Code.BAD_REQUEST)
-        return RefusalError(error.description or error.name, code)
+        if error.code in _HTTP_REFUSALS:
+            return RefusalError(*_HTTP_REFUSALS[error.code])
+        return RefusalError(t("bad request: {problem}", problem=error.description or error.name))
     if isinstance(error, RemoteProtocolError):
-        return RefusalError(f"bad WebSocket handshake: {error}")
+        return RefusalError(t("bad WebSocket handshake: {cause}", cause=error))
     return refusal_for(error)

@@ -17,6 +17,7 @@ from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.solve.gliders import repeats
 from engine.universes import Universe, open_universe
+from engine.words import t
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,14 @@ class Held:
         """The board's nearest object and the piece, or the piece's two, and whether it is those."""
         piece = self.placed()
         if not (box := piece.bounds):
-            raise RefusalError("nothing is alive in this piece")
+            raise RefusalError(t("nothing is alive in this piece"))
         x, y = box.x + box.width // 2, box.y + box.height // 2
         area = Rect(x, y, 1, 1).grown(MAX_TRIAL_SIDE // 2)
         is_pair = not repeats(piece)
         others = (piece if is_pair else self.board_in(area)).cropped(area)
         if not len(points := others.to_points()):
             raise RefusalError(
-                "hold the piece near something to collide with, or select two objects"
+                t("hold the piece near something to collide with, or select two objects")
             )
         nearest_x, nearest_y = points[abs(points - (x, y)).sum(axis=1).argmin()].tolist()
         found = identify_at(others, nearest_x, nearest_y, TRIAL_SECONDS)

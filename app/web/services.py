@@ -21,6 +21,7 @@ from engine.library import Library
 from engine.rules import looking_in
 from engine.supervisor import supervised
 from engine.universes import limit_cores
+from engine.words import t, tc
 
 
 class Services:
@@ -39,19 +40,26 @@ class Services:
         self.school, self.stills = School(self.hub), Stills(self.hub)
         self._janitor = Janitor(self.hub, self.school.expire)
 
-        busy = RefusalError("the server is busy: try again", Code.BUSY)
+        busy = RefusalError(t("the server is busy: try again"), Code.BUSY)
         self.requests = Quota(settings.max_requests, busy)
-        searching = RefusalError("the server is busy with other searches", Code.BUSY)
+        searching = RefusalError(t("the server is busy with other searches"), Code.BUSY)
         self.searches = Quota(max(1, settings.max_requests // 4), searching)
         # Bodies that wait for their jobs must leave those jobs memory to read them with.
         waiting = min(max(total // 4, upload), 4 * upload)
         self.upload_bytes = Quota(waiting, busy, MAX_WAIT_SECONDS)
-        self.sockets = Quota(settings.max_sockets, _full("full: try again in a little while"))
+        self.sockets = Quota(
+            settings.max_sockets,
+            _full(tc("In 120 bytes", "the server is full: try again in a little while")),
+        )
         self.sockets_by_address = Quota(
-            settings.sockets_per_address, _full("full: too many pages are open at your address")
+            settings.sockets_per_address,
+            _full(
+                tc("In 120 bytes", "the server is full: too many pages are open at your address")
+            ),
         )
         self.window_tiles = Shares(
-            settings.total_window_tiles, _full("too full to show this much: zoom in")
+            settings.total_window_tiles,
+            _full(t("the server is too full to show this much: zoom in")),
         )
 
     def close(self) -> None:
@@ -60,8 +68,8 @@ class Services:
         self.hub.close()
 
 
-def _full(how: str) -> RefusalError:
-    return RefusalError(f"the server is {how}", Code.SERVER_FULL)
+def _full(problem: str) -> RefusalError:
+    return RefusalError(problem, Code.SERVER_FULL)
 
 
 def services() -> Services:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 from msgspec import Struct
 
 from engine.errors import LifeError
+from engine.words import listed, t
 
 Colouring: TypeAlias = Literal["age", "plain", "trails"]
 COLOURINGS: tuple[Colouring, ...] = ("age", "plain", "trails")
@@ -137,9 +138,13 @@ class Look(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.palette not in PALETTES:
-            ours = ", ".join(OUR_PALETTES)
+            ours = listed(OUR_PALETTES, "unit")
             raise LifeError(
-                f"there is no palette {self.palette[:40]!r}: try {ours}, or a theme of LifeViewer"
+                t(
+                    "there is no palette {palette}: try {palettes}, or a theme of LifeViewer",
+                    palette=repr(self.palette[:40]),
+                    palettes=ours,
+                )
             )
 
     @classmethod
@@ -156,7 +161,10 @@ class Look(Struct, frozen=True):
         palette, *words = text.split(",")
         if unknown := [word for word in words if word not in (*COLOURINGS, "counts")]:
             raise LifeError(
-                f"a look may be age, plain or trails, and counts, not {unknown[0][:40]!r}"
+                t(
+                    "a look may be age, plain or trails, and counts, not {word}",
+                    word=repr(unknown[0][:40]),
+                )
             )
         named = [one for one in COLOURINGS if one in words] or COLOURINGS
         return cls(palette, named[0], "counts" in words)

@@ -12,6 +12,7 @@ from engine.cells.states import above_state, highest_state, in_odd_states, renum
 from engine.errors import LifeError
 from engine.geometry import Transform
 from engine.rules import Rule
+from engine.words import t
 
 Mode: TypeAlias = Literal["or", "xor", "copy", "and"]
 
@@ -73,13 +74,30 @@ def carried_over(cells: Cells, old: Rule, new: Rule) -> Cells:
     result = converted(cells, old, new)
     if not old.marks and result.population != cells.population:
         state = highest_state(cells)
-        lack = "has only as a mark" if state < new.states else "does not have"
-        raise LifeError(f"the pattern has state {state} of {old}, which {new.full_name} {lack}")
+        values = {"state": state, "old": old, "new": new.full_name}
+        if state < new.states:
+            raise LifeError(
+                t(
+                    "the pattern has state {state} of {old}, which {new} has only as a mark",
+                    **values,
+                )
+            )
+        raise LifeError(
+            t(
+                "the pattern has state {state} of {old}, which {new} does not have",
+                **values,
+            )
+        )
     return result
 
 
 def no_such_state(state: object, rule: Rule) -> str:
-    return f"{rule.full_name} has no state {state}: its states are 0 to {rule.states - 1}"
+    return t(
+        "{rule} has no state {state}: its states are 0 to {last}",
+        rule=rule.full_name,
+        state=str(state),
+        last=rule.states - 1,
+    )
 
 
 def laid(piece: Cells, beneath: Cells, rule: Rule, mode: Mode) -> tuple[Cells, Cells]:

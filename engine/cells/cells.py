@@ -36,13 +36,14 @@ from engine.geometry import PLANE, Rect
 from engine.lazy import lazy
 from engine.limits import MAX_ARRAY_CELLS, MAX_POINTS, MAX_WORDS
 from engine.supervisor import Lease, empty, gather
+from engine.words import t, tn
 
 _WORDS_AT_ONCE = 2**10
 
 
 def require_on_plane(rect: Rect | None) -> None:
     if not PLANE.contains(rect):
-        raise LimitError("the pattern passes the edge of the plane: coordinates end at ±2^62")
+        raise LimitError(t("the pattern passes the edge of the plane: coordinates end at ±2^62"))
 
 
 class Cells:
@@ -148,7 +149,13 @@ class Cells:
 
     def to_array(self, rect: Rect, zoom: int = 0) -> NDArray[np.bool_]:
         if max(rect.width, 64) * max(rect.height, 64) > MAX_ARRAY_CELLS:
-            raise LimitError(f"{rect.width:,}×{rect.height:,} is too large for an array of cells")
+            raise LimitError(
+                t(
+                    "{width}×{height} is too large for an array of cells",
+                    width=rect.width,
+                    height=rect.height,
+                )
+            )
         return Lease(rect.area * 9 // 8).tie_to(unpack(self.bitmap(rect, zoom), rect.width))
 
     def count_words(self) -> int:
@@ -159,7 +166,7 @@ class Cells:
         """The live cells in reading order."""
         count = self.count_words()
         if count > MAX_WORDS:
-            raise LimitError("the pattern is too large to list cell by cell")
+            raise LimitError(t("the pattern is too large to list cell by cell"))
         words, ordered = empty((count, 3), np.int64), empty((count, 3), np.int64)
         self._list_words(words)
         with Lease(words.nbytes):  # for sorting
@@ -169,7 +176,13 @@ class Cells:
     def points(self) -> NDArray[np.int64]:
         """One row (x, y) for each live cell, in reading order."""
         if self.population > MAX_POINTS:
-            raise LimitError(f"{self.population:,} cells are too many to list as points")
+            raise LimitError(
+                tn(
+                    "{count} cell is too many to list as points",
+                    "{count} cells are too many to list as points",
+                    self.population,
+                )
+            )
         words, points, listed = self.words(), empty((self.population, 2), np.int64), 0
         for start in range(0, len(words), _WORDS_AT_ONCE):
             batch = words[start : start + _WORDS_AT_ONCE]

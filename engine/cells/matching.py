@@ -16,6 +16,7 @@ from engine.cells.states import highest_state, in_state, put_in_state
 from engine.errors import LifeError, LimitError
 from engine.geometry import PLANE, Rect, Transform
 from engine.supervisor import report
+from engine.words import t, tn
 
 MAX_MARGIN, MAX_SIFTINGS = 100, 20_000
 _POINTS_AT_ONCE = 2**10
@@ -56,9 +57,15 @@ class Match(tuple[int, int]):
 def places_of(shape: Cells, board: Cells, margin: int) -> Cells:
     """Where the top left of the shape's bounds can be, with `margin` empty cells around it."""
     if not shape:
-        raise LifeError("an empty pattern cannot be looked for")
+        raise LifeError(t("an empty pattern cannot be looked for"))
     if not 0 <= margin <= MAX_MARGIN:
-        raise LifeError(f"the margin must be from 0 to {MAX_MARGIN} cells")
+        raise LifeError(
+            tn(
+                "the margin must be from 0 to {count} cell",
+                "the margin must be from 0 to {count} cells",
+                MAX_MARGIN,
+            )
+        )
     shape = shape.at(0, 0)
     size, room = shape.bounds, board.bounds
     if not (size and room) or size.width > room.width or size.height > room.height:
@@ -148,5 +155,9 @@ def _plane(cells: Cells, bit: int) -> Cells:
 
 def _too_many() -> LimitError:
     return LimitError(
-        f"a pattern of over {MAX_SIFTINGS:,} cells is too large to try in so many places"
+        tn(
+            "a pattern of over {count} cell is too large to try in so many places",
+            "a pattern of over {count} cells is too large to try in so many places",
+            MAX_SIFTINGS,
+        )
     )

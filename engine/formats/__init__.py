@@ -26,6 +26,7 @@ from engine.rules.marks import WALL
 from engine.rules.tables.search import bringing
 from engine.rules.tables.sections import Section
 from engine.supervisor import Lease, report, stage
+from engine.words import listed, t, tc
 
 __all__ = [
     "WRITERS",
@@ -102,41 +103,62 @@ def _first_pattern(text: bytes, files: list[Section], notices: list[str]) -> Pat
     if files and not read_it:
         return Pattern(rule=Rule.parse(files[0].rule))
     if not read_it and re.search(rb"(?m)^@(?:TABLE|TREE)", text[:MAX_HEADER_BYTES]):
-        raise LifeError("a rule file must begin with a line such as @RULE MyRule")
+        raise LifeError(t("a rule file must begin with a line such as @RULE MyRule"))
     if not read_it:
         raise LifeError(
-            "no pattern format was recognised: expected RLE, a picture, a table of 0 and 1, "
-            "a list of x and y, Life 1.05, dblife, MCell, macrocell or an apgcode"
+            t(
+                "no pattern format was recognised: "
+                "expected RLE, a picture, a table of 0 and 1, a list of x and y, Life 1.05, "
+                "dblife, MCell, macrocell or an apgcode"
+            )
             if text.strip()
-            else "there is no pattern here: the text is empty"
+            else t("there is no pattern here: the text is empty")
         )
     with Lease(0 if found[0] == (0, len(text)) else len(text)):
         pattern = read_it(found[0].of(text))
     notices += [*pattern.notices, rle.SEVERAL] if found[1:] else pattern.notices
     if rule_in_prose := posts.rule_beside(text, found[0]):
-        notices.append(f"The text says {rule_in_prose!r}, but the pattern itself names no rule.")
+        notices.append(
+            t(
+                "The text says {rule}, but the pattern itself names no rule.",
+                rule=repr(rule_in_prose),
+            )
+        )
     if files and pattern.rule == LIFE and not found[1:]:
-        notices.append(f"The text has the rule {files[0].rule[:60]}, but the pattern uses {LIFE}.")
+        notices.append(
+            t(
+                "The text has the rule {rule}, but the pattern uses {life}.",
+                rule=files[0].rule[:60],
+                life=LIFE,
+            )
+        )
     return replace(pattern, notices=tuple(dict.fromkeys(notices)))
 
 
 def _two_states(write: _Writer, format_name: str, pattern: Pattern) -> bytes:
     """For a format that holds no states. Marks are left out, but not what changes the future."""
     if in_state(pattern.cells, WALL) if pattern.rule.marks else pattern.cells.planes:
-        raise LifeError(f"{format_name} cannot hold the cells' states: save as RLE or macrocell")
+        raise LifeError(
+            t(
+                "{format} cannot hold the cells' states: save as RLE or macrocell",
+                format=format_name,
+            )
+        )
     return write(replace(pattern, cells=pattern.counted, rule=pattern.rule.unmarked()))
 
 
 def _write_rule(pattern: Pattern) -> bytes:
     if not pattern.rule.file:
-        raise LifeError(f"{pattern.rule.name} needs no rule file: its name says everything")
+        raise LifeError(
+            t("{rule} needs no rule file: its name says everything", rule=pattern.rule.name)
+        )
     return pattern.rule.file.portable.encode(errors="replace")
 
 
 WRITERS: dict[str, _Writer] = {
     "rle": rle.write,
     "mc": macrocell_writer.write,
-    "cells": partial(_two_states, plaintext.write, "plaintext"),
+    "cells": partial(_two_states, plaintext.write, tc("The format of .cells files", "plaintext")),
     "lif": partial(_two_states, points.write_life106, "Life 1.06"),
     "life": partial(_two_states, points.write_life106, "Life 1.06"),
     "csv": partial(_two_states, points.write_csv, "CSV"),
@@ -147,7 +169,13 @@ WRITERS: dict[str, _Writer] = {
 def writer_for(extension: str) -> _Writer:
     name = extension.lower().removesuffix(".gz")
     if name not in WRITERS:
-        raise LifeError(f"unknown format {extension!r}: use one of {', '.join(WRITERS)}")
+        raise LifeError(
+            t(
+                "unknown format {extension}: use one of {formats}",
+                extension=repr(extension),
+                formats=listed(WRITERS, "unit"),
+            )
+        )
     return WRITERS[name] if name == extension.lower() else partial(_zipped, WRITERS[name])
 
 
@@ -187,24 +215,40 @@ def cautions_about(pattern: Pattern, extension: str) -> list[str]:
     is_long = name == "rle" and bounds and max(bounds.width, bounds.height) >= 2**31
     if name in ("rle", "lif", "life") and (is_long or not _GOLLYS_REACH.contains(bounds)):
         found.append(
-            "Golly will misplace the cells of this file, because it counts only to 2^31. "
-            "It reads macrocell (.mc) correctly."
+            t(
+                "Golly will misplace the cells of this file, because it counts only to 2^31. "
+                "It reads macrocell (.mc) correctly."
+            )
         )
     if rule.marks and name in ("cells", "lif", "life", "csv"):
-        found.append("This format holds only the live cells. RLE and macrocell keep the marks.")
+        found.append(t("This format holds only the live cells. RLE and macrocell keep the marks."))
         rule = rule.unmarked()
     if rule.marks and (rule.strobes or rule.name.startswith("W")):
-        found.append(f"Golly cannot run {rule.marks} over this rule.")
+        found.append(t("Golly cannot run {layer} over this rule.", layer=rule.marks))
     elif name == "mc" and rule.ranged:
-        found.append("Golly cannot open a macrocell file of Larger than Life. It can open RLE.")
+        found.append(t("Golly cannot open a macrocell file of Larger than Life. It can open RLE."))
     elif name == "mc" and rule.strobes:
-        found.append("Golly cannot open a macrocell file with this B0 rule. It can open RLE.")
+        found.append(t("Golly cannot open a macrocell file with this B0 rule. It can open RLE."))
     elif rule.ranged and bounds and bounds.area > _GOLLYS_RANGED_AREA:
-        found.append("Golly cannot open Larger than Life that is spread over a billion cells.")
+        found.append(t("Golly cannot open Larger than Life that is spread over a billion cells."))
     if carried(rule) and extension.lower() not in ("rle", "rule", "rule.gz", "csv"):
-        found.append(f"Golly will need {rule.name}.rule to open this. Plain RLE includes it.")
+        found.append(
+            t("Golly will need {rule}.rule to open this. Plain RLE includes it.", rule=rule.name)
+        )
     if name == "cells" and rule != LIFE:
-        found.append(f"Golly will run this file as {LIFE}, not {rule}. RLE keeps the rule for it.")
+        found.append(
+            t(
+                "Golly will run this file as {life}, not {rule}. RLE keeps the rule for it.",
+                life=LIFE,
+                rule=rule,
+            )
+        )
     if name == "csv" and rule != LIFE:
-        found.append(f"CSV holds only the cells, so the file will open as {LIFE}, not {rule}.")
+        found.append(
+            t(
+                "CSV holds only the cells, so the file will open as {life}, not {rule}.",
+                life=LIFE,
+                rule=rule,
+            )
+        )
     return found

@@ -16,6 +16,7 @@ from engine.formats.text import decode, end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, report
+from engine.words import t, tn
 
 _START = re.compile(rb"\s*+x[spq][0-9]++_")
 _BYTES_A_SYMBOL = 800  # for up to five points, as Python objects
@@ -31,17 +32,28 @@ def recognises(head: bytes) -> bool:
 
 def read(text: bytes) -> Pattern:
     if len(text) > MAX_HEADER_BYTES:
-        raise LimitError(f"an apgcode may have at most {MAX_HEADER_BYTES:,} characters")
+        raise LimitError(
+            tn(
+                "an apgcode may have at most {count} character",
+                "an apgcode may have at most {count} characters",
+                MAX_HEADER_BYTES,
+            )
+        )
     start = end_of_comments(text)
     code = decode(text[start:]).strip()
     match = re.fullmatch(r"x([spq])([0-9]{1,18})_((?:[0-9a-xz]|y[0-9a-z])++)", code)
     if match is None:
-        raise error_at(text, start, f"{code[:40]!r} is not one whole apgcode")
+        raise error_at(text, start, t("{code} is not one whole apgcode", code=repr(code[:40])))
     with Lease(_BYTES_A_SYMBOL * len(code)):
         cells = Cells.from_points(_points(match[3]))
     if match[1] == "s" and int(match[2]) != cells.population:
-        counts = f"promises {match[2]} cells but has {cells.population}"
-        raise error_at(text, start, f"the apgcode {counts}; is it cut off?")
+        problem = tn(
+            "the apgcode promises {count} cell but has {found}; is it cut off?",
+            "the apgcode promises {count} cells but has {found}; is it cut off?",
+            int(match[2]),
+            found=cells.population,
+        )
+        raise error_at(text, start, problem)
     return Pattern(cells, name=code[:100])
 
 

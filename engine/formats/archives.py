@@ -10,10 +10,11 @@ from functools import partial
 
 from engine.errors import LifeError, LimitError
 from engine.formats import posts
-from engine.formats.text import TEXT_LIMIT, NotTextError, plain_text, without_rule_files
+from engine.formats.text import MAX_TEXT_MB, NotTextError, plain_text, without_rule_files
 from engine.limits import MAX_TEXT_BYTES
 from engine.rules.tables.sections import Section
 from engine.supervisor import Lease, gather
+from engine.words import t, tn
 
 MAX_FILES = 1000
 _BYTES_AT_ONCE = 2**20
@@ -32,7 +33,13 @@ def unpack(content: bytes, lease: Lease) -> tuple[list[bytes], list[Section], li
     if len(content) > MAX_TEXT_BYTES:
         raise _too_large()
     if content.count(b"PK\x01\x02") > MAX_FILES:  # before each is made an object
-        raise LimitError(f"a zip archive may hold at most {MAX_FILES:,} files")
+        raise LimitError(
+            tn(
+                "a zip archive may hold at most {count} file",
+                "a zip archive may hold at most {count} files",
+                MAX_FILES,
+            )
+        )
     patterns: list[tuple[str, bytes]] = []
     rules: list[Section] = []
     try:
@@ -45,13 +52,18 @@ def unpack(content: bytes, lease: Lease) -> tuple[list[bytes], list[Section], li
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         if isinstance(error, LifeError):
             raise
-        raise LifeError(f"the zip archive is damaged or cut off: {error}") from None
-    notices = ["The archive's scripts were not run."] * any(map(_SCRIPT.search, archive.namelist()))
+        raise LifeError(t("the zip archive is damaged or cut off: {cause}", cause=error)) from None
+    notices = [t("The archive's scripts were not run.")] * any(
+        map(_SCRIPT.search, archive.namelist())
+    )
     if not (patterns or rules):
-        hint = ", only scripts" if notices else ": a spreadsheet must be saved as CSV"
-        raise LifeError(f"the zip archive holds no pattern{hint}")
+        if notices:
+            raise LifeError(t("the zip archive holds no pattern, only scripts"))
+        raise LifeError(t("the zip archive holds no pattern: a spreadsheet must be saved as CSV"))
     if patterns[1:]:
-        notices.append(f"The archive holds several patterns. This is {patterns[0][0][-100:]}.")
+        notices.append(
+            t("The archive holds several patterns. This is {name}.", name=patterns[0][0][-100:])
+        )
     return [text for _, text in patterns], rules, notices
 
 
@@ -63,7 +75,9 @@ def _texts(archive: zipfile.ZipFile, lease: Lease) -> Iterator[tuple[str, bytes]
         if _SCRIPT.search(name) or _NO_PATTERN.search(name):
             continue
         if file.flag_bits & 1 or file.compress_type not in _METHODS:
-            raise LifeError(f"{name[-100:]} has a password or is packed unusually: unzip it first")
+            raise LifeError(
+                t("{name} has a password or is packed unusually: unzip it first", name=name[-100:])
+            )
         if (size := size + file.file_size) > MAX_TEXT_BYTES:
             raise _too_large()
         with Lease() as packed, Lease() as unpacked, suppress(NotTextError):
@@ -76,4 +90,9 @@ def _texts(archive: zipfile.ZipFile, lease: Lease) -> Iterator[tuple[str, bytes]
 
 
 def _too_large() -> LimitError:
-    return LimitError(f"the zip archive is too large: the limit is {TEXT_LIMIT} for all its files")
+    return LimitError(
+        t(
+            "the zip archive is too large: the limit is {megabytes} MB for all its files",
+            megabytes=MAX_TEXT_MB,
+        )
+    )

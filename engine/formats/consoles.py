@@ -8,6 +8,7 @@ import msgspec
 from engine.annotations.console import Console
 from engine.geometry import Rect, Transform
 from engine.pattern import Pattern
+from engine.words import t
 
 _MARK = "Lifecast console: "
 _LINE = 1000
@@ -32,6 +33,10 @@ def take_console(comments: list[str], frame: Rect) -> tuple[list[str], Console |
     try:
         console = msgspec.json.decode(" ".join(lines), type=Console)
     except (msgspec.DecodeError, RecursionError) as error:
-        return comments, None, [f"The machine's switches and lamps cannot be read: {error}."]
+        return (
+            comments,
+            None,
+            [t("The machine's switches and lamps cannot be read: {cause}.", cause=error)],
+        )
     others = [line for line in comments if not line.startswith(_MARK)]
     return others, console.transformed(Transform(frame.x, frame.y)), []

@@ -17,6 +17,7 @@ from engine.limits import MAX_GENERATION
 from engine.pattern import Pattern
 from engine.rules import LIFE, Rule
 from engine.rules.tables.search import is_built_in
+from engine.words import t
 
 _GENERATION = re.compile(r"Generation: ([0-9]+)")
 _POSITION = re.compile(r"Position: (-?[0-9]{1,19}),(-?[0-9]{1,19})")
@@ -46,9 +47,13 @@ class Header:
     def set_generation(self, text: str) -> None:
         digits = text.replace(",", "")
         if not re.fullmatch("[0-9]+", digits):
-            raise LifeError(f"the generation {text[:40]!r} is not a whole number from 0 up")
+            raise LifeError(
+                t("the generation {text} is not a whole number from 0 up", text=repr(text[:40]))
+            )
         if len(digits) > 40 or int(digits) > MAX_GENERATION:
-            raise LimitError(f"the file's generation, {text[:40]}, is past the last one, 2^60")
+            raise LimitError(
+                t("the file's generation, {text}, is past the last one, 2^60", text=text[:40])
+            )
         self.generation = int(digits)
 
     def add_tagged(self, tag: str, text: str) -> None:
@@ -88,7 +93,13 @@ class Header:
         for value in (about["value"] for _, about in found if about["sign"]):
             if len(value.split()) == 1:
                 self.set_rule(value)  # which says why it cannot be run
-            self.notices.append(f"No rule was recognised in {value[:60]!r}, so this is {LIFE}.")
+            self.notices.append(
+                t(
+                    "No rule was recognised in {value}, so this is {life}.",
+                    value=repr(value[:60]),
+                    life=LIFE,
+                )
+            )
             break
         return None
 
@@ -105,7 +116,9 @@ class Header:
         given = Pattern(cells, self.rule, self.generation, *about, annotations=annotations)
         placed = given.with_rule(self.rule)
         if placed.cells.bounds != cells.bounds:
-            self.notices.append("The pattern lay partly outside its grid, so it has been centred.")
+            self.notices.append(
+                t("The pattern lay partly outside its grid, so it has been centred.")
+            )
         return replace(placed, notices=tuple(self.notices))
 
     def unplaced_pattern(self, cells: Cells) -> Pattern:

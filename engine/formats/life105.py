@@ -15,6 +15,7 @@ from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.rules import LIFE
 from engine.supervisor import Lease, empty
+from engine.words import t, tn
 
 MAX_BLOCKS = 1_000_000
 _BYTES_A_BLOCK = 400  # as a small array, until all are joined
@@ -36,7 +37,13 @@ def read_header(text: bytes) -> Header:
             header.set_rule(rest)
         elif tag == "N" and not rest:  # the normal rule
             if header.rule != LIFE:
-                header.notices.append(f"The file's #N line replaces {header.rule} with {LIFE}.")
+                header.notices.append(
+                    t(
+                        "The file's #N line replaces {rule} with {life}.",
+                        rule=header.rule,
+                        life=LIFE,
+                    )
+                )
                 header.set_rule("Life")
         elif tag in ("D", "C") or not (tag or rest.startswith("Life")):
             descriptions.append(rest)
@@ -49,7 +56,13 @@ def read_header(text: bytes) -> Header:
 def read(text: bytes) -> Pattern:
     header = read_header(text)
     if text.count(b"#P") > MAX_BLOCKS:
-        raise LimitError(f"a Life 1.05 file may have at most {MAX_BLOCKS:,} blocks")
+        raise LimitError(
+            tn(
+                "a Life 1.05 file may have at most {count} block",
+                "a Life 1.05 file may have at most {count} blocks",
+                MAX_BLOCKS,
+            )
+        )
     with Lease(_BYTES_A_BLOCK * text.count(b"#P") + 24 * text.count(b"\n")):
         blocks = list(_blocks(text))
         words = np.concatenate(blocks, out=empty((sum(map(len, blocks)), 3), np.int64))
@@ -64,6 +77,6 @@ def _blocks(text: bytes) -> Iterator[Words]:
         yield read_runs(text, start, line.start(), _ROWS, (x, y)).words
         position = _POSITION.fullmatch(line[1])
         if position is None:
-            raise error_at(text, line.start(), "#P must be followed by an x and a y")
+            raise error_at(text, line.start(), t("#P must be followed by an x and a y"))
         start, x, y = line.end(), int(position[1] or 0), int(position[2] or 0)
     yield read_runs(text, start, len(text), _ROWS, (x, y)).words

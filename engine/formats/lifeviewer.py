@@ -20,12 +20,13 @@ from engine.formats.waypoints import USUAL_GPS, Itinerary
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.supervisor import report
+from engine.words import t
 
 _OPENING = re.compile(r"(?<!\S)\[\[(?!\S)")
 _WORD = re.compile(r'"(?:[^"\\\n]|\\.)*+"(?!\S)|"[^\n]{0,2000}?"(?!\S)|\S+')
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,20}/0*+[0-9]{1,20}|(?=\.?[0-9])[0-9]{0,20}\.?[0-9]{0,20})")
 _USUAL_COLOUR = "#f0ffff"
-_TOO_MANY = (
+_TOO_MANY = t(
     "Some labels, viewpoints or waypoints are past the limits, so they stay in the comments."
 )
 # These hold for every later label. Each has the most arguments that it takes.

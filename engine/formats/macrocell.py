@@ -26,19 +26,13 @@ from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load
 from engine.pattern import Pattern
 from engine.supervisor import report, zeros
+from engine.words import t
 
 _FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")
 
 PICTURE_LEVEL = 3
 _DOT, _STAR, _DOLLAR = b".*$"
 _MALFORMED, _UNDEFINED, _WRONG_LEVEL, _TOO_DEEP, _MULTI_STATE = range(1, 6)
-_FAULTS = {
-    _MALFORMED: "this is neither an 8×8 picture nor a level and four nodes; is the file cut off?",
-    _UNDEFINED: "node {} is missing: a node may only use earlier ones",
-    _WRONG_LEVEL: "node {} is the wrong size for its parent",
-    _TOO_DEEP: "level {} is too large: coordinates end at ±2^62",
-    _MULTI_STATE: "the rule has no state {}",
-}
 
 
 def recognises(head: bytes) -> bool:
@@ -59,11 +53,11 @@ def _read_plane(text: bytes, start: int, header: Header, wanted: NDArray[np.bool
     levels, used = zeros((len(nodes),), np.uint8), zeros((len(nodes),), np.bool_)
     fault, position, detail, root = _scan(as_array(text), start, wanted, nodes, levels, used)
     if fault:
-        raise error_at(text, position, _FAULTS[fault].format(detail))
+        raise error_at(text, position, _problem(fault, str(detail)))
     if not root:
         return NOTHING
     if not used[1:root].all():
-        header.notices.append("Some of the file's nodes are unused. It may have been cut off.")
+        header.notices.append(t("Some of the file's nodes are unused. It may have been cut off."))
     report(0.5)
     arena, level = Arena(), int(levels[root])
     built, scratch = zeros((root + 1,), np.uint32), np.empty(32, np.uint32)
@@ -73,10 +67,22 @@ def _read_plane(text: bytes, start: int, header: Header, wanted: NDArray[np.bool
     return Cells(arena.store, tree).moved(distance, distance + 1)
 
 
+def _problem(fault: int, number: str) -> str:
+    return {
+        _MALFORMED: t(
+            "this is neither an 8×8 picture nor a level and four nodes; is the file cut off?"
+        ),
+        _UNDEFINED: t("node {number} is missing: a node may only use earlier ones", number=number),
+        _WRONG_LEVEL: t("node {number} is the wrong size for its parent", number=number),
+        _TOO_DEEP: t("level {number} is too large: coordinates end at ±2^62", number=number),
+        _MULTI_STATE: t("the rule has no state {number}", number=number),
+    }[fault]
+
+
 def _read_header(text: bytes) -> Header:
     header = Header()
     if re.search(rb"(?m)^#FRAMES", text):
-        raise LifeError("macrocell files that hold a Golly timeline are not supported")
+        raise LifeError(t("macrocell files that hold a Golly timeline are not supported"))
     for tag, rest in tagged_lines(text):
         if tag == "R":
             header.set_rule(rest)

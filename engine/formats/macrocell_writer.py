@@ -25,11 +25,12 @@ from engine.cells.quadtree.nodes import (
 from engine.errors import LimitError
 from engine.formats.header import carried, join_lines, tagged_notes
 from engine.formats.macrocell import PICTURE_LEVEL
-from engine.formats.text import TEXT_LIMIT
+from engine.formats.text import MAX_TEXT_MB
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_TEXT_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, empty, report, zeros
+from engine.words import t
 
 _DOT, _STAR, _DOLLAR, _SPACE, _NEWLINE, _ZERO = b".*$ \n0"
 _NOWHERE = np.empty(0, np.uint8)
@@ -82,7 +83,12 @@ def _node_lines(store: Store, root: int, leaf_level: int, room: int) -> Store:
 
 def _length(lines: Store, has_pictures: bool, room: int) -> int:
     if (length := _print(lines, has_pictures, _NOWHERE)) > room:
-        raise LimitError(f"the pattern is too large to save: the limit is {TEXT_LIMIT}")
+        raise LimitError(
+            t(
+                "the pattern is too large to save: the limit is {megabytes} MB",
+                megabytes=MAX_TEXT_MB,
+            )
+        )
     return length
 
 

@@ -11,6 +11,7 @@ from engine.limits import MAX_HEADER_BYTES, MAX_STATES
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
+from engine.words import t
 
 _RUNS = Alphabet(b".", b"", b"$", space=b" \t\n", digits=DIGITS, prefixes=b"abcdefghij")
 _BYTES_A_LINE = 128  # that `re.sub` takes for each of its pieces
@@ -30,7 +31,7 @@ def read(text: bytes) -> Pattern:
     header.comments += [value.removeprefix(" ") for key, value in lines if key == "D"]
     board = re.fullmatch(r"([0-9]{1,9}) *x *([0-9]{1,9})", values.get("BOARD", "0x0"))
     if not board:
-        raise LifeError("#BOARD must be followed by a size such as 300x200")
+        raise LifeError(t("#BOARD must be followed by a size such as 300x200"))
     width, height = map(int, board.groups())
     shape = "P" if values.get("WRAP", "0") == "0" else "T"
     header.set_rule(_rule_in(values) + (f":{shape}{width},{height}" if width or height else ""))
@@ -57,7 +58,7 @@ def _rule_in(values: dict[str, str]) -> str:
         survivals = "".join(str(int(count) - 1) for count in rule if count != "0")
         return f"B{rule.replace('9', '')}/S{survivals}"
     if game.lower() not in ("life", "generations", "larger than life"):
-        raise LifeError(f"MCell's {game[:40]!r} rules are not supported")
+        raise LifeError(t("MCell's {game} rules are not supported", game=repr(game[:40])))
     return rule
 
 

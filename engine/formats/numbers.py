@@ -11,6 +11,7 @@ from engine.formats.text import TEXT, as_array
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE
 from engine.supervisor import empty
+from engine.words import t, tn
 
 NEWLINE, HASH = b"\n#"
 NO_NUMBER = -(2**63)
@@ -57,10 +58,19 @@ def read_pairs(json: bytes, most: int) -> NDArray[np.int64]:
     count = _scan(as_array(json), points)
     if count < 0:
         raise LifeError(
-            f"`cells[{~count}]` must be [x, y], each an integer or a decimal string within ±2^62"
+            t(
+                "`cells[{index}]` must be [x, y], each an integer or a decimal string within ±2^62",
+                index=str(~count),
+            )
         )
     if count > most:
-        raise LimitError(f"`cells` may hold at most {most} cells")
+        raise LimitError(
+            tn(
+                "`cells` may hold at most {count} cell",
+                "`cells` may hold at most {count} cells",
+                most,
+            )
+        )
     return points[:count]
 
 

@@ -4,14 +4,15 @@ import re
 
 import numpy as np
 
-from engine.errors import LifeError
+from engine.errors import LifeError, LimitError
 from engine.formats.header import carried, header_of_comments, join_lines, labelled_notes
 from engine.formats.runs import Alphabet, read_cells
-from engine.formats.text import end_of_comments, error_at, too_large_for
+from engine.formats.text import MAX_TEXT_MB, end_of_comments, error_at
 from engine.geometry import Rect
 from engine.limits import MAX_GRID_SIDE, MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease
+from engine.words import t, tn
 
 _DEAD_MARKS, _LIVE_MARKS, _BLANKS = b".-_", b"Oo*Xx@", b" \t"
 _SYMBOLS = {"·": b".", "□": b".", "⬜": b".", "■": b"O", "●": b"O", "⬛": b"O", "\ufe0f": b""}
@@ -39,11 +40,13 @@ def read(text: bytes) -> Pattern:
         header.notices += _doubts_about_blanks(sample, set(sample) & set(live))
     elif gap := re.search(rb"\S[ \t]++\S", sample):
         if re.search(rb"\S\S", sample) or len(set(_indents(sample))) > 1:
-            problem = "a row has both dots and spaces: remove the spaces"
+            problem = t("a row has both dots and spaces: remove the spaces")
             raise error_at(text[:start] + sample, start + gap.start(), problem)
         alphabet, indent = alphabet._replace(dead=_DEAD_MARKS, space=_BLANKS), 0
     if sample.lstrip().startswith(b"#") and b"#" in text[:start]:
-        header.notices.append("Lines with nothing but # and dots were read as cells, not comments.")
+        header.notices.append(
+            t("Lines with nothing but # and dots were read as cells, not comments.")
+        )
     return header.unplaced_pattern(read_cells(text, start, alphabet, (-indent, 0))[0])
 
 
@@ -75,9 +78,15 @@ def _doubts_about_blanks(sample: bytes, marks: set[int]) -> list[str]:
     has_gaps = re.search(rb"\S[ \t]++\S", sample)
     if len(marks) > 1 and not has_gaps and len(set(_indents(sample))) == 1:
         first, second, *_ = sorted(map(chr, marks))
-        raise LifeError(f"either {first!r} or {second!r} could be the live cells: use . for dead")
+        raise LifeError(
+            t(
+                "either {first} or {second} could be the live cells: use . for dead",
+                first=repr(first),
+                second=repr(second),
+            )
+        )
     if has_gaps and not re.search(rb"\S\S", sample):
-        return ["Every space was read as a dead cell. If some only part the cells, use dots."]
+        return [t("Every space was read as a dead cell. If some only part the cells, use dots.")]
     return []
 
 
@@ -89,7 +98,16 @@ def write(pattern: Pattern) -> bytes:
     head, tail = join_lines(lines), carried(pattern.rule, b"!|")
     size = len(head) + bounds.area + bounds.height + len(tail)
     if size > MAX_TEXT_BYTES or max(bounds.width, bounds.height) > MAX_GRID_SIDE:
-        raise too_large_for(f"plaintext, at most {MAX_GRID_SIDE:,} cells a side")
+        raise LimitError(
+            tn(
+                "the pattern is too large for plaintext, which is limited to {count} cell a "
+                "side and {megabytes} MB: save it as macrocell (.mc) instead",
+                "the pattern is too large for plaintext, which is limited to {count} cells a "
+                "side and {megabytes} MB: save it as macrocell (.mc) instead",
+                MAX_GRID_SIDE,
+                megabytes=MAX_TEXT_MB,
+            )
+        )
     with Lease(2 * size):
         picture = np.full((bounds.height, bounds.width + 1), ord("."), np.uint8)
         np.copyto(picture[:, :-1], ord("O"), where=pattern.cells.to_array(bounds))

@@ -28,6 +28,7 @@ from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE, MAX_TEXT_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, empty, gather, report
+from engine.words import listed, t
 
 _PUNCTUATION = bytes.maketrans(b',;"([{)]}', b"      \n\n\n")
 # These are matched once punctuation has become white space.
@@ -74,17 +75,25 @@ def read(text: bytes) -> Pattern:
             body = body.lower().replace(b"true", b"1   ").replace(b"false", b"0    ")
         count, fault = _scan(as_array(body), columns, np.empty((0, 2), np.int64))
         if fault >= 0:
-            problem = "expected an x and a y, each a whole number within ±2^62"
-            problem += ", and 1 or 0 for alive or dead" if _ALIVE in columns else ""
+            problem = t("expected an x and a y, each a whole number within ±2^62")
+            if _ALIVE in columns:
+                problem = t(
+                    "expected an x and a y, each a whole number within ±2^62, "
+                    "and 1 or 0 for alive or dead"
+                )
             raise error_at(sheet.text, sheet.start + fault, problem)
         report(0.4)
         points = empty((count, 2), np.int64)
         _scan(as_array(body), columns, points)
     if not (sheet.names or _LIFE_106.match(text)):
         if count < 5 and np.isin(points, (0, 1)).all():
-            header.notices.append("The two columns were read as x and y, not as a table of cells.")
+            header.notices.append(
+                t("The two columns were read as x and y, not as a table of cells.")
+            )
         elif not sheet.index_width and sheet.sample[0] == ["0", "1"]:
-            header.notices.append("The first row was read as a cell, not as the columns' numbers.")
+            header.notices.append(
+                t("The first row was read as a cell, not as the columns' numbers.")
+            )
     return header.pattern(Cells.from_points(points))
 
 
@@ -101,9 +110,15 @@ def _columns_of(sheet: Sheet, notices: list[str]) -> NDArray[np.int64]:
     columns[x], columns[y] = _X, _Y
     others = [name for name, holds in zip(sheet.names, columns, strict=False) if holds == _OTHER]
     if others := [name[:40] for name in others[:10] if name not in sheets.INDEX_NAMES]:
-        notices.append(f"Every row was read as a cell, whatever its {' and '.join(others)}.")
+        notices.append(
+            t("Every row was read as a cell, whatever its {columns}.", columns=listed(others))
+        )
     if not axes_in(sheet.names) and (sheet.names or sheet.index_width):
-        notices.append(f"The {'last ' * bool(sheet.index_width)}two columns were read as x and y.")
+        notices.append(
+            t("The last two columns were read as x and y.")
+            if sheet.index_width
+            else t("The two columns were read as x and y.")
+        )
     return np.array([_OTHER] * bool(sheet.index_width) + columns, np.int64)
 
 

@@ -21,8 +21,9 @@ from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES, MAX_WORDS
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease, empty, report
+from engine.words import t, tn
 
-SEVERAL = "The text holds several patterns. This is the first."
+SEVERAL = t("The text holds several patterns. This is the first.")
 _BARE = re.compile(rb"(?=[0-9$\s]*+[bo.A])[0-9bo.A\s]*+(?:!|\$[0-9bo.A$\s]*+(?:!|\Z))")
 _STATES = Alphabet(
     b"b.", b"o", b"$", space=b" \t\n", comment=b"#", end=b"!", digits=DIGITS, prefixes=b"pqrstuvwxy"
@@ -111,12 +112,20 @@ def read(text: bytes) -> Pattern:
     cells, runs = _read_cells(text, start, header.rule, Rect(x, y, width, height))
     if not runs.finished:
         if not size or (cells and not height):
-            raise LifeError("the RLE has neither its size nor a closing !, so it may be cut off")
+            raise LifeError(t("the RLE has neither its size nor a closing !, so it may be cut off"))
         if runs.inside_count or runs.rows < height:
-            where = "inside a count" if runs.inside_count else f"after {runs.rows} of {height} rows"
-            problem = f"the file is cut off: it ends {where}, with no !"
+            problem = (
+                t("the file is cut off: it ends inside a count, with no !")
+                if runs.inside_count
+                else tn(
+                    "the file is cut off: it ends after {rows} of {count} row, with no !",
+                    "the file is cut off: it ends after {rows} of {count} rows, with no !",
+                    height,
+                    rows=runs.rows,
+                )
+            )
             raise error_at(text, len(text.rstrip()), problem)
-        header.notices.append("The RLE has no closing !, so its end may have been cut off.")
+        header.notices.append(t("The RLE has no closing !, so its end may have been cut off."))
     afterword = text[runs.end : runs.end + MAX_HEADER_BYTES]
     if any(size_lines(afterword)):
         header.notices.append(SEVERAL)
@@ -134,7 +143,9 @@ def _read_comments(text: bytes) -> Header:
             if match := re.search(r"Pos *= *(-?[0-9]{1,40}) *, *(-?[0-9]{1,40})", rest):
                 header.position = int(match[1]), int(match[2])
             elif "Pos" in rest:
-                raise LifeError(f"cannot read the position in #CXRLE {rest[:60]!r}")
+                raise LifeError(
+                    t("cannot read the position in #CXRLE {text}", text=repr(rest[:60]))
+                )
         elif tag == "r":
             header.set_rule(rest)
         elif tag not in ("P", "R"):  # positions from other programs, which Golly ignores too

@@ -18,6 +18,7 @@ from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE, MAX_GRID_SIDE, MAX_WORDS
 from engine.rules import LIFE, Rule
 from engine.supervisor import empty, report
+from engine.words import t
 
 # What a character means, in the order of an alphabet, and then other ways in which scanning stops.
 UNEXPECTED, DEAD, ALIVE, NEW_ROW, ROW_IF_BEGUN, SPACE, COMMENT, END, DIGIT = range(9)
@@ -87,7 +88,9 @@ def read_runs(
 ) -> Runs:
     """Scans twice: first only to count, so that a bad file is refused before memory is taken."""
     if max(map(abs, corner)) > MAX_COORDINATE:
-        raise error_at(text, start, "the position is past the edge of the plane, ±2^62", LimitError)
+        raise error_at(
+            text, start, t("the position is past the edge of the plane, ±2^62"), LimitError
+        )
     # A short file may fill the largest grid; only a long one can honestly hold more.
     allowed = min(MAX_WORDS, _FULL_GRID_WORDS + end - start)
     arguments = as_array(text)[:end], start, _meanings(alphabet, wanted), *corner, allowed
@@ -114,14 +117,15 @@ def _meanings(alphabet: Alphabet, wanted: bytes) -> NDArray[np.uint8]:
 
 def _refusal(text: bytes, at: int, stop: int, prefixes: bytes, rule: Rule) -> LifeError:
     if stop == _TOO_MANY_CELLS:
-        return error_at(text, at, "the run count makes the pattern too large", LimitError)
+        return error_at(text, at, t("the run count makes the pattern too large"), LimitError)
     if stop == _OFF_THE_PLANE:
-        problem = "the run count is too large: coordinates end at ±2^62"
+        problem = t("the run count is too large: coordinates end at ±2^62")
         return error_at(text, at, problem, LimitError)
     if prefixes and 0 <= (letter := text[at] - _A) < LETTERS:
         state = LETTERS * (prefixes.find(text[at - 1 : at] or b" ") + 1) + letter + 1
         return error_at(text, at, no_such_state(state, rule), NotACellError)
-    return error_at(text, at, f"{decode(text[at : at + 4])[0]!r} is not a cell", NotACellError)
+    symbol = decode(text[at : at + 4])[0]
+    return error_at(text, at, t("{symbol} is not a cell", symbol=repr(symbol)), NotACellError)
 
 
 @inline

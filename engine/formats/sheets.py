@@ -11,6 +11,7 @@ from typing import NamedTuple
 from engine.formats.text import decode, end_of_comments, error_at
 from engine.limits import MAX_HEADER_BYTES
 from engine.supervisor import Lease
+from engine.words import t
 
 _SAMPLE = 5  # rows
 _FEWEST_LABELS = 3  # 0, 1 could as well be cells
@@ -93,10 +94,12 @@ def require_whole(text: bytes) -> None:
     """A spreadsheet's error at the start of a line would pass for a comment."""
     for found in re.finditer(rb"#(?:N/A|[A-Z/0]{3,6}[!?])", text):
         if text[max(found.start() - 1, 0) : found.start()] in b"\n":
-            raise error_at(text, found.start(), f"{decode(found[0])} is a spreadsheet's error")
+            raise error_at(
+                text, found.start(), t("{text} is a spreadsheet's error", text=decode(found[0]))
+            )
     head = text[:MAX_HEADER_BYTES]
     if b"..." in head and (gap := GAP.search(head)):
-        problem = "it was printed with ... for some of its numbers: save it to a file instead"
+        problem = t("it was printed with ... for some of its numbers: save it to a file instead")
         raise error_at(text, gap.start(), problem)
 
 

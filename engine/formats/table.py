@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.errors import LifeError, LimitError
+from engine.errors import LifeError, LimitError, on_line
 from engine.formats.header import header_of_comments
 from engine.formats.runs import Alphabet, read_cells
 from engine.formats.sheets import GAP, is_row, require_whole, sheet_of
@@ -15,6 +15,7 @@ from engine.formats.text import decode, end_of_comments
 from engine.limits import MAX_HEADER_BYTES
 from engine.pattern import Pattern
 from engine.supervisor import Lease, gather, report
+from engine.words import listed, message_of, t, tn
 
 MAX_SIDE = 100_000
 _BYTES_A_FIELD = 32
@@ -59,25 +60,36 @@ def read(text: bytes) -> Pattern:
             try:
                 live_marks.update(filter(None, map(_live_mark, set(fields))))
             except LifeError as error:
-                raise LifeError(f"line {line}: {error}") from None
+                raise on_line(line, message_of(error)) from None
             if len(live_marks) > 1:  # as when the letter O was typed for 0
-                marks = " and ".join(sorted(live_marks))
-                raise LifeError(f"line {line}: the table has both {marks}: use 1 and 0 throughout")
+                marks = listed(sorted(live_marks))
+                raise on_line(
+                    line, t("the table has both {marks}: use 1 and 0 throughout", marks=marks)
+                )
             yield bytes(map(bool, map(_live_mark, fields))) + b"\n"
 
     with Lease() as lease:
         cells, _ = read_cells(gather(packed_rows(), lease), 0, _ROWS)
     del widths[0]
     if not delimiter and widths.total() == 1:
-        raise LifeError("digits alone are no pattern: a table of 0 and 1 needs a line for each row")
+        raise LifeError(
+            t("digits alone are no pattern: a table of 0 and 1 needs a line for each row")
+        )
     if sheet.size and sorted(sheet.size) != sorted([widths.total(), *widths]):
-        raise LifeError("the table is not {} by {}, as its first line says".format(*sheet.size))
+        first, second = map(str, sheet.size)
+        raise LifeError(
+            t(
+                "the table is not {first} by {second}, as its first line says",
+                first=first,
+                second=second,
+            )
+        )
     if sheet.is_guessed:
-        header.notices.append("The table's row or column numbers were left out.")
+        header.notices.append(t("The table's row or column numbers were left out."))
     if len(widths) > 1:
-        header.notices.append("The table's rows differ in length. Short ones end in dead cells.")
+        header.notices.append(t("The table's rows differ in length. Short ones end in dead cells."))
     elif delimiter and widths.keys() == {2}:
-        header.notices.append("The two columns were read as cells, not as x and y.")
+        header.notices.append(t("The two columns were read as cells, not as x and y."))
     return header.unplaced_pattern(cells)
 
 
@@ -112,11 +124,17 @@ def _fields(row: str, delimiter: str) -> list[str]:
     try:
         return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error as error:
-        raise LifeError(f"the table cannot be read: {error}") from None
+        raise LifeError(t("the table cannot be read: {cause}", cause=error)) from None
 
 
 def _too_large() -> LimitError:
-    return LimitError(f"a table of 0 and 1 may have at most {MAX_SIDE:,} cells a side")
+    return LimitError(
+        tn(
+            "a table of 0 and 1 may have at most {count} cell a side",
+            "a table of 0 and 1 may have at most {count} cells a side",
+            MAX_SIDE,
+        )
+    )
 
 
 @lru_cache(maxsize=64)
@@ -126,5 +144,10 @@ def _live_mark(field: str) -> str:
     if number := re.fullmatch(r"([01])(?:[.,]0*(?:e\+00)?)?", word):
         word = number[1]
     if word not in _MARKS:
-        raise LifeError(f"{field[:20]!r} is not a cell: a table of digits may hold only 0 and 1")
+        raise LifeError(
+            t(
+                "{field} is not a cell: a table of digits may hold only 0 and 1",
+                field=repr(field[:20]),
+            )
+        )
     return _MARKS[word]

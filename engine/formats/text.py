@@ -14,13 +14,14 @@ from numba import types
 from numpy.typing import NDArray
 
 from engine.decoding import decoded
-from engine.errors import LifeError, LimitError
+from engine.errors import LifeError, LimitError, on_line
 from engine.limits import MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.rules.tables.sections import Section, cut_out
 from engine.supervisor import Lease, gather
+from engine.words import t, tn
 
 TEXT = types.Array(types.uint8, 1, "C", readonly=True)
-TEXT_LIMIT = f"{MAX_TEXT_BYTES // 10**6} MB"
+MAX_TEXT_MB = MAX_TEXT_BYTES // 10**6
 
 _BYTES_AT_ONCE = 2**20
 _BYTES_A_LINE = 128  # that `re.sub` takes for each of its pieces
@@ -51,12 +52,17 @@ def plain_text(content: str | bytes, lease: Lease) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         data = _unpack(data, lease)
     if len(data) > MAX_TEXT_BYTES:
-        raise LimitError(f"the pattern is too large: the limit is {TEXT_LIMIT} of text")
+        raise LimitError(
+            t(
+                "the pattern is too large: the limit is {megabytes} MB of text",
+                megabytes=MAX_TEXT_MB,
+            )
+        )
     if not data.isascii():  # which is UTF-8 as it stands
         lease.resize(_COPIES * len(data))
         data = decoded(data).encode()
     if b"\0" in data[:1024] or data.startswith((b"GIF8", b"%PDF")):
-        raise NotTextError("this is an image or other binary file, not a pattern file")
+        raise NotTextError(t("this is an image or other binary file, not a pattern file"))
     for found, replacement in _CLEAN_UPS.items():
         if found[:1] in data:
             lease.resize(2 * len(data))
@@ -88,9 +94,9 @@ def _unpack(data: bytes, lease: Lease) -> bytes:
     try:
         return gather(islice(pieces, MAX_TEXT_BYTES // _BYTES_AT_ONCE + 1), lease)
     except EOFError:
-        raise LifeError("the gzip file is cut off: download it again") from None
+        raise LifeError(t("the gzip file is cut off: download it again")) from None
     except (OSError, zlib.error) as error:
-        raise LifeError(f"the gzip file is damaged: {error}") from None
+        raise LifeError(t("the gzip file is damaged: {cause}", cause=error)) from None
 
 
 def as_array(text: bytes) -> NDArray[np.uint8]:
@@ -104,8 +110,7 @@ def decode(text: bytes) -> str:
 def error_at(
     text: bytes, position: int, problem: str, kind: type[LifeError] = LifeError
 ) -> LifeError:
-    line = text.count(b"\n", 0, position) + 1
-    return kind(f"line {line}: {problem}")
+    return on_line(text.count(b"\n", 0, position) + 1, problem, kind)
 
 
 def end_of_comments(text: bytes, start: int = 0) -> int:
@@ -115,14 +120,24 @@ def end_of_comments(text: bytes, start: int = 0) -> int:
     )
     assert match
     if match.end() == MAX_HEADER_BYTES:
-        raise LimitError(f"a pattern may have at most {MAX_HEADER_BYTES:,} bytes of comments")
+        raise LimitError(
+            tn(
+                "a pattern may have at most {count} byte of comments",
+                "a pattern may have at most {count} bytes of comments",
+                MAX_HEADER_BYTES,
+            )
+        )
     return match.end()
 
 
 def too_large_for(format_name: str) -> LimitError:
     return LimitError(
-        f"the pattern is too large for {format_name}, which is limited to {TEXT_LIMIT}: "
-        "save it as macrocell (.mc) instead"
+        t(
+            "the pattern is too large for {format}, which is limited to {megabytes} MB: "
+            "save it as macrocell (.mc) instead",
+            format=format_name,
+            megabytes=MAX_TEXT_MB,
+        )
     )
 
 

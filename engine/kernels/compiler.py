@@ -16,6 +16,7 @@ from numba.core.typeinfer import register_dispatcher
 from engine.kernels import loading
 from engine.kernels.cache import KernelCache
 from engine.supervisor import held_up, tell
+from engine.words import t
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -58,7 +59,7 @@ class Kernel(CPUDispatcher):
     def _compile_for_args(self, *_: object) -> "Kernel":
         """numba calls this when Python calls a deferred kernel, and then calls what it returns."""
         if not self.is_cached():
-            tell("The server is still preparing this part of its engine, which it does once.")
+            tell(t("The server is still preparing this part of its engine, which it does once."))
         self.make_ready()
         return self
 

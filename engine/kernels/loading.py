@@ -11,6 +11,7 @@ from typing import Any
 
 from engine.kernels import sources
 from engine.supervisor import report, tell
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -36,4 +37,9 @@ def count_ready(kernel: object) -> None:
 def report_compiling(module: str) -> None:
     total = max(sources.count_kernels(module) - len(deferred), _ready + 1)
     logger.info("Compiling kernel %d of %d", _ready + 1, total, extra={"kernels": (_ready, total)})
-    tell(f"The server is preparing this kind of rule, which it does once: {total - _ready} to go.")
+    tell(
+        t(
+            "The server is preparing this kind of rule, which it does once: {steps} to go.",
+            steps=total - _ready,
+        )
+    )

@@ -26,6 +26,7 @@ from engine.universes.running import (
     require_generation,
 )
 from engine.universes.universe import Universe
+from engine.words import t
 
 MAX_GIF_FRAMES = 300
 _USUAL_FRAMES = 60
@@ -68,7 +69,9 @@ def animation(
 
     def check() -> None:
         if clock() >= deadline:
-            raise LimitError(f"the GIF would take over {seconds:g} seconds: use fewer frames")
+            raise LimitError(
+                t("the GIF would take over {seconds} seconds: use fewer frames", seconds=seconds)
+            )
         report()
 
     def generations(start: Pattern = pattern) -> Iterator[View]:
@@ -104,7 +107,7 @@ def filmstrip(universe: Universe, area: Rect, frames: int, every: int, seconds: 
     start, deadline = universe.generation, clock() + seconds
     strip = zeros((frames, area.height, area.width), np.bool_)
     for frame in range(frames):
-        advance_until(universe, start + frame * every, deadline, "the preview")
+        advance_until(universe, start + frame * every, deadline)
         strip[frame] = unpack(universe.view().bitmap(area), area.width)
     image = Image.fromarray(np.concatenate(strip))
     image.info["transparency"] = 0

@@ -9,6 +9,7 @@ from engine.errors import LifeError, LimitError
 from engine.limits import MAX_STATES
 from engine.rules import lifelike
 from engine.rules.lifelike import LifeLike, for_many_states
+from engine.words import t, tn
 
 _SPELLINGS = [
     re.compile(spelling, re.IGNORECASE)
@@ -27,9 +28,16 @@ def parse(name: str) -> tuple[LifeLike, int] | None:
         return None
     if not 2 <= (states := int(match["states"])) <= MAX_STATES:
         kind = LifeError if states < 2 else LimitError
-        raise kind(f"bad rule {name!r}: a Generations rule has from 2 to {MAX_STATES} states")
+        raise kind(
+            tn(
+                "bad rule {name}: a Generations rule has from 2 to {count} state",
+                "bad rule {name}: a Generations rule has from 2 to {count} states",
+                MAX_STATES,
+                name=repr(name),
+            )
+        )
     if base.table[0]:
-        raise LifeError(f"bad rule {name!r}: a Generations rule cannot have B0")
+        raise LifeError(t("bad rule {name}: a Generations rule cannot have B0", name=repr(name)))
     halves = re.fullmatch("B(.*)/S(.*?)([HV]?)", base.name)
     name = f"{for_many_states(base.name)}/{states}"
     name = f"{halves[2]}/{halves[1]}/{states}{halves[3]}" if halves else name

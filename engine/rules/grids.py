@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.errors import LifeError, LimitError
 from engine.geometry import PLANE, Rect, centred
 from engine.limits import MAX_GRID_SIDE
+from engine.words import t, tn
 
 WALLED, TORUS, KLEIN_BOTTLE, CROSS_SURFACE, SPHERE = "PTKCS"
 _SIDE = r"([0-9]*)(\*?)([-+][0-9]*)?"
@@ -98,16 +99,25 @@ def parse(suffix: str) -> Grid | None:
     if re.fullmatch("[TPKCS]?", text):
         return None
     if not (match := re.fullmatch(f"([TPKCS]){_SIDE}(?:,{_SIDE})?", text)):
-        raise LifeError(f"bad grid {suffix!r}: write T64,48 for a torus or P64,48 for walls")
+        raise LifeError(
+            t("bad grid {grid}: write T64,48 for a torus or P64,48 for walls", grid=repr(suffix))
+        )
     shape, across = match[1], _edges(*match.group(2, 3, 4))
     down = _edges(*match.group(5, 6, 7)) if match[5] else Edges(across.length)
     if shape == KLEIN_BOTTLE and not (across.twisted or down.shift):
         down = down._replace(twisted=True)
     grid = Grid(shape, across, down)
     if problem := _problem_with(grid):
-        raise LifeError(f"bad grid {suffix!r}: {problem}")
+        raise LifeError(t("bad grid {grid}: {problem}", grid=repr(suffix), problem=problem))
     if max(grid.width, grid.height) > MAX_GRID_SIDE:
-        raise LimitError(f"grid {suffix!r} is too large: a side may be {MAX_GRID_SIDE:,} cells")
+        raise LimitError(
+            tn(
+                "grid {grid} is too large: a side may be {count} cell",
+                "grid {grid} is too large: a side may be {count} cells",
+                MAX_GRID_SIDE,
+                grid=repr(suffix),
+            )
+        )
     return Grid(shape, _settled(across), _settled(down)) if grid.width or grid.height else None
 
 
@@ -119,14 +129,14 @@ def _problem_with(grid: Grid) -> str | None:
     shape, *both = grid
     twists, shifted = sum(one.twisted for one in grid[1:]), [one for one in grid[1:] if one.shift]
     problems = {
-        "only a torus or a walled grid can be infinite one way": (
+        t("only a torus or a walled grid can be infinite one way"): (
             shape not in (TORUS, WALLED) and not grid.is_finite
         ),
-        "a sphere is square": shape == SPHERE and grid.width != grid.height,
-        "a Klein bottle, and nothing else, has one twist": twists != (shape == KLEIN_BOTTLE),
-        "only one pair of edges can be shifted": len(shifted) == len(both),
-        "an infinite grid cannot be shifted": shifted and not grid.is_finite,
-        "only a torus's edges, or twisted ones, can be shifted": (
+        t("a sphere is square"): shape == SPHERE and grid.width != grid.height,
+        t("a Klein bottle, and nothing else, has one twist"): twists != (shape == KLEIN_BOTTLE),
+        t("only one pair of edges can be shifted"): len(shifted) == len(both),
+        t("an infinite grid cannot be shifted"): shifted and not grid.is_finite,
+        t("only a torus's edges, or twisted ones, can be shifted"): (
             shape != TORUS and not all(one.twisted for one in shifted)
         ),
     }

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from engine.errors import LifeError
+from engine.words import t, tn
 
 # shapes[count][letter] holds every arrangement of neighbours with that name.
 Shapes: TypeAlias = list[dict[str, set[int]]]
@@ -148,7 +149,9 @@ def _map(name: str) -> LifeLike | None:
     if not (match := re.fullmatch(r"(?i)map([a-z0-9+/]*)(?:==)?", name)):
         return None
     if not (neighbours := _NEIGHBOURS_BY_MAP_LENGTH.get(len(match[1]))):
-        raise LifeError(f"bad rule {name[:40]!r}: MAP needs 6, 22 or 86 characters after it")
+        raise LifeError(
+            t("bad rule {name}: MAP needs 6, 22 or 86 characters after it", name=repr(name[:40]))
+        )
     packed = base64.b64decode(match[1] + "==")
     order = (6, 7, 8, 3, 4, 5, 0, 1, 2) if neighbours == HEXAGONAL else range(9)
     cells = [cell for cell in order if (neighbours | CENTRE) >> cell & 1]
@@ -162,7 +165,9 @@ def _wolfram(name: str) -> LifeLike | None:
     if not (match := re.fullmatch(r"(?i)w([0-9]+)", name)):
         return None
     if (number := int(match[1])) % 2 or number > 254:
-        raise LifeError(f"bad rule {name!r}: a Wolfram rule is an even number from 0 to 254")
+        raise LifeError(
+            t("bad rule {name}: a Wolfram rule is an even number from 0 to 254", name=repr(name))
+        )
     above = [int(f"{block & 7:03b}"[::-1], 2) for block in range(512)]
     table = bytes(bool(block & CENTRE or number >> above[block] & 1) for block in range(512))
     return LifeLike(f"W{number}", table, MOORE)
@@ -174,12 +179,30 @@ def _parse_half(text: str, neighbours: int, name: str) -> dict[int, set[str]]:
     for digit, minus, letters in re.findall(r"(\d)(-?)(\D*)", text):
         count, chosen = int(digit), set(letters)
         if count > neighbours.bit_count():
-            raise LifeError(f"bad rule {name!r}: a cell cannot have {count} neighbours")
+            raise LifeError(
+                tn(
+                    "bad rule {name}: a cell cannot have {count} neighbour",
+                    "bad rule {name}: a cell cannot have {count} neighbours",
+                    count,
+                    name=repr(name),
+                )
+            )
         if chosen and neighbours == VON_NEUMANN:
-            raise LifeError(f"unsupported rule {name!r}: a von Neumann rule cannot have letters")
+            raise LifeError(
+                t(
+                    "unsupported rule {name}: a von Neumann rule cannot have letters",
+                    name=repr(name),
+                )
+            )
         every = set(_shapes_among(neighbours)[count])
         if chosen - every or (minus and not chosen):
-            raise LifeError(f"bad rule {name!r}: {digit}{minus}{letters} names no neighbourhood")
+            raise LifeError(
+                t(
+                    "bad rule {name}: {part} names no neighbourhood",
+                    name=repr(name),
+                    part=digit + minus + letters,
+                )
+            )
         half.setdefault(count, set()).update(chosen if chosen and not minus else every - chosen)
     return half
 

@@ -11,7 +11,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.rules.rule import Rule
+from engine.rules.tables import built_in
 from engine.rules.tables.rule_file import Colour, RuleFile
+from engine.words import tc
 
 
 class Swatch(NamedTuple):
@@ -20,35 +22,38 @@ class Swatch(NamedTuple):
     light: str
 
 
-_EMPTY, _ALIVE = Swatch("empty", "#0e1117", "#f8f6f1"), Swatch("alive", "#ffe7a3", "#1c3557")
+_EMPTY, _ALIVE = (
+    Swatch(tc("A state", "empty"), "#0e1117", "#f8f6f1"),
+    Swatch(tc("A state", "alive"), "#ffe7a3", "#1c3557"),
+)
 _DARK_FADE, _LIGHT_FADE = ("#e8704a", "#a23a8c", "#35337f"), ("#a8367f", "#e8814a", "#f3d9a4")
 _GOLLYS_GROUND = 48, 48, 48
 _LEAST_CONTRAST, _SOFTENING = 0.22, 0.9
 _MARKS = (
-    Swatch("envelope", "#23407a", "#c3d8f5"),
-    Swatch("marked, alive", "#ffffff", "#7a1fa2"),
-    Swatch("marked, dead", "#c2501e", "#f0915a"),
-    Swatch("alive from the start", "#56c7f0", "#007a5e"),
-    Swatch("wall", "#7c828c", "#8a8f98"),
-    Swatch("trail's end, alive", "#ff9ad5", "#b0146a"),
-    Swatch("trail's end, dead", "#6d3a96", "#d3b0ee"),
-    Swatch("alive, second trail", "#8fb8ff", "#0a58c7"),
-    Swatch("second trail", "#3d4c63", "#d5dae3"),
-    Swatch("alive, third trail", "#4fe0c0", "#00676b"),
-    Swatch("third trail", "#14574f", "#b4e5d8"),
-    Swatch("alive, no trail", "#e4e4e4", "#000000"),
-    Swatch("vanishing label", "#e0563f", "#e8674f"),
-    Swatch("alive, no trail 2", "#ffb09a", "#a3361c"),
-    Swatch("removable label", "#9c5b5b", "#e5b3b3"),
-    Swatch("alive, no trail 3", "#ffa31a", "#9a5b00"),
-    Swatch("cycling label 1", "#a8935f", "#d6bd7c"),
-    Swatch("alive, no trail 4", "#7ff3ff", "#00708f"),
-    Swatch("cycling label 2", "#5f6670", "#b6bcc6"),
-    Swatch("alive, no trail 5", "#d4f05a", "#5a6b00"),
-    Swatch("cycling label 3", "#a87691", "#eebbd6"),
-    Swatch("alive, no trail 6", "#6bf06b", "#176b17"),
-    Swatch("hidden label", "#1c212b", "#eeece4"),
-    Swatch("alive, no trail 7", "#ff5c9e", "#c4004f"),
+    Swatch(tc("A state", "envelope"), "#23407a", "#c3d8f5"),
+    Swatch(tc("A state", "marked, alive"), "#ffffff", "#7a1fa2"),
+    Swatch(tc("A state", "marked, dead"), "#c2501e", "#f0915a"),
+    Swatch(tc("A state", "alive from the start"), "#56c7f0", "#007a5e"),
+    Swatch(tc("A state", "wall"), "#7c828c", "#8a8f98"),
+    Swatch(tc("A state", "trail's end, alive"), "#ff9ad5", "#b0146a"),
+    Swatch(tc("A state", "trail's end, dead"), "#6d3a96", "#d3b0ee"),
+    Swatch(tc("A state", "alive, second trail"), "#8fb8ff", "#0a58c7"),
+    Swatch(tc("A state", "second trail"), "#3d4c63", "#d5dae3"),
+    Swatch(tc("A state", "alive, third trail"), "#4fe0c0", "#00676b"),
+    Swatch(tc("A state", "third trail"), "#14574f", "#b4e5d8"),
+    Swatch(tc("A state", "alive, no trail"), "#e4e4e4", "#000000"),
+    Swatch(tc("A state", "vanishing label"), "#e0563f", "#e8674f"),
+    Swatch(tc("A state", "alive, no trail 2"), "#ffb09a", "#a3361c"),
+    Swatch(tc("A state", "removable label"), "#9c5b5b", "#e5b3b3"),
+    Swatch(tc("A state", "alive, no trail 3"), "#ffa31a", "#9a5b00"),
+    Swatch(tc("A state", "cycling label 1"), "#a8935f", "#d6bd7c"),
+    Swatch(tc("A state", "alive, no trail 4"), "#7ff3ff", "#00708f"),
+    Swatch(tc("A state", "cycling label 2"), "#5f6670", "#b6bcc6"),
+    Swatch(tc("A state", "alive, no trail 5"), "#d4f05a", "#5a6b00"),
+    Swatch(tc("A state", "cycling label 3"), "#a87691", "#eebbd6"),
+    Swatch(tc("A state", "alive, no trail 6"), "#6bf06b", "#176b17"),
+    Swatch(tc("A state", "hidden label"), "#1c212b", "#eeece4"),
+    Swatch(tc("A state", "alive, no trail 7"), "#ff5c9e", "#c4004f"),
 )
 _of_files: WeakKeyDictionary[RuleFile, tuple[Swatch, ...]] = WeakKeyDictionary()
 
@@ -62,11 +67,12 @@ def palette_of(rule: Rule) -> tuple[Swatch, ...]:
 def _from_file(file: RuleFile) -> tuple[Swatch, ...]:
     """The file's own colours, made to show on both of our boards. Ours fill any gaps."""
     ground = _lightness(file.colours.get(0, _GOLLYS_GROUND))
-    swatches = [_EMPTY._replace(name=file.names.get(0, _EMPTY.name))]
+    names = built_in.as_phrases(file.name, file.names)
+    swatches = [_EMPTY._replace(name=names.get(0, _EMPTY.name))]
     for state in range(1, file.lookup.states):
         colour = file.colours.get(state) or _spread(state)
         colours = (_shown(colour, ground, on_dark) for on_dark in (True, False))
-        swatches.append(Swatch(file.names.get(state, ""), *colours))
+        swatches.append(Swatch(names.get(state, ""), *colours))
     return tuple(swatches)
 
 
@@ -92,7 +98,11 @@ def _shown(colour: Colour, ground: float, on_dark: bool) -> str:
 @lru_cache
 def _fading(states: int) -> tuple[Swatch, ...]:
     steps = states - 2
-    names = ["dying"] if steps == 1 else [f"dying {n + 1} of {steps}" for n in range(steps)]
+    names = [
+        tc("A state", "dying {step} of {steps}", step=n + 1, steps=steps) for n in range(steps)
+    ]
+    if steps == 1:
+        names = [tc("A state", "dying")]
     return (
         _EMPTY,
         _ALIVE,

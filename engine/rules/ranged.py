@@ -17,6 +17,7 @@ from engine.errors import LifeError, LimitError
 from engine.limits import MAX_STATES
 from engine.rules import grids
 from engine.rules.grids import TORUS, WALLED, Edges, Grid
+from engine.words import listed, t, tn
 
 Weights: TypeAlias = NDArray[np.int32]
 
@@ -144,7 +145,10 @@ class Ranged(NamedTuple):
         grid = grids.parse(suffix) or Grid(suffix[0].upper(), Edges(0), Edges(0))
         if grid.shape not in (TORUS, WALLED) or grid.across.shift or grid.down.shift:
             raise LifeError(
-                f"bad grid {suffix!r}: Larger than Life runs only on a plain torus or within walls"
+                t(
+                    "bad grid {grid}: Larger than Life runs only on a plain torus or within walls",
+                    grid=repr(suffix),
+                )
             )
         least = 2 * self.neighbourhood.reach
         return Grid(grid.shape, Edges(max(grid.width, least)), Edges(max(grid.height, least)))
@@ -161,16 +165,26 @@ def parse(name: str) -> Ranged | None:
     try:
         return _parse(name.upper())
     except LifeError as error:
-        raise type(error)(f"bad rule {name[:60]!r}: {error}") from None
+        raise type(error)(
+            t("bad rule {name}: {cause}", name=repr(name[:60]), cause=error)
+        ) from None
 
 
 def _parse(name: str) -> Ranged:
     if evans := _EVANS.fullmatch(name):
         name = evans.expand(r"R\1,C0,M1,S\4..\5,B\2..\3,NM")
     if not (match := _LTL.fullmatch(name) or _HROT.fullmatch(name)):
-        raise LifeError("write Larger than Life as R5,C0,M1,S34..58,B34..45,NM or R2,C0,S5-8,B6,9")
+        raise LifeError(
+            t("write Larger than Life as R5,C0,M1,S34..58,B34..45,NM or R2,C0,S5-8,B6,9")
+        )
     if (states := max(int(match["states"]), 2)) > MAX_STATES:
-        raise LimitError(f"it may have at most {MAX_STATES} states")
+        raise LimitError(
+            tn(
+                "it may have at most {count} state",
+                "it may have at most {count} states",
+                MAX_STATES,
+            )
+        )
     shape = MOORE if match["N"] is None else match["N"]
     neighbourhood = _parse_neighbourhood(shape, int(match["range"]), states)
 
@@ -184,13 +198,13 @@ def _parse(name: str) -> Ranged:
         _counts("B", match["B"], 0, most + middle), _counts("S", match["S"], middle, most + middle)
     )
     if 0 in given.births and states > 2:
-        raise LifeError("B0 goes only with two states")
+        raise LifeError(t("B0 goes only with two states"))
     even, odd = (
         Outcomes(births, survivals.shifted(uncounted - added))
         for births, survivals in _without_b0(given, most)
     )
     if int(weights.sum()) * neighbourhood.state_weights[0] in even.births | odd.births:
-        raise LifeError("the weight of state 0 would bring all of empty space to life")
+        raise LifeError(t("the weight of state 0 would bring all of empty space to life"))
 
     name = f"R{neighbourhood.range},C{states if states > 2 else 0},"
     if match.re is _LTL:
@@ -206,9 +220,16 @@ def _counts(letter: str, text: str, least: int, most: int) -> Counts:
     found = re.findall("([0-9]+)[-.]*([0-9]*)", text)
     spans = [(int(first), int(last or first)) for first, last in found]
     if any(first > last for first, last in spans):
-        raise LifeError(f"the lower limit of {letter} must come before the upper")
+        raise LifeError(t("the lower limit of {letter} must come before the upper", letter=letter))
     if any(first < least or last > most for first, last in spans):
-        raise LifeError(f"{letter} must be from {least} to {most} in this neighbourhood")
+        raise LifeError(
+            t(
+                "{letter} must be from {least} to {most} in this neighbourhood",
+                letter=letter,
+                least=least,
+                most=most,
+            )
+        )
     return Counts.of(spans)
 
 
@@ -230,23 +251,44 @@ def _parse_neighbourhood(text: str, range_: int, states: int) -> Neighbourhood:
     longest = _SHORTER_RANGES.get(text, _LONGEST_RANGE)
     if not 1 <= range_ <= longest:
         kind = LimitError if range_ else LifeError
-        raise kind(f"the range must be from 1 to {longest}")
+        raise kind(t("the range must be from 1 to {longest}", longest=longest))
     if text in _SHAPES:
         return Neighbourhood(text, range_, is_triangular=text == TRIANGULAR)
     if not (match := _CUSTOM_SHAPE.fullmatch(text)):
         letters = " ".join(_SHAPES)
-        raise LifeError(f"after N comes one of {letters}, or else @ or W with hexadecimal digits")
+        raise LifeError(
+            t(
+                "after N comes one of {letters}, or else @ or W with hexadecimal digits",
+                letters=letters,
+            )
+        )
     letter, digits, state_digits, tiling = match.groups()
     area = (2 * range_ + 1) ** 2
     lengths = (area, 2 * area) if letter == WEIGHTED else (area // 4,)
     if len(digits) not in lengths:
-        needed = " or ".join(map(str, lengths))
-        raise LifeError(f"N{letter} needs {needed} digits at range {range_}, not {len(digits)}")
+        needed = listed(lengths, "or")
+        raise LifeError(
+            tn(
+                "{shape} needs {lengths} digit at range {range}, not {given}",
+                "{shape} needs {lengths} digits at range {range}, not {given}",
+                lengths[-1],
+                shape="N" + letter,
+                lengths=needed,
+                range=range_,
+                given=len(digits),
+            )
+        )
     neighbourhood = Neighbourhood(letter, range_, digits, is_triangular=tiling == TRIANGULAR)
     if state_digits is None:
         return neighbourhood
     if letter != WEIGHTED or len(state_digits) != states:
-        raise LifeError(f"state weights go only with NW, and need a digit for all {states} states")
+        raise LifeError(
+            tn(
+                "state weights go only with NW, and need a digit for all {count} state",
+                "state weights go only with NW, and need a digit for all {count} states",
+                states,
+            )
+        )
     return neighbourhood._replace(state_weights=tuple(int(digit, 16) for digit in state_digits))
 
 

@@ -17,6 +17,7 @@ from engine.rules.ranged import Ranged
 from engine.rules.tables import search
 from engine.rules.tables.rule_file import RuleFile
 from engine.rules.tables.sections import cut_out
+from engine.words import t, tn
 
 _LONGEST_RULE = 500
 
@@ -38,8 +39,11 @@ class Rule:
     def __post_init__(self) -> None:
         if self.file and 0 not in self.file.lookup.calm and not self.is_finite:
             raise LifeError(
-                f"empty space does not stay empty under {self.name}, so it needs a bounded grid, "
-                f"as in {self.name}:T100,100"
+                t(
+                    "empty space does not stay empty under {rule}, so it needs a bounded grid, "
+                    "as in {rule}:T100,100",
+                    rule=self.name,
+                )
             )
 
     @staticmethod
@@ -106,7 +110,11 @@ class Rule:
             return self.unmarked()
         if not self.table or self.unmarked().states > 2 or generations.parse(self.name):
             raise LifeError(
-                f"{layer} goes only with a two-state rule such as B3/S23, not {self.name}"
+                t(
+                    "{layer} goes only with a two-state rule such as B3/S23, not {rule}",
+                    layer=layer,
+                    rule=self.name,
+                )
             )
         return replace(self, states=marks.STATES[layer], marks=layer)
 
@@ -120,7 +128,13 @@ class Rule:
 def _require_short(text: str) -> None:
     longest = ranged.LONGEST_RULE if ranged.recognises(text) else _LONGEST_RULE
     if len(text) > longest:
-        raise LimitError(f"a rule may have at most {longest:,} characters")
+        raise LimitError(
+            tn(
+                "a rule may have at most {count} character",
+                "a rule may have at most {count} characters",
+                longest,
+            )
+        )
 
 
 def _is_overridden(name: str) -> bool:
@@ -146,10 +160,23 @@ def _of_a_family(name: str) -> Rule | None:
 
 
 def _refuse(name: str) -> NoReturn:
-    guess = f" (did you mean {near}?)" if (near := search.nearest_to(name)) else ""
+    if near := search.nearest_to(name):
+        raise LifeError(
+            t(
+                "unsupported rule {name} (did you mean {guess}?): no rule file has that name. "
+                "Paste its @RULE text after the pattern, open its .rule file first, or give its "
+                "folder in --rules or LIFECAST_RULES",
+                name=repr(name),
+                guess=near,
+            )
+        )
     raise LifeError(
-        f"unsupported rule {name!r}{guess}: no rule file has that name. Paste its @RULE text after "
-        "the pattern, open its .rule file first, or give its folder in --rules or LIFECAST_RULES"
+        t(
+            "unsupported rule {name}: no rule file has that name. "
+            "Paste its @RULE text after the pattern, open its .rule file first, or give its "
+            "folder in --rules or LIFECAST_RULES",
+            name=repr(name),
+        )
     )
 
 

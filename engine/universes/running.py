@@ -20,6 +20,7 @@ from engine.supervisor import clock, empty, report
 from engine.universes.dense.board import DenseBoard
 from engine.universes.hashlife.plane import Plane
 from engine.universes.universe import Universe
+from engine.words import t
 
 MAX_READINGS = 100_000_000
 _ENOUGH_FOR_A_COMPUTER = 12 * 2**20
@@ -68,8 +69,11 @@ def prepare(rule: Rule) -> None:
 
 def require_generation(generation: int) -> int:
     if generation > MAX_GENERATION:
-        which = f"generation {generation:,}" if generation < 10**24 else "that generation"
-        raise LimitError(f"{which} is past the last one, 2^60")
+        if generation >= 10**24:
+            raise LimitError(t("that generation is past the last one, 2^60"))
+        raise LimitError(
+            t("generation {generation} is past the last one, 2^60", generation=generation)
+        )
     return generation
 
 
@@ -92,10 +96,10 @@ def advance_in_slices(
         universe.advance_to(generation, 0.02)
 
 
-def advance_until(universe: Universe, generation: int, deadline: float, what: str) -> None:
+def advance_until(universe: Universe, generation: int, deadline: float, _what: str = "") -> None:
     def check() -> None:
         if clock() > deadline:
-            raise LimitError(f"{what} takes too long: try fewer generations, or fewer cells")
+            raise LimitError(t("that takes too long: try fewer generations, or fewer cells"))
         report()
 
     advance_in_slices(universe, require_generation(generation), check)
@@ -105,7 +109,7 @@ def advanced(pattern: Pattern, generations: int, seconds: float) -> Cells:
     if not generations:
         return pattern.cells
     universe, deadline = open_universe(pattern), clock() + seconds
-    advance_until(universe, pattern.generation + generations, deadline, "advancing that")
+    advance_until(universe, pattern.generation + generations, deadline)
     return universe.view().cells().compact()
 
 

@@ -8,6 +8,7 @@ from app.protocol.limits import MAX_LINK
 from app.web.services import services
 from engine import links
 from engine.pattern import Pattern
+from engine.words import tn
 
 _PARAMETERS = ("length", "look", "pattern", "rle", "rule")
 
@@ -17,7 +18,12 @@ def query_in(query_string: bytes) -> str:
     text = quote(query_string, string.punctuation.replace("#", "")).replace("&amp;", "&")
     query = "&".join(filter(_is_ours, text.split("&")))
     if len(query) > MAX_LINK:
-        problem = f"the link's pattern takes {len(query):,} characters: the limit is {MAX_LINK:,}"
+        problem = tn(
+            "the link's pattern takes {count} character: the limit is {most}",
+            "the link's pattern takes {count} characters: the limit is {most}",
+            len(query),
+            most=MAX_LINK,
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     return query
 

@@ -20,16 +20,19 @@ from engine.formats import writer_for
 from engine.links import APGCODE
 from engine.pattern import Pattern
 from engine.rules import LIFE
+from engine.words import t, tn
 
 
 def query_for(snapshot: Snapshot) -> str:
     if snapshot.view.population > MAX_LINKED_CELLS:
-        raise _too_large(f"it has over {MAX_LINKED_CELLS:,} live cells")
+        raise _too_large(
+            tn("it has over {count} live cell", "it has over {count} live cells", MAX_LINKED_CELLS)
+        )
     board = snapshot.pattern()
     look = board.annotations.opening.look
     query = (f"look={look}&" if look else "") + _query_without_look(_without_look(board))
     if len(query) > MAX_LINK:
-        raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
+        raise _too_long()
     return query
 
 
@@ -52,11 +55,13 @@ def _query_without_look(board: Pattern) -> str:
         return query
     rle = f"{notes}{header.replace(' ', '')}\n{cells}"
     if len(query := _query_of(rle=rle)) > MAX_LINK:
-        raise _too_large(f"its cells and notes take over {MAX_LINK:,} characters")
+        raise _too_long()
     if not rule_file or ((opened := _opened(query)) and opened.rule == board.rule):
         return query
     if len(query := _query_of(rule=mark.lstrip() + rule_file, rle=rle)) > MAX_LINK:
-        raise _too_large(f"it needs the rule file {board.rule.name}, which does not fit")
+        raise _too_large(
+            t("it needs the rule file {rule}, which does not fit", rule=board.rule.name)
+        )
     return query
 
 
@@ -85,5 +90,17 @@ def _is_exact(query: str, board: Pattern, name: str = "") -> bool:
     return board in (titled, replace(titled, name=name, comments=()))
 
 
+def _too_long() -> RefusalError:
+    return _too_large(
+        tn(
+            "its cells and notes take over {count} character",
+            "its cells and notes take over {count} characters",
+            MAX_LINK,
+        )
+    )
+
+
 def _too_large(reason: str) -> RefusalError:
-    return RefusalError(f"the board is too large for a link: {reason}", Code.OVER_LIMIT)
+    return RefusalError(
+        t("the board is too large for a link: {reason}", reason=reason), Code.OVER_LIMIT
+    )

@@ -34,6 +34,7 @@ from engine.pictures import filmstrip
 from engine.rules import Rule
 from engine.solve.gliders import Glider, Place, every_collision, lanes_for, verdict_on
 from engine.universes import alone
+from engine.words import tn
 
 T = TypeVar("T")
 
@@ -64,7 +65,7 @@ def trial(
     _job: Job,
 ) -> Png:
     """The future of `area` after the `paste` or `move` in the body, which is not applied."""
-    shown = _limited(area, "a preview")
+    shown = _limited(area)
 
     def run(held: Held) -> Png:
         # Nothing from further away can arrive in time.
@@ -95,7 +96,7 @@ def verdict(access: Watcher, given: Placing, _job: Job) -> Verdict:
 @typed
 def lanes(access: Watcher, given: Placing, area: Area, _job: Job) -> Lanes:
     """The lanes of gliders in `area`, and where on them the piece in the body works as a part."""
-    near = _limited(area, "finding lanes")
+    near = _limited(area)
 
     def find(held: Held) -> Lanes:
         (cells, frame), rule, world = held.picked_up(), held.rule.on(None), held.rule.world
@@ -145,9 +146,13 @@ def _trying(access: Watcher, given: Placing, work: Callable[[Held], T]) -> T:
     return as_job(lambda: work(Held(given, brought, board)))
 
 
-def _limited(area: Rect | None, what: str) -> Rect:
+def _limited(area: Rect | None) -> Rect:
     if not area or max(area.width, area.height) > MAX_TRIAL_SIDE:
-        problem = f"{what} needs an `area` of at most {MAX_TRIAL_SIDE} cells a side"
+        problem = tn(
+            "that needs an `area` of at most {count} cell a side",
+            "that needs an `area` of at most {count} cells a side",
+            MAX_TRIAL_SIDE,
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     return area
 

@@ -2,7 +2,9 @@
 
 import io
 from contextlib import suppress
+from string import punctuation
 from typing import Annotated
+from urllib.parse import quote
 
 import segno
 from flask import Blueprint, url_for
@@ -13,6 +15,7 @@ from app.protocol.replies import Extent, PatternLink, Progress
 from app.session.drawing import Drawing
 from app.stream.film import film_of
 from app.stream.frames import Window
+from app.web.language import say
 from app.web.links.writing import query_for
 from app.web.routes.inputs import Area, Job, Watcher, integer, integers, segment, text
 from app.web.routes.typed import Gif, Gzip, Media, Png, Svg, Text, typed
@@ -27,8 +30,11 @@ from engine.geometry import PLANE, Rect, Transform
 from engine.library import identify_and_name, identify_at
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_length, still
+from engine.words import joined, t, tn
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
+
+_PLAIN_IN_A_HEADER = " " + punctuation.replace("%", "")  # the rest is percent-encoded
 
 _MAX_PLACES, _MAX_SEARCHED = 500, 1_000_000
 _SECONDS_FOR_A_COVER = 2  # a chat app does not wait long
@@ -62,7 +68,7 @@ def _selected(pattern: Pattern, area: Rect | None) -> Pattern:
 
 def _framed(area: Rect | None) -> Rect | None:
     if area and not (area := area.overlap(PLANE)):
-        raise RefusalError("the area is beyond the edge of the plane", Code.OFF_BOARD)
+        raise RefusalError(t("the area is beyond the edge of the plane"), Code.OFF_BOARD)
     return area
 
 
@@ -131,7 +137,11 @@ def film(
     """
     shown = _framed(area)
     if not shown or (tiles := shown.coarsened(zoom + 6)).area > MAX_WINDOW_TILES:
-        problem = f"a film needs an `area` of at most {MAX_WINDOW_TILES:,} tiles at its `zoom`"
+        problem = tn(
+            "a film needs an `area` of at most {count} tile at its `zoom`",
+            "a film needs an `area` of at most {count} tiles at its `zoom`",
+            MAX_WINDOW_TILES,
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     start = drawing_of(access) if drawn else snapshot_of(access)
     seconds = services().settings.job_seconds
@@ -171,8 +181,7 @@ def file(
             pattern = pattern.transformed(Transform(0, 0, turns, bool(flip)))
         response = media(write(pattern))
         if found := cautions_about(pattern, extension):
-            notice = " ".join(found).encode("latin-1", "replace")  # all that a header can hold
-            response.headers["Lifecast-Notice"] = notice.decode("latin-1")
+            response.headers["Lifecast-Notice"] = quote(say(joined(found)), _PLAIN_IN_A_HEADER)
         return response
 
     return as_job(export)
@@ -198,7 +207,7 @@ def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> 
     elif picked := identify_at(pattern, *point, seconds):
         pattern, found = picked
     else:
-        raise RefusalError("there is nothing alive at that spot", Code.NOT_FOUND)
+        raise RefusalError(t("there is nothing alive at that spot"), Code.NOT_FOUND)
     return BoardIdentity(
         generation=pattern.generation,
         lineage=lineage,

@@ -13,6 +13,7 @@ from app.hosting.memory import Account
 from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_COMMAND_BYTES, MEGABYTE
+from app.protocol.validation import problem_in
 from app.session.shortage import PATIENCE
 from app.storage.schema import ClassRow
 from app.web.routes.typed import Input
@@ -21,6 +22,7 @@ from app.web.work import job_name, rule_of
 from engine.geometry import Rect
 from engine.rules import Rule
 from engine.supervisor import Lease, gather, supervised
+from engine.words import t, tn
 
 _BYTES_AT_ONCE = 2**16
 _NUMBER = "[1-9][0-9]{0,8}"
@@ -40,7 +42,7 @@ def segment(name: str, **schema: Any) -> Input:
 def numbered(name: str) -> Input:
     def read() -> int:
         if not re.fullmatch(_NUMBER, text := _segment(name)):
-            raise RefusalError(f"there is no such {name}", Code.NOT_FOUND)
+            raise RefusalError(t("there is nothing with that number"), Code.NOT_FOUND)
         return int(text)
 
     return Input("path", name, {"type": "string", "pattern": f"^{_NUMBER}$"}, read)
@@ -50,12 +52,13 @@ def json_body(kind: type, kilobytes: int = 64) -> Input:
     def read() -> object:
         if len(text := _body()) > 1024 * kilobytes:
             raise RefusalError(
-                f"the body is too large: the limit is {kilobytes:,} KB", Code.TOO_LARGE
+                t("the body is too large: the limit is {kilobytes} KB", kilobytes=kilobytes),
+                Code.TOO_LARGE,
             )
         try:
             return msgspec.json.decode(text, type=kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise RefusalError(f"bad request: {str(error)[:300]}") from None
+            raise RefusalError(t("bad request: {problem}", problem=problem_in(error))) from None
 
     return Input("body", "application/json", kind, read)
 
@@ -64,7 +67,9 @@ def integer(name: str, default: int, least: int, most: int) -> Input:
     def read() -> int:
         [value] = _integers(name, 1) or [default]
         if not least <= value <= most:
-            raise RefusalError(f"`{name}` must be from {least:,} to {most:,}")
+            raise RefusalError(
+                t("`{name}` must be from {least} to {most}", name=name, least=least, most=most)
+            )
         return value
 
     schema = {"type": "integer", "minimum": least, "maximum": most, "default": default}
@@ -95,8 +100,14 @@ def _integers(name: str, count: int) -> tuple[int, ...] | None:
     if text is None:
         return None
     if not re.fullmatch(_list_pattern(count), text):
-        wanted = "a whole number" if count == 1 else f"{count} whole numbers with commas between"
-        raise RefusalError(f"`{name}` must be {wanted}")
+        raise RefusalError(
+            tn(
+                "`{name}` must be a whole number",
+                "`{name}` must be {count} whole numbers with commas between",
+                count,
+                name=name,
+            )
+        )
     return tuple(map(int, text.split(",")))
 
 
@@ -128,14 +139,14 @@ def _editor() -> Access:
 def _secret() -> str | None:
     secret = request.args.get("secret")
     if secret is not None and not re.fullmatch(SECRET_PATTERN, secret):
-        raise RefusalError("`secret` must be 20 letters and digits")
+        raise RefusalError(t("`secret` must be 20 letters and digits"))
     return secret
 
 
 def _once() -> str | None:
     token = request.headers.get("Idempotency-Key")
     if token is not None and not re.fullmatch(_ONCE["pattern"], token):
-        raise RefusalError("`Idempotency-Key` is a secret: give it 20 or more random characters")
+        raise RefusalError(t("`Idempotency-Key` is a secret: give it 20 or more random characters"))
     return token
 
 
@@ -147,7 +158,7 @@ def _body() -> bytes:
     """The raw bytes, whatever the content type claims."""
     megabytes = services().settings.upload_mb
     limit = megabytes * MEGABYTE
-    too_large = f"the upload is too large: the limit is {megabytes} MB"
+    too_large = t("the upload is too large: the limit is {megabytes} MB", megabytes=megabytes)
     length = request.content_length
     if length is not None and length > limit:
         raise RefusalError(too_large, Code.TOO_LARGE)
@@ -177,13 +188,13 @@ def _command() -> commands.Command:
     try:
         return commands.decode(commands.WITH_PATTERNS, text)
     except RefusalError as error:
-        problem = f"only `load` and `paste` may be over 4 MB ({error})"
+        problem = t("only `load` and `paste` may be over 4 MB ({cause})", cause=error)
         raise RefusalError(problem, Code.TOO_LARGE) from None
 
 
 def _placing() -> commands.Placing:
     if not isinstance(command := _command(), commands.Placing):
-        raise RefusalError("the body must be a `paste` or a `move` command")
+        raise RefusalError(t("the body must be a `paste` or a `move` command"))
     return command
 
 

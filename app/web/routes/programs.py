@@ -9,6 +9,7 @@ from app.web.routes.inputs import Job, Watcher
 from app.web.routes.typed import typed
 from app.web.work import as_job, snapshot_of
 from engine import programs
+from engine.words import t
 
 routes = Blueprint("programs", __name__, url_prefix="/api/sessions/<identifier>")
 routes.add_app_template_global(lambda: programs.EXAMPLES, "example_programs")
@@ -20,5 +21,5 @@ def next_line(access: Watcher, _job: Job) -> NextLine:
     """When a computer will next begin a line of its program. The board does not move."""
     board = snapshot_of(access)
     if not ((console := board.blank.annotations.console) and console.program):
-        raise RefusalError("this board has no program", Code.NOT_FOUND)
+        raise RefusalError(t("this board has no program"), Code.NOT_FOUND)
     return as_job(lambda: NextLine(*programs.next_line(board.pattern(), NEXT_LINE_SECONDS)))

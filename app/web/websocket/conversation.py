@@ -24,7 +24,7 @@ from app.web.websocket.wire import Wire
 from app.web.work import as_job, unpacked
 from engine.geometry import Rect
 from engine.supervisor import telling
-from engine.words import joined, message_of
+from engine.words import joined, message_of, t, tn
 
 MAX_UNANSWERED = 64
 _SHORT_MESSAGE = 4096
@@ -73,7 +73,7 @@ class Conversation:
         while (text := self._link.receive()) is not None:
             try:
                 if len(text) > MAX_COMMAND_BYTES:
-                    problem = "the message is too large: the limit is 4 MB"
+                    problem = t("the message is too large: the limit is 4 MB")
                     raise RefusalError(problem, Code.TOO_LARGE)
                 self._handle(commands.decode(self._incoming, text))
             except Exception as error:
@@ -126,7 +126,11 @@ class Conversation:
         with telling(lambda text: viewer.tell({"type": "notice", "text": text})):
             command, pattern = unpacked(command, self._session.rule)
         if not self._unanswered.acquire(timeout=5):
-            problem = f"over {MAX_UNANSWERED} commands are waiting to be answered"
+            problem = tn(
+                "over {count} command is waiting to be answered",
+                "over {count} commands are waiting to be answered",
+                MAX_UNANSWERED,
+            )
             raise RefusalError(problem, Code.OVER_LIMIT)
         answer = self._session.submit(Request(command, viewer.author, pattern, viewer))
         answer.add_done_callback(partial(self._answer, command.id, pattern.notices))
@@ -136,7 +140,14 @@ class Conversation:
         if pause := self._commands.pause_needed():
             limit = services().settings.commands_per_second
             self._viewer.tell(
-                {"type": "notice", "text": f"Slowing down: the limit is {limit} commands a second."}
+                {
+                    "type": "notice",
+                    "text": tn(
+                        "Slowing down: the limit is {count} command a second.",
+                        "Slowing down: the limit is {count} commands a second.",
+                        limit,
+                    ),
+                }
             )
             time.sleep(pause)
 
@@ -163,7 +174,7 @@ class Conversation:
 
     def _keep(self, message: messages.Keep) -> None:
         if not self._scratch:
-            raise RefusalError("this board is already being kept")
+            raise RefusalError(t("this board is already being kept"))
         count_new_session()
         if message.generation is not None:
             seconds, jump = services().settings.jump_seconds, commands.Goto(message.generation)

@@ -17,6 +17,7 @@ from app.hosting.access import Access
 from app.hosting.memory import Account
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.messages import SCRATCH_RATE, Clock
+from app.protocol.validation import problem_in
 from app.session.replay import Replay
 from app.session.session import Session
 from app.session.viewer import Farewell, Viewer
@@ -30,7 +31,7 @@ from app.web.websocket.wire import NoReader, Wire
 from app.web.work import as_job, ready_to_run
 from engine.pattern import Pattern
 from engine.supervisor import supervised
-from engine.words import message_of
+from engine.words import message_of, t
 
 routes = Blueprint("socket", __name__)
 _sock = Sock()
@@ -162,4 +163,4 @@ def _clock() -> Clock:
     try:
         return msgspec.convert(request.args.to_dict(), Clock, strict=False)
     except msgspec.ValidationError as error:
-        raise RefusalError(f"bad query: {error}") from None
+        raise RefusalError(t("bad query: {problem}", problem=problem_in(error))) from None

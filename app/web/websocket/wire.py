@@ -26,7 +26,7 @@ from app.protocol.limits import MAX_COMMAND_BYTES
 from app.session.viewer import Farewell
 from engine.errors import LifeError
 from engine.supervisor import Lease
-from engine.words import Speaker, message_of
+from engine.words import Speaker, message_of, t
 
 MAX_BACKLOG = 32 * 2**20
 # Above the limit on commands, so that one a little too large gets an answer, not a hang-up.
@@ -34,7 +34,7 @@ MAX_MESSAGE = 2 * MAX_COMMAND_BYTES
 _MAX_QUEUED, _MAX_PER_SECOND = 4, 1000
 _PING_AFTER, _DEAD_AFTER = 20, 50
 SWEEP_SECONDS = 1
-_MAX_REASON_BYTES = 120
+_MAX_REASON_BYTES = 120  # a closing frame has room for these and an ellipsis
 _COPIES_OF_A_MESSAGE = 3  # its parts, the whole, and what is decoded from it
 _TOO_BIG = 1009
 _NOT_NOW = BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError
@@ -100,8 +100,9 @@ class Wire:
                 self._queue(header + data)
 
     def close(self, code: int, reason: str) -> None:
-        short = self._say(reason).encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
-        self._emit(events.CloseConnection(code, short))
+        if len(whole := (reason := self._say(reason)).encode()) > _MAX_REASON_BYTES:
+            reason = whole[:_MAX_REASON_BYTES].decode(errors="ignore") + "…"
+        self._emit(events.CloseConnection(code, reason))
         self._closed = True
         self._inbox.put(None)
 
@@ -230,7 +231,7 @@ class Wire:
             self.close(Farewell.TRY_LATER, message_of(error))
         if self._size > MAX_MESSAGE:
             self._parts.clear()
-            self.close(_TOO_BIG, "the message is too large: the limit is 4 MB")
+            self.close(_TOO_BIG, t("the message is too large: the limit is 4 MB"))
         elif part.message_finished:
             message = ("" if isinstance(part.data, str) else b"").join(self._parts)
             self._parts, self._size = [], 0

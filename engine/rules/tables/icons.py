@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.lazy import lazy
 from engine.rules.tables.sections import Section
+from engine.words import t, tn
 
 _SIZES = 7, 15, 31
 _MOST_LINES = 100_000
@@ -63,27 +64,41 @@ def read(section: Section, states: int) -> Icons | None:
 
 def _header(section: Section, position: int, text: str) -> tuple[int, ...]:
     if not (numbers := _HEADER.fullmatch(text)):
-        raise section.error(position, 'an XPM begins with four numbers, such as "7 14 2 1"')
+        raise section.error(position, t('an XPM begins with four numbers, such as "7 14 2 1"'))
     return tuple(map(int, numbers.groups()))
 
 
 def _read_picture(section: Section, strings: list[tuple[int, str]], most: int) -> NDArray[np.uint8]:
     size, height, count, width = _header(section, *strings[0])
     if not height or height % size or width not in (1, 2):
-        problem = "an XPM's height is a multiple of its width, and a pixel is 1 or 2 characters"
+        problem = t("an XPM's height is a multiple of its width, and a pixel is 1 or 2 characters")
         raise section.error(strings[0][0], problem)
     if len(strings) <= count + height:
-        raise section.error(strings[-1][0], f"the XPM needs {count} colours and {height} rows")
+        raise section.error(
+            strings[-1][0],
+            t(
+                "the XPM needs {colours} and {rows}",
+                colours=tn("{count} colour", "{count} colours", count),
+                rows=tn("{count} row", "{count} rows", height),
+            ),
+        )
     colours = {}
     for position, text in strings[1 : 1 + count]:
         if not (colour := _COLOUR.fullmatch(text, width)):
-            raise section.error(position, 'an XPM\'s colour is written as "A c #FFFFFF"')
+            raise section.error(position, t('an XPM\'s colour is written as "A c #FFFFFF"'))
         channels = bytes.fromhex(colour[1] or "000000")
         colours[text[:width]] = channels[:: len(channels) // 3]
     rows = []
     for position, text in strings[1 + count :][: min(height, size * most)]:
         pixels = [colours.get(text[at : at + width]) for at in range(0, size * width, width)]
         if len(text) != size * width or None in pixels:
-            raise section.error(position, f"this row is not {size} pixels in the XPM's colours")
+            raise section.error(
+                position,
+                tn(
+                    "this row is not {count} pixel in the XPM's colours",
+                    "this row is not {count} pixels in the XPM's colours",
+                    size,
+                ),
+            )
         rows.append(b"".join(filter(None, pixels)))
     return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, size, size, 3)

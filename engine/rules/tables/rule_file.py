@@ -12,6 +12,7 @@ from engine.rules.tables.icons import Icons
 from engine.rules.tables.lookup import Lookup
 from engine.rules.tables.sections import Section
 from engine.supervisor import Lease
+from engine.words import t
 
 Colour: TypeAlias = tuple[int, ...]  # red, green and blue
 
@@ -48,7 +49,7 @@ def assemble(sections: dict[str, Section]) -> RuleFile:
         return known
     about = sections["RULE"]
     if not (transitions := sections.get("TABLE")):
-        raise about.error(0, "the file has no @TABLE or @TREE")
+        raise about.error(0, t("the file has no @TABLE or @TREE"))
     lookup = (tree if transitions.text.startswith("@TREE") else table).read(transitions)
     nothing = about._replace(text="")
     names = _read_names(sections.get("NAMES", nothing))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from engine.errors import LifeError, LimitError
+from engine.errors import LifeError, LimitError, on_line
+from engine.words import t, tn
 
 MAX_RULE_FILE = 5_000_000  # characters, in all the files of one text
 MAX_RULE_FILES = 100
@@ -42,18 +43,29 @@ class Section(NamedTuple):
         """Those after the heading that are neither blank nor comments, with where each begins."""
         for count, line in enumerate(islice(_LINE.finditer(self.text), 1, None)):
             if count == most:
-                raise self.error(line.start(), f"a section may have {most:,} lines", LimitError)
+                raise self.error(
+                    line.start(),
+                    tn("a section may have {count} line", "a section may have {count} lines", most),
+                    LimitError,
+                )
             yield line.start(), line[1].rstrip()
 
     def error(self, position: int, problem: str, kind: type[LifeError] = LifeError) -> LifeError:
         line = self.first_line + self.text.count("\n", 0, position)
-        return kind(f"rule {self.rule[:60]}, line {line}: {problem}")
+        return kind(
+            t(
+                "rule {rule}, line {line}: {problem}",
+                rule=self.rule[:60],
+                line=str(line),
+                problem=problem,
+            )
+        )
 
     def sections(self) -> "dict[str, Section]":
         """The first of each kind. A table and a tree are of one kind, `TABLE`."""
         if not _NAME.fullmatch(self.rule):
-            problem = "@RULE needs a name of up to 200 letters, digits, - and _"
-            raise LifeError(f"line {self.first_line}: {problem}")
+            problem = t("@RULE needs a name of up to 200 letters, digits, - and _")
+            raise on_line(self.first_line, problem)
         headings = list(islice(_HEADING.finditer(self.text), _MOST_HEADINGS))
         found: dict[str, Section] = {}
         for heading, end in zip(headings, [*(h.start() for h in headings[1:]), None], strict=True):
@@ -69,7 +81,13 @@ def cut_out(text: str) -> tuple[str, list[Section]]:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     starts = list(islice(_START.finditer(text), MAX_RULE_FILES + 1))
     if len(starts) > MAX_RULE_FILES:
-        raise LimitError(f"a text may hold {MAX_RULE_FILES} rule files")
+        raise LimitError(
+            tn(
+                "a text may hold {count} rule file",
+                "a text may hold {count} rule files",
+                MAX_RULE_FILES,
+            )
+        )
     kept, files, at, line = [], [], 0, 1
     for start in starts:
         before = text[text.rfind("\n", 0, start.start()) + 1 : start.start()].strip()
@@ -80,7 +98,11 @@ def cut_out(text: str) -> tuple[str, list[Section]]:
         file = Section(text[start.start() : _end_of(text, start.end())], line, start[1])
         files.append(file)
         if sum(len(one.text) for one in files) > MAX_RULE_FILE:
-            raise file.error(0, f"rule files may have {MAX_RULE_FILE // 10**6} MB", LimitError)
+            raise file.error(
+                0,
+                t("rule files may have {megabytes} MB", megabytes=MAX_RULE_FILE // 10**6),
+                LimitError,
+            )
         kept += [text[at : start.start()], "\n" * file.text.count("\n")]
         at, line = start.start() + len(file.text), line + len(kept[-1])
     return "".join([*kept, text[at:]]), files

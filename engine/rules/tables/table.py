@@ -20,6 +20,7 @@ from engine.rules.tables.lookup import CENTRE, Blocks, Lookup
 from engine.rules.tables.sections import Section
 from engine.rules.tables.symmetries import NEIGHBOURHOODS, Orders, shuffles, turns
 from engine.supervisor import Lease, report, zeros
+from engine.words import listed, message_of, t, tn
 
 MAX_LINES = 30_000
 MAX_VARIABLES = 10_000
@@ -89,10 +90,10 @@ def read(section: Section) -> Table:
             try:
                 reader.read_line(line.partition("#")[0].rstrip())
             except LifeError as error:
-                raise section.error(position, str(error), type(error)) from None
+                raise section.error(position, message_of(error), type(error)) from None
             lease.resize(_BYTES_A_TRANSITION * (reader.expanded >> 14 << 14))
         if missing := reader.missing:
-            raise section.error(0, f"the table has no {missing} line")
+            raise section.error(0, t("the table has no {keyword} line", keyword=missing))
         return reader.table()
 
 
@@ -135,11 +136,23 @@ class _Reader:
 
     def read_line(self, line: str) -> None:
         if len(line) > _LONGEST_LINE:
-            raise LimitError(f"a line may have {_LONGEST_LINE:,} characters")
+            raise LimitError(
+                tn(
+                    "a line may have {count} character",
+                    "a line may have {count} characters",
+                    _LONGEST_LINE,
+                )
+            )
         if descriptor := _DESCRIPTOR.fullmatch(line):
             self._describe(descriptor[1].lower(), descriptor[2])
         elif self.missing:
-            raise LifeError(f"a {self.missing} line must come before {line[:40]!r}")
+            raise LifeError(
+                t(
+                    "a {keyword} line must come before {text}",
+                    keyword=self.missing,
+                    text=repr(line[:40]),
+                )
+            )
         elif variable := _VARIABLE.fullmatch(line):
             self._define(variable[1], re.findall(r"[^\s=,{}]+", variable[2]))
         else:
@@ -152,26 +165,32 @@ class _Reader:
         if key == "n_states":
             self._states = int(value) if re.fullmatch("[0-9]{1,9}", value) else 0
             if not 2 <= self._states <= MAX_STATES:
-                raise LifeError(f"n_states must be from 2 to {MAX_STATES}")
+                raise LifeError(t("n_states must be from 2 to {most}", most=MAX_STATES))
         elif key.startswith("neighbo"):
             self._neighbourhood, self._symmetry = _one_of(value, list(NEIGHBOURHOODS)), ""
         elif self._neighbourhood:
             self._symmetry = _one_of(value, NEIGHBOURHOODS[self._neighbourhood].symmetries)
         else:
-            raise LifeError("the neighborhood line must come before symmetries")
+            raise LifeError(t("the neighborhood line must come before symmetries"))
         if self._set_of and before != (self._states, self._neighbourhood, self._symmetry):
-            raise LifeError(f"{key} cannot change after the first variable or transition")
+            raise LifeError(
+                t("{key} cannot change after the first variable or transition", key=key)
+            )
 
     def _define(self, name: str, words: list[str]) -> None:
         lists = [self._values.get(word) or (self._number(word),) for word in words]
         self._listed += sum(map(len, lists))
         if len(self._values) == MAX_VARIABLES or self._listed > MAX_TRANSITIONS // 4:
             raise LimitError(
-                f"a table may have {MAX_VARIABLES:,} variables, "
-                f"which list {MAX_TRANSITIONS // 4:,} states in all"
+                tn(
+                    "a table may have {count} variable, which lists {states} states in all",
+                    "a table may have {count} variables, which list {states} states in all",
+                    MAX_VARIABLES,
+                    states=MAX_TRANSITIONS // 4,
+                )
             )
         if not lists:
-            raise LifeError(f"the variable {name[:40]!r} has no states")
+            raise LifeError(t("the variable {name} has no states", name=repr(name[:40])))
         self._values[name] = values = tuple(dict.fromkeys(chain(*lists)))
         self._set_of[name] = self._sets.setdefault(frozenset(values), len(self._sets))
 
@@ -179,22 +198,37 @@ class _Reader:
         """The number of the set that a word stands for."""
         if word not in self._set_of:
             if not (digits := re.fullmatch(r"([0-9]{1,9})[\]);]?", word)):  # as Golly forgives
-                raise LifeError(f"{word[:40]!r} is neither a state nor a variable")
+                raise LifeError(t("{word} is neither a state nor a variable", word=repr(word[:40])))
             if (state := int(digits[1])) >= self._states:
-                raise LifeError(f"there is no state {word}: n_states is {self._states}")
+                raise LifeError(
+                    t(
+                        "there is no state {word}: n_states is {states}",
+                        word=word,
+                        states=self._states,
+                    )
+                )
             self._set_of[word] = state
         return self._set_of[word]
 
     def _add(self, words: Sequence[str]) -> None:
         if len(words) < (wanted := len(self._places) + 1):
-            raise LifeError(f"a transition needs {wanted} entries, and this has {len(words)}")
+            raise LifeError(
+                tn(
+                    "a transition needs {count} entry, and this has {found}",
+                    "a transition needs {count} entries, and this has {found}",
+                    wanted,
+                    found=len(words),
+                )
+            )
         words = words[:wanted]
         # In the order in which Golly tries them: the first by name changes fastest.
         bound = sorted({w for w in words if w in self._values and words.count(w) > 1}, reverse=True)
         # Each entry is the number of a set, or counts back to a bound variable.
         entries = [bound.index(w) - len(bound) if w in bound else self._number(w) for w in words]
         if entries[-1] >= MAX_STATES:
-            raise LifeError(f"the output {words[-1][:40]!r} must also be one of the inputs")
+            raise LifeError(
+                t("the output {word} must also be one of the inputs", word=repr(words[-1][:40]))
+            )
         likeness: tuple[int, ...] = ()
         if self._symmetry == "permute":
             entries[1:-1] = around = sorted(entries[1:-1])
@@ -219,8 +253,14 @@ class _Reader:
         most = min(MAX_TRANSITIONS, MAX_TRANSITIONS_BY_STATES // self._states)
         if self.expanded > most:
             raise LimitError(
-                f"with its bound variables and symmetries the table has over {most:,} "
-                f"transitions, which is the limit for {self._states} states"
+                tn(
+                    "with its bound variables and symmetries the table has over {count} "
+                    "transition, which is the limit for {states} states",
+                    "with its bound variables and symmetries the table has over {count} "
+                    "transitions, which is the limit for {states} states",
+                    most,
+                    states=self._states,
+                )
             )
 
     def table(self) -> Table:
@@ -262,5 +302,11 @@ def _combinations(choices: tuple[tuple[int, ...], ...]) -> NDArray[np.int16]:
 
 def _one_of(value: str, known: Sequence[str]) -> str:
     if value not in known:
-        raise LifeError(f"{value[:40]!r} is not one of {', '.join(known)}")
+        raise LifeError(
+            t(
+                "{value} is not one of {choices}",
+                value=repr(value[:40]),
+                choices=listed(known, "unit"),
+            )
+        )
     return value

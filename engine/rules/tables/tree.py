@@ -9,6 +9,7 @@ from engine.limits import MAX_STATES
 from engine.rules.tables.lookup import CENTRE, NE, NW, SE, SW, Blocks, E, Lookup, N, S, W
 from engine.rules.tables.sections import Section
 from engine.supervisor import Lease, zeros
+from engine.words import listed, t, tn
 
 MAX_NODES = 250_000
 
@@ -52,9 +53,20 @@ def read(section: Section) -> Tree:
         nodes = lines[len(_KEYS) :]
         for position, line in nodes:
             if not _NODE.fullmatch(line) or len(line.split(None, states + 1)) != states + 1:
-                raise section.error(position, f"a node is a depth and then {states} numbers")
+                raise section.error(
+                    position,
+                    tn(
+                        "a node is a depth and then {count} number",
+                        "a node is a depth and then {count} numbers",
+                        states,
+                    ),
+                )
         if len(nodes) != count or not nodes:
-            problem = f"num_nodes is {count:,}, but the tree has {len(nodes):,}: is it cut off?"
+            problem = t(
+                "num_nodes is {stated}, but the tree has {found}: is it cut off?",
+                stated=count,
+                found=len(nodes),
+            )
             raise section.error(lines[-1][0], problem)
         numbers = np.fromstring(" ".join(line for _, line in nodes), np.int32, sep=" ")
         depths, children = np.hsplit(numbers.reshape(count, -1), [1])
@@ -62,10 +74,12 @@ def read(section: Section) -> Tree:
         is_one_deeper = is_earlier & (depths.take(children, mode="clip") == depths - 1)
         is_sound = np.where(depths == 1, children < states, is_one_deeper).all(axis=1)
         if not is_sound.all():
-            problem = "a node lists states at depth 1, and otherwise earlier nodes one less deep"
+            problem = t("a node lists states at depth 1, and otherwise earlier nodes one less deep")
             raise section.error(nodes[is_sound.argmin()][0], problem)
         if depths[-1] != len(places):
-            raise section.error(nodes[-1][0], f"the last node must have depth {len(places)}")
+            raise section.error(
+                nodes[-1][0], t("the last node must have depth {depth}", depth=len(places))
+            )
         array = zeros(children.shape, np.uint64)
         array[:] = children
         return Tree(states, places, array)
@@ -77,13 +91,15 @@ def _read_settings(
     found = {}
     for position, line in lines:
         if not (setting := _SETTING.fullmatch(line)):
-            raise section.error(position, f"a tree begins by setting {', '.join(_KEYS)}")
+            raise section.error(
+                position, t("a tree begins by setting {keywords}", keywords=listed(_KEYS, "unit"))
+            )
         found[setting[1]] = int(setting[2]), position
     if missing := [key for key in _KEYS if key not in found]:
-        raise section.error(0, f"the tree has no {missing[0]} line")
+        raise section.error(0, t("the tree has no {keyword} line", keyword=missing[0]))
     (states, at_states), (neighbours, at_neighbours), (count, _) = map(found.__getitem__, _KEYS)
     if not 2 <= states <= MAX_STATES:
-        raise section.error(at_states, f"num_states must be from 2 to {MAX_STATES}")
+        raise section.error(at_states, t("num_states must be from 2 to {most}", most=MAX_STATES))
     if neighbours not in _PLACES:
-        raise section.error(at_neighbours, "num_neighbors must be 4 or 8")
+        raise section.error(at_neighbours, t("num_neighbors must be 4 or 8"))
     return states, _PLACES[neighbours], count

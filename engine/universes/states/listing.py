@@ -13,12 +13,13 @@ from engine.kernels.compiler import kernel
 from engine.kernels.simd import count_ones, lowest_one
 from engine.limits import MAX_POINTS
 from engine.supervisor import empty
+from engine.words import t
 
 
 def states_of(cells: Cells, words: Words) -> NDArray[np.uint8]:
     """`words` are those of the cells."""
     if cells.population > MAX_POINTS:
-        raise LimitError("the pattern is too large to list cell by cell: save it as macrocell")
+        raise LimitError(t("the pattern is too large to list cell by cell: save it as macrocell"))
     states = empty((cells.population,), np.uint8)
     states.fill(1)
     for bit, plane in enumerate(cells.planes):

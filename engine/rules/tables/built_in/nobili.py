@@ -15,6 +15,7 @@ from engine.rules.tables.built_in.von_neumann import (
     pulse,
 )
 from engine.rules.tables.built_in.writing import EAST, NORTH, SIDES, SOUTH, WEST, Transitions
+from engine.words import tc
 
 _ABOUT = (
     "JvN29, except that pulses cross in a junction with two arrows in and two out, and that a\n"
@@ -24,11 +25,17 @@ ACROSS, UPRIGHT, BOTH_WAYS = CROSSINGS = 29, 30, 31
 STATES = [
     *von_neumann.STATES,
     *(
-        writing.StateLook(f"crossing, {pulses}", "#d9b8ff", icon)
-        for pulses, icon in (
-            ("horizontal pulse", "....... " * 2 + "####### " * 3 + "....... " * 2),
-            ("vertical pulse", "..###.. " * 7),
-            ("two pulses", "..###.. " * 2 + "####### " * 3 + "..###.. " * 2),
+        writing.StateLook(name, "#d9b8ff", icon)
+        for name, icon in (
+            (
+                tc("A state", "crossing, horizontal pulse"),
+                "....... " * 2 + "####### " * 3 + "....... " * 2,
+            ),
+            (tc("A state", "crossing, vertical pulse"), "..###.. " * 7),
+            (
+                tc("A state", "crossing, two pulses"),
+                "..###.. " * 2 + "####### " * 3 + "..###.. " * 2,
+            ),
         )
     ),
 ]

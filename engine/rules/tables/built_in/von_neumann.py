@@ -1,7 +1,10 @@
 """John von Neumann's 29 states, from the Theory of Self-Reproducing Automata, 1966."""
 
+from itertools import chain
+
 from engine.rules.tables.built_in import writing
 from engine.rules.tables.built_in.writing import COMPASS, SIDES, StateLook, Transitions, opposite
+from engine.words import tc
 
 _ABOUT = (
     "Arrows carry pulses, and junctions join, delay and split them. Pulses into an empty cell\n"
@@ -19,23 +22,31 @@ _FINISHED = "0000", "0001", "001", "010", "011", "100", "101", "110", "111"
 _OPEN_ARROW = "...#... ..###.. .##.##. ##...## ...#... ...#... ...#..."
 _DIAMOND = "...#... ..###.. .#####. ####### .#####. ..###.. ...#..."
 _SEED = "....... ....... ..###.. ..###.. ..###.. ....... ......."
+
+
+def _arrows(side: int) -> list[StateLook]:
+    way = COMPASS[side]
+    return [
+        StateLook(tc("An arrow", "ordinary {way}", way=way), "#4a6fd6", writing.ARROW, side),
+        StateLook(
+            tc("An arrow", "excited ordinary {way}", way=way), "#9dffb0", writing.ARROW, side
+        ),
+        StateLook(tc("An arrow", "special {way}", way=way), "#c23b4b", _OPEN_ARROW, side),
+        StateLook(tc("An arrow", "excited special {way}", way=way), "#ffb3f0", _OPEN_ARROW, side),
+    ]
+
+
 STATES = [
-    StateLook("empty", "#000000"),
-    *(StateLook(f"being built, 1{pulses}", "#ff9f43", _SEED) for pulses in _UNFINISHED),
+    StateLook(tc("A state", "empty"), "#000000"),
     *(
-        StateLook(f"{kind} {COMPASS[side]}", colour, icon, side)
-        for kind, colour, icon in (
-            ("ordinary", "#4a6fd6", writing.ARROW),
-            ("excited ordinary", "#9dffb0", writing.ARROW),
-            ("special", "#c23b4b", _OPEN_ARROW),
-            ("excited special", "#ffb3f0", _OPEN_ARROW),
-        )
-        for side in DIRECTIONS
+        StateLook(tc("A state", "being built, {pulses}", pulses="1" + pulses), "#ff9f43", _SEED)
+        for pulses in _UNFINISHED
     ),
-    StateLook("junction", "#a88f32", _DIAMOND),
-    StateLook("junction, pulse arriving", "#ffe14d", _DIAMOND),
-    StateLook("junction, pulse leaving", "#7fe9ff", _DIAMOND),
-    StateLook("junction, two pulses", "#ffffff", _DIAMOND),
+    *chain.from_iterable(zip(*map(_arrows, DIRECTIONS), strict=True)),
+    StateLook(tc("A state", "junction"), "#a88f32", _DIAMOND),
+    StateLook(tc("A state", "junction, pulse arriving"), "#ffe14d", _DIAMOND),
+    StateLook(tc("A state", "junction, pulse leaving"), "#7fe9ff", _DIAMOND),
+    StateLook(tc("A state", "junction, two pulses"), "#ffffff", _DIAMOND),
 ]
 
 

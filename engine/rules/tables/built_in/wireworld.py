@@ -1,13 +1,14 @@
 """Brian Silverman's WireWorld, 1987."""
 
 from engine.rules.tables.built_in.writing import StateLook, rule_file
+from engine.words import tc
 
 _ABOUT = "A head becomes a tail, a tail becomes wire, and wire beside one or two heads a head."
-_STATES = [
-    StateLook("empty", "#000000"),
-    StateLook("electron head", "#b8ecff"),
-    StateLook("electron tail", "#3d8bff"),
-    StateLook("wire", "#a85a14"),
+STATES = [
+    StateLook(tc("A state", "empty"), "#000000"),
+    StateLook(tc("A state", "electron head"), "#b8ecff"),
+    StateLook(tc("A state", "electron tail"), "#3d8bff"),
+    StateLook(tc("A state", "wire"), "#a85a14"),
 ]
 
 
@@ -23,4 +24,4 @@ def text() -> str:
         [3, 1, 1, *no_head[1:], 1],
     ):
         lines.append(",".join(map(str, transition)))
-    return rule_file("WireWorld", _ABOUT, "\n".join(lines), _STATES)
+    return rule_file("WireWorld", _ABOUT, "\n".join(lines), STATES)

@@ -5,8 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.words import tc
+
 SIDES = NORTH, EAST, SOUTH, WEST = range(4)
-COMPASS = "north", "east", "south", "west"
+COMPASS = (
+    tc("The way that an ant or an arrow faces", "north"),
+    tc("The way that an ant or an arrow faces", "east"),
+    tc("The way that an ant or an arrow faces", "south"),
+    tc("The way that an ant or an arrow faces", "west"),
+)
 SQUARE = "####### " * 7
 ARROW = "...#... ..###.. .#####. ####### ..###.. ..###.. ..###.."
 
