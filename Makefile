@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench fuzz test-long test-image atlas thumbnails collisions catalogues
+.PHONY: run test lint bench fuzz test-long test-image atlas thumbnails collisions catalogues check-catalogues
 
 # make run ARGS="--host 0.0.0.0"
 run: .venv/run
@@ -40,8 +40,11 @@ collisions: .venv/run
 
 # make catalogues, or to begin a language, make catalogues ADD=de
 catalogues: .venv/run
-	$(BIN)/pybabel extract --mapping pyproject.toml --add-location file --project Lifecast --output .venv/messages.pot app engine
-	$(BIN)/pybabel $(if $(ADD),init --locale $(ADD),update) --input-file .venv/messages.pot --output-dir app/locales
+	$(BIN)/python -m app.catalogues update $(ADD)
+
+# make check-catalogues, or for one language, make check-catalogues ONLY=de
+check-catalogues: .venv/run
+	$(BIN)/python -m app.catalogues check $(ONLY)
 
 test-long:
 	$(MAKE) test ARGS="-m long"

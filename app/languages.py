@@ -27,7 +27,7 @@ ENGLISH = "en"
 COOKIE = "language"  # the choice made in More
 
 # Between them, these fall in every plural category that a language has for whole numbers.
-_SAMPLE_COUNTS = [*range(200), 1_000_000]
+SAMPLE_COUNTS = [*range(200), 1_000_000]
 
 
 class Language(Speaker):
@@ -37,7 +37,7 @@ class Language(Speaker):
         self.direction = self._locale.text_direction
         # gettext numbers a message's plural forms, and browsers name them as CLDR does.
         form_of = gettext.c2py(catalogue.plural_expr)
-        self._forms = {self._locale.plural_form(n): form_of(n) for n in reversed(_SAMPLE_COUNTS)}
+        self._forms = {self._locale.plural_form(n): form_of(n) for n in reversed(SAMPLE_COUNTS)}
         self._translated = [message for message in catalogue if _is_translated(message)]
         self._messages = dict(map(self._entry, self._translated))
 
@@ -45,9 +45,7 @@ class Language(Speaker):
     def script(self) -> bytes:
         """What takes the place of js/core/catalogue.js: only the messages that scripts use."""
         messages = dict(
-            self._entry(message)
-            for message in self._translated
-            if any(path.endswith(".js") for path, _ in message.locations)
+            self._entry(message) for message in self._translated if is_for_scripts(message)
         )
         catalogue = {"language": self.tag, "direction": self.direction, "messages": messages}
         return f"export const catalogue = {json.dumps(catalogue, ensure_ascii=False)};".encode()
@@ -86,35 +84,43 @@ class Language(Speaker):
         return message.id[0], {category: forms[at] for category, at in self._forms.items()}
 
 
+def is_for_scripts(message: Message) -> bool:
+    return any(path.endswith(".js") for path, _ in message.locations)
+
+
+def path_of(tag: str) -> Path:
+    return FOLDER / tag.replace("-", "_") / "LC_MESSAGES" / "messages.po"
+
+
 def _is_translated(message: Message) -> bool:
     forms = message.string if isinstance(message.string, tuple | list) else [message.string]
     return bool(message.id) and not message.fuzzy and all(forms)
 
 
 @cache
-def _catalogues() -> dict[str, Path]:
+def catalogues() -> dict[str, Path]:
     paths = sorted(FOLDER.glob("*/LC_MESSAGES/messages.po"))
     return {path.parents[1].name.replace("_", "-"): path for path in paths}
 
 
 @cache
 def _read(tag: str) -> Language:
-    if tag not in _catalogues():
+    if tag not in catalogues():
         return Language(tag, Catalog(locale=tag))
-    with _catalogues()[tag].open("rb") as file:
+    with catalogues()[tag].open("rb") as file:
         return Language(tag, read_po(file))
 
 
 def spoken(tag: str) -> Language:
     """English, unless there is a catalogue with just that tag."""
-    return _read(tag if tag in _catalogues() else ENGLISH)
+    return _read(tag if tag in catalogues() else ENGLISH)
 
 
 @cache
 def languages() -> dict[str, str]:
     """Each one's name for itself, by its tag."""
     names = {
-        tag: Locale.parse(tag, sep="-").display_name or tag for tag in [ENGLISH, *_catalogues()]
+        tag: Locale.parse(tag, sep="-").display_name or tag for tag in [ENGLISH, *catalogues()]
     }
     return {tag: name[0].upper() + name[1:] for tag, name in names.items()}
 
@@ -124,7 +130,7 @@ def language_for(accepted: Iterable[tuple[str, float]], chosen: str | None = Non
 
     What they have `chosen` on the page comes before what their browser has `accepted`.
     """
-    ours = {tag.lower(): tag for tag in [ENGLISH, *_catalogues()]}
+    ours = {tag.lower(): tag for tag in [ENGLISH, *catalogues()]}
     for wanted in (tag.lower() for tag, quality in [(chosen or "", 1), *accepted] if quality):
         related = [tag for tag in ours if tag.split("-")[0] == wanted.split("-")[0]]
         if related:

@@ -56,7 +56,7 @@ def test_numbers_pass_two_to_the_fifty_three(site):
         ({"type": "set", "cells": [[0.5, 0]]}, 400, "integer"),
         ({"type": "set", "cells": [[True, 0]]}, 400, "integer"),
         ({"type": "set", "cells": [[0, 0], [4, 0]]}, 400, "(4, 0) is outside"),
-        ({"type": "set", "cells": [[0, 0]] * (MAX_CELLS_PER_COMMAND + 1)}, 400, "100000"),
+        ({"type": "set", "cells": [[0, 0]] * (MAX_CELLS_PER_COMMAND + 1)}, 400, "100,000"),
         ({"type": "clear", "id": "x" * 5_000_000}, 413, "4 MB"),
         ({"type": "step", "generation": 2}, 400, "unknown field"),
         ({"type": "step", "generations": -1}, 400, "starts at generation 0"),
