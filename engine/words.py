@@ -104,6 +104,12 @@ def tn(one: str, other: str, count: int, /, **values: Any) -> str:
     return Phrase(methodcaller("tn", one, other, int(count), **_kept(values)))
 
 
+def from_file(message: str, context: str = "") -> str:
+    """For a message that stands in one of our TOML files, where it may run over several lines."""
+    words = " ".join(message.split())
+    return Phrase(methodcaller("tc", context, words) if context else methodcaller("t", words))
+
+
 def listed(items: Iterable[Any], style: ListStyle = "standard") -> str:
     return Phrase(methodcaller("listed", tuple(items), style))
 

@@ -6,6 +6,7 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_ANSWERS
 from app.storage.classes import Transaction
 from app.storage.schema import AnswerRow, WorkRow, now
+from engine.words import tn
 
 
 def record(
@@ -13,7 +14,11 @@ def record(
 ) -> None:
     """A solved task stays solved, and the best score stands, with the seed that earned it."""
     if work.checks >= MAX_ANSWERS:
-        problem = f"one step may be checked {MAX_ANSWERS:,} times: ask your teacher for help"
+        problem = tn(
+            "one step may be checked {count} time: ask your teacher for help",
+            "one step may be checked {count} times: ask your teacher for help",
+            MAX_ANSWERS,
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     work = work._replace(checks=work.checks + 1, answer=answer if is_typed else "")
     if verdict.solved and not work.solved:

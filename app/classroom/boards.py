@@ -11,6 +11,7 @@ from app.protocol.limits import MAX_HANDOUT_BYTES, MEGABYTE
 from app.storage.classes import Transaction
 from app.storage.database import insert_session
 from app.storage.schema import ClassRow, HandoutRow, Row
+from engine.words import t
 
 SHARED_PREFIX = 4  # characters of a key, which is as many as deploy/nginx.conf hashes
 
@@ -19,7 +20,9 @@ def add_original(change: Transaction, start: Records) -> str:
     """Gives its watch ID. It has no owner and no editor, so it stays as it was handed out."""
     if start.unsaved_bytes > MAX_HANDOUT_BYTES:
         limit = MAX_HANDOUT_BYTES // MEGABYTE
-        problem = f"this board is too large to hand out: the limit is {limit} MB as stored"
+        problem = t(
+            "this board is too large to hand out: the limit is {size} MB as stored", size=limit
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     session = _new_session(change.row)._replace(owner_digest="")
     insert_session(change.connection, session, start.get_many(start.unsaved))

@@ -7,6 +7,7 @@ from limits import RateLimitItemPerHour, RateLimitItemPerMinute
 from app.hosting.quotas import Rates
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import GUESSING_MINUTES, MAX_WRONG_CODES
+from engine.words import t, tn
 
 # No digits to mistake for letters, or to change a phone's keyboard for; no vowels to make words.
 ALPHABET = "BCDFGHJKMNPRSTVWXYZ"
@@ -26,9 +27,15 @@ def tidy(typed: str) -> str:
 
 class WrongCodeError(RefusalError):
     def __init__(self, code: str = "") -> None:
-        problem = f"no class has that code: check all {LENGTH} letters, or ask your teacher"
+        problem = tn(
+            "no class has that code: check all {count} letter, or ask your teacher",
+            "no class has that code: check all {count} letters, or ask your teacher",
+            LENGTH,
+        )
         if len(code) == RETURN_LENGTH:
-            problem = "that return code is wrong, or has been replaced: ask your teacher for yours"
+            problem = t(
+                "that return code is wrong, or has been replaced: ask your teacher for yours"
+            )
         super().__init__(problem, Code.NOT_FOUND)
 
 
@@ -56,8 +63,9 @@ class Guesses:
 
 
 def _too_many() -> RefusalError:
-    problem = (
-        "too many wrong codes have come from this network: "
-        f"check yours, or wait {GUESSING_MINUTES} minutes"
+    problem = tn(
+        "too many wrong codes have come from this network: check yours, or wait {count} minute",
+        "too many wrong codes have come from this network: check yours, or wait {count} minutes",
+        GUESSING_MINUTES,
     )
     return RefusalError(problem, Code.TOO_OFTEN)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from app.classroom.answers import mark_again
@@ -14,8 +13,10 @@ from app.lessons.steps import Handout
 from app.lessons.tasks.kind import Question
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_HANDOUTS
+from app.storage import phrases
 from app.storage.classes import Transaction
 from app.storage.schema import HandoutRow
+from engine.words import t, tn
 
 
 class Prepared(NamedTuple):
@@ -26,9 +27,13 @@ class Prepared(NamedTuple):
 def add(change: Transaction, prepared: Prepared, after: int | None = None) -> HandoutRow:
     latest = len(change.handouts())
     if after not in (None, latest):
-        raise RefusalError("something else has just been handed out", Code.INTERRUPTED)
+        raise RefusalError(t("something else has just been handed out"), Code.INTERRUPTED)
     if latest >= MAX_HANDOUTS:
-        problem = f"a class may have {MAX_HANDOUTS} handouts: start another class"
+        problem = tn(
+            "a class may have {count} handout: start another class",
+            "a class may have {count} handouts: start another class",
+            MAX_HANDOUTS,
+        )
         raise RefusalError(problem, Code.OVER_LIMIT)
     board = add_original(change, prepared.start)
     change.add(row := HandoutRow(change.row.key, latest + 1, board, _text(prepared.handout)))
@@ -52,7 +57,7 @@ def correct(change: Transaction, number: int, handout: Handout, start: Records |
 def withdraw(change: Transaction, number: int, is_withdrawn: bool) -> None:
     row = numbered(rows := change.handouts(), number)
     if is_withdrawn and open_numbers(rows) == [number]:
-        raise RefusalError("pupils need one handout: give them another before withdrawing this")
+        raise RefusalError(t("pupils need one handout: give them another before withdrawing this"))
     change.replace(row._replace(brief=_text(replace(handout_in(row), withdrawn=is_withdrawn))))
 
 
@@ -63,8 +68,8 @@ def numbered(rows: list[HandoutRow], number: int) -> HandoutRow:
 
 
 def no_such_handout() -> RefusalError:
-    return RefusalError("there is no such handout", Code.NOT_FOUND)
+    return RefusalError(t("there is no such handout"), Code.NOT_FOUND)
 
 
 def _text(handout: Handout) -> str:
-    return msgspec.json.encode(handout).decode()
+    return phrases.encode(handout).decode()

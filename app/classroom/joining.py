@@ -11,6 +11,7 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_PUPIL_NAME, MAX_PUPILS
 from app.storage.classes import Transaction
 from app.storage.schema import PupilRow, now
+from engine.words import t, tn
 
 # Hangul's fillers and Braille's blank count as letters and a symbol, yet show nothing.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
@@ -18,11 +19,18 @@ _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
 def enrol(change: Transaction, name: str, digest: str) -> PupilRow:
     if change.row.code_until <= now():
-        raise RefusalError("that code has expired: ask your teacher to renew it", Code.NOT_FOUND)
+        raise RefusalError(t("that code has expired: ask your teacher to renew it"), Code.NOT_FOUND)
     if not change.row.is_open:
-        raise RefusalError("this class is closed: ask your teacher to let you in", Code.CLOSED)
+        raise RefusalError(t("this class is closed: ask your teacher to let you in"), Code.CLOSED)
     if change.count_pupils() >= MAX_PUPILS:
-        raise RefusalError(f"this class is full: it may have {MAX_PUPILS} pupils", Code.OVER_LIMIT)
+        raise RefusalError(
+            tn(
+                "this class is full: it may have {count} pupil",
+                "this class is full: it may have {count} pupils",
+                MAX_PUPILS,
+            ),
+            Code.OVER_LIMIT,
+        )
     change.update(joined=change.row.joined + 1)
     change.add(pupil := PupilRow(change.row.key, change.row.joined, digest, name))
     return pupil
@@ -95,7 +103,14 @@ def pupils_name(typed: str) -> str:
     if all(
         letter in _BLANKS or unicodedata.category(letter) in ("Cf", "Zs", "Mn") for letter in name
     ):
-        raise RefusalError("type a name, so that your teacher knows who you are")
+        raise RefusalError(t("type a name, so that your teacher knows who you are"))
     if len(name) > MAX_PUPIL_NAME:
-        raise RefusalError(f"a name may have {MAX_PUPIL_NAME} characters", Code.OVER_LIMIT)
+        raise RefusalError(
+            tn(
+                "a name may have {count} character",
+                "a name may have {count} characters",
+                MAX_PUPIL_NAME,
+            ),
+            Code.OVER_LIMIT,
+        )
     return name

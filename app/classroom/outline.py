@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from app.lessons.judging import as_shown
 from app.lessons.steps import Handout
 from app.protocol.classes import Presence, Pupil, Work
+from app.storage import phrases
 from app.storage.classes import Roster
 from app.storage.schema import ClassRow, HandoutRow, PupilRow, WorkRow, now
 
@@ -57,7 +59,7 @@ class ClassState(ClassOutline):
 @lru_cache(1024)
 def handout_in(row: HandoutRow) -> Handout:
     """Others share it, so it must not be changed."""
-    return msgspec.json.decode(row.brief, type=Handout)
+    return phrases.decode(row.brief, Handout)
 
 
 def open_numbers(handouts: Sequence[HandoutRow]) -> list[int]:
@@ -98,9 +100,9 @@ def outline_of(roster: Roster, known: Mapping[int, Whereabouts], days: int) -> C
 
 def work_of(roster: Roster, pupil: int) -> list[Work]:
     def told(one: WorkRow) -> Work:
-        is_outdated = one.edition < handout_in(roster.handouts[one.handout - 1]).edition
-        result = one.checks, one.solved, one.score, one.answer, one.solved_at
-        return Work(one.handout, one.board, *result, one.comment, is_outdated)
+        handout = handout_in(roster.handouts[one.handout - 1])
+        result = one.checks, one.solved, one.score, as_shown(handout, one.answer), one.solved_at
+        return Work(one.handout, one.board, *result, one.comment, one.edition < handout.edition)
 
     return list(map(told, roster.work_of(pupil)))
 

@@ -39,9 +39,11 @@ from app.lessons.text import one_line
 from app.protocol.classes import ClassChanges, Joining, Verdict
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import RECONNECTING_MINUTES
+from app.storage import phrases
 from app.storage.classes import Roster, Transaction, no_such_class
 from app.storage.database import StorageError
 from app.storage.schema import ClassRow, HandoutRow, PlanRow, PupilRow, WorkRow, now
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +78,7 @@ class School:
         with self.store.creating(row) as change:
             change.update(board=add_copy(change, handouts.add(change, first)))
             if lesson:
-                change.add(plan := PlanRow(key, msgspec.json.encode(lesson)))
+                change.add(plan := PlanRow(key, phrases.encode(lesson)))
                 change.added_bytes += len(plan.document)
         self._hub.stored_bytes += change.added_bytes
         logger.info("Created class %s", key)
@@ -84,7 +86,7 @@ class School:
 
     def lesson_of(self, key: str) -> Lesson:
         plan = self.store.plan(key)
-        return msgspec.json.decode(plan, type=Lesson) if plan else built_in("ready", READY[0])
+        return phrases.decode(plan, Lesson) if plan else built_in("ready", READY[0])
 
     def update(self, key: str, changes: ClassChanges) -> None:
         with self._changing(key) as change:
@@ -170,7 +172,7 @@ class School:
     def comment(self, key: str, pupil: int, handout: int, text: str) -> None:
         with self._changing(key) as change:
             if not (found := change.work(pupil=pupil, handout=handout)):
-                raise RefusalError("that pupil has not opened that handout", Code.NOT_FOUND)
+                raise RefusalError(t("that pupil has not opened that handout"), Code.NOT_FOUND)
             change.replace(found[0]._replace(comment=one_line(text)))
 
     def rename(self, key: str, number: int, name: str) -> None:
@@ -233,7 +235,7 @@ class School:
     def best_seed(self, access: Access) -> str:
         work = self.store.work_on(access.row.class_key, access.watch_id)
         if not (work and work.seed):
-            raise RefusalError("no seed has been checked on this board", Code.NOT_FOUND)
+            raise RefusalError(t("no seed has been checked on this board"), Code.NOT_FOUND)
         return work.seed
 
     @contextmanager
@@ -280,9 +282,9 @@ class School:
 
 def _pupil(change: Transaction, number: int) -> PupilRow:
     if not (number <= change.row.joined and (pupil := change.pupil(number=number))):
-        raise RefusalError("that pupil is not in the class", Code.NOT_FOUND)
+        raise RefusalError(t("that pupil is not in the class"), Code.NOT_FOUND)
     return pupil
 
 
 def _not_a_pupils() -> RefusalError:
-    return RefusalError("this is not a pupil's board", Code.NOT_FOUND)
+    return RefusalError(t("this is not a pupil's board"), Code.NOT_FOUND)

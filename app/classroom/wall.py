@@ -24,6 +24,7 @@ from app.storage.classes import Roster
 from app.stream.miniatures import Miniature, miniature_of
 from engine.analysis import body_of
 from engine.errors import LifeError
+from engine.words import t
 
 _MOST_KEPT = 4096  # of up to 1.5 KB each
 # Between rounds: so many seconds, or so many times what a round costs if that is longer.
@@ -99,7 +100,7 @@ class Wall:
                 if roster := self._room.roster:
                     if roster.row.digest != digest:
                         self._link.close(
-                            Farewell.LINK_REPLACED, "the teacher's link has been replaced"
+                            Farewell.LINK_REPLACED, t("the teacher's link has been replaced")
                         )
                         return
                     self._tell_outline(roster)
@@ -113,7 +114,7 @@ class Wall:
             reader.shutdown(wait=False)
         if self._room.is_deleted:
             self._link.send(as_text({"type": "deleted"}))
-            self._link.close(Farewell.UNKNOWN, "this class has been deleted")
+            self._link.close(Farewell.UNKNOWN, t("this class has been deleted"))
 
     def _tell_outline(self, roster: Roster) -> None:
         here = self._room.whereabouts()

@@ -17,7 +17,8 @@ from msgspec import Meta
 
 from app.lessons.steps import Handout, Step, lack_of, made_ready, rle_of
 from app.lessons.tasks import TYPES
-from app.lessons.text import counted
+from app.lessons.text import one_line
+from app.lessons.wording import as_ours
 from app.protocol.classes import Request, Title
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_STEPS
@@ -26,12 +27,13 @@ from engine.decoding import decoded
 from engine.errors import LifeError
 from engine.formats import unwrapped
 from engine.pattern import Pattern
+from engine.words import Phrase, message_of, t, tn
 
 Read: TypeAlias = Callable[[str], Pattern]  # what opens a step's `pattern`
 
 READY = "first-steps", "gliders", "computing"
 _STEP = "[[steps]]"
-_HEADING = "# A Lifecast lesson. Open it under Lessons, at /lessons on any Lifecast server.\n\n"
+_HEADING = t("A Lifecast lesson. Open it under Lessons, at /lessons on any Lifecast server.")
 
 
 class Lesson(Request):
@@ -46,15 +48,25 @@ _BLANK = Step()
 
 @contextmanager
 def naming_step(number: int, title: object) -> Iterator[None]:
-    where = f"step {number}" + (f" ({title[:60]})" if title and isinstance(title, str) else "")
+    def placed(problem: str) -> str:
+        if not (title and isinstance(title, str)):
+            return t("step {number}: {problem}", number=number, problem=problem)
+        shown = title if isinstance(title, Phrase) else title[:60]
+        return t("step {number} ({title}): {problem}", number=number, title=shown, problem=problem)
+
     try:
         yield
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`")[:300]
-        advice = f". Use one of {', '.join(TYPES)}" if cause.endswith("`task.type`") else ""
-        raise RefusalError(f"{where}: {cause}{advice}") from None
+        problem = _mistake_in(error)
+        if str(error).endswith("`$.task.type`"):
+            problem = t("{problem}. Use one of {types}", problem=problem, types=", ".join(TYPES))
+        raise RefusalError(placed(problem)) from None
     except (RefusalError, LifeError) as error:
-        raise RefusalError(f"{where}: {error}", refusal_for(error).code) from None
+        raise RefusalError(placed(message_of(error)), refusal_for(error).code) from None
+
+
+def _mistake_in(error: msgspec.ValidationError) -> str:
+    return str(error).replace("`$.", "`")[:300]
 
 
 def lesson_from(fields: object) -> Lesson:
@@ -62,14 +74,19 @@ def lesson_from(fields: object) -> Lesson:
     steps = fields.get("steps") if isinstance(fields, dict) else None
     if isinstance(steps, list):
         if len(steps) > MAX_STEPS:
-            raise RefusalError(f"a lesson may have {MAX_STEPS} steps", Code.OVER_LIMIT)
+            raise RefusalError(
+                tn("a lesson may have {count} step", "a lesson may have {count} steps", MAX_STEPS),
+                Code.OVER_LIMIT,
+            )
         for number, step in enumerate(steps, 1):
             with naming_step(number, isinstance(step, dict) and step.get("title")):
                 msgspec.convert(step, Step)
     try:
         return msgspec.convert(fields, Lesson)
     except msgspec.ValidationError as error:
-        raise RefusalError(f"that is not a lesson: {str(error)[:300]}") from None
+        raise RefusalError(
+            t("that is not a lesson: {problem}", problem=_mistake_in(error))
+        ) from None
 
 
 def read_file(content: bytes) -> Lesson:
@@ -87,32 +104,36 @@ def _lesson_in(text: str) -> Lesson:
     try:
         fields = tomllib.loads(text)
     except RecursionError:
-        raise RefusalError("that is not a lesson file: it is nested too deeply") from None
+        raise RefusalError(t("that is not a lesson file: it is nested too deeply")) from None
     except ValueError as error:
-        raise RefusalError(f"{_place_of(error, text)}: {str(error)[:300]}") from None
+        raise RefusalError(_misprint(error, text)) from None
     if "steps" not in fields:
-        raise RefusalError("that is not a lesson file: it has no [[steps]]")
+        raise RefusalError(t("that is not a lesson file: it has no [[steps]]"))
     return lesson_from(fields)
 
 
-def _place_of(error: ValueError, text: str) -> str:
+def _misprint(error: ValueError, text: str) -> str:
     line = re.search(r"at line (\d+)", str(error))
     lines = text.split("\n")[: int(line[1]) if line else None]
     number = sum(one.strip() == _STEP for one in lines)
-    return f"step {number}" if number else "that is not a lesson file"
+    # Translators: {detail} comes from the reader of TOML files, and is in English.
+    problem = t("it is not valid TOML: {detail}", detail=message_of(error)[:300])
+    if number:
+        return t("step {number}: {problem}", number=number, problem=problem)
+    return t("that is not a lesson file: {problem}", problem=problem)
 
 
-def file_of(lesson: Lesson) -> bytes:
+def file_of(lesson: Lesson, say: Callable[[str], str] = str) -> bytes:
     """Each step is written by itself, or short ones would be squeezed onto one line."""
-    parts = [tomli_w.dumps({"title": lesson.title} | ({} if lesson.steps else {"steps": []}))]
-    for step in msgspec.to_builtins(lesson.steps):
+    parts = [tomli_w.dumps({"title": say(lesson.title)} | ({} if lesson.steps else {"steps": []}))]
+    for step in msgspec.to_builtins(lesson.steps, enc_hook=say):
         task = {name: value for name, value in (step["task"] or {}).items() if value is not None}
         fields = {name: value for name, value in step.items() if value != getattr(_BLANK, name)}
         fields.pop("task", None)
         parts.append("[[steps]]\n" + tomli_w.dumps(fields, multiline_strings=True))
         if task:
             parts.append(tomli_w.dumps({"steps": {"task": task}}, multiline_strings=True))
-    return (_HEADING + "\n".join(parts)).encode()
+    return (f"# {one_line(say(_HEADING))}\n\n" + "\n".join(parts)).encode()
 
 
 def given_of(step: Step, read: Read = links.parse) -> Pattern:
@@ -133,7 +154,9 @@ def reviewed(step: Step, read: Read) -> tuple[Step, str]:
 def step_made_ready(lesson: Lesson, number: int, read: Read) -> tuple[Handout, Pattern]:
     """This is a job."""
     if not 1 <= number <= len(lesson.steps):
-        raise RefusalError(f"the lesson has {counted(len(lesson.steps), 'step')}")
+        raise RefusalError(
+            tn("the lesson has {count} step", "the lesson has {count} steps", len(lesson.steps))
+        )
     step = lesson.steps[number - 1]
     with naming_step(number, step.title):
         handout, start = made_ready(step, given_of(step, read))
@@ -143,4 +166,5 @@ def step_made_ready(lesson: Lesson, number: int, read: Read) -> tuple[Handout, P
 
 @cache
 def built_in(folder: str, name: str) -> Lesson:
-    return read_file(Path(__file__).with_name(folder).joinpath(f"{name}.toml").read_bytes())
+    path = Path(__file__).with_name(folder) / f"{name}.toml"
+    return as_ours(read_file(path.read_bytes()))

@@ -9,16 +9,16 @@ import secrets
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-import msgspec
-
 from app.hosting import access as ids
 from app.hosting.access import KEY_LENGTH
 from app.hosting.hub import TOUCH_AFTER, Hub
 from app.lessons.documents import READY, Lesson, Read, built_in, naming_step, reviewed
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LESSON_BYTES, MEGABYTE
+from app.storage import phrases
 from app.storage.database import StorageError
 from app.storage.schema import LessonRow, now
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
         for number, problem in enumerate(self.problems, 1):
             if problem:
                 with naming_step(number, self.lesson.steps[number - 1].title):
-                    raise RefusalError(f"this step is not ready: {problem}")
+                    raise RefusalError(t("this step is not ready: {problem}", problem=problem))
         return self.lesson
 
 
@@ -47,13 +47,13 @@ class Found(NamedTuple):
 
     def require_editor(self) -> None:
         if self.right != "edit":
-            problem = "this link cannot change the lesson: make a copy of your own"
+            problem = t("this link cannot change the lesson: make a copy of your own")
             raise RefusalError(problem, Code.NOT_OWNER)
 
 
 def looked_over(lesson: Lesson, read: Read, before: Draft | None = None) -> Draft:
     """This is a job. Steps that are as they were `before` are not read again."""
-    encode = msgspec.json.encode
+    encode = phrases.encode
     known = (
         dict(zip(map(encode, before.lesson.steps), before.problems, strict=True)) if before else {}
     )
@@ -101,17 +101,17 @@ class Shelf:
         if draft == old.draft:
             return old
         document = _stored(draft)
-        if (growth := len(document) - len(msgspec.json.encode(old.draft))) > 0:
+        if (growth := len(document) - len(phrases.encode(old.draft))) > 0:
             self._hub.require_storage()
         if (saved := self._store.replace(old.id[:KEY_LENGTH], document, version)) is None:
-            problem = "the lesson has been changed somewhere else since this page read it"
+            problem = t("the lesson has been changed somewhere else since this page read it")
             raise RefusalError(problem, Code.INTERRUPTED)
         self._hub.stored_bytes += growth
         return old._replace(draft=draft, version=saved)
 
     def delete(self, found: Found) -> None:
         self._store.delete(found.id[:KEY_LENGTH])
-        self._hub.stored_bytes -= len(msgspec.json.encode(found.draft))
+        self._hub.stored_bytes -= len(phrases.encode(found.draft))
         self._hub.database.purge()
 
     def expire(self) -> None:
@@ -120,7 +120,7 @@ class Shelf:
 
 
 def _opened(row: LessonRow, identifier: str) -> Found | None:
-    draft, secret = msgspec.json.decode(row.document, type=Draft), identifier[KEY_LENGTH:]
+    draft, secret = phrases.decode(row.document, Draft), identifier[KEY_LENGTH:]
     about = draft, row.key + row.share_secret, row.key + row.play_secret, row.version
     if ids.is_secret_of(identifier, row.digest):
         return Found(identifier, "edit", *about)
@@ -131,11 +131,13 @@ def _opened(row: LessonRow, identifier: str) -> Found | None:
 
 
 def _stored(draft: Draft) -> bytes:
-    if len(document := msgspec.json.encode(draft)) > MAX_LESSON_BYTES:
-        problem = f"a lesson may take {MAX_LESSON_BYTES // MEGABYTE} MB, with its boards"
+    if len(document := phrases.encode(draft)) > MAX_LESSON_BYTES:
+        problem = t(
+            "a lesson may take {size} MB, with its boards", size=MAX_LESSON_BYTES // MEGABYTE
+        )
         raise RefusalError(problem, Code.TOO_LARGE)
     return document
 
 
 def _no_such_lesson() -> RefusalError:
-    return RefusalError("there is no lesson at this link", Code.NOT_FOUND)
+    return RefusalError(t("there is no lesson at this link"), Code.NOT_FOUND)

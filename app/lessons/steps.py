@@ -16,12 +16,16 @@ from app.lessons.text import one_line
 from app.protocol.classes import Request, Title
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIVEN_CELLS, MAX_HINTS, MAX_INSTRUCTIONS, MAX_NOTES, MAX_TITLE
+from engine.analysis import shown_name
+from engine.annotations import recalled
 from engine.cells import Cells
 from engine.formats import writer_for
 from engine.geometry import Rect, centred, enclosing
 from engine.pattern import Pattern
+from engine.words import Phrase, t, tn
 
-UNTITLED = "Explore"
+# Translators: The title of a step that has no task: pupils are free to try things out.
+UNTITLED = t("Explore")
 _REACH = centred(2 * 10**9, 2 * 10**9)
 
 Instructions: TypeAlias = Annotated[str, Meta(max_length=MAX_INSTRUCTIONS)]
@@ -80,9 +84,11 @@ class Handout(Step, kw_only=True):
     def brief(self) -> Brief:
         if self.withdrawn:
             return Brief("", "", self.rule, None, None, (), None, self.step, True)
-        task = msgspec.to_builtins(self.task) if self.task else {}
+        task = msgspec.to_builtins(self.task, enc_hook=str) if self.task else {}
         shown = {name: value for name, value in task.items() if name != "answer"} or None
-        extras = self.guide, self.hints, self.par, self.step
+        if shown and self.guide and self.guide.choices:
+            shown["choices"] = self.guide.choices
+        extras = self.guide and _with_parts_named(self.guide), self.hints, self.par, self.step
         return Brief(self.title, self.text, self.rule, shown, *extras, False)
 
 
@@ -92,17 +98,22 @@ def rle_of(board: Pattern) -> str:
 
 def words_of(step: Step, board_name: str = "") -> tuple[str, str]:
     """Its title and instructions. Any that it lacks come from its task."""
-    title, text = step.task.words() if step.task else (board_name[:MAX_TITLE], "")
-    return one_line(step.title) or one_line(title) or UNTITLED, step.text.strip() or text
+    title, text = step.task.words() if step.task else (recalled(board_name[:MAX_TITLE]), "")
+    own = step.text if isinstance(step.text, Phrase) else step.text.strip()
+    return one_line(step.title) or one_line(title) or UNTITLED, own or text
 
 
 def lack_of(task: Task | None, given: Pattern) -> str:
     """Why a step is not ready for pupils, if it is not."""
     if task and task.uses_given:
         if given.population > MAX_GIVEN_CELLS or not _REACH.contains(given.bounds):
-            return f"this task's board may have {MAX_GIVEN_CELLS:,} cells, near its middle"
+            return tn(
+                "this task's board may have {count} cell, near its middle",
+                "this task's board may have {count} cells, near its middle",
+                MAX_GIVEN_CELLS,
+            )
         if given.rule.unmarked().states > 2 or given.rule.strobes:
-            return "this task needs a rule of two states, without B0"
+            return t("this task needs a rule of two states, without B0")
         given = from_the_start(given)
     return task.lacks(given) if task else ""
 
@@ -111,7 +122,7 @@ def made_ready(step: Step, given: Pattern) -> tuple[Handout, Pattern]:
     """With the board that pupils start from."""
     task, kept = step.task, None
     if problem := lack_of(task, given):
-        raise RefusalError(f"this step is not ready: {problem}")
+        raise RefusalError(t("this step is not ready: {problem}", problem=problem))
     if task and task.uses_given:
         given = replace(given, cells=given.counted, rule=given.rule.unmarked(), generation=0)
         kept = rle_of(from_the_start(given))
@@ -120,6 +131,11 @@ def made_ready(step: Step, given: Pattern) -> tuple[Handout, Pattern]:
     fields.update(title=title, text=text, pattern=kept, guide=task and _guide_to(task, given))
     handout = Handout(**fields, rule=str(given.rule))
     return handout, task.start(given) if task else given
+
+
+def _with_parts_named(guide: Guide) -> Guide:
+    parts = [msgspec.structs.replace(part, name=shown_name(part.name)) for part in guide.parts]
+    return msgspec.structs.replace(guide, parts=parts)
 
 
 def _guide_to(task: Task, given: Pattern) -> Guide:

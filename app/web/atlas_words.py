@@ -5,57 +5,74 @@ from functools import cache
 
 from app.languages import Language
 from engine.library import Classic
+from engine.words import from_file, joined, listed, t, tn
+
+_GROUPS = {one: one for one in (t("John Conway's group"), t("The MIT group"))}
 
 
-@cache
-def family_titles(language: Language) -> dict[str, str]:
-    t = language.t
-    return {
-        "still-lifes": t("Still lifes"),
-        "oscillators": t("Oscillators"),
-        "spaceships": t("Spaceships"),
-        "guns": t("Guns"),
-        "puffers": t("Puffers"),
-        "rakes": t("Rakes"),
-        "methuselahs": t("Methuselahs"),
-        "eaters": t("Eaters"),
-        "reflectors": t("Reflectors"),
-        "conduits": t("Conduits"),
-        "circuits": t("Circuits"),
-        "machines": t("Machines"),
-        "growth": t("Endless growth"),
-        "fuses": t("Fuses and wires"),
-        "reactions": t("Reactions"),
-        "shapes": t("Named shapes"),
-        "golly": t("Golly's collection"),
-    }
+FAMILY_TITLES = {
+    "still-lifes": t("Still lifes"),
+    "oscillators": t("Oscillators"),
+    "spaceships": t("Spaceships"),
+    "guns": t("Guns"),
+    "puffers": t("Puffers"),
+    "rakes": t("Rakes"),
+    "methuselahs": t("Methuselahs"),
+    "eaters": t("Eaters"),
+    "reflectors": t("Reflectors"),
+    "conduits": t("Conduits"),
+    "circuits": t("Circuits"),
+    "machines": t("Machines"),
+    "growth": t("Endless growth"),
+    "fuses": t("Fuses and wires"),
+    "reactions": t("Reactions"),
+    "shapes": t("Named shapes"),
+    "golly": t("Golly's collection"),
+}
 
 
-def credit(language: Language) -> str:
-    return language.t(
-        "Cells, names, discoverers and years are from the Life Lexicon by Stephen Silver, Dave "
-        "Greene and David Bell, from Conway's Game of Life: Mathematics and Construction by "
-        "Nathaniel Johnston and Dave Greene, and from LifeWiki. Lifecast computes the rest."
-    )
+CREDIT = t(
+    "Cells, names, discoverers and years are from the Life Lexicon by Stephen Silver, Dave "
+    "Greene and David Bell, from Conway's Game of Life: Mathematics and Construction by "
+    "Nathaniel Johnston and Dave Greene, and from LifeWiki. Lifecast computes the rest."
+)
 
 
 @cache
 def summary(classic: Classic, language: Language) -> str:
     """One sentence that says what it is."""
-    return _purpose(classic, language) or _behaviour(classic, language)
+    return language.say(from_file(classic.about) or _purpose(classic) or _behaviour(classic))
 
 
-def description(classic: Classic, language: Language) -> str:
-    return " ".join(filter(None, _sentences(classic, language)))
+def description(classic: Classic) -> str:
+    return joined(_sentences(classic))
 
 
-def _sentences(classic: Classic, language: Language) -> Iterator[str | None]:
-    t, facts = language.t, classic.facts
-    yield _purpose(classic, language)
+def story(classic: Classic) -> str:
+    return from_file(classic.story or classic.about)
+
+
+def discoverer(classic: Classic) -> str:
+    names = classic.discoverer.split(" and ") if classic.discoverer else []
+    return listed(_GROUPS.get(name, name) for name in names)
+
+
+def speed(classic: Classic) -> str:
+    pace, _, course = str(classic.facts.get("speed", "")).partition(" ")
+    return {
+        "orthogonal": t("{speed} orthogonal", speed=pace),
+        "diagonal": t("{speed} diagonal", speed=pace),
+        "oblique": t("{speed} oblique", speed=pace),
+    }.get(course, pace)
+
+
+def _sentences(classic: Classic) -> Iterator[str | None]:
+    facts = classic.facts
+    yield _purpose(classic)
     if not classic.inputs:  # or it would tell of the wreck that its output makes
-        yield _behaviour(classic, language)
+        yield _behaviour(classic)
     if "repeat_time" in facts:
-        yield language.tn(
+        yield tn(
             "It is ready for another input after {count} generation.",
             "It is ready for another input after {count} generations.",
             int(facts["repeat_time"]),
@@ -66,8 +83,8 @@ def _sentences(classic: Classic, language: Language) -> Iterator[str | None]:
         )
     if "final_population" in facts and not classic.inputs:
         left = int(facts["final_population"])
-        yield language.tn("{count} cell is left.", "{count} cells are left.", left)
-    who, year = classic.discoverer, str(classic.year or "")
+        yield tn("{count} cell is left.", "{count} cells are left.", left)
+    who, year = discoverer(classic), str(classic.year or "")
     if who and year:
         yield t("It was found by {who} in {year}.", who=who, year=year)
     elif who:
@@ -76,8 +93,7 @@ def _sentences(classic: Classic, language: Language) -> Iterator[str | None]:
         yield t("It was found in {year}.", year=year)
 
 
-def _purpose(classic: Classic, language: Language) -> str | None:
-    t = language.t
+def _purpose(classic: Classic) -> str | None:
     match classic.family:
         case "eaters":
             return t("An eater: it destroys what flies into it, and mends itself.")
@@ -88,8 +104,8 @@ def _purpose(classic: Classic, language: Language) -> str | None:
     return None
 
 
-def _behaviour(classic: Classic, language: Language) -> str:
-    t, tn, facts, cells = language.t, language.tn, classic.facts, classic.computed.population
+def _behaviour(classic: Classic) -> str:
+    facts, cells = classic.facts | {"speed": speed(classic)}, classic.computed.population
     match facts["kind"], classic.family:
         case "still-life", _:
             return tn("A still life of {count} cell.", "A still life of {count} cells.", cells)

@@ -29,6 +29,7 @@ from engine.pattern import Pattern
 from engine.rules.lifelike import CENTRE
 from engine.supervisor import Lease, clock, report
 from engine.universes.running import prepare, require_generation
+from engine.words import t, tn
 
 GENERATIONS = 10_000
 _MOST_SOUGHT, _LARGEST_SOUGHT = 50_000, 1000  # cells in all its phases, and along a side
@@ -60,7 +61,7 @@ def first_appearance(
 ) -> Appearance:
     """It looks so many generations ahead, or for so many seconds if that is less far."""
     if index(generations) < 0:
-        raise LifeError("Life cannot be run backwards")
+        raise LifeError(t("Life cannot be run backwards"))
     require_generation(pattern.generation + generations)
     pattern = without_idle_marks(pattern)
     prepare(pattern.rule)
@@ -87,11 +88,17 @@ def first_appearance(
 
 def _checked(phases: list[Pattern]) -> list[Pattern]:
     if not (box := phases[0].bounds):
-        raise LifeError("an empty pattern cannot be looked for")
+        raise LifeError(t("an empty pattern cannot be looked for"))
     if max(box[2:]) > _LARGEST_SOUGHT or sum(one.population for one in phases) > _MOST_SOUGHT:
         raise LimitError(
-            f"what is looked for may be {_LARGEST_SOUGHT:,} cells a side, "
-            f"with {_MOST_SOUGHT:,} live cells in all its phases together"
+            tn(
+                "what is looked for may be {side} cells a side, with {count} live cell in all its "
+                "phases together",
+                "what is looked for may be {side} cells a side, with {count} live cells in all "
+                "its phases together",
+                _MOST_SOUGHT,
+                side=_LARGEST_SOUGHT,
+            )
         )
     return phases
 
@@ -115,7 +122,13 @@ def _batches(evolution: Evolution, last: int) -> Iterator[tuple[int, list[Points
         # They start small, since what is sought often comes early.
         while age <= min(last, start + min(start + 8, _AGES_AT_ONCE)) and cells < _CELLS_AT_ONCE:
             if (board := evolution.at(age)).population > _MOST_CELLS:
-                raise LimitError(f"a run can be searched only up to {_MOST_CELLS:,} live cells")
+                raise LimitError(
+                    tn(
+                        "a run can be searched only up to {count} live cell",
+                        "a run can be searched only up to {count} live cells",
+                        _MOST_CELLS,
+                    )
+                )
             pictures.append(with_states(board))
             age, cells = age + 1, cells + board.population
         yield start, pictures

@@ -15,6 +15,7 @@ from engine.rules import Rule
 from engine.rules.symmetry import SQUARE, symmetries
 from engine.rules.turning import turned_states
 from engine.universes.running import advance, require_generation
+from engine.words import t, tn
 
 _SWELLING, _LEAST_SWELLING = 20, 1000  # beyond so many times its cells, it is taken not to repeat
 _LONGEST_AMID_CHAOS = 128  # the period of an object, where the whole shows none
@@ -73,7 +74,7 @@ def canonical(pattern: Pattern) -> Pattern:
 def rewound(pattern: Pattern, generations: int) -> Pattern:
     """Whatever repeats was once as it will be again. The answer is checked by running it."""
     if generations < 0:
-        raise LifeError("a pattern cannot be rewound by a negative number: use `advance`")
+        raise LifeError(t("a pattern cannot be rewound by a negative number: use `advance`"))
     pattern = replace(pattern, cells=without_idle_marks(pattern).cells)
     if not (require_generation(generations) and pattern.cells):
         return pattern
@@ -84,7 +85,7 @@ def rewound(pattern: Pattern, generations: int) -> Pattern:
     else:
         things, rest = _sifted(evolution)
         if len(rest):
-            raise LifeError("only spaceships, oscillators and still lifes can be rewound")
+            raise LifeError(t("only spaceships, oscillators and still lifes can be rewound"))
         cells = predict(things, -generations, pattern.rule)
     start = pattern.generation - generations
     earlier = replace(
@@ -92,7 +93,12 @@ def rewound(pattern: Pattern, generations: int) -> Pattern:
     )
     is_inside = pattern.rule.world.contains(cells.bounds)
     if not (is_inside and advance(earlier, generations).counted == pattern.counted):
-        raise LifeError(f"it cannot be rewound by {generations:,}: something would be in the way")
+        raise LifeError(
+            t(
+                "it cannot be rewound by {generations}: something would be in the way",
+                generations=generations,
+            )
+        )
     return earlier
 
 
@@ -114,8 +120,13 @@ def _sifted(evolution: Evolution) -> Sifted:
     if sifted := Separator(evolution, WIDEST_GAP).sift(0, period, longest):
         return sifted
     raise LimitError(
-        f"the pattern is too large to part into objects: it may have {MAX_CELLS:,} cells, "
-        "and fewer if its period is over 10"
+        tn(
+            "the pattern is too large to part into objects: it may have {count} cell, and "
+            "fewer if its period is over 10",
+            "the pattern is too large to part into objects: it may have {count} cells, and "
+            "fewer if its period is over 10",
+            MAX_CELLS,
+        )
     )
 
 

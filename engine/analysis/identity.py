@@ -48,6 +48,7 @@ from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease, clock, stage
 from engine.universes.running import prepare
+from engine.words import t
 
 Kind = Literal["still-life", "oscillator", "spaceship", "growing", "settles", "dies", "unknown"]
 
@@ -135,7 +136,7 @@ def stepped(piece: Pattern, generations: int, seconds: float) -> Stepped:
         return Stepped(generations)
     found = identify(piece.with_rule(piece.rule.on(None)), seconds)
     if found.kind not in ("still-life", "oscillator", "spaceship"):
-        raise LifeError("only an oscillator or a spaceship can be stepped back before its start")
+        raise LifeError(t("only an oscillator or a spaceship can be stepped back before its start"))
     laps, rest = divmod(generations, found.period or 1)
     return Stepped(rest, laps * (found.dx or 0), laps * (found.dy or 0))
 

@@ -12,6 +12,7 @@ from engine.annotations.labels import (
     Viewpoint,
 )
 from engine.annotations.looks import OUR_PALETTES, PALETTES, Colouring, Colours, Look
+from engine.annotations.phrasebook import recalled
 from engine.annotations.program import Latch, Program, Signal
 
 __all__ = [
@@ -34,4 +35,5 @@ __all__ = [
     "Signal",
     "Switch",
     "Viewpoint",
+    "recalled",
 ]

@@ -8,6 +8,7 @@ import numpy as np
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console, Lamp, Switch
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.phrasebook import noted
 from engine.cells.cells import Cells, union
 from engine.circuits import tiles
 from engine.circuits.controls import eater_of
@@ -18,11 +19,13 @@ from engine.circuits.parts import SOUTH_EAST, Points
 from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import t, tc
 
 INPUT_COLOUR, OUTPUT_COLOUR = "#7fd1ff", "#ffc45c"
 _LAMP_SETBACK = 40  # steps, which leaves a lamp's length of bare lane before the eater
 _SECONDS_TO_SETTLE = 2
 _LONGEST_TITLE = 60
+_TITLE = noted(t("Circuit"))
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,16 @@ def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None
     netlist, inputs = Netlist(formula), inputs or {}
     for name, value in inputs.items():
         if name not in netlist.inputs:
-            known = ", ".join(netlist.inputs) or "none"
-            raise LifeError(f"the formula has no input {name[:40]!r}: its inputs are {known}")
+            known = ", ".join(netlist.inputs) or tc("in place of an empty list", "none")
+            raise LifeError(
+                t(
+                    "the formula has no input {name}: its inputs are {known}",
+                    name=repr(name[:40]),
+                    known=known,
+                )
+            )
         if value not in (0, 1):
-            raise LifeError(f"the input {name} must be 0 or 1")
+            raise LifeError(t("the input {name} must be 0 or 1", name=name))
     layout = Layout(netlist)
     for signal in netlist.outputs.values():
         layout.floor.rows[signal].end = layout.last_column + 1
@@ -63,7 +72,7 @@ def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None
     view = Viewpoint.of(around([cells.bounds], 50))
     pattern = Pattern(
         cells,
-        name=title if len(title) <= _LONGEST_TITLE else "Circuit",
+        name=title if len(title) <= _LONGEST_TITLE else _TITLE,
         comments=lines,
         annotations=Annotations(
             (*labels_of(layout), *map(label_of, console.lamps)),

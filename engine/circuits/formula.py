@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple, NoReturn
 
 from engine.errors import LifeError, LimitError
+from engine.words import t, tn
 
 MAX_CHARACTERS, MAX_BRACKETS, MAX_NAME = 20_000, 50, 40
 USUAL_OUTPUT = "out"
@@ -48,14 +49,25 @@ class FormulaError(LifeError):
 
     def __init__(self, problem: str, text: str, position: int) -> None:
         lines = f"{text[:position]}.".splitlines()
-        line = f"line {len(lines)}, " if len(text.strip().splitlines()) > 1 else ""
-        super().__init__(f"{line}character {len(lines[-1])}: {problem}")
+        place = {"character": str(len(lines[-1])), "problem": problem}
+        if len(text.strip().splitlines()) > 1:
+            super().__init__(
+                t("line {line}, character {character}: {problem}", line=str(len(lines)), **place)
+            )
+        else:
+            super().__init__(t("character {character}: {problem}", **place))
         self.position = position
 
 
 def statements_in(text: str) -> list[Statement]:
     if len(text) > MAX_CHARACTERS:
-        raise LimitError(f"a formula may have {MAX_CHARACTERS:,} characters")
+        raise LimitError(
+            tn(
+                "a formula may have {count} character",
+                "a formula may have {count} characters",
+                MAX_CHARACTERS,
+            )
+        )
     return _Parser(text).statements()
 
 
@@ -74,7 +86,8 @@ class _Parser:
                 continue
             statements.append(self._statement())
             if self._next.text not in _ENDS:
-                self._expected("and, or or xor")
+                # Translators: What a formula needs next. Its words and, or and xor stay in English.
+                self._expected(t("and, or or xor"))
         return statements
 
     @property
@@ -90,7 +103,8 @@ class _Parser:
         is_register = bool(self._takes("next"))
         name = Token(USUAL_OUTPUT, self._next.position)
         if is_register or (self._next.text and self._unread[-2].text == "="):
-            name = self._name("a name")
+            # Translators: What a formula needs next, as in "expected a name, but found 3".
+            name = self._name(t("a name"))
             if not self._takes("="):
                 self._expected("=")
         return Statement(name, self._expression(), is_register)
@@ -111,15 +125,17 @@ class _Parser:
     def _operand(self) -> Expression:
         if not (bracket := self._takes("(")):
             constant = self._takes("0") or self._takes("1")
-            return Expression(constant or self._name("a name, not or ("))
+            # Translators: What a formula needs next. Its word not stays in English.
+            return Expression(constant or self._name(t("a name, not or (")))
         self._depth += 1
         if self._depth > MAX_BRACKETS:
-            self._refuse(f"brackets may be {MAX_BRACKETS} deep", bracket)
+            self._refuse(t("brackets may be {depth} deep", depth=MAX_BRACKETS), bracket)
         inside = self._expression()
         if self._next.text in _ENDS:
-            self._refuse("this ( is never closed", bracket)
+            self._refuse(t("this ( is never closed"), bracket)
         if not self._takes(")"):
-            self._expected("and, or, xor or )")
+            # Translators: What a formula needs next. Its words and, or and xor stay in English.
+            self._expected(t("and, or, xor or )"))
         self._depth -= 1
         return inside
 
@@ -127,16 +143,24 @@ class _Parser:
         if not self._next.is_name:
             self._expected(expected)
         if len(self._next.text) > MAX_NAME:
-            self._refuse(f"a name may have {MAX_NAME} characters", self._next)
+            self._refuse(
+                tn(
+                    "a name may have {count} character",
+                    "a name may have {count} characters",
+                    MAX_NAME,
+                ),
+                self._next,
+            )
         return self._unread.pop()
 
     def _expected(self, what: str) -> NoReturn:
         text = self._next.text[:MAX_NAME]
         for signs, word in _WORDS_FOR_SIGNS.items():
             if len(text) == 1 and text in signs:
-                self._refuse(f"write {word} instead of {text}", self._next)
-        found = f"found {text!r}" if text.strip() else "the formula ends"
-        self._refuse(f"expected {what}, but {found}", self._next)
+                self._refuse(t("write {word} instead of {sign}", word=word, sign=text), self._next)
+        if not text.strip():
+            self._refuse(t("expected {what}, but the formula ends", what=what), self._next)
+        self._refuse(t("expected {what}, but found {text}", what=what, text=repr(text)), self._next)
 
     def _refuse(self, problem: str, token: Token) -> NoReturn:
         raise FormulaError(problem, self._text, token.position)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine.circuits.formula import Expression, FormulaError, Statement, Token, statements_in
 from engine.errors import LimitError
+from engine.words import t, tn
 
 MAX_GATES, MAX_INPUTS, MAX_OUTPUTS, MAX_REGISTERS = 1000, 200, 200, 32
 _WIDEST_MERGE = 6  # merging ANDs saves a gate, but may repeat its taps
@@ -65,10 +66,47 @@ class Netlist:
         self.outputs: dict[str, Signal] = {}
         self.registers: list[Register] = []
         self._read(statements_in(formula))
-        _require_at_most(MAX_INPUTS, "inputs", len(self.inputs))
-        _require_at_most(MAX_OUTPUTS, "outputs", len(self.outputs))
-        _require_at_most(MAX_REGISTERS, "registers", len(self.registers))
-        _require_at_most(MAX_GATES, "gates, counting an xor as three", len(self.gates()))
+        self._require_small()
+
+    def _require_small(self) -> None:
+        if (found := len(self.inputs)) > MAX_INPUTS:
+            raise LimitError(
+                tn(
+                    "a circuit may have {count} input, and this has {found}",
+                    "a circuit may have {count} inputs, and this has {found}",
+                    MAX_INPUTS,
+                    found=found,
+                )
+            )
+        if (found := len(self.outputs)) > MAX_OUTPUTS:
+            raise LimitError(
+                tn(
+                    "a circuit may have {count} output, and this has {found}",
+                    "a circuit may have {count} outputs, and this has {found}",
+                    MAX_OUTPUTS,
+                    found=found,
+                )
+            )
+        if (found := len(self.registers)) > MAX_REGISTERS:
+            raise LimitError(
+                tn(
+                    "a circuit may have {count} register, and this has {found}",
+                    "a circuit may have {count} registers, and this has {found}",
+                    MAX_REGISTERS,
+                    found=found,
+                )
+            )
+        if (found := len(self.gates())) > MAX_GATES:
+            raise LimitError(
+                tn(
+                    "a circuit may have {count} gate, counting an xor as three, and this has "
+                    "{found}",
+                    "a circuit may have {count} gates, counting an xor as three, and this has "
+                    "{found}",
+                    MAX_GATES,
+                    found=found,
+                )
+            )
 
     def signal(self, name: str = "", literals: Iterable[Literal] | None = None) -> Signal:
         return Signal(next(self._numbers), name, None if literals is None else tuple(literals))
@@ -111,7 +149,9 @@ class Netlist:
         self._defined: set[str] = set()
         for name, _, is_register in statements:
             if name.text in self._defined:
-                raise self._mistake(f"{name.text} is defined twice: name each result", name)
+                raise self._mistake(
+                    t("{name} is defined twice: name each result", name=name.text), name
+                )
             self._defined.add(name.text)
             if is_register:
                 self._named[name.text] = ~Literal(self.signal(f"not {name.text}"))
@@ -126,7 +166,7 @@ class Netlist:
             if not name.text.startswith("_"):
                 self.add_output(name.text, self._named[name.text])
         if not self.outputs:
-            raise self._mistake("every name begins with _, so there is no output", name)
+            raise self._mistake(t("every name begins with _, so there is no output"), name)
 
     def _add_register(self, name: str, value: Expression) -> None:
         """It is set if it holds 0 and should hold 1, and reset in the opposite case."""
@@ -164,7 +204,10 @@ class Netlist:
     def _lookup(self, name: Token) -> Literal:
         if name.text not in self._named:
             if name.text in self._defined:
-                problem = f"{name.text} is not defined yet: define it earlier, or with next"
+                # Translators: next is a word of formulas, which stays in English.
+                problem = t(
+                    "{name} is not defined yet: define it earlier, or with next", name=name.text
+                )
                 raise self._mistake(problem, name)
             self.inputs[name.text] = self.signal(name.text)
             self._named[name.text] = Literal(self.inputs[name.text])
@@ -182,8 +225,3 @@ def _in_words(literals: list[Literal]) -> str:
         words.append(name if is_on else f"not {name}".removeprefix("not not "))
     name = " and ".join(words)
     return name if len(name) <= _LONGEST_NAME and all(one.signal.name for one in literals) else ""
-
-
-def _require_at_most(most: int, things: str, number: int) -> None:
-    if number > most:
-        raise LimitError(f"a circuit may have {most:,} {things}, and this has {number:,}")

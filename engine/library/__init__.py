@@ -2,8 +2,8 @@
 
 from engine.library.catalogue import CLASSICS, FAMILIES, Classic
 from engine.library.gallery import Exhibits, exhibits, surprise
-from engine.library.index import Index, Library
-from engine.library.naming import called, ids_near
+from engine.library.index import Index, Library, Listing
+from engine.library.naming import called, folded, ids_near
 from engine.library.picking import identify_and_name, identify_at
 from engine.library.related import related_to
 from engine.library.sources import pattern
@@ -15,8 +15,10 @@ __all__ = [
     "Exhibits",
     "Index",
     "Library",
+    "Listing",
     "called",
     "exhibits",
+    "folded",
     "identify_and_name",
     "identify_at",
     "ids_near",

@@ -12,11 +12,14 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec.structs import asdict
 
+from engine.analysis.local_names import LOCAL_NAMES, beside_english, shown_name
+from engine.annotations.phrasebook import noted
 from engine.cells.cells import Cells
 from engine.formats import parse
 from engine.geometry import Rect
 from engine.lazy import lazy
 from engine.pattern import Pattern
+from engine.words import from_file
 
 FOLDER = Path(__file__).with_name("atlas")
 COMPUTED = FOLDER / "computed.json"
@@ -91,7 +94,13 @@ class Classic(Record, kw_only=True, eq=False):  # each is one of a kind, and may
 
     @property
     def title(self) -> str:
+        if self.name in LOCAL_NAMES:
+            return beside_english(LOCAL_NAMES[self.name], has_capital=True)
         return title_of(self.name)
+
+    @property
+    def shown_name(self) -> str:
+        return shown_name(self.name)
 
     @property
     def families(self) -> list[str]:
@@ -118,7 +127,7 @@ class Classic(Record, kw_only=True, eq=False):  # each is one of a kind, and may
 
     def pattern(self) -> Pattern:
         cells, comments = parse(self.rle).cells, (self.about,) if self.about else ()
-        return Pattern(cells, name=self.title, author=self.discoverer or "", comments=comments)
+        return Pattern(cells, name=str(self.title), author=self.discoverer or "", comments=comments)
 
 
 def title_of(name: str) -> str:
@@ -137,14 +146,20 @@ class _Classics(UserDict[str, Classic]):
     @lazy
     def data(self) -> dict[str, Classic]:
         computed = msgspec.json.decode(COMPUTED.read_bytes(), type=dict[str, Computed])
-        return {
+        classics = {
             key: Classic(id=key, family=family, computed=computed[key], **asdict(record))
             for family in FAMILIES
             for key, record in records_of(family).items()
         }
+        for classic in classics.values():
+            if classic.about:
+                noted(from_file(classic.about))
+        return classics
 
 
 CLASSICS = _Classics()
+for _name in LOCAL_NAMES.values():
+    noted(beside_english(_name, has_capital=True))
 
 
 def cells_of(classic: str) -> Cells:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from engine.analysis.local_names import beside_english
+from engine.annotations.phrasebook import noted
 from engine.cells.random_fill import soup
 from engine.errors import LifeError
 from engine.formats import parse
@@ -14,6 +16,7 @@ from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import report
 from engine.universes.running import advance
+from engine.words import from_file
 
 _GRID = centred(160, 120)
 _TRIAL_GENERATIONS = 200
@@ -49,6 +52,14 @@ class Starter(msgspec.Struct, forbid_unknown_fields=True):
     first: int = msgspec.field(name="from", default=0)
     every: int = 1
 
+    def __post_init__(self) -> None:
+        noted(self.shown_name)
+        noted(from_file(self.about))
+
+    @property
+    def shown_name(self) -> str:
+        return beside_english(from_file(self.name, "The name of a rule"))
+
     def pattern(self) -> Pattern:
         rule = Rule.parse(self.rule)
         if self.soup:
@@ -73,8 +84,8 @@ def exhibits() -> Exhibits:
     for name, starter in STARTERS.items():
         with suppress(LifeError):
             rule = Rule.parse(starter.rule).on(None).full_name
-            about = starter.about, starter.rate, starter.grows
-            found.append(Exhibit(name, starter.name, rule, *about))
+            about = from_file(starter.about), starter.rate, starter.grows
+            found.append(Exhibit(name, starter.shown_name, rule, *about))
     return Exhibits(found)
 
 

@@ -15,11 +15,13 @@ from typing import NamedTuple
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console, Lamp, Switch
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.phrasebook import noted
 from engine.cells.cells import Cells, union
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR
 from engine.geometry import Rect
 from engine.library.catalogue import cells_of
 from engine.pattern import Pattern
+from engine.words import t, tc
 
 _GUN = Rect(0, 0, 36, 9)
 _SPACING = 44  # even, so that the timing is the same at every crossing
@@ -50,10 +52,16 @@ class Gate(NamedTuple):
 
 
 GATES = {
-    "not": Gate("A", None, "Gliders come out only when none go in."),
-    "and": Gate("BA", 1, "Gliders come out only when both inputs are firing."),
-    "or": Gate("BA1", 2, "Gliders come out when either input is firing."),
+    "not": Gate("A", None, noted(t("Gliders come out only when none go in."))),
+    "and": Gate("BA", 1, noted(t("Gliders come out only when both inputs are firing."))),
+    "or": Gate("BA1", 2, noted(t("Gliders come out when either input is firing."))),
 }
+_TITLES = {"not": noted(t("NOT gate")), "and": noted(t("AND gate")), "or": noted(t("OR gate"))}
+_SIGNAL = noted(t("Signal"))
+_WIRE = Gate("A", 0, noted(t("A stream of gliders is a 1, and an empty lane is a 0.")))
+_ALWAYS = noted(tc("A label on a gun that never stops", "Always"), "logic")
+_GUARD = noted(tc("A label on a gun that shoots other gliders down", "Guard"), "logic")
+_OUT = noted(tc("The output of a logic gate", "Out"), "logic")
 
 
 def _placed(cells: Cells, lane: int | None) -> Cells:
@@ -81,21 +89,20 @@ def build(name: str, switches: str) -> Pattern:
     for letter, switch in zip(gate.inputs, switches, strict=True):
         if switch == "0":
             parts.append(_placed(_eater(_MUZZLE), gate.lanes.index(letter)))
-    labels = [_label("Always" if gate.output is None else "Guard", None)]
-    labels += (_label("Always" if one == "1" else one, at) for at, one in enumerate(gate.lanes))
+    labels = [_label(_ALWAYS if gate.output is None else _GUARD, None)]
+    labels += (_label(_ALWAYS if one == "1" else one, at) for at, one in enumerate(gate.lanes))
     muzzles = {one: _placed(_eater(_MUZZLE), gate.lanes.index(one)) for one in gate.inputs}
     annotations = _annotations(labels, muzzles, layout(name)[1], gate.answers_at)
-    title = f"{name.upper()} gate"
+    title = _TITLES[name]
     return Pattern(union(parts), name=title, comments=(gate.about,), annotations=annotations)
 
 
 def signal() -> Pattern:
     """One gun that is switched off, and the eater at the end of its lane."""
-    wire = Gate("A", 0, "A stream of gliders is a 1, and an empty lane is a 0.")
-    cells = union([cells_of("gosper-glider-gun"), _eater(_MUZZLE), _eater(wire.depth)])
+    cells = union([cells_of("gosper-glider-gun"), _eater(_MUZZLE), _eater(_WIRE.depth)])
     muzzles = {"A": _eater(_MUZZLE)}
-    annotations = _annotations([_label("A", 0)], muzzles, _probe(wire), wire.answers_at)
-    return Pattern(cells, name="Signal", comments=(wire.about,), annotations=annotations)
+    annotations = _annotations([_label("A", 0)], muzzles, _probe(_WIRE), _WIRE.answers_at)
+    return Pattern(cells, name=_SIGNAL, comments=(_WIRE.about,), annotations=annotations)
 
 
 def _label(text: str, lane: int | None) -> Label:
@@ -107,8 +114,8 @@ def _annotations(
     labels: list[Label], muzzles: dict[str, Cells], probe: Rect, answers_at: int
 ) -> Annotations:
     switches = tuple(Switch(name, *(eater.bounds or probe)[:2]) for name, eater in muzzles.items())
-    lamp = Lamp("Out", probe.x, probe.bottom - probe.width, probe.width)
-    labels.append(Label("Out", probe.right + 10, probe.y, size=14, colour=OUTPUT_COLOUR))
+    lamp = Lamp(_OUT, probe.x, probe.bottom - probe.width, probe.width)
+    labels.append(Label(_OUT, probe.right + 10, probe.y, size=14, colour=OUTPUT_COLOUR))
     left, right = min(int(label.x) for label in labels), max(int(label.x) for label in labels)
     whole = Rect(left, 0, right - left, probe.bottom).grown(20)
     console = Console("logic", answers_at, switches=switches, lamps=(lamp,))

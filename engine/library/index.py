@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from engine.annotations.phrasebook import recalled
 from engine.circuits.machines import PICTURES
 from engine.errors import LifeError, NotInLibraryError
 from engine.library import gates
@@ -24,10 +25,11 @@ from engine.pattern import Pattern
 from engine.pictures.stills import thumbnail
 from engine.rules import LIFE
 from engine.supervisor import report
+from engine.words import t
 
 logger = logging.getLogger(__name__)
 
-GOLLY_CREDIT = (
+GOLLY_CREDIT = t(
     "From the pattern collection of Golly, by Andrew Trevorrow, Tomas Rokicki and the Golly Gang, "
     "under the GNU General Public License. Each file's notes credit its makers."
 )
@@ -104,7 +106,9 @@ class Library:
         try:
             return (self._unlisted.get(name) or self._item(name).load)()
         except OSError:
-            raise NotInLibraryError(f"the library's file for {name!r} has gone") from None
+            raise NotInLibraryError(
+                t("the library's file for {name} has gone", name=repr(name))
+            ) from None
 
     def ids_named(self, name: str) -> list[str]:
         self._await_built_ins()
@@ -138,14 +142,22 @@ class Library:
                 self._items[classic.id] = _Item(_listing_of(classic), classic.pattern)
             for name, machine in MACHINES.items():
                 listing = Listing(
-                    id=name, name=machine.name, family="machines", about=machine.about
+                    id=name,
+                    name=recalled(machine.name),
+                    family="machines",
+                    about=recalled(machine.about),
                 )
                 picture = (PICTURES / f"{name}.png").read_bytes()
                 self._items[name] = _Item(listing, machine.pattern, picture)
             for name, gate in gates.GATES.items():
                 key = f"gates/{name}/{'1' * len(gate.inputs)}"
                 pattern = self.pattern(key)
-                listing = Listing(id=key, name=pattern.name, family="circuits", about=gate.about)
+                listing = Listing(
+                    id=key,
+                    name=recalled(pattern.name),
+                    family="circuits",
+                    about=recalled(gate.about),
+                )
                 self._items[key] = _Item(listing, self._unlisted[key], _thumbnail_of(pattern))
             self._built_ins_ready.set()
             for folder in self._folders:
@@ -176,7 +188,9 @@ class Library:
             id=name,
             name=pattern.name,
             family=family,
-            about=caption.words if caption else " ".join(pattern.comments)[:_LONGEST_ABOUT],
+            about=recalled(caption.words)
+            if caption
+            else " ".join(pattern.comments)[:_LONGEST_ABOUT],
             discoverer=pattern.author or None,
             facts={"rule": pattern.rule.full_name} if pattern.rule != LIFE else {},
         )

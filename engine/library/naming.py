@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from engine.library.catalogue import CLASSICS, Classic
+from engine.words import listed, t
 
 _SUGGESTIONS = 3
 
@@ -32,5 +33,11 @@ def ids_near(name: str, others: Iterable[str] = ()) -> list[str]:
 
 
 def no_such_pattern(name: str, others: Iterable[str] = ()) -> str:
-    near = " or ".join(map(repr, ids_near(name, others)))
-    return f"the library has no pattern {name[:100]!r}{near and f' (did you mean {near}?)'}"
+    if not (near := ids_near(name, others)):
+        return t("the library has no pattern {name}", name=repr(name[:100]))
+    choices = listed(map(repr, near), "or")
+    return t(
+        "the library has no pattern {name} (did you mean {near}?)",
+        name=repr(name[:100]),
+        near=choices,
+    )

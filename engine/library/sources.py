@@ -18,6 +18,7 @@ from engine.library.machines import MACHINES
 from engine.library.naming import called, no_such_pattern
 from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
+from engine.words import t
 
 _MAY_BE_AN_ID = re.compile(r"(?!x[spq]\d+_)[\w$][\w ./'’+-]{0,200}")
 
@@ -75,7 +76,7 @@ def _named(name: str) -> Pattern:
 
 def _gollys() -> dict[str, Callable[[], Pattern]]:
     if not (folder := golly_collection()):
-        raise NotInLibraryError("Golly's collection is not installed")
+        raise NotInLibraryError(t("Golly's collection is not installed"))
     return {
         f"golly/{path.relative_to(folder).as_posix()}": partial(read_named, path)
         for path in filter(Path.is_file, folder.rglob("*"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.phrasebook import noted
 from engine.annotations.program import Latch, Program, Stage, Variable
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR
 from engine.circuits.parts import Points
@@ -21,12 +22,17 @@ from engine.programs.layout import Layout
 from engine.programs.reading import STEP
 from engine.programs.states import IDLE, STOP, UNIT
 from engine.programs.tiles import PITCH
+from engine.words import t, tc
 
 _STEPS_A_SECOND = 16
 _LONGEST_LABEL, _LABEL_SIZE = 40, 9
 # The zooms of its names and lines. A large computer's wait until they would be more than specks.
 _FAR_ZOOM, _NEAR_ZOOM = 1 / 36, 1 / 20
 _SMALL_SCREEN = 400  # pixels
+_TITLE = noted(tc("A computer program", "Program"))
+_SPARE = noted(tc("A label on a register that the computer keeps for itself", "spare"), "program")
+_VARIABLES = noted(tc("A label on a computer", "variables"), "program")
+_PROGRAM = noted(tc("A label on a computer", "program"), "program")
 
 
 class Register(NamedTuple):
@@ -69,7 +75,7 @@ def compile_program(source: str, values: Mapping[str, int] | None = None) -> Com
         Opening(views[0], rate=_STEPS_A_SECOND * layout.period),
         Console("program", 0, layout.period, program=program),
     )
-    pattern = Pattern(layout.cells(starts | constants), name="Program", annotations=annotations)
+    pattern = Pattern(layout.cells(starts | constants), name=_TITLE, annotations=annotations)
     registers = {name: Register(zero, STEP) for name, zero in zeros.items()}
     return Computer(pattern, registers, layout.period, len(states))
 
@@ -79,10 +85,16 @@ def _start(source: Source, name: str, value: int) -> int:
         one for one in source.variables if one in source.starts or one not in source.assigned
     ]
     if name not in settable:
-        known = ", ".join(settable) or "none"
-        raise LifeError(f"{name[:40]!r} is not one of the constants at the program's top: {known}")
+        known = ", ".join(settable) or tc("in place of an empty list", "none")
+        raise LifeError(
+            t(
+                "{name} is not one of the constants at the program's top: {known}",
+                name=repr(name[:40]),
+                known=known,
+            )
+        )
     if not hasattr(value, "__index__") or not 0 <= index(value) <= MAX_NUMBER:
-        raise LifeError(f"{name} must be a whole number from 0 to 10^18")
+        raise LifeError(t("{name} must be a whole number from 0 to 10^18", name=name))
     return index(value)
 
 
@@ -107,10 +119,10 @@ def _labels(layout: Layout, source: Source) -> Iterator[Label]:
         if name in source.variables:
             yield label(name, (across, -3), INPUT_COLOUR, zoom, side=1)
         elif name != IDLE:
-            yield label(name if name.isdigit() else "spare", (across + 1, -1), None, 1 / 2)
+            yield label(name if name.isdigit() else _SPARE, (across + 1, -1), None, 1 / 2)
     yield label("print", (layout.adding[UNIT] + 2, 4), OUTPUT_COLOUR, 1 / 16)
-    yield label("variables", (aside, -aside - 4), INPUT_COLOUR, fitted / 3)
-    yield label("program", (-aside - 4, aside), OUTPUT_COLOUR, fitted / 3)
+    yield label(_VARIABLES, (aside, -aside - 4), INPUT_COLOUR, fitted / 3)
+    yield label(_PROGRAM, (-aside - 4, aside), OUTPUT_COLOUR, fitted / 3)
     for state, _, (across, down) in layout.rows[::2]:
         if state.stage is Stage.BEGINS:
             text = source.lines[state.line - 1].partition("#")[0].strip()[:_LONGEST_LABEL]
@@ -136,15 +148,25 @@ def _viewpoints(
     yield view(PRINTER, printer - 8, -8, printer + 8, 12)
 
 
-WHOLE = "A computer. A glider goes round it once for each step."
-REGISTERS = "The registers. Each keeps a number as how far its block has slid to the north-east."
-BLOCK = (
-    "A block. Three gliders push it a step along the diagonal, and two pull it back. "
-    "Move it along there with Select, and the answer changes."
+WHOLE = noted(t("A computer. A glider goes round it once for each step."))
+REGISTERS = noted(
+    t("The registers. Each keeps a number as how far its block has slid to the north-east.")
 )
-STATE = (
-    "The first state. A boat marks the present one, and turns the glider that comes up into "
-    "its row. Start again puts the boat here."
+BLOCK = noted(
+    t(
+        "A block. Three gliders push it a step along the diagonal, and two pull it back. "
+        "Move it along there with Select, and the answer changes."
+    )
 )
-ROWS = "Each row sends gliders up to the registers, and then puts the boat in the next state."
-PRINTER = "Printing a number sends so many gliders off along one lane, and then one beside them."
+STATE = noted(
+    t(
+        "The first state. A boat marks the present one, and turns the glider that comes up into "
+        "its row. Start again puts the boat here."
+    )
+)
+ROWS = noted(
+    t("Each row sends gliders up to the registers, and then puts the boat in the next state.")
+)
+PRINTER = noted(
+    t("Printing a number sends so many gliders off along one lane, and then one beside them.")
+)

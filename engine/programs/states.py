@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from engine.annotations.program import Stage
 from engine.programs.language import ProgramError
+from engine.words import tn
 
 MAX_STATES = 4000
 # Registers that are not numbers. The first is always at zero. Adding to the others prints.
@@ -111,7 +112,14 @@ class Listing:
     def _state(self, line: int, register: str | None, stage: Stage = Stage.WITHIN) -> State:
         self._count += 1
         if self._count > MAX_STATES:
-            raise ProgramError(line, f"by here the machine needs more than {MAX_STATES:,} states")
+            raise ProgramError(
+                line,
+                tn(
+                    "by here the machine needs more than {count} state",
+                    "by here the machine needs more than {count} states",
+                    MAX_STATES,
+                ),
+            )
         return State(line, register, stage)
 
 

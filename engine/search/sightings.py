@@ -13,6 +13,7 @@ from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.kernels.loading import load
 from engine.search.soups import Recipe
+from engine.words import t
 
 
 class Sighting(NamedTuple):
@@ -33,7 +34,7 @@ def locate(recipe: Recipe, soup: int, apgcode: str) -> Sighting:
     """Where and when one such object appears in `recipe.soup(soup)`, which must leave one."""
     things, _ = _things_left(recipe, soup)
     if not (found := next((thing for thing in things if thing.species.label == apgcode), None)):
-        raise LifeError(f"soup {soup:,} does not leave {apgcode[:100]}")
+        raise LifeError(t("soup {soup} does not leave {apgcode}", soup=soup, apgcode=apgcode[:100]))
 
     def is_there(cells: Cells, generation: int) -> bool:
         points = found.points(generation)[:, :2]
@@ -56,5 +57,5 @@ def _things_left(recipe: Recipe, soup: int) -> tuple[list[Thing], int]:
     else:
         from engine.search.slowly import things_left
     if not (found := things_left(recipe, soup)):
-        raise LifeError(f"soup {soup:,} does not settle")
+        raise LifeError(t("soup {soup} does not settle", soup=soup))
     return found

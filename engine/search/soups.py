@@ -17,6 +17,7 @@ from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.pattern import Pattern
 from engine.rules import Rule
+from engine.words import t, tn
 
 Pictures: TypeAlias = NDArray[np.uint8]  # [soup, y, x]
 Quarters: TypeAlias = tuple[Pictures | None, ...]  # south-west, north-west, south-east, north-east
@@ -86,11 +87,23 @@ class Recipe:
     def __init__(self, rule: str | Rule = "B3/S23", seed: str = "", symmetry: str = "C1") -> None:
         rule = _searchable(Rule.parse(rule) if isinstance(rule, str) else rule)
         if symmetry not in SYMMETRIES:
-            raise LifeError(f"unknown symmetry {symmetry[:40]!r}: use {', '.join(SYMMETRIES)}")
+            raise LifeError(
+                t(
+                    "unknown symmetry {symmetry}: use {known}",
+                    symmetry=repr(symmetry[:40]),
+                    known=", ".join(SYMMETRIES),
+                )
+            )
         if len(seed) > MAX_SEED:
-            raise LimitError(f"a seed may have at most {MAX_SEED} characters")
+            raise LimitError(
+                tn(
+                    "a seed may have at most {count} character",
+                    "a seed may have at most {count} characters",
+                    MAX_SEED,
+                )
+            )
         if not seed.isprintable():
-            raise LifeError("a seed must be one line of printable text")
+            raise LifeError(t("a seed must be one line of printable text"))
         vars(self).update(rule=rule, seed=seed, symmetry=symmetry)
 
     def soup(self, number: int) -> Pattern:
@@ -130,15 +143,25 @@ class Ash(NamedTuple):
 
 def require_numbers(numbers: range) -> None:
     if numbers.step != 1 or not 0 <= numbers.start <= numbers.stop <= MAX_SOUPS:
-        raise LifeError("soups are numbered upwards in ones, from 0 to below 10^15")
+        raise LifeError(t("soups are numbered upwards in ones, from 0 to below 10^15"))
 
 
 def _searchable(rule: Rule) -> Rule:
     rule = rule.unmarked()
     if rule.grid:
-        raise LifeError(f"a search runs on the endless plane: leave :{rule.grid} off the rule")
+        raise LifeError(
+            t("a search runs on the endless plane: leave :{grid} off the rule", grid=str(rule.grid))
+        )
     if rule.states > 2:
-        raise LifeError(f"a search needs a rule with two states, and {rule} has {rule.states}")
+        raise LifeError(
+            t(
+                "a search needs a rule with two states, and {rule} has {states}",
+                rule=str(rule),
+                states=rule.states,
+            )
+        )
     if rule.table[:1] == b"\1" or rule.strobes:
-        raise LifeError(f"a search cannot use {rule}, since B0 fills all of empty space")
+        raise LifeError(
+            t("a search cannot use {rule}, since B0 fills all of empty space", rule=str(rule))
+        )
     return rule

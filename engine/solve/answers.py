@@ -15,6 +15,7 @@ from engine.formats import encode
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import clock, report
+from engine.words import t, tn
 
 Result: TypeAlias = Literal["found", "none", "unknown"]
 
@@ -27,11 +28,16 @@ class Answer:
     """`none` is proved, within the bounds. Running out of time is `unknown`."""
 
     result: Result
-    bounds: str  # what was searched, as words that follow "there is no": "parent within 2 cells"
+    denial: str  # what `none` would prove: "there is no parent within 2 cells"
     pattern: Pattern | None = None  # if one was found
     generations: int = 0  # how long that takes to become what was asked for, or to repeat
     is_smallest: bool = False  # whether it is proved that nothing within the bounds is smaller
     gliders: int = 0  # that a synthesis uses
+
+    @property
+    def bounds(self) -> str:
+        """What was searched, in English: "parent within 2 cells"."""
+        return self.denial.removeprefix("there is no ")
 
     @property
     def name(self) -> str | None:
@@ -47,9 +53,9 @@ class Answer:
             return f"It is unknown whether there is any {self.bounds}: the search did not finish."
         article = "an" if self.bounds[0] in "aeiou" else "a"
         size = (
-            counted(self.gliders, "glider")
+            _counted(self.gliders, "glider")
             if self.gliders
-            else counted(self.pattern.population, "cell")
+            else _counted(self.pattern.population, "cell")
         )
         size += ", and none has fewer" * self.is_smallest
         known = f" The atlas calls it {name!r}." if (name := self.name) else ""
@@ -84,7 +90,9 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         if not 0 < seconds <= MAX_SECONDS:
-            raise LifeError(f"the time must be more than 0 seconds, and at most {MAX_SECONDS:,}")
+            raise LifeError(
+                t("the time must be more than 0 seconds, and at most {most}", most=MAX_SECONDS)
+            )
         self._seconds, self._start = seconds, clock()
 
     @property
@@ -105,30 +113,42 @@ def searchable(rule: Rule | str) -> Rule:
     """The rule without any marks, if it is one that a search can work in."""
     spelling = rule if isinstance(rule, str) and "\n" not in rule else None
     rule = (Rule.parse(rule) if isinstance(rule, str) else rule).unmarked()
+    name = spelling or str(rule)
     if rule.states > 2:
-        problem = f"has {rule.states} states"
+        problem = tn(
+            "the rule {rule} has {count} state",
+            "the rule {rule} has {count} states",
+            rule.states,
+            rule=name,
+        )
     elif rule.file:
-        problem = "comes from a rule file"
+        problem = t("the rule {rule} comes from a rule file", rule=name)
     elif rule.ranged:
-        problem = "is a Larger than Life rule"
+        problem = t("the rule {rule} is a Larger than Life rule", rule=name)
     elif rule.table[0]:
-        problem = "has B0"
+        problem = t("the rule {rule} has B0", rule=name)
     elif rule.grid:
-        problem = "has a bounded grid"
+        problem = t("the rule {rule} has a bounded grid", rule=name)
     else:
         return rule
     raise LifeError(
-        f"the rule {spelling or rule} {problem}, but this question needs a two-state rule on the "
-        "3×3 neighbourhood, without B0, on the unbounded plane"
+        # Translators: {problem} is a clause, such as "the rule B0/S8 has B0".
+        t(
+            "{problem}, but this question needs a two-state rule on the 3×3 neighbourhood, "
+            "without B0, on the unbounded plane",
+            problem=problem,
+        )
     )
 
 
 def within(what: str, number: int, least: int, most: int) -> int:
     """A whole number that a question was given, such as "the period"."""
     if index(number) < least:
-        raise LifeError(f"{what} must be at least {least:,}")
+        # Translators: {what} is such as "the period" or "the number of gliders".
+        raise LifeError(t("{what} must be at least {least}", what=what, least=least))
     if number > most:
-        raise LimitError(f"{what} may be at most {most:,}")
+        # Translators: {what} is such as "the period" or "the number of gliders".
+        raise LimitError(t("{what} may be at most {most}", what=what, most=most))
     return index(number)
 
 
@@ -137,5 +157,5 @@ def require_checked(holds: bool) -> None:
         raise RuntimeError("the engine does not confirm what the search found, which is a bug")
 
 
-def counted(number: int, noun: str) -> str:
+def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from app.lessons.documents import Lesson, built_in
 from app.lessons.shelf import Shelf
 from app.protocol.errors import Code, RefusalError
+from engine.words import t
 
 _CHAPTERS = "shapes", "foresight", "meddling", "parents", "aiming", "wiring"
 
@@ -46,4 +47,4 @@ def find(identifier: str, shelf: Shelf) -> Place:
             around = (number - 1, number + 1)
             neighbours = (f"{found.play_id}-{n}" if n in steps else None for n in around)
             return Place(f"{found.play_id}-{number}", found.draft.lesson, number, *neighbours)
-    raise RefusalError("there is no puzzle at this link", Code.NOT_FOUND)
+    raise RefusalError(t("there is no puzzle at this link"), Code.NOT_FOUND)

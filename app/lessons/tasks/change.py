@@ -2,14 +2,26 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from app.lessons.tasks.kind import Area, Attempt, Guide, Kind, Outline, cells_of, count_outside
-from app.lessons.text import counted
+from app.lessons.tasks.kind import (
+    NOT_YET,
+    PLAY_IT,
+    UNDO,
+    YES,
+    Area,
+    Attempt,
+    Guide,
+    Kind,
+    Outline,
+    cells_of,
+    count_outside,
+)
 from app.protocol.classes import Verdict
 from app.protocol.limits import MAX_GIVEN_CELLS, MAX_LINK
 from engine.links import parse
 from engine.pattern import Pattern
 from engine.supervisor import clock
 from engine.universes import advance_until, advanced, open_universe
+from engine.words import joined, t, tn
 
 
 class ChangeTask(Kind, tag="change"):
@@ -24,26 +36,51 @@ class ChangeTask(Kind, tag="change"):
     area: Area | None = None
 
     def words(self) -> tuple[str, str]:
-        titles = {"dies": "Make it vanish", "survives": "Keep it alive", "target": "Hit the target"}
-        return titles[self.goal], "Switch cells on or off, then press Play to see what happens."
+        titles = {
+            "dies": t("Make it vanish"),
+            "survives": t("Keep it alive"),
+            "target": t("Hit the target"),
+        }
+        return titles[self.goal], t("Switch cells on or off, then press Play to see what happens.")
 
     def lacks(self, given: Pattern) -> str:
         if self.goal != "target":
-            return "" if given.population else "draw the pattern that pupils are to change"
+            return "" if given.population else t("draw the pattern that pupils are to change")
         if not (self.target and 0 < parse(self.target).population <= MAX_GIVEN_CELLS):
-            return f"give it a target of 1 to {MAX_GIVEN_CELLS:,} cells"
+            return tn(
+                "give it a target of 1 to {count} cell",
+                "give it a target of 1 to {count} cells",
+                MAX_GIVEN_CELLS,
+            )
         return ""
 
     def guide(self, given: Pattern) -> Guide:
-        time = counted(self.generations, "generation")
         goal = {
-            "dies": f"Everything must die within {time}.",
-            "survives": f"Something must be alive after {time}.",
-            "target": f"It must become just the ringed cells within {time}.",
+            "dies": tn(
+                "Everything must die within {count} generation.",
+                "Everything must die within {count} generations.",
+                self.generations,
+            ),
+            "survives": tn(
+                "Something must be alive after {count} generation.",
+                "Something must be alive after {count} generations.",
+                self.generations,
+            ),
+            "target": tn(
+                "It must become just the ringed cells within {count} generation.",
+                "It must become just the ringed cells within {count} generations.",
+                self.generations,
+            ),
         }[self.goal]
-        where = " inside the box" if self.area else ""
+        limit = tn("Change at most {count} cell.", "Change at most {count} cells.", self.cells)
+        if self.area:
+            limit = tn(
+                "Change at most {count} cell inside the box.",
+                "Change at most {count} cells inside the box.",
+                self.cells,
+            )
         return Guide(
-            [f"Change at most {counted(self.cells, 'cell')}{where}.", goal],
+            [limit, goal],
             [Outline("", self.area)] if self.area else [],
             sorted(cells_of(parse(self.target))) if self.goal == "target" else [],
         )
@@ -52,27 +89,54 @@ class ChangeTask(Kind, tag="change"):
         given, board, seconds = attempt
         changed = cells_of(given) ^ cells_of(board)
         if len(changed) > self.cells:
-            problem = f"You have changed {len(changed):,} cells, and may change {self.cells:,}."
-            return Verdict(False, f"{problem} Undo, or start again.")
+            problem = tn(
+                "You have changed {count} cell, and may change {most}.",
+                "You have changed {count} cells, and may change {most}.",
+                len(changed),
+                most=self.cells,
+            )
+            return Verdict(False, joined([problem, UNDO]))
         if self.area and (outside := count_outside(self.area, changed)):
-            problem = f"You have changed {counted(outside, 'cell')} outside the box."
-            return Verdict(False, f"{problem} Undo, or start again.")
+            problem = tn(
+                "You have changed {count} cell outside the box.",
+                "You have changed {count} cells outside the box.",
+                outside,
+            )
+            return Verdict(False, joined([problem, UNDO]))
         is_met, outcome = self._outcome(board, seconds)
         if is_met:
-            return Verdict(True, f"Yes! {outcome} Press Play to see.", cost=len(changed))
-        advice = "Undo, and try another change." if changed else "Change a cell at generation 0."
-        return Verdict(False, f"Not yet. {outcome} {advice}")
+            return Verdict(True, joined([YES, outcome, PLAY_IT]), cost=len(changed))
+        advice = (
+            t("Undo, and try another change.") if changed else t("Change a cell at generation 0.")
+        )
+        return Verdict(False, joined([NOT_YET, outcome, advice]))
 
     def _outcome(self, board: Pattern, seconds: float) -> tuple[bool, str]:
-        time = counted(self.generations, "generation")
         if self.goal == "target":
             if (age := self._age_of_target(board, clock() + seconds)) is None:
-                return False, f"It does not become the target within {time}."
-            later = f"It becomes the target after {counted(age, 'generation')}."
-            return True, later if age else "It is the target already."
+                return False, tn(
+                    "It does not become the target within {count} generation.",
+                    "It does not become the target within {count} generations.",
+                    self.generations,
+                )
+            later = tn(
+                "It becomes the target after {count} generation.",
+                "It becomes the target after {count} generations.",
+                age,
+            )
+            return True, later if age else t("It is the target already.")
         if left := advanced(board, self.generations, seconds).population:
-            return self.goal == "survives", f"After {time} it has {counted(left, 'live cell')}."
-        return self.goal == "dies", f"Everything dies within {time}."
+            return self.goal == "survives", tn(
+                "At generation {generation} it has {count} live cell.",
+                "At generation {generation} it has {count} live cells.",
+                left,
+                generation=self.generations,
+            )
+        return self.goal == "dies", tn(
+            "Everything dies within {count} generation.",
+            "Everything dies within {count} generations.",
+            self.generations,
+        )
 
     def _age_of_target(self, board: Pattern, deadline: float) -> int | None:
         target, universe = parse(self.target).counted, open_universe(board)

@@ -2,10 +2,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from app.lessons.tasks.kind import Guide, Question
+from app.lessons.tasks.kind import RIGHT, THANKS, Guide, Question
 from app.lessons.text import one_line
 from app.protocol.classes import Verdict
 from engine.pattern import Pattern
+from engine.words import t
 
 
 class ChoiceTask(Question, tag="choice"):
@@ -16,9 +17,9 @@ class ChoiceTask(Question, tag="choice"):
 
     def lacks(self, given: Pattern) -> str:
         if len(set(self._offered) - {""}) < max(len(self.choices), 2):
-            return "give it at least two choices, all different"
+            return t("give it at least two choices, all different")
         if (self.answer or 0) > len(self.choices):
-            return f"the right answer must be from 1 to {len(self.choices)}"
+            return t("the right answer must be from 1 to {last}", last=len(self.choices))
         return ""
 
     def guide(self, given: Pattern) -> Guide:
@@ -26,12 +27,15 @@ class ChoiceTask(Question, tag="choice"):
 
     def mark(self, answer: str) -> Verdict:
         if answer not in self._offered:
-            return Verdict(False, "Choose one of the answers that are offered.")
+            return Verdict(False, t("Choose one of the answers that are offered."))
         if self.answer is None:
-            return Verdict(True, "Thank you. You can still change your answer.")
+            return Verdict(True, THANKS)
         if answer == self._offered[self.answer - 1]:
-            return Verdict(True, "Yes! That is right.")
-        return Verdict(False, "Not that one. Use the board to find out, and choose again.")
+            return Verdict(True, RIGHT)
+        return Verdict(False, t("Not that one. Use the board to find out, and choose again."))
+
+    def spelt_answers(self) -> tuple[str, ...]:
+        return self._offered
 
     def mark_again(self, answer: str, was_right: bool) -> bool:
         """Mending the spelling of a choice must not cost anyone their mark."""

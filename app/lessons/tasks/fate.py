@@ -14,9 +14,8 @@ from operator import sub
 
 from app.lessons.tasks.kind import Cell, cells_of
 from app.lessons.tasks.parts import parts_in
-from app.lessons.text import counted
 from app.protocol.limits import MAX_CHECKED_CELLS
-from engine.analysis import Identity, identify
+from engine.analysis import Identity, identify, shown_name
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
@@ -24,6 +23,7 @@ from engine.rules import LIFE
 from engine.supervisor import clock, report
 from engine.universes import advance_until, open_universe
 from engine.universes.foresight import HORIZON, foresee, patch_of
+from engine.words import t, tn
 
 _BEAT = 60  # generations, in which all the common oscillators and spaceships repeat
 _LEAP, _MOST_LEAPS = 32 * _BEAT, 32
@@ -88,7 +88,7 @@ def _as_ash(board: Pattern, restless: int, deadline: float) -> Identity | None:
     def cells_at(age: int) -> set[Cell]:
         advance_until(universe, board.generation + age, deadline, "that")
         if universe.view().population > MAX_CHECKED_CELLS:
-            raise LimitError("that is no ash")
+            raise LimitError  # that is no ash
         return cells_of(Pattern(universe.view().cells()))
 
     for age in range(restless + 1, restless + 1 + _MOST_DOUBTFUL):
@@ -136,23 +136,57 @@ def leaves_a_ship(found: Identity) -> bool:
 
 
 def describe(found: Identity, board: Pattern) -> str:
-    named = f": the {found.name}." if found.name else "."
-    wait = counted(lifespan(found, board), "generation")
+    wait = lifespan(found, board)
     match found.kind:
         case "still-life" if found.census:
-            return f"Those are {sum(found.census.values())} separate still lifes."
+            return tn(
+                "Those are {count} separate still life.",
+                "Those are {count} separate still lifes.",
+                sum(found.census.values()),
+            )
+        case "still-life" | "oscillator" | "spaceship" if found.name:
+            return _by_name(found, board, shown_name(found.name))
         case "still-life":
-            return f"That is a still life of {board.population:,} cells{named}"
+            return tn(
+                "That is a still life of {count} cell.",
+                "That is a still life of {count} cells.",
+                board.population,
+            )
         case "oscillator":
-            return f"That is an oscillator of period {found.period}{named}"
+            return t("That is an oscillator of period {period}.", period=found.period)
         case "spaceship":
-            return f"That is a spaceship{named}"
+            return t("That is a spaceship.")
         case "dies":
-            return f"That dies out after {wait}."
-        case "settles" if not lifespan(found, board):
-            return "Those are several things going different ways."
+            return tn(
+                "That dies out after {count} generation.",
+                "That dies out after {count} generations.",
+                wait,
+            )
+        case "settles" if not wait:
+            return t("Those are several things going different ways.")
         case "settles":
-            return f"That is still changing, and settles into something else after {wait}."
+            return tn(
+                "That is still changing, and settles into something else after {count} generation.",
+                "That is still changing, and settles into something else after {count} "
+                "generations.",
+                wait,
+            )
         case "growing":
-            return "That grows for ever."
-    return "That keeps changing for too long to tell."
+            return t("That grows for ever.")
+    return t("That keeps changing for too long to tell.")
+
+
+def _by_name(found: Identity, board: Pattern, name: str) -> str:
+    if found.kind == "still-life":
+        # Translators: {name} is a pattern's name, of any gender, and may be in English.
+        return tn(
+            "That is a still life of {count} cell: the {name}.",
+            "That is a still life of {count} cells: the {name}.",
+            board.population,
+            name=name,
+        )
+    if found.kind == "oscillator":
+        return t(
+            "That is an oscillator of period {period}: the {name}.", period=found.period, name=name
+        )
+    return t("That is a spaceship: the {name}.", name=name)

@@ -4,14 +4,16 @@ The *given* board is the one that the step's author drew. A kind may hand it to 
 only show it to them. A field named `answer` never reaches a pupil.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, ClassVar, Literal, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
 
+from app.lessons.text import plainest
 from app.protocol.classes import Verdict
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import Phrase, t
 
 Cell: TypeAlias = tuple[int, int]
 Place: TypeAlias = Annotated[int, Meta(ge=-(10**9), le=10**9)]
@@ -20,7 +22,15 @@ Area: TypeAlias = Annotated[tuple[Place, Place, Side, Side], Meta(description="[
 # Which board is judged: the present one, that of the last drawing, or that of generation 0.
 Moment: TypeAlias = Literal["now", "drawn", "start"]
 
-EMPTY = "The board is empty. Draw something first."
+# Translators: Begins the verdict on a right answer.
+YES = t("Yes!")
+# Translators: Begins the verdict on a wrong answer.
+NOT_YET = t("Not yet.")
+PLAY_IT = t("Press Play to see.")
+UNDO = t("Undo, or start again.")
+EMPTY = t("The board is empty. Draw something first.")
+RIGHT = t("Yes! That is right.")
+THANKS = t("Thank you. You can still change your answer.")
 
 
 class Outline(Struct):
@@ -85,11 +95,24 @@ class Question(Kind):
     """It is answered by typing or choosing. The board is there to experiment on."""
 
     def words(self) -> tuple[str, str]:
-        return "A question", ""
+        return t("A question"), ""
 
     def mark(self, answer: str) -> Verdict:
         """In place of `judge`."""
         raise NotImplementedError
+
+    def spelt_answers(self) -> Sequence[str]:
+        """Those that the task itself has the words for. If they are ours, they are translated."""
+        return ()
+
+    def meant(self, typed: str, say: Callable[[str], str]) -> str:
+        """The task's own words for an answer that was given in a pupil's language."""
+        ours = (one for one in self.spelt_answers() if isinstance(one, Phrase))
+        return next((one for one in ours if plainest(say(one)) == plainest(typed)), typed)
+
+    def as_shown(self, kept: str) -> str:
+        """An answer that was stored. If it is in our words, each reader gets their own."""
+        return next((one for one in self.spelt_answers() if one == kept), kept)
 
     def mark_again(self, answer: str, was_right: bool) -> bool:
         """For an answer that was given before the question was corrected."""

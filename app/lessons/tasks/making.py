@@ -1,12 +1,12 @@
 """What the tasks have in common that ask for one kind of object."""
 
 from app.lessons.tasks.fate import describe, fate_of, lifespan
-from app.lessons.tasks.kind import EMPTY, Attempt, Kind
-from app.lessons.text import counted
+from app.lessons.tasks.kind import EMPTY, NOT_YET, YES, Attempt, Kind
 from app.protocol.classes import Verdict
 from engine.analysis import Identity, identify
 from engine.pattern import Pattern
 from engine.universes import advance
+from engine.words import joined, t, tn
 
 
 class Making(Kind):
@@ -27,12 +27,19 @@ class Making(Kind):
             return Verdict(False, EMPTY)
         found = fate_of(board, seconds)
         if self.is_wanted(found, board):
-            return Verdict(True, f"Yes! {describe(found, board)}", cost=board.population)
+            return Verdict(True, joined([YES, describe(found, board)]), cost=board.population)
         if found.kind == "settles" and (wait := lifespan(found, board)):
             settled = advance(board, wait)
             if self.may_be_wanted(settled) and self.is_wanted(identify(settled, 1), settled):
-                soon = f"it will be right after {counted(wait, 'generation')}"
-                advice = "Play it, and check again."
-                return Verdict(False, f"Nearly! That is still changing, but {soon}. {advice}")
-        advice = "Try something smaller." if found.kind == "unknown" else self.advice(found, board)
-        return Verdict(False, f"Not yet. {describe(found, board)} {advice}")
+                soon = tn(
+                    "Nearly! That is still changing, but it will be right after {count} "
+                    "generation.",
+                    "Nearly! That is still changing, but it will be right after {count} "
+                    "generations.",
+                    wait,
+                )
+                return Verdict(False, joined([soon, t("Play it, and check again.")]))
+        advice = (
+            t("Try something smaller.") if found.kind == "unknown" else self.advice(found, board)
+        )
+        return Verdict(False, joined([NOT_YET, describe(found, board), advice]))

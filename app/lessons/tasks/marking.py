@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from app.lessons.tasks.kind import Cell, Kind
-from app.lessons.text import counted
 from engine.cells import NOTHING
 from engine.pattern import Pattern
+from engine.words import listed, t, tn
 
 
 class Marking(Kind):
@@ -17,7 +17,7 @@ class Marking(Kind):
     generations: Annotated[int, Meta(ge=1, le=100)] = 1
 
     def lacks(self, given: Pattern) -> str:
-        return "" if given.population else "draw the pattern that pupils are to be shown"
+        return "" if given.population else t("draw the pattern that pupils are to be shown")
 
     def start(self, given: Pattern) -> Pattern:
         return replace(given, cells=NOTHING)
@@ -25,5 +25,9 @@ class Marking(Kind):
 
 def difference(wanted: set[Cell], found: set[Cell]) -> str:
     """How far apart they are, without giving away where."""
-    counts = {"missing": len(wanted - found), "too many": len(found - wanted)}
-    return " and ".join(f"{counted(n, 'cell')} {how}" for how, n in counts.items() if n)
+    lacking, extra = len(wanted - found), len(found - wanted)
+    # Translators: As in "That has 2 cells missing and 1 cell too many."
+    missing = tn("{count} cell missing", "{count} cells missing", lacking)
+    # Translators: As in "That has 2 cells missing and 1 cell too many."
+    surplus = tn("{count} cell too many", "{count} cells too many", extra)
+    return listed([missing] * bool(lacking) + [surplus] * bool(extra))

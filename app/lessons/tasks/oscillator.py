@@ -7,6 +7,7 @@ from app.lessons.tasks.making import Making
 from engine.analysis import Identity
 from engine.pattern import Pattern
 from engine.universes import advance
+from engine.words import t, tn
 
 
 class OscillatorTask(Making, tag="oscillator"):
@@ -15,10 +16,20 @@ class OscillatorTask(Making, tag="oscillator"):
     period: Annotated[int, Meta(ge=2, le=1000)]
 
     def words(self) -> tuple[str, str]:
-        return f"Make an oscillator of period {self.period}", "Find a shape that repeats."
+        return t("Make an oscillator of period {period}", period=self.period), t(
+            "Find a shape that repeats."
+        )
 
     def guide(self, given: Pattern) -> Guide:
-        return Guide([f"It comes back to the same place after {self.period} steps, no sooner."])
+        return Guide(
+            [
+                tn(
+                    "It comes back to the same place after {count} step, no sooner.",
+                    "It comes back to the same place after {count} steps, no sooner.",
+                    self.period,
+                )
+            ]
+        )
 
     def may_be_wanted(self, board: Pattern) -> bool:
         return advance(board, self.period).same_cells(board)
@@ -27,7 +38,7 @@ class OscillatorTask(Making, tag="oscillator"):
         return found.kind == "oscillator" and found.period == self.period
 
     def advice(self, found: Identity, board: Pattern) -> str:
-        return f"You need period {self.period}, so try another shape."
+        return t("You need period {period}, so try another shape.", period=self.period)
 
 
 KIND = OscillatorTask

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from app.lessons.tasks.kind import Cell, cells_of
 from engine.formats import parse
 from engine.universes import advance
+from engine.words import tn
 
 Name: TypeAlias = Literal["glider", "block", "eater", "blinker", "boat", "beehive"]
 
@@ -19,6 +20,17 @@ PATTERNS: dict[Name, str] = {
     "boat": "2o$obo$bo!",
     "beehive": "b2o$o2bo$b2o!",
 }
+
+
+def so_many(name: Name, count: int) -> str:
+    return {
+        "glider": tn("{count} glider", "{count} gliders", count),
+        "block": tn("{count} block", "{count} blocks", count),
+        "eater": tn("{count} eater", "{count} eaters", count),
+        "blinker": tn("{count} blinker", "{count} blinkers", count),
+        "boat": tn("{count} boat", "{count} boats", count),
+        "beehive": tn("{count} beehive", "{count} beehives", count),
+    }[name]
 
 
 def parts_in(cells: set[Cell]) -> Counter[Name | None]:

@@ -3,11 +3,20 @@ from typing import Annotated
 from msgspec import Meta
 
 from app.lessons.tasks.fate import fate_of, lifespan
-from app.lessons.tasks.kind import EMPTY, Attempt, Guide, Kind, Outline, cells_of, count_outside
-from app.lessons.text import counted
+from app.lessons.tasks.kind import (
+    EMPTY,
+    YES,
+    Attempt,
+    Guide,
+    Kind,
+    Outline,
+    cells_of,
+    count_outside,
+)
 from app.protocol.classes import Verdict
 from engine.geometry import centred
 from engine.pattern import Pattern
+from engine.words import joined, t, tn
 
 
 class SeedTask(Kind, tag="seed"):
@@ -20,12 +29,16 @@ class SeedTask(Kind, tag="seed"):
 
     def words(self) -> tuple[str, str]:
         return (
-            f"Find the longest-lived seed in a {self.box}×{self.box} box",
-            "How long can you keep it changing? Then try to beat your best.",
+            t("Find the longest-lived seed in a {side}×{side} box", side=self.box),
+            t("How long can you keep it changing? Then try to beat your best."),
         )
 
     def guide(self, given: Pattern) -> Guide:
-        rule = f"Draw only inside the box, and reach {counted(self.generations, 'generation')}."
+        rule = tn(
+            "Draw only inside the box, and reach {count} generation.",
+            "Draw only inside the box, and reach {count} generations.",
+            self.generations,
+        )
         return Guide([rule], [Outline("", centred(self.box, self.box))])
 
     def judge(self, attempt: Attempt) -> Verdict:
@@ -33,17 +46,30 @@ class SeedTask(Kind, tag="seed"):
         if not board.population:
             return Verdict(False, EMPTY)
         if outside := count_outside(centred(self.box, self.box), cells_of(board)):
-            problem = f"That has {counted(outside, 'cell')} outside the {self.box}×{self.box} box."
-            return Verdict(False, f"{problem} Draw only inside it.")
+            problem = tn(
+                "That has {count} cell outside the {side}×{side} box. Draw only inside it.",
+                "That has {count} cells outside the {side}×{side} box. Draw only inside it.",
+                outside,
+                side=self.box,
+            )
+            return Verdict(False, problem)
         found, cost = fate_of(board, seconds), board.population
         if found.kind == "growing":
-            return Verdict(True, "Remarkable! That never settles: it grows for ever.", cost=cost)
+            return Verdict(True, t("Remarkable! That never settles: it grows for ever."), cost=cost)
         is_known = found.kind != "unknown"
         score = lifespan(found, board) if is_known else found.unsettled_after or 0
-        lasts = f"That lasts {'' if is_known else 'at least '}{counted(score, 'generation')}."
+        lasts = tn("That lasts {count} generation.", "That lasts {count} generations.", score)
+        if not is_known:
+            lasts = tn(
+                "That lasts at least {count} generation.",
+                "That lasts at least {count} generations.",
+                score,
+            )
         if score < self.generations:
-            return Verdict(False, f"{lasts} Can you reach {self.generations:,}?", score)
-        return Verdict(True, f"Yes! {lasts} Can you beat it?", score, cost)
+            # Translators: {goal} is a number of generations.
+            challenge = t("Can you reach {goal}?", goal=self.generations)
+            return Verdict(False, joined([lasts, challenge]), score)
+        return Verdict(True, joined([YES, lasts, t("Can you beat it?")]), score, cost)
 
 
 KIND = SeedTask

@@ -6,6 +6,7 @@ from app.lessons.tasks.kind import Guide
 from app.lessons.tasks.making import Making
 from engine.analysis import Identity
 from engine.pattern import Pattern
+from engine.words import t, tn
 
 
 class StillLifeTask(Making, tag="still-life"):
@@ -15,12 +16,24 @@ class StillLifeTask(Making, tag="still-life"):
 
     def words(self) -> tuple[str, str]:
         return (
-            f"Make a still life of {self.cells} cells",
-            "Draw a shape that stays the same when you press Step.",
+            tn(
+                "Make a still life of {count} cell",
+                "Make a still life of {count} cells",
+                self.cells,
+            ),
+            t("Draw a shape that stays the same when you press Step."),
         )
 
     def guide(self, given: Pattern) -> Guide:
-        return Guide([f"One shape of exactly {self.cells} cells, which never changes."])
+        return Guide(
+            [
+                tn(
+                    "One shape of exactly {count} cell, which never changes.",
+                    "One shape of exactly {count} cells, which never changes.",
+                    self.cells,
+                )
+            ]
+        )
 
     def may_be_wanted(self, board: Pattern) -> bool:
         return board.population == self.cells
@@ -30,8 +43,12 @@ class StillLifeTask(Making, tag="still-life"):
 
     def advice(self, found: Identity, board: Pattern) -> str:
         if found.kind == "still-life":
-            return f"You need one shape of {self.cells} cells."
-        return "Each live cell needs 2 or 3 neighbours, and no empty cell may have exactly 3."
+            return tn(
+                "You need one shape of {count} cell.",
+                "You need one shape of {count} cells.",
+                self.cells,
+            )
+        return t("Each live cell needs 2 or 3 neighbours, and no empty cell may have exactly 3.")
 
 
 KIND = StillLifeTask

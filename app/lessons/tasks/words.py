@@ -1,11 +1,12 @@
-import unicodedata
 from typing import Annotated
 
 from msgspec import Meta
 
-from app.lessons.tasks.kind import Guide, Question
+from app.lessons.tasks.kind import RIGHT, THANKS, Guide, Question
+from app.lessons.text import plainest
 from app.protocol.classes import Title, Verdict
 from engine.pattern import Pattern
+from engine.words import t
 
 
 class WordsTask(Question, tag="words"):
@@ -16,18 +17,15 @@ class WordsTask(Question, tag="words"):
     def guide(self, given: Pattern) -> Guide:
         return Guide(asks="words")
 
+    def spelt_answers(self) -> tuple[str, ...]:
+        return (self.answer,) if isinstance(self.answer, str) else self.answer
+
     def mark(self, answer: str) -> Verdict:
-        right = [self.answer] if isinstance(self.answer, str) else self.answer
-        if not any(right):
-            return Verdict(True, "Thank you. You can still change your answer.")
-        if _plain(answer) in map(_plain, right):
-            return Verdict(True, "Yes! That is right.")
-        return Verdict(False, "That is not the answer that was expected. Try other words.")
-
-
-def _plain(text: str) -> str:
-    """Without capitals, spaces or a closing full stop."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".!")
+        if not any(right := self.spelt_answers()):
+            return Verdict(True, THANKS)
+        if plainest(answer) in map(plainest, right):
+            return Verdict(True, RIGHT)
+        return Verdict(False, t("That is not the answer that was expected. Try other words."))
 
 
 KIND = WordsTask

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from app.languages import language_for
 from app.web import atlas_words
-from engine.analysis import id_of, links_to, name_of
+from app.web.language import say, visitors_language
+from engine.analysis import LOCAL_NAMES, id_of, links_to, name_of, shown_name
 from engine.formats import encode
-from engine.library import CLASSICS, FAMILIES, Classic, called, ids_near, related_to
+from engine.library import CLASSICS, FAMILIES, Classic, called, folded, ids_near, related_to
 from engine.rules import LIFE
 
 routes = Blueprint("atlas", __name__, url_prefix="/patterns")
@@ -27,14 +27,17 @@ def index() -> str:
 @routes.get("/<path:name>")
 def pattern(name: str) -> ResponseReturnValue:
     if not (classic := called(name)):
-        return _missing(name)
+        return _by_local_name(name) or _missing(name)
     if classic.id != name:
         return redirect(url_for(".pattern", name=classic.id), 301)
-    language, apgcode = language_for(request.accept_languages), classic.facts.get("apgcode")
+    apgcode = classic.facts.get("apgcode")
     return _page(
         "pattern",
         pattern=classic,
-        description=atlas_words.description(classic, language),
+        description=atlas_words.description(classic),
+        story=atlas_words.story(classic),
+        discoverer=atlas_words.discoverer(classic),
+        speed=atlas_words.speed(classic),
         made=_made_by(classic),
         links=links_to(classic.name, str(apgcode or ""), LIFE) or {},
         rle=encode(classic.pattern()).decode(),
@@ -57,16 +60,24 @@ def _made_by(classic: Classic) -> list[tuple[int, str, Classic | None]]:
     return [(n, code, CLASSICS.get(id_of(name_of(code, LIFE) or ""))) for code, n in counts.items()]
 
 
+def _by_local_name(name: str) -> ResponseReturnValue | None:
+    """Not for good, since the name may mean another pattern in another language."""
+    for english, local in LOCAL_NAMES.items():
+        if folded(name) in (folded(say(local)), folded(say(shown_name(english)))):
+            return redirect(url_for(".pattern", name=id_of(english)))
+    return None
+
+
 def _missing(name: str) -> ResponseReturnValue:
     return _page("missing", near=[CLASSICS[key] for key in ids_near(name)]), 404
 
 
 def _page(view: str, **values: object) -> str:
-    language = language_for(request.accept_languages)
+    language = visitors_language()
     return render_template(
         f"atlas/{view}.html",
-        titles=atlas_words.family_titles(language),
-        credit=atlas_words.credit(language),
-        summary=lambda classic: classic.about or atlas_words.summary(classic, language),
+        titles=atlas_words.FAMILY_TITLES,
+        credit=atlas_words.CREDIT,
+        summary=lambda classic: atlas_words.summary(classic, language),
         **values,
     )

@@ -15,6 +15,7 @@ from app.web.routes.typed import Input
 from app.web.services import services
 from app.web.work import job_name
 from engine.rules import looking_in
+from engine.words import t
 
 T = TypeVar("T")
 
@@ -38,5 +39,5 @@ def in_time(work: Callable[[], T]) -> T:
     except RefusalError as error:
         if error.code is not Code.INTERRUPTED:
             raise
-    problem = "that took too long to check: try again, or try something smaller"
+    problem = t("that took too long to check: try again, or try something smaller")
     raise RefusalError(problem, Code.TIMED_OUT)

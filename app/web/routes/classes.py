@@ -1,13 +1,17 @@
 """The HTTP API's classes. The docstrings appear in the OpenAPI description."""
 
+from contextlib import suppress
 from typing import Annotated
 
-from flask import Blueprint, url_for
+from babel import Locale, UnknownLocaleError
+from flask import Blueprint, request, url_for
 from msgspec.structs import asdict
 from werkzeug.utils import secure_filename
 
-from app.classroom.outline import ClassOutline, ClassState, outline_of
+from app.classroom.outline import ClassOutline, ClassState, handout_in, outline_of
 from app.classroom.results import answers_csv, results_csv
+from app.classroom.spreadsheets import Spreadsheet
+from app.lessons.judging import as_shown
 from app.lessons.steps import UNTITLED, Step
 from app.lessons.text import one_line
 from app.protocol.classes import (
@@ -24,14 +28,16 @@ from app.protocol.classes import (
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_TITLE
 from app.storage.classes import Roster
-from app.storage.schema import ClassRow
+from app.storage.schema import AnswerRow, ClassRow
 from app.web.guards import count_new_session, visitor
+from app.web.language import say, visitors_language
 from app.web.routes.exports import qr_code_of
 from app.web.routes.handouts import HandoutNumber, from_lesson, from_step
 from app.web.routes.inputs import Job, Teacher, json_body, numbered
 from app.web.routes.sessions import state_of
 from app.web.routes.typed import Created, Csv, Svg, typed
 from app.web.services import services
+from engine.words import t
 
 routes = Blueprint("classes", __name__, url_prefix="/api")
 
@@ -64,8 +70,19 @@ def _state(identifier: str) -> ClassState:
 
 def _slip(roster: Roster, number: int) -> Slip:
     if not (number in roster.pupils and (code := roster.pupils[number].return_code)):
-        raise RefusalError("that pupil has no slip", Code.NOT_FOUND)
+        raise RefusalError(t("that pupil has no slip"), Code.NOT_FOUND)
     return Slip(number, roster.shown_names[number], code, _return_url(code))
+
+
+def _spreadsheet() -> Spreadsheet:
+    """For the teacher's own region, since Mexico's differ from Spain's."""
+    language = visitors_language()
+    usual = Locale.parse(language.tag, sep="-")
+    for tag in request.accept_languages.values():
+        if tag.lower().startswith(f"{usual.language}-"):
+            with suppress(ValueError, UnknownLocaleError):
+                return Spreadsheet(language, Locale.parse(tag, sep="-"))
+    return Spreadsheet(language, usual)
 
 
 def _download(content: bytes, name: str) -> Csv:
@@ -80,15 +97,15 @@ def create(asked: Annotated[NewClass, json_body(NewClass)], _job: Job) -> Create
     """Start a class, at the first step of a lesson or from a board. It keeps its own copy."""
     school, lesson = services().school, None
     if (asked.source is None) == (asked.lesson is None):
-        raise RefusalError("give either `lesson` or `source`")
+        raise RefusalError(t("give either `lesson` or `source`"))
     if asked.lesson is None:
         first = from_step(Step(), asked.source)
     else:
         lesson = school.shelf.find(asked.lesson).draft.finished()
         first = from_lesson(lesson, 1)
     title = one_line(lesson.title) if lesson else first.handout.title
-    title = ": ".join(filter(None, [one_line(asked.name), "" if title == UNTITLED else title]))
-    identifier = school.create(title[:MAX_TITLE] or "My class", first, lesson)
+    title = ": ".join(filter(None, [one_line(asked.name), "" if title == UNTITLED else say(title)]))
+    identifier = school.create(title[:MAX_TITLE] or say(t("My class")), first, lesson)
     return Created(_state(identifier), url_for(".state", identifier=identifier))
 
 
@@ -183,8 +200,14 @@ def comment(
 @typed
 def answers(teacher: Teacher, pupil: Pupil, handout: HandoutNumber) -> list[Answer]:
     """All that a pupil has had checked for a handout, oldest first."""
-    rows = services().school.store.answers(teacher.row.key, pupil=pupil, handout=handout)
-    return [Answer(pupil, handout, one.given_at, one.answer, one.solved, one.score) for one in rows]
+    store, key = services().school.store, teacher.row.key
+    rows, handouts = store.answers(key, pupil=pupil, handout=handout), store.handouts(key)
+
+    def told(one: AnswerRow) -> Answer:
+        shown = as_shown(handout_in(handouts[handout - 1]), one.answer)
+        return Answer(pupil, handout, one.given_at, shown, one.solved, one.score)
+
+    return list(map(told, rows)) if handouts else []
 
 
 @routes.get("/classes/<identifier>/results.csv")
@@ -192,7 +215,8 @@ def answers(teacher: Teacher, pupil: Pupil, handout: HandoutNumber) -> list[Answ
 def results(teacher: Teacher) -> Csv:
     """Who has solved what, with their answers to questions."""
     given = services().school.store.answers(teacher.row.key)
-    return _download(results_csv(_outline(teacher.row), given), f"{teacher.row.title} results.csv")
+    content = results_csv(_outline(teacher.row), given, _spreadsheet())
+    return _download(content, f"{teacher.row.title} results.csv")
 
 
 @routes.get("/classes/<identifier>/answers.csv")
@@ -200,7 +224,8 @@ def results(teacher: Teacher) -> Csv:
 def all_answers(teacher: Teacher) -> Csv:
     """Every answer, boards included, and when it was given."""
     given = services().school.store.answers(teacher.row.key)
-    return _download(answers_csv(_outline(teacher.row), given), f"{teacher.row.title} answers.csv")
+    content = answers_csv(_outline(teacher.row), given, _spreadsheet())
+    return _download(content, f"{teacher.row.title} answers.csv")
 
 
 @routes.get("/classes/<identifier>/qr.svg")

@@ -28,6 +28,7 @@ from app.lessons.steps import (
 )
 from app.lessons.tasks import Task
 from app.lessons.tasks.kind import Question
+from app.lessons.wording import keeping_ours
 from app.protocol import commands
 from app.protocol.classes import Request, Title, Verdict
 from app.protocol.errors import Code, RefusalError
@@ -37,6 +38,7 @@ from app.protocol.replies import SessionState
 from app.session.descriptions import Snapshot
 from app.storage.schema import HandoutRow
 from app.web.guards import count_new_session
+from app.web.language import say
 from app.web.links.reading import pasted
 from app.web.routes.checking import AnyReply, in_time
 from app.web.routes.inputs import Author, Editor, Job, Teacher, Watcher, json_body, numbered
@@ -46,6 +48,7 @@ from app.web.services import services
 from app.web.work import as_job, ready_to_run, snapshot_of
 from engine.formats import parse
 from engine.pattern import Pattern
+from engine.words import t
 
 routes = Blueprint("handouts", __name__, url_prefix="/api")
 
@@ -89,7 +92,7 @@ def _snapshot(identifier: str) -> Snapshot:
 
 def _records(handout: Handout, start: Pattern, source: Snapshot | None = None) -> Records:
     rate, paces = (source.rate, source.paces) if source else (SCRATCH_RATE, {})
-    head = Head(FORMAT, title=handout.title, rate=rate, paces=paces)
+    head = Head(FORMAT, title=str(handout.title), rate=rate, paces=paces)
     return new_session(ready_to_run(start), head)
 
 
@@ -97,9 +100,9 @@ def _source_for(step: Step, identifier: str | None) -> Snapshot | None:
     if identifier is None:
         return None
     if step.pattern:
-        raise RefusalError("give either `pattern` or `source`")
+        raise RefusalError(t("give either `pattern` or `source`"))
     if step.task and step.task.brings_board:
-        raise RefusalError("that task brings its own board, so it takes no `source`")
+        raise RefusalError(t("that task brings its own board, so it takes no `source`"))
     return _snapshot(identifier)
 
 
@@ -165,7 +168,7 @@ def hand_out(
     elif asked == NewHandout(step=asked.step, after=asked.after):
         prepared = from_lesson(school.lesson_of(teacher.row.key), asked.step)
     else:
-        raise RefusalError("a `step` of the lesson brings its own board, task and words")
+        raise RefusalError(t("a `step` of the lesson brings its own board, task and words"))
     school.hand_out(teacher.row.key, prepared, asked.after)
 
 
@@ -196,6 +199,7 @@ def correct(
     }
     if changes or asked.source:
         step = _step_in(handout_in(row), **{"pattern": None} | changes)
+        step = keeping_ours(step, handout_in(row), say)
         source, before = _source_for(step, asked.source), _snapshot(row.board)
         kept = None if source or "pattern" in changes else _given(row)
 
@@ -224,9 +228,9 @@ def check(access: Editor, reply: AnyReply, _job: Job) -> Verdict:
     school = services().school
     handout = handout_in(school.handout_of(access))
     if handout.withdrawn:
-        raise RefusalError("your teacher has withdrawn this step", Code.CLOSED)
+        raise RefusalError(t("your teacher has withdrawn this step"), Code.CLOSED)
     if isinstance(handout.task, Question):
-        verdict, answer = judge_reply(handout.task, reply.answer)
+        verdict, answer = judge_reply(handout.task, reply.answer, say)
     else:
         snapshot = snapshot_of(access)
 

@@ -17,11 +17,13 @@ from app.protocol import limits
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LESSON_BYTES
 from app.web.guards import count_new_session
+from app.web.language import say
 from app.web.links.reading import pasted
 from app.web.routes.inputs import File, Job, integer, json_body, segment
 from app.web.routes.typed import Created, Input, Text, typed
 from app.web.services import services
 from app.web.work import as_job
+from engine.words import t
 
 routes = Blueprint("lessons", __name__, url_prefix="/api/lessons")
 
@@ -107,7 +109,7 @@ def create(written: Written, _job: Job) -> Created[LessonState]:
 def open_file(content: File, _job: Job) -> Created[LessonState]:
     """Keep a new lesson, from its file."""
     if len(content) > 2 * MAX_LESSON_BYTES:
-        raise RefusalError("that file is too large to be a lesson", Code.TOO_LARGE)
+        raise RefusalError(t("that file is too large to be a lesson"), Code.TOO_LARGE)
     return _created(as_job(lambda: read_file(content)))
 
 
@@ -122,7 +124,7 @@ def review(step: Annotated[Step, json_body(Step, _KILOBYTES)], _job: Job) -> Rev
             return Review(*words_of(step), problem)
         handout, _ = made_ready(step, given)
         remark = step.task.remark(from_the_start(given)) if step.task else ""
-        return Review(*words_of(step), guide=handout.guide, remark=remark)
+        return Review(*words_of(step), guide=handout.brief().guide, remark=remark)
 
     return as_job(look)
 
@@ -157,7 +159,7 @@ def delete(identifier: Identifier) -> None:
 def file(identifier: Identifier) -> Text:
     """The lesson as one file, which any server opens."""
     lesson = services().school.shelf.find(identifier).draft.lesson
-    response = Text(file_of(lesson))
-    name = secure_filename(f"{lesson.title} lesson.toml")
+    response = Text(file_of(lesson, say))
+    name = secure_filename(f"{say(lesson.title)} lesson.toml")
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response

@@ -3,24 +3,28 @@
 import base64
 from typing import Annotated, TypeAlias
 
-from flask import Blueprint, request
+from flask import Blueprint
 from msgspec.structs import replace
 
-from app.languages import language_for
+from app.languages import Language
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_CHOICES, MAX_POST_BYTES
 from app.protocol.replies import Choice, Choices, Preview
 from app.web import atlas_words
+from app.web.language import visitors_language
 from app.web.links.reading import pasted
 from app.web.routes.inputs import BoardsRule, File, Job, segment
 from app.web.routes.typed import Png, typed
 from app.web.services import services
 from app.web.work import as_job
+from engine.analysis import LOCAL_NAMES
+from engine.annotations import recalled
 from engine.cells import Cells, to_states
 from engine.errors import LifeError, ShortageError
 from engine.formats import parse, patterns_in
-from engine.library import CLASSICS, FAMILIES, Index
+from engine.library import CLASSICS, FAMILIES, Index, Listing
 from engine.pattern import Pattern
+from engine.words import message_of, t
 
 routes = Blueprint("library", __name__, url_prefix="/api")
 
@@ -33,15 +37,18 @@ Entry: TypeAlias = Annotated[str, segment("name", examples=["glider"])]
 @typed
 def index() -> Index:
     """Every pattern in the library."""
-    found, language = services().library.index(), language_for(request.accept_languages)
-    patterns = [
-        replace(one, about=atlas_words.summary(CLASSICS[one.id], language))
-        if one.id in CLASSICS and not one.about
-        else one
-        for one in found.patterns
-    ]
-    credits = dict.fromkeys(FAMILIES, atlas_words.credit(language)) | found.credits
-    return Index(found.complete, patterns, credits, atlas_words.family_titles(language))
+    found, language = services().library.index(), visitors_language()
+    patterns = [_described(one, language) if one.id in CLASSICS else one for one in found.patterns]
+    credits = dict.fromkeys(FAMILIES, atlas_words.CREDIT) | found.credits
+    return Index(found.complete, patterns, credits, atlas_words.FAMILY_TITLES)
+
+
+def _described(listing: Listing, language: Language) -> Listing:
+    """One with a local name is found by that alone, and by its English alone."""
+    classic = CLASSICS[listing.id]
+    local = language.say(LOCAL_NAMES.get(classic.name, classic.name))
+    aliases = [*classic.aliases, classic.name, local] if local != classic.name else classic.aliases
+    return replace(listing, about=atlas_words.summary(classic, language), aliases=aliases)
 
 
 @routes.get("/library/<path:name>/thumbnail.png")
@@ -72,7 +79,7 @@ def preview(content: File, rule: BoardsRule, _job: Job) -> Preview:
 def choices(content: File, rule: BoardsRule, _job: Job) -> Choices:
     """The patterns in a post that holds several. For any other text there are none."""
     if len(content) > MAX_POST_BYTES:
-        raise RefusalError("the post is too large: the limit is 1 MB", Code.TOO_LARGE)
+        raise RefusalError(t("the post is too large: the limit is 1 MB"), Code.TOO_LARGE)
 
     def list_them() -> Choices:
         texts, rules = patterns_in(content, MAX_CHOICES + 1)
@@ -89,14 +96,16 @@ def _choice(text: str, rules: str) -> Choice:
     except ShortageError:
         raise
     except LifeError as error:
-        return Choice(text, error=str(error))
+        return Choice(text, error=message_of(error))
 
 
 def preview_of(pattern: Pattern, side: int = _PREVIEW_SIDE) -> Preview:
     def of(cells: Cells) -> Preview:
         rule, box = pattern.rule, cells.bounds
         full_rule = rule.full_name if rule.marks else None
-        blank = Preview(pattern.name, str(rule), pattern.notices, 0, 0, full_rule=full_rule)
+        blank = Preview(
+            recalled(pattern.name), str(rule), pattern.notices, 0, 0, full_rule=full_rule
+        )
         if not box or max(box[2:]) >= 2**62:
             return blank
         zoom, shown = ((max(box[2:]) - 1) // side).bit_length(), cells.at(0, 0)

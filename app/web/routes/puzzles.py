@@ -13,6 +13,7 @@ from app.lessons.judging import judge_board, judge_reply
 from app.lessons.steps import Brief, rle_of
 from app.lessons.tasks.kind import Question
 from app.protocol.classes import Reply, Verdict
+from app.web.language import say
 from app.web.links.reading import pasted
 from app.web.routes.checking import in_time
 from app.web.routes.inputs import Job, json_body, segment
@@ -89,7 +90,7 @@ def check(
     def judge() -> Verdict:
         handout, _ = step_made_ready(place.lesson, place.number, pasted)
         if isinstance(handout.task, Question):
-            return judge_reply(handout.task, solution.answer)[0]
+            return judge_reply(handout.task, solution.answer, say)[0]
         return judge_board(handout, pasted(solution.pattern) if solution.pattern else Pattern())
 
     return in_time(judge)

@@ -17,6 +17,7 @@ from engine.formats import encode
 from engine.library import Exhibits, exhibits, surprise
 from engine.pictures import UNFURLED_SIZE, icon_sheet, still
 from engine.rules import Rule
+from engine.words import t
 
 routes = Blueprint("rules", __name__, url_prefix="/api")
 
@@ -67,7 +68,7 @@ def icons(access: Watcher) -> Png:
 def _icons_of(rule: Rule) -> Png:
     file = rule.file
     if not (file and file.icons):
-        raise RefusalError("this board's rule has no icons", Code.NOT_FOUND)
+        raise RefusalError(t("this board's rule has no icons"), Code.NOT_FOUND)
     return Png(icon_sheet(file.icons))
 
 

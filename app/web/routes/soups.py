@@ -11,11 +11,12 @@ from app.protocol.replies import Find, Lifespan, Round, Soup
 from app.web.routes.inputs import BoardsRule, Job, integer, segment, text
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, as_search
-from engine.analysis import id_of, name_of
+from engine.analysis import id_of, name_of, shown_name
 from engine.formats import encode, parse
 from engine.pictures import still
 from engine.search import SYMMETRIES, Recipe, SearchResult, locate, longest_beyond, search_range
 from engine.supervisor import clock
+from engine.words import tn
 
 routes = Blueprint("soups", __name__, url_prefix="/api/soups")
 routes.add_app_template_global(lambda: SYMMETRIES, "symmetries")
@@ -78,7 +79,13 @@ def soup(
 def thumbnail(apgcode: Annotated[str, segment("apgcode", pattern=f"^{_APGCODE}$")]) -> Png:
     """A picture of the object with this apgcode."""
     if not re.fullmatch(_APGCODE, apgcode):
-        raise RefusalError(f"that is not an apgcode of up to {MAX_APGCODE:,} characters")
+        raise RefusalError(
+            tn(
+                "that is not an apgcode of up to {count} character",
+                "that is not an apgcode of up to {count} characters",
+                MAX_APGCODE,
+            )
+        )
     response = as_job(lambda: Png(still(parse(apgcode), None, _THUMBNAIL)))
     response.headers["Cache-Control"] = "public, max-age=86400"
     return response
@@ -86,7 +93,8 @@ def thumbnail(apgcode: Annotated[str, segment("apgcode", pattern=f"^{_APGCODE}$"
 
 def _find(found: SearchResult, code: str) -> Find:
     name, soup = name_of(code, found.recipe.rule), found.samples[code][0]
-    return Find(code, found.census[code], soup, name, name and id_of(name), found.speeds.get(code))
+    shown, key = (shown_name(name), id_of(name)) if name else (None, None)
+    return Find(code, found.census[code], soup, shown, key, found.speeds.get(code))
 
 
 def _searched(recipe: Recipe, first: int, count: int, seconds: float) -> SearchResult:

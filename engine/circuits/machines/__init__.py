@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.annotations.phrasebook import noted
 from engine.circuits.machines import adder, clock, memory, replicator, sieve, turing
 from engine.circuits.machines.wonders import GALAXY, PROPAGATOR
 from engine.pattern import Pattern
+from engine.words import t, tc, tn
 
 PICTURES = Path(__file__).with_name("pictures")  # which `make thumbnails` draws
 
@@ -25,26 +27,42 @@ class Machine(NamedTuple):
 
 
 OURS = {
-    "adder": Machine("Adder", "Adds two numbers of four bits, which you set.", adder.build),
-    "memory": Machine("Memory", "Four bits that you write, and that then hold.", memory.build),
+    "adder": Machine(
+        noted(t("Adder")), noted(t("Adds two numbers of four bits, which you set.")), adder.build
+    ),
+    "memory": Machine(
+        noted(tc("A machine that stores bits", "Memory")),
+        noted(t("Four bits that you write, and that then hold.")),
+        memory.build,
+    ),
     "digital-clock": Machine(
-        "Digital clock", "Counts from 00 to 59 on digits that are drawn by gliders.", clock.build
+        noted(t("Digital clock")),
+        noted(t("Counts from 00 to 59 on digits that are drawn by gliders.")),
+        clock.build,
     ),
     "prime-sieve": Machine(
-        "Prime sieve", f"Sends out the primes up to {sieve.LAST} in order, then stops.", sieve.build
+        noted(t("Prime sieve")),
+        noted(t("Sends out the primes up to {last} in order, then stops.", last=sieve.LAST)),
+        sieve.build,
     ),
     "turing-machine": Machine(
-        "Turing machine",
-        f"Runs the busy beaver, or your own table. The tape is finite: {turing.SQUARES} squares.",
+        noted(t("Turing machine")),
+        noted(
+            tn(
+                "Runs the busy beaver, or your own table. The tape is finite: {count} square.",
+                "Runs the busy beaver, or your own table. The tape is finite: {count} squares.",
+                turing.SQUARES,
+            )
+        ),
         turing.build,
     ),
     "replicator": Machine(
-        "Replicator",
-        "Copies itself every 12 generations. Its rule is HighLife, not Conway's.",
+        noted(t("Replicator")),
+        noted(t("Copies itself every 12 generations. Its rule is HighLife, not Conway's.")),
         replicator.build,
     ),
 }
 MACHINES = OURS | {
-    "linear-propagator": Machine("Linear propagator", PROPAGATOR.about, PROPAGATOR.build),
-    "metapixel-galaxy": Machine("Metapixel galaxy", GALAXY.about, GALAXY.build),
+    "linear-propagator": Machine(noted(t("Linear propagator")), PROPAGATOR.about, PROPAGATOR.build),
+    "metapixel-galaxy": Machine(noted(t("Metapixel galaxy")), GALAXY.about, GALAXY.build),
 }

@@ -2,13 +2,14 @@
 
 from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.pattern import Pattern
+from engine.words import t
 
 BITS = 4
 _STORY = Story(
-    whole="Two numbers go in at the top as streams of gliders, and their sum comes out below.",
-    inputs="Each gun is one bit. Gliders mean 1. An eater in front of the gun switches it to 0.",
-    logic="A gate is a gun whose stream must get past each input. Any input can shoot it down.",
-    display="Each lit box is one bit of the sum. Add up the numbers under them.",
+    whole=t("Two numbers go in at the top as streams of gliders, and their sum comes out below."),
+    inputs=t("Each gun is one bit. Gliders mean 1. An eater in front of the gun switches it to 0."),
+    logic=t("A gate is a gun whose stream must get past each input. Any input can shoot it down."),
+    display=t("Each lit box is one bit of the sum. Add up the numbers under them."),
 )
 
 

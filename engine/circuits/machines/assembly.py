@@ -4,11 +4,13 @@ The display has a bar for each output, placed beyond the floor and wired to its 
 """
 
 from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.phrasebook import noted
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR, cells_of, labels_of, switches_of
 from engine.circuits.floor import COLUMN_TIME, around, cell_at
 from engine.circuits.layout import Layout
@@ -18,11 +20,19 @@ from engine.circuits.tiles import ACROSS, ALONG
 from engine.circuits.wiring import Bar, Visit, Wiring
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import t, tc
 
 _ROOM_FOR_WIRES = 12  # points
+_COMPILED_FROM = noted(t("It is compiled from this formula:"))
+_KINDS = "adder", "memory", "clock", "sieve", "turing"
+_SWITCHES = noted(tc("A label on a machine", "Switches"), *_KINDS)
+_GATES = noted(tc("A label on a machine", "Gates"), *_KINDS)
+_MEMORY = noted(tc("A label on a machine", "Memory"), *_KINDS)
+_CLOCK = noted(tc("A label on a machine", "Clock"), *_KINDS)
 
 
-class Story(NamedTuple):
+@dataclass
+class Story:
     """What each viewpoint says, in order. A machine needs words only for the parts that it has."""
 
     whole: str
@@ -31,6 +41,10 @@ class Story(NamedTuple):
     inputs: str = ""
     registers: str = ""
     clock: str = ""
+
+    def __post_init__(self) -> None:
+        for part, words in vars(self).items():
+            setattr(self, part, words and noted(words))
 
 
 class Sight(NamedTuple):
@@ -103,7 +117,7 @@ class Assembly:
             Opening(display if opens_on_display else whole, rate, autostart=True),
             Console(kind, settles_at, period, switches_of(layout), tuple(self.lamps), rest),
         )
-        comments = "It is compiled from this formula:", *self._statements
+        comments = _COMPILED_FROM, *self._statements
         cells = cells_of(layout, on, self.display.wiring.cells())
         return Pattern(cells, comments=comments, annotations=annotations)
 
@@ -128,19 +142,19 @@ def _beyond(bars: Mapping[str, Bar], along: int, first_lane: int, last_lane: int
 def _sights_of(layout: Layout, story: Story) -> Iterator[Sight]:
     if inputs := len(layout.netlist.inputs):
         guns = _patch(-1, 1, 0, inputs - 1)
-        yield Sight(story.inputs, guns, "Switches", cell_at(-5, inputs / 2), INPUT_COLOUR)
+        yield Sight(story.inputs, guns, _SWITCHES, cell_at(-5, inputs / 2), INPUT_COLOUR)
     rows = [layout.floor.rows[gate] for gate in layout.netlist.gates()]
     small = min(rows, key=lambda row: row.drop + 2 * (row.drop < 3))  # but with several inputs
     gate = _patch(small.start - 1, small.start + 1, small.gun or 0, small.lane)
     top, middle = min(row.lane for row in rows), layout.last_column / 2
-    yield Sight(story.logic, gate, "Gates", cell_at(middle, top - 4))
+    yield Sight(story.logic, gate, _GATES, cell_at(middle, top - 4))
     if count := len(layout.netlist.registers):
         lane, ring, column = layout.clock_lane + count, layout.ring_lane, layout.first_register
         loop = _patch(column - 1, column + 3, lane - 1, lane + 3)
         centre = cell_at((column + layout.end_column) / 2, lane - count / 2 - 3)
-        yield Sight(story.registers, loop, "Memory", centre)
+        yield Sight(story.registers, loop, _MEMORY, centre)
         pulse = _patch(-7, 2, ring - 2, ring + 3)
-        yield Sight(story.clock, pulse, "Clock", cell_at(middle, ring + 8))
+        yield Sight(story.clock, pulse, _CLOCK, cell_at(middle, ring + 8))
 
 
 def _body_of(layout: Layout) -> Rect:

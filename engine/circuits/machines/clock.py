@@ -5,17 +5,18 @@ from engine.circuits.machines.counting import counter, equals
 from engine.circuits.wiring import Bar
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import t
 
 # Clockwise from the top, and then the middle: the digits for which each segment is dark.
 _DARK = {"a": "14", "b": "56", "c": "2", "d": "147", "e": "134579", "f": "1237", "g": "017"}
 _THICK, _LONG, _GAP = 5, 19, 3  # points
 _REST = 130_000
 _STORY = Story(
-    whole="Two counters, and gates that work out which segments each number needs.",
-    logic="Gates like this recognise a number, or decide which bits change at the next tick.",
-    registers="One of the seven bits that hold the time: a loop of three streams.",
-    clock="A long loop turns itself on and off, and sends a pulse each time. That is the tick.",
-    display="A lit segment is one stream of gliders, bouncing to and fro between reflectors.",
+    whole=t("Two counters, and gates that work out which segments each number needs."),
+    logic=t("Gates like this recognise a number, or decide which bits change at the next tick."),
+    registers=t("One of the seven bits that hold the time: a loop of three streams."),
+    clock=t("A long loop turns itself on and off, and sends a pulse each time. That is the tick."),
+    display=t("A lit segment is one stream of gliders, bouncing to and fro between reflectors."),
 )
 
 

@@ -2,22 +2,29 @@
 
 from engine.annotations.console import Lamp
 from engine.annotations.labels import Label, Viewpoint
+from engine.annotations.phrasebook import noted
 from engine.circuits.circuit import OUTPUT_COLOUR, lamps_of
 from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.circuits.machines.counting import counter, equals
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import t, tc
 
 WHEELS = 2, 3, 5, 7
 FIRST, LAST = 2, 11**2 - 1  # beyond that, another wheel would be needed
 _STORY = Story(
-    whole=f"Each tick tries the next number, from {FIRST} to {LAST}. A prime sends out gliders.",
-    logic="Gates like this turn the wheels, and notice when one comes round.",
-    registers="The wheels are counters for 2, 3, 5 and 7. This loop holds one bit of them.",
-    clock="A long loop turns itself on and off, and sends a pulse each time. That is the tick.",
-    display="A box lights when its wheel comes round again, so the number is a multiple.",
+    whole=t(
+        "Each tick tries the next number, from {first} to {last}. A prime sends out gliders.",
+        first=FIRST,
+        last=LAST,
+    ),
+    logic=t("Gates like this turn the wheels, and notice when one comes round."),
+    registers=t("The wheels are counters for 2, 3, 5 and 7. This loop holds one bit of them."),
+    clock=t("A long loop turns itself on and off, and sends a pulse each time. That is the tick."),
+    display=t("A box lights when its wheel comes round again, so the number is a multiple."),
 )
-_TAPE = "The numbers fly away in order. Only a prime has a stream of gliders beside it."
+_PRIMES = noted(tc("A label on a machine", "Primes"), "sieve")
+_TAPE = noted(t("The numbers fly away in order. Only a prime has a stream of gliders beside it."))
 
 
 def build() -> Pattern:
@@ -46,7 +53,7 @@ def _add_tape(machine: Assembly) -> None:
     [start] = (lamp for lamp in lamps_of(machine.layout) if lamp.name == "prime")
     steps = machine.display.area.right - start.x  # to be clear of every stream that crosses it
     x, y = start.x + steps, start.y + steps
-    machine.labels.append(Label("Primes", x - 1500, y, 16, OUTPUT_COLOUR, 1 / 32, scales=True))
+    machine.labels.append(Label(_PRIMES, x - 1500, y, 16, OUTPUT_COLOUR, 1 / 32, scales=True))
     for number in range(FIRST, LAST + 1):
         since = settles_at + (number - FIRST + 1) * period - lead + period // 4 + 4 * steps
         machine.lamps.append(Lamp(str(number), x, y, since=since))

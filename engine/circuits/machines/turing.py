@@ -2,10 +2,12 @@
 
 from itertools import product
 
+from engine.annotations.phrasebook import noted
 from engine.circuits.machines.assembly import Assembly, Story, bits_in_a_row
 from engine.circuits.wiring import Bar
 from engine.geometry import Rect
 from engine.pattern import Pattern
+from engine.words import t, tc, tn
 
 SQUARES, FIRST_SQUARE = 8, 5
 # For each state and symbol: whether to write 1, move right, go to state B, and halt.
@@ -16,16 +18,27 @@ _BUSY_BEAVER = {
     "B0": ["writes"],
     "B1": ["writes", "right", "halts"],
 }
-_BAR_NAMES = {"head1": "head", "tape1": "tape", "B": "state B", "halted": "halted"}
+_BAR_NAMES = {
+    "head1": noted(tc("A label on a Turing machine", "head"), "turing"),
+    "tape1": noted(tc("A label on a Turing machine", "tape"), "turing"),
+    "B": noted(tc("A label on a Turing machine", "state B"), "turing"),
+    "halted": noted(tc("A label on a Turing machine", "halted"), "turing"),
+}
 _REST = 60_000
 _STORY = Story(
-    whole="A Turing machine. It starts as a busy beaver: of the programs of its size that halt, "
-    "the one that runs longest.",
-    inputs="The program: for each state and symbol, what to write and where to go.",
-    logic="Gates read the square under the head, and look up what the program says to do.",
-    registers="Loops like this hold the tape, the head's place and the state.",
-    clock="A long loop turns itself on and off. Each pulse makes the machine take one step.",
-    display=f"The head, the state, and the tape of {SQUARES} squares. It stops at either end.",
+    whole=t(
+        "A Turing machine. It starts as a busy beaver: of the programs of its size that halt, "
+        "the one that runs longest."
+    ),
+    inputs=t("The program: for each state and symbol, what to write and where to go."),
+    logic=t("Gates read the square under the head, and look up what the program says to do."),
+    registers=t("Loops like this hold the tape, the head's place and the state."),
+    clock=t("A long loop turns itself on and off. Each pulse makes the machine take one step."),
+    display=tn(
+        "The head, the state, and the tape of {count} square. It stops at either end.",
+        "The head, the state, and the tape of {count} squares. It stops at either end.",
+        SQUARES,
+    ),
 )
 
 

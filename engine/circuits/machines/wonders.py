@@ -7,16 +7,20 @@ from typing import NamedTuple
 from engine.annotations.annotations import Annotations
 from engine.annotations.console import Console
 from engine.annotations.labels import Label, Opening, Viewpoint
+from engine.annotations.phrasebook import noted, recalled
 from engine.errors import NotInLibraryError
 from engine.formats import read
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules.tables.search import GOLLY_FOLDERS
+from engine.words import joined, t, tc
 
-_HOW_TO_GET = (
+_HOW_TO_GET = t(
     "It needs Golly's collection: install Golly on the server (apt install golly), or use "
     "Lifecast's container."
 )
+_PARENT = noted(tc("A label on a pattern that copies itself", "parent"), "wonder")
+_COPY = noted(tc("A label on a pattern that copies itself", "copy"), "wonder")
 _ADVICE_FOR_GOLLY = "requires Golly", "get Golly"
 
 
@@ -33,7 +37,7 @@ class Wonder(NamedTuple):
 
     @property
     def about(self) -> str:
-        return self.words if self._path() else f"{_HOW_TO_GET} {self.words}"
+        return self.words if self._path() else noted(joined([_HOW_TO_GET, recalled(self.words)]))
 
     def build(self) -> Pattern:
         if not (path := self._path()):
@@ -58,36 +62,60 @@ class Wonder(NamedTuple):
 
 PROPAGATOR = Wonder(
     "HashLife/linear-propagator-p237228340.mc.gz",
-    "Builds a copy of itself, under Conway's own rule. By Dave Greene, 2013.",
+    noted(t("Builds a copy of itself, under Conway's own rule. By Dave Greene, 2013.")),
     {
-        "Dave Greene's pattern builds a copy of itself. That takes 237 million generations: "
-        "under a minute, or far longer on a busy server. This end does the building.": Rect(
-            -400, -350, 700, 700
-        ),
-        "Its plan is a stream of gliders, nearly 15 million cells long. They are read once to "
-        "build, and once more to be copied.": Rect(-300, -500, 14_827_000, 14_827_200),
-        "The copy grows 256 cells above its parent. At the end it has the same gliders too, and "
-        "starts on a copy of its own.": Rect(-400, -600, 700, 800),
+        noted(
+            t(
+                "Dave Greene's pattern builds a copy of itself. That takes 237 million "
+                "generations: under a minute, or far longer on a busy server. This end does the "
+                "building."
+            )
+        ): Rect(-400, -350, 700, 700),
+        noted(
+            t(
+                "Its plan is a stream of gliders, nearly 15 million cells long. They are read "
+                "once to build, and once more to be copied."
+            )
+        ): Rect(-300, -500, 14_827_000, 14_827_200),
+        noted(
+            t(
+                "The copy grows 256 cells above its parent. At the end it has the same gliders "
+                "too, and starts on a copy of its own."
+            )
+        ): Rect(-400, -600, 700, 800),
     },
     shown_at=237_228_617,
     rate=2**10,
     plays_on=False,
     labels=tuple(
         Label(text, 60, y, 12, zoom=0.4, scales=True)
-        for text, y in (("parent", -160), ("copy", -416))
+        for text, y in ((_PARENT, -160), (_COPY, -416))
     ),
 )
 GALAXY = Wonder(
     "HashLife/metapixel-galaxy.mc.gz",
-    "Life running in Life: each square is a machine that acts as one cell. By Brice Due, 2006.",
+    noted(
+        t(
+            "Life running in Life: each square is a machine that acts as one cell. By Brice Due, "
+            "2006."
+        )
+    ),
     {
-        "Life running in Life, by Brice Due. Each square is a machine that acts as one cell.": Rect(
-            -16384, -16384, 30720, 30720
-        ),
-        "One of the 225 squares, 2,048 cells wide. It counts its neighbours, and fills with "
-        "spaceships if it is to live.": Rect(-10400, -10400, 2400, 2400),
-        "Together they play Kok's galaxy, which repeats after 8 of their generations. Each of "
-        "those takes 35,328 of ours.": Rect(-16384, -16384, 30720, 30720),
+        noted(
+            t("Life running in Life, by Brice Due. Each square is a machine that acts as one cell.")
+        ): Rect(-16384, -16384, 30720, 30720),
+        noted(
+            t(
+                "One of the 225 squares, 2,048 cells wide. It counts its neighbours, and fills "
+                "with spaceships if it is to live."
+            )
+        ): Rect(-10400, -10400, 2400, 2400),
+        noted(
+            t(
+                "Together they play Kok's galaxy, which repeats after 8 of their generations. "
+                "Each of those takes 35,328 of ours."
+            )
+        ): Rect(-16384, -16384, 30720, 30720),
     },
     shown_at=35_328,
     rate=2**16,

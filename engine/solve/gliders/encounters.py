@@ -22,6 +22,7 @@ from engine.solve.answers import searchable
 from engine.solve.gliders.leftovers import census_of, is_ship, leftovers
 from engine.solve.gliders.parts import Effect
 from engine.supervisor import clock
+from engine.words import t, tn
 
 LARGEST_PIECE, LONGEST_PIECE_PERIOD, MOST_ENCOUNTERS = 128, 64, 20_000
 _GAP = 3  # cells between the pieces at the start
@@ -87,8 +88,14 @@ def every_collision(first: Pattern, second: Pattern, seconds: float) -> Encounte
     fixed, held = _piece(first), _piece(second)
     if not fixed or not held:
         raise LifeError(
-            "each piece must be a still life, an oscillator or a spaceship, of period up to "
-            f"{LONGEST_PIECE_PERIOD} and at most {LARGEST_PIECE} cells a side"
+            tn(
+                "each piece must be a still life, an oscillator or a spaceship, of period up to "
+                "{period} and at most {count} cell a side",
+                "each piece must be a still life, an oscillator or a spaceship, of period up to "
+                "{period} and at most {count} cells a side",
+                LARGEST_PIECE,
+                period=LONGEST_PIECE_PERIOD,
+            )
         )
     period = math.lcm(fixed.cycle.period, held.cycle.period)
     (starts, passing), deadline = _starts(fixed, held, period), Deadline(clock(), seconds)
@@ -143,7 +150,9 @@ def _starts(fixed: _Piece, held: _Piece, period: int) -> tuple[list[Start], int]
     (x, y), (fixed_x, fixed_y) = _moved(held.cycle, period), _moved(fixed.cycle, period)
     closing = x - fixed_x, y - fixed_y
     if not any(closing):
-        raise LifeError("these two never meet, since neither gains on the other: try turning one")
+        raise LifeError(
+            t("these two never meet, since neither gains on the other: try turning one")
+        )
     # The moves that would bring their boxes near each other, along each axis.
     near = [
         range(
@@ -160,7 +169,14 @@ def _starts(fixed: _Piece, held: _Piece, period: int) -> tuple[list[Start], int]
     lanes = range(near[1 - along][0] - max(sideways, 0), near[1 - along].stop - min(sideways, 0))
     ages = range(math.gcd(fixed.cycle.period, held.cycle.period))
     if (count := len(ages) * len(depths) * len(lanes)) > MOST_ENCOUNTERS:
-        raise LimitError(f"there are {count:,} ways to try, and the limit is {MOST_ENCOUNTERS:,}")
+        raise LimitError(
+            tn(
+                "there is {count} way to try, and the limit is {most}",
+                "there are {count} ways to try, and the limit is {most}",
+                count,
+                most=MOST_ENCOUNTERS,
+            )
+        )
     starts = [
         Start(age, *((lane, depth) if along else (depth, lane)))
         for depth, age, lane in product(depths, ages, lanes)

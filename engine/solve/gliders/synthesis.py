@@ -6,6 +6,7 @@ from engine.errors import LifeError, LimitError
 from engine.kernels.loading import load
 from engine.pattern import Pattern, require_pattern
 from engine.solve.answers import Answer, Deadline, OutOfTimeError, searchable, within
+from engine.words import t, tn
 
 MAX_GLIDERS = 64
 MAX_SIDE = 60
@@ -18,28 +19,39 @@ def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answe
     ways, so then a search that finds nothing is `unknown`.
     """
     if not require_pattern(pattern).rule.is_life:
-        raise LifeError(f"gliders are collided only in Conway's Life, and not in {pattern.rule}")
+        raise LifeError(
+            t("gliders are collided only in Conway's Life, and not in {rule}", rule=pattern.rule)
+        )
     target = Pattern(pattern.counted.occupied, searchable(pattern.rule))
-    most = within("the number of gliders", gliders, 1, MAX_GLIDERS)
+    most = within(t("the number of gliders"), gliders, 1, MAX_GLIDERS)
     if not target.bounds:
-        raise LifeError("the pattern is empty, so there is nothing to build")
+        raise LifeError(t("the pattern is empty, so there is nothing to build"))
     if max(size := target.bounds[2:]) > MAX_SIDE:
         raise LimitError(
-            f"the pattern is {size[0]:,}×{size[1]:,} cells, and one that is built from gliders "
-            f"may be at most {MAX_SIDE}×{MAX_SIDE}"
+            t(
+                "the pattern is {width}×{height} cells, and one that is built from gliders may be "
+                "at most {side}×{side}",
+                width=size[0],
+                height=size[1],
+                side=MAX_SIDE,
+            )
         )
     load("engine.solve.gliders")
     from engine.solve.gliders.recipes import CERTAIN_UP_TO, recipes
 
     deadline = Deadline(seconds)
-    bounds = f"synthesis from at most {most} glider{'s' * (most > 1)}"
+    denial = tn(
+        "there is no synthesis from at most {count} glider",
+        "there is no synthesis from at most {count} gliders",
+        most,
+    )
     with suppress(OutOfTimeError):
         for recipe in recipes(target, most, deadline):
             if salvo := recipe.checked(target):
                 used = len(recipe.salvo)
                 return Answer(
-                    "found", bounds, salvo, -recipe.start, used <= CERTAIN_UP_TO + 1, used
+                    "found", denial, salvo, -recipe.start, used <= CERTAIN_UP_TO + 1, used
                 )
         if most <= CERTAIN_UP_TO:
-            return Answer("none", bounds)
-    return Answer("unknown", bounds)
+            return Answer("none", denial)
+    return Answer("unknown", denial)

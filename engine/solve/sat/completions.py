@@ -22,7 +22,6 @@ from engine.solve.answers import (
     Answer,
     Deadline,
     OutOfTimeError,
-    counted,
     require_checked,
     searchable,
     within,
@@ -31,6 +30,7 @@ from engine.solve.sat.clauses import require_step, tally
 from engine.solve.sat.histories import BORDER, MAX_MARGIN, UNKNOWN, inset, known, pose, require_room
 from engine.solve.sat.solver import FALSE, TRUE, Literals, Solver, Verdict
 from engine.universes import advance
+from engine.words import t, tn
 
 MAX_PERIOD = 30
 
@@ -59,12 +59,14 @@ def find_completion(
     rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
     free = None if free is None else require_pattern(free)
     margin, period = (
-        within("the margin", margin, 0, MAX_MARGIN),
-        within("the period", period, 1, MAX_PERIOD),
+        within(t("the margin"), margin, 0, MAX_MARGIN),
+        within(t("the period"), period, 1, MAX_PERIOD),
     )
     box, free = pattern.bounds, free or Pattern()
     if not (area := enclosing([box.grown(margin) if box else None, free.bounds])):
-        raise LifeError("the pattern is empty and no cell is free, so there is nothing to finish")
+        raise LifeError(
+            t("the pattern is empty and no cell is free, so there is nothing to finish")
+        )
     require_room(rule, [area.grown(phase) for phase in range(period)])
 
     given = known(pattern.to_array(area))
@@ -81,22 +83,57 @@ def find_completion(
             if search.best is None:
                 raise
 
-    bounds = _bounds(period, margin, free.population)
+    denial = _denial(period, margin, free.population)
     if search.best is None:
-        return Answer("none" if is_settled else "unknown", bounds)
+        return Answer("none" if is_settled else "unknown", denial)
     whole = Pattern(search.best, rule)
     is_kept = (known(whole.to_array(area)) == given) | (given == UNKNOWN)
     require_checked(is_kept.all() and area.contains(whole.bounds) and _has_period(whole, period))
-    return Answer("found", bounds, whole, period, is_settled and not densest)
+    return Answer("found", denial, whole, period, is_settled and not densest)
 
 
-def _bounds(period: int, margin: int, free: int) -> str:
-    kind = "still life" if period == 1 else f"oscillator of period {period}"
-    near = f"within {counted(margin, 'cell')}"
+def _denial(period: int, margin: int, free: int) -> str:
+    if period == 1 and not free:
+        return tn(
+            "there is no still life that keeps the pattern's box, and adds only within "
+            "{count} cell of it",
+            "there is no still life that keeps the pattern's box, and adds only within "
+            "{count} cells of it",
+            margin,
+        )
     if not free:
-        return f"{kind} that keeps the pattern's box, and adds only {near} of it"
-    also = f", and {near} outside the pattern's box" * (margin > 0)
-    return f"{kind} that differs from the pattern only at the {counted(free, 'free cell')}{also}"
+        return tn(
+            "there is no oscillator of period {period} that keeps the pattern's box, and adds "
+            "only within {count} cell of it",
+            "there is no oscillator of period {period} that keeps the pattern's box, and adds "
+            "only within {count} cells of it",
+            margin,
+            period=period,
+        )
+    if period == 1:
+        denial = tn(
+            "there is no still life that differs from the pattern only at the {count} free cell",
+            "there is no still life that differs from the pattern only at the {count} free cells",
+            free,
+        )
+    else:
+        denial = tn(
+            "there is no oscillator of period {period} that differs from the pattern only at "
+            "the {count} free cell",
+            "there is no oscillator of period {period} that differs from the pattern only at "
+            "the {count} free cells",
+            free,
+            period=period,
+        )
+    if not margin:
+        return denial
+    # Translators: {denial} is "there is no … that differs from the pattern only at the free cells".
+    return tn(
+        "{denial}, and within {count} cell outside the pattern's box",
+        "{denial}, and within {count} cells outside the pattern's box",
+        margin,
+        denial=denial,
+    )
 
 
 def _scopes(box: Rect, area: Rect, period: int) -> list[_Scope]:

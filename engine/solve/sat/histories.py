@@ -16,6 +16,7 @@ from engine.geometry import Rect
 from engine.rules import Rule
 from engine.solve.sat.clauses import is_totalistic, require_step
 from engine.solve.sat.solver import FALSE, TRUE, Literals, Solver
+from engine.words import tn
 
 UNKNOWN = 0
 BORDER = 2
@@ -49,6 +50,13 @@ def require_room(rule: Rule, areas: list[Rect]) -> None:
     require_on_plane(areas[-1].grown(BORDER))
     if (cells := sum(area.area for area in areas)) > most:
         raise LimitError(
-            f"the question is too large: with its margin and all its generations it has {cells:,} "
-            f"cells, and the limit in {rule} is {most:,}"
+            tn(
+                "the question is too large: with its margin and all its generations it has "
+                "{count} cell, and the limit in {rule} is {most}",
+                "the question is too large: with its margin and all its generations it has "
+                "{count} cells, and the limit in {rule} is {most}",
+                cells,
+                rule=str(rule),
+                most=most,
+            )
         )

@@ -23,7 +23,6 @@ from engine.solve.answers import (
     Answer,
     Deadline,
     OutOfTimeError,
-    counted,
     require_checked,
     searchable,
     within,
@@ -32,6 +31,7 @@ from engine.solve.sat.clauses import tally
 from engine.solve.sat.histories import BORDER, MAX_MARGIN, UNKNOWN, inset, known, pose, require_room
 from engine.solve.sat.solver import FALSE, TRUE, Literals, Solver, Verdict
 from engine.universes import advance
+from engine.words import message_of, t, tn
 
 MAX_GENERATIONS = 12
 
@@ -54,11 +54,13 @@ def find_parent(
     It lies within `margin` cells of this one's box: by default 6, and 2 more for each generation.
     """
     rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
-    generations = within("the number of generations", generations, 1, MAX_GENERATIONS)
-    margin = within("the margin", 6 + 2 * generations if margin is None else margin, 0, MAX_MARGIN)
-    bounds = f"{_ancestor(generations)} within {counted(margin, 'cell')} of the pattern's box"
+    generations = within(t("the number of generations"), generations, 1, MAX_GENERATIONS)
+    margin = within(
+        t("the margin"), 6 + 2 * generations if margin is None else margin, 0, MAX_MARGIN
+    )
+    denial = _none_within(margin, generations)
     if not (box := pattern.bounds):
-        return Answer("found", bounds, Pattern(rule=rule), generations, is_smallest=True)
+        return Answer("found", denial, Pattern(rule=rule), generations, is_smallest=True)
     require_room(rule, [box.grown(margin + later) for later in range(generations)])
 
     with Solver(deadline) as solver:
@@ -66,23 +68,46 @@ def find_parent(
         try:
             search.run()
         except _NoPastError as proof:
-            return Answer("none", str(proof) or bounds)
+            return Answer("none", message_of(proof) or denial)
         except OutOfTimeError:
-            return Answer("unknown", bounds)
+            return Answer("unknown", denial)
         if box.area * generations <= _TIDIED_UP_TO:
             with suppress(OutOfTimeError):
                 search.tidy()
     parent = Pattern(search.found, rule)
     require_checked(advance(parent, generations).cells == pattern.counted.occupied)
-    return Answer("found", bounds, parent, generations)
+    return Answer("found", denial, parent, generations)
 
 
-def _ancestor(generations: int) -> str:
-    return "parent" if generations == 1 else f"ancestor {generations} generations back"
+def _none_within(margin: int, generations: int) -> str:
+    if generations == 1:
+        return tn(
+            "there is no parent within {count} cell of the pattern's box",
+            "there is no parent within {count} cells of the pattern's box",
+            margin,
+        )
+    return tn(
+        "there is no ancestor {generations} generations back within {count} cell of the "
+        "pattern's box",
+        "there is no ancestor {generations} generations back within {count} cells of the "
+        "pattern's box",
+        margin,
+        generations=generations,
+    )
+
+
+def _none_at_all(generations: int) -> str:
+    if generations == 1:
+        return t("there is no parent of any size: it is a Garden of Eden")
+    return tn(
+        "there is no ancestor {count} generation back of any size",
+        "there is no ancestor {count} generations back of any size",
+        generations,
+    )
 
 
 class _NoPastError(Exception):
-    """Its message is the bounds of the proof, if they are wider than the margin."""
+    """Its message is what has been proved, if that goes beyond the margin."""
 
 
 class _Search:
@@ -133,8 +158,7 @@ class _Search:
         if ring >= 0 and (verdict := solver.solve(patience)) is not Verdict.POSSIBLE:
             if verdict is Verdict.UNDECIDED:
                 return None
-            eden = ": it is a Garden of Eden" * (depth == 1)
-            raise _NoPastError(f"{_ancestor(depth)} of any size{eden}")
+            raise _NoPastError(_none_at_all(depth))
         solver.require((literals[-1] * end)[..., None])
         verdict = solver.solve(patience)
         if verdict is Verdict.IMPOSSIBLE and (depth, margin) == (self._generations, self._margin):

@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.errors import LimitError
 from engine.solve.answers import Deadline
 from engine.supervisor import Lease, largest, too_large
+from engine.words import t
 
 Literals: TypeAlias = NDArray[np.int32]
 
@@ -115,4 +116,4 @@ class Solver:
 
 
 def _ended() -> LimitError:
-    return LimitError("the solver's process was ended, perhaps for want of memory")
+    return LimitError(t("the solver's process was ended, perhaps for want of memory"))

@@ -32,6 +32,7 @@ from engine.solve.answers import (
 from engine.solve.ships.strips import BLOCK_CELLS, BLOCKS, Course, Points, prime_factors
 from engine.supervisor import stage
 from engine.universes.running import open_universe
+from engine.words import t, tn
 
 MAX_PERIOD = 64
 MAX_WIDTH = 40  # a slanting row of this path, with its margins, fills a word
@@ -53,15 +54,15 @@ def find_ship(
     It may be of any length. There is a worker for each core, unless you say how many.
     """
     rule = searchable(rule)
-    period = within("the period", period, 1, MAX_PERIOD)
-    width = within("the width", width, 1, MAX_WIDTH)
+    period = within(t("the period"), period, 1, MAX_PERIOD)
+    width = within(t("the width"), width, 1, MAX_WIDTH)
     cores = numba.config.NUMBA_DEFAULT_NUM_THREADS
     workers = within("the workers", cores if workers is None else workers, 1, _MAX_WORKERS)
     dx, dy = map(index, move)
-    bounds = _bounds(period, dx, dy, width)
+    denial = _denial(period, dx, dy, width)
     Deadline(seconds)  # refuses a bad time before anything is compiled
     if _is_too_fast(rule, period, dx, dy):
-        return Answer("none", bounds)
+        return Answer("none", denial)
 
     with stage(0, 0):
         load("engine.solve.ships")
@@ -71,27 +72,43 @@ def find_ship(
     with suppress(OutOfTimeError), Search(course, workers) as search:
         if (points := search.run(Deadline(seconds))) is not None:
             ship = _checked(points, rule, period, dx, dy, width)
-            return Answer("found", bounds, ship, period)
+            return Answer("found", denial, ship, period)
         if search.is_proof:
-            return Answer("none", bounds)
-    return Answer("unknown", bounds)
+            return Answer("none", denial)
+    return Answer("unknown", denial)
 
 
-def _bounds(period: int, dx: int, dy: int, width: int) -> str:
-    cells = f"{width} cell{'s' * (width > 1)}"
+def _denial(period: int, dx: int, dy: int, width: int) -> str:
     if dx or dy:
-        what = (
-            f"spaceship of period {period} that moves by {dx},{dy} along a path up to {cells} wide"
+        denial = tn(
+            "there is no spaceship of period {period} that moves by {move} along a path up to "
+            "{count} cell wide",
+            "there is no spaceship of period {period} that moves by {move} along a path up to "
+            "{count} cells wide",
+            width,
+            period=period,
+            move=f"{dx},{dy}",
         )
     elif period == 1:
-        what = f"still life up to {cells} wide"
+        denial = tn(
+            "there is no still life up to {count} cell wide",
+            "there is no still life up to {count} cells wide",
+            width,
+        )
     else:
-        what = f"oscillator of period {period} up to {cells} wide"
+        denial = tn(
+            "there is no oscillator of period {period} up to {count} cell wide",
+            "there is no oscillator of period {period} up to {count} cells wide",
+            width,
+            period=period,
+        )
     if period > 1:
-        what += " in all its phases together"
+        # Translators: {denial} is "there is no spaceship (or oscillator) … up to 5 cells wide".
+        denial = t("{denial} in all its phases together", denial=denial)
     if len(prime_factors(math.gcd(period, dx, dy))) > 1:
-        what += ", other than a mixture of shorter periods"
-    return what
+        # Translators: {denial} is "there is no spaceship (or oscillator) … up to 5 cells wide".
+        denial = t("{denial}, other than a mixture of shorter periods", denial=denial)
+    return denial
 
 
 def _is_too_fast(rule: Rule, period: int, dx: int, dy: int) -> bool:

@@ -60,7 +60,7 @@ class Walk:
         depth = stack.counts[DEPTH]
         if status == TOO_MANY_ROWS:
             if (rows := 4 * stack.heads.shape[1]) > _MOST_ROWS:
-                raise LimitError("too many rows can follow")
+                raise LimitError
             self._enlarge("heads", (2, rows))
             self._enlarge("cells", (2, rows))
         elif status == STACK_IS_FULL and depth + 1 == len(stack.levels):

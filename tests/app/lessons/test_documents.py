@@ -111,7 +111,7 @@ def test_a_file_opens_after_chat_or_mail_and_a_sound_one_is_left_as_it_is(site):
         ),
         ('task = { type = "change", cells = 1, goal = "target", target = "?" }', "step 2 (Mine)"),
         ('txt = "Hello"', "step 2 (Mine): Object contains unknown field `txt`"),
-        ("text = Hello", "step 2: Invalid value (at line 4"),
+        ("text = Hello", "step 2: it is not valid TOML: Invalid value (at line 4"),
     ],
 )
 def test_a_bad_file_names_its_step_and_changes_nothing(site, second, cause):

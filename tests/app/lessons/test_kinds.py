@@ -141,6 +141,8 @@ def test_a_lamp_is_lit_only_with_the_given_parts_in_their_box(judge_of):
     ("task", "right", "wrong"),
     [
         ({"type": "words", "answer": ["Still life", "block"]}, [" still  LIFE.", "Block"], ["a"]),
+        ({"type": "words", "answer": ["أَلْوان", "方块"]}, ["الوان", "方块。"], ["لوان"]),
+        ({"type": "number", "answer": 1103.5}, ["1.103,5", "1 103,5", "١٬١٠٣٫٥"], ["1.1035"]),  # noqa: RUF001
         ({"type": "words"}, ["=anything <b>"], []),
         ({"type": "number", "answer": 1103}, ["1103", "1,103", "1 103.0"], ["1.103", "nan", "1e3"]),
         ({"type": "number", "answer": 0.3, "within": 0.1}, ["0,4", ".2", "0,250"], ["0.41", "-.3"]),
