@@ -29,7 +29,7 @@ NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gall
     #machine-caption, #task-title, #task-text, #task-rules, #task-choice, #lesson-title,
     #lesson button > span, #notes p, #progress-steps span, #return-address, #return-code,
     #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
-    #program-text, .written, #step-title, #step-text"""
+    #program-text, .written, #step-title, #step-text, #languages [lang]"""
 NAMES = re.compile(
     r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
 )
@@ -41,6 +41,14 @@ _WORDS = """(notOurs) => {
         ...[...part.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
         ...spoken.map((name) => part.getAttribute(name) ?? ""),
     ]);
+}"""
+
+
+_BYTES_UP_FRONT = """() => {
+    const named = [...document.querySelectorAll("link, script")].map((one) => one.href ?? one.src);
+    return performance.getEntries()
+        .filter(({name, entryType}) => entryType === "navigation" || named.includes(name))
+        .reduce((sum, entry) => sum + entry.transferSize, 0);
 }"""
 
 
@@ -133,6 +141,64 @@ def test_every_screen_is_translated_and_mirrored_but_the_board_is_not(visit, sit
     for accepted, tag in {"fr, ar-MA;q=0.5": LOCALE, "en-GB, ar-EG;q=0.9": "en", "": "en"}.items():
         _, html = site.request("/join", headers={"Accept-Language": accepted})
         assert f'<html lang="{tag}"' in html.decode()
+
+
+def choose_language(page, name):
+    with page.expect_navigation():
+        page.locator("#languages button", has_text=name).click()
+
+
+def test_choosing_a_language_loses_nothing(visit, site):
+    person = visit(f"{site.url}/?rle=3o!")
+    page = person.page
+    person.keys("Space", "a")
+    person.expect_counter("generation", 1)
+    person.open("More", "Language")
+    choose_language(page, "العربية")
+    expect(page.locator("html")).to_have_attribute("lang", LOCALE)
+    person.expect_counter("generation", "\N{ARABIC-INDIC DIGIT ONE}")
+    expect(page.locator("#selection-bar")).to_be_visible()
+
+    page.goto(f"{site.url}/join")
+    page.locator("#name").fill("Ana")
+    page.locator("#language-footer summary").click()
+    expect(page.locator("#languages [aria-pressed=true]")).to_contain_text("العربية")
+    choose_language(page, made_up("My browser's language"))
+    expect(page.get_by_label("Your name")).to_have_value("Ana")
+    for path in ("lessons", "lessons/computing", "puzzles", "patterns", "patterns/glider"):
+        assert b'id="languages"' in site.request(f"/{path}")[1]
+
+
+def test_numbers_are_read_as_the_region_writes_them(visit, server):
+    session = server.create(b"3o!")
+    person = visit(session["url"], locale="en-DE")
+    person.open("More", "Rule and board size")
+    person.page.get_by_text("Board size and neighbour counts").click()
+    person.page.get_by_label("Torus").check()
+    width = person.page.get_by_label("Width", exact=True)
+    width.fill("1,000")
+    assert "from 0 to 16.384" in width.evaluate("(field) => field.validationMessage")
+    width.fill("1.000")
+    person.page.get_by_label("Height").fill("\N{FULLWIDTH DIGIT SIX}4")
+    person.press("Apply")
+    person.until(lambda: server.state(session)["rule"] == "B3/S23:T1000,64")
+
+
+def test_the_enter_that_ends_a_composition_does_nothing_else(visit, server):
+    person = visit(server.create(b"3o!")["url"])
+    person.keys("Control+k", *"timeline")
+    field = person.page.get_by_label("Search commands")
+    for sign in ({"isComposing": True}, {"keyCode": 229}):
+        field.dispatch_event("keydown", {"key": "Enter", **sign})
+        assert field.is_visible()
+    field.dispatch_event("keydown", {"key": "Enter"})
+    expect(field).to_be_hidden()
+
+
+@pytest.mark.parametrize("locale", ["en", LOCALE])
+def test_the_first_cells_come_within_their_bytes(visit, site, locale):
+    person = visit(site.url, locale=locale)
+    assert 100_000 < person.page.evaluate(_BYTES_UP_FRONT) < 145_000
 
 
 def test_no_sentence_in_a_script_escapes_the_catalogue(messages):

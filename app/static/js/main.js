@@ -1,6 +1,8 @@
 /** The board's page: its parts, the features that come with it, and those that a board calls for. */
+
 import { Board } from "./core/board.js";
 import { Camera } from "./core/camera.js";
+import { carryOver } from "./features/board/carrying.js";
 import { keepColoured } from "./features/board/colouring.js";
 import { Features } from "./features/board/features.js";
 import { tellNews } from "./features/board/news.js";
@@ -78,6 +80,7 @@ tellNews(app);
 takeUpOpenings(app);
 offerNotes(app);
 rememberViews(app);
+carryOver(app);
 trackRecent(app);
 viewport.showLinkedView(); // only now are the controls there, which it must keep clear of
 

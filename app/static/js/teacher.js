@@ -1,5 +1,7 @@
 /** The board's page, when a teacher has opened it on the wall. */
+
 import { lastCard, topSheet } from "./features/page/panels.js";
+import { onKey } from "./features/page/presses.js";
 import { app } from "./main.js";
 
 export { app };
@@ -15,4 +17,4 @@ function leaveOnEscape(/** @type {KeyboardEvent} */ { key }) {
   const isBusy = app.tools.isBusy || isInUse || topSheet() || lastCard();
   if (key === "Escape" && !isBusy) frameElement?.closest("dialog")?.close();
 }
-addEventListener("keydown", leaveOnEscape, { capture: true });
+onKey(window, leaveOnEscape, { capture: true });

@@ -12,6 +12,7 @@ from flask import Blueprint, Response, abort, request, url_for
 
 from app.languages import Language, spoken
 from app.web.language import visitors_language
+from app.web.scripts import translated, without_comments
 
 _FOLDER = Path(__file__).parents[2] / "static"
 _FEATURES = _FOLDER / "js" / "features"
@@ -25,14 +26,12 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".gif": "image/gif",
 }
-_JSDOC = re.compile(rb"(?ms)^ */\*\*(?:(?!\*/).)*\*/$")
 
 
 def _as_served(path: Path) -> bytes:
-    """A quarter of a script is JSDoc, which no browser needs. Line numbers stay as they are."""
     if path.suffix != ".js":
         return path.read_bytes()
-    return _JSDOC.sub(lambda found: b"\n" * found[0].count(b"\n"), path.read_bytes())
+    return without_comments(path.read_text("utf-8")).encode()
 
 
 _FILES = {
@@ -50,19 +49,20 @@ _OTHER_PAGES = {
     "puzzles": ["lessons", "puzzles"],
     "editor": ["step", "lessons", "editor"],
 }
+_EVERY_PAGE = ["page", "language"]
 _BOARD_FIRST = ["board", "commands"]
-_CATALOGUE = "js/core/catalogue.js"
 _IMPORT = re.compile(r'^(?:import|export) [^;]* from "(.+)";', re.MULTILINE)
 
 
 def _stylesheet(features: list[str]) -> bytes:
     paths = [
-        path for name in ["page", *features] for path in sorted(_FEATURES.glob(f"{name}/*.css"))
+        path for name in _EVERY_PAGE + features for path in sorted(_FEATURES.glob(f"{name}/*.css"))
     ]
     return _FILES["css/base.css"] + b"".join(path.read_bytes() for path in paths)
 
 
-_REST = {path.name for path in _FEATURES.iterdir()} - {"page", "step", *_BOARD_FIRST, *_OTHER_PAGES}
+_NAMED = {*_EVERY_PAGE, "step", *_BOARD_FIRST, *_OTHER_PAGES}
+_REST = {path.name for path in _FEATURES.iterdir()} - _NAMED
 for _page, _features in {"board": _BOARD_FIRST + sorted(_REST), **_OTHER_PAGES}.items():
     _FILES[f"css/{_page}.css"] = _stylesheet(_features)
 _DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()
@@ -70,7 +70,7 @@ _DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()
 
 @cache
 def _version(language: Language) -> str:
-    """Each language has its own, so that the scripts can import its catalogue by one name."""
+    """Each language has its own, so that scripts import one another in the same language."""
     return f"{hashlib.sha256(_DIGEST + language.script).hexdigest()[:10]}.{language.tag}"
 
 
@@ -98,13 +98,19 @@ def imports_of(entry: str) -> list[str]:
     return modules[1:]
 
 
+@cache
+def _content(name: str, language: Language) -> bytes:
+    if not name.endswith(".js"):
+        return _FILES[name]
+    return translated(_FILES[name].decode(), language).encode()
+
+
 @routes.get("/static/<version>/<path:name>")
 def asset(version: str, name: str) -> Response:
     if name not in _FILES:
         abort(404)
     language = spoken(version.partition(".")[2])
-    content = language.script if name == _CATALOGUE else _FILES[name]
-    response = Response(content, mimetype=_TYPES[Path(name).suffix])
+    response = Response(_content(name, language), mimetype=_TYPES[Path(name).suffix])
     if version == _version(language):
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     return _zip_if_accepted(response, _zip_once)

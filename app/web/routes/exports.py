@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 from string import punctuation
+from dataclasses import replace
 from typing import Annotated
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ import segno
 from flask import Blueprint, url_for
 
 from app.protocol.errors import Code, RefusalError
-from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE, MAX_WINDOW_TILES
+from app.protocol.limits import MAX_GIF_SIDE, MAX_PICTURE_SIDE, MAX_WINDOW_TILES, TRIAL_SECONDS
 from app.protocol.replies import Extent, PatternLink, Progress
 from app.session.drawing import Drawing
 from app.stream.film import film_of
@@ -31,6 +32,7 @@ from engine.library import identify_and_name, identify_at
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_length, still
 from engine.words import joined, t, tn
+from engine.universes import alone
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 
@@ -169,14 +171,22 @@ def file(
     area: Area,
     turns: Annotated[int, integer("turns", 0, 0, 3)],
     flip: Annotated[int, integer("flip", 0, 0, 1)],
+    later: Annotated[int, integer("later", 0, 0, 2**40)],
     _job: Job,
 ) -> Text | Gzip:
-    """The board, or its `area`, as rle, mc, cells, lif or csv, or its `rule`. Add .gz if wanted."""
+    """The board, or its `area`, as rle, mc, cells, lif or csv, or its `rule`. Add .gz if wanted.
+
+    An `area` is run by itself for `later` generations, then flipped and turned.
+    """
     write, board = writer_for(extension), snapshot_of(access)
     media = Gzip if extension.lower().endswith(".gz") else Text
 
     def export() -> Text | Gzip:
         pattern = _selected(board.pattern(), area)
+        if area and later:
+            pattern = replace(
+                pattern, cells=alone(pattern.cells, pattern.rule, later, TRIAL_SECONDS)
+            )
         if area:
             pattern = pattern.transformed(Transform(0, 0, turns, bool(flip)))
         response = media(write(pattern))

@@ -1,14 +1,16 @@
 """The page, in each of its roles."""
 
 import ipaddress
+from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, Response, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.classroom.codes import LENGTH as CODE_LENGTH
 from app.classroom.codes import RETURN_LENGTH
 from app.hosting.access import KEY_LENGTH, Access
+from app.languages import COOKIE, languages
 from app.lessons import puzzles
 from app.lessons.documents import READY, built_in
 from app.protocol.limits import (
@@ -54,6 +56,18 @@ def session(identifier: str) -> ResponseReturnValue:
         g.is_on_wall = not access.is_pupil
         return _page("pupil" if access.is_pupil else "teacher", access)
     return _page("session", access)
+
+
+@routes.post("/language")
+def choose_language() -> Response:
+    """The server sets the cookie, since Safari keeps one that a script sets for only a week."""
+    response, tag = Response(status=204), request.form.get("language")
+    if tag in languages():
+        age = timedelta(days=400)  # the most that browsers allow
+        response.set_cookie(COOKIE, tag, age, path=url_for(".welcome"), samesite="Lax")
+    else:
+        response.delete_cookie(COOKIE, url_for(".welcome"))
+    return response
 
 
 @routes.get("/join")

@@ -1,7 +1,9 @@
 /** The grid in a canonical rule such as B3/S23:T64,48. */
 /** @import {Rect} from "./geometry.js" */
+
 import { around, PLANE } from "./geometry.js";
-import { t } from "./words.js";
+import { ungrouped } from "./numbers.js";
+import { dotted, tc } from "./words.js";
 
 /** @typedef {{shape: string, width: bigint, height: bigint}} Grid a side of 0 is endless */
 
@@ -26,20 +28,24 @@ export function extentOf(grid, reach = PLANE) {
 /** @param {string} rule */
 export function describeWorld(rule) {
   const { name, suffix, grid } = parseRule(rule);
-  return `${name} · ${grid ? describeGrid(grid, /[-+]/.test(suffix)) : t("infinite")}`;
+  return dotted(name, grid ? describeGrid(grid, /[-+]/.test(suffix)) : tc("a board", "infinite"));
 }
 
 /** @type {(grid: Grid, isShifted: boolean) => string} */
 function describeGrid({ shape, width, height }, isShifted) {
-  const size = `${width || "∞"}×${height || "∞"}`;
-  if (shape === "P") return t("{size} walled", { size });
-  if (shape === "C") return t("{size} cross-surface", { size });
-  if (shape === "S") return t("{size} sphere", { size });
+  const size = [width, height].map((side) => (side ? ungrouped(side) : "∞")).join("×");
+  if (shape === "P") return tc("a board", "{size} walled", { size });
+  if (shape === "C") return tc("a board", "{size} cross-surface", { size });
+  if (shape === "S") return tc("a board", "{size} sphere", { size });
   if (shape === "K")
     return isShifted
-      ? t("{size} shifted Klein bottle", { size })
-      : t("{size} Klein bottle", { size });
+      ? tc("a board", "{size} shifted Klein bottle", { size })
+      : tc("a board", "{size} Klein bottle", { size });
   if (width && height)
-    return isShifted ? t("{size} shifted torus", { size }) : t("{size} torus", { size });
-  return isShifted ? t("{size} shifted tube", { size }) : t("{size} tube", { size });
+    return isShifted
+      ? tc("a board", "{size} shifted torus", { size })
+      : tc("a board", "{size} torus", { size });
+  return isShifted
+    ? tc("a board", "{size} shifted tube", { size })
+    : tc("a board", "{size} tube", { size });
 }

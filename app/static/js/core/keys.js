@@ -1,20 +1,23 @@
 /** Keys by the names that the table of commands gives them, such as `Ctrl Shift Z`. */
+import { plain } from "./numbers.js";
 import { tc } from "./words.js";
 
 /** @type {Record<string, string>} What these keys type on a US keyboard, without and with Shift. */
 const US_SYMBOLS = { BracketLeft: "[{", BracketRight: "]}", Comma: ",<", Period: ".>" };
+/** @type {Record<string, string>} */
+const ARABIC_SHIFTED = { KeyZ: "~", KeyV: "{" };
 
 /** @type {Record<string, string>} */
 const KEYCAPS = {
-  Ctrl: tc("key", "Ctrl"),
-  Shift: tc("key", "Shift"),
-  Enter: tc("key", "Enter"),
-  Space: tc("key", "Space"),
-  Escape: tc("key", "Escape"),
-  Delete: tc("key", "Delete"),
-  Backspace: tc("key", "Backspace"),
-  PageUp: tc("key", "PageUp"),
-  PageDown: tc("key", "PageDown"),
+  Ctrl: tc("a key of the keyboard", "Ctrl"),
+  Shift: tc("a key of the keyboard", "Shift"),
+  Enter: tc("a key of the keyboard", "Enter"),
+  Space: tc("a key of the keyboard", "Space"),
+  Escape: tc("a key of the keyboard", "Escape"),
+  Delete: tc("a key of the keyboard", "Delete"),
+  Backspace: tc("a key of the keyboard", "Backspace"),
+  PageUp: tc("a key of the keyboard", "PageUp"),
+  PageDown: tc("a key of the keyboard", "PageDown"),
 };
 
 /** @type {(key: string) => string} as the visitor's keyboard has it */
@@ -35,7 +38,10 @@ export function keyPressed(event) {
  * What the key types; or, in an alphabet that has no Z to press, what it would on a US keyboard.
  * @param {KeyboardEvent} event
  */
-function latinKey({ key, code, shiftKey }) {
-  if (!/^(?!\p{Script=Latin})[\p{L}\p{M}]+$/u.test(key)) return key;
+function latinKey({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
+  // A French keyboard's digits need Shift, and an Arabic one has signs over its letters.
+  if ((ctrlKey || metaKey) && !altKey && code.startsWith("Digit")) return code.slice(-1);
+  if (shiftKey && ARABIC_SHIFTED[code] === key) return code.slice(-1);
+  if (!/^(?!\p{Script=Latin})[\p{L}\p{M}]+$/u.test(key)) return plain(key);
   return /^Key(.)$/.exec(code)?.[1] ?? US_SYMBOLS[code]?.[Number(shiftKey)] ?? key;
 }

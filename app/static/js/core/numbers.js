@@ -1,68 +1,75 @@
-/** Numbers as people read and type them. */
-import { language, t } from "./words.js";
+/** Numbers and times as people read and type them. */
 
-const FRAME_RATE = 60;
-const STRIDES = [0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40];
-/** The speed control's stops, in generations a second. Null is as fast as possible. */
-export const RATES = [1, 2, 4, 8, 15, 30, ...STRIDES.map((power) => FRAME_RATE * 2 ** power), null];
+import { region } from "./locale.js";
 
-/** A finger can tell only so many apart on a short slider. */
-export const FEWER_RATES = [
-  1,
-  4,
-  15,
-  30,
-  ...[0, 2, 6, 12].map((power) => FRAME_RATE * 2 ** power),
-  null,
-];
+export const grouped = new Intl.NumberFormat(region).format;
 
-/** @type {(rate: number | null, rates?: (number | null)[]) => number} */
-export const stopFor = (rate, rates = RATES) =>
-  rates.findIndex((stop) => stop === null || (rate !== null && stop >= rate));
+/** @type {(number: number | bigint, options: Intl.NumberFormatOptions) => string} */
+export const formatted = (number, options) => new Intl.NumberFormat(region, options).format(number);
 
-/** @param {number | null} rate */
-export function describeRate(rate) {
-  if (rate === null) return t("Max");
-  if (rate < 1000) return t("{rate} gen/s", { rate });
-  const power = String(Math.ceil(Math.log2(rate / FRAME_RATE)));
-  const stride = `2${power.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
-  return t("{stride} a step", { stride });
-}
-
-export const LAST_GENERATION = 2n ** 60n;
-
-export const grouped = new Intl.NumberFormat(language).format;
-
-/** @type {(number: number, options: Intl.NumberFormatOptions) => string} */
-export const formatted = (number, options) => number.toLocaleString(language, options);
-
-/**
- * Reads 1,000,000, 1e6, 2^40, or +100 and -100 from the present.
- * @param {string} text
- * @param {bigint} present
- * @returns {bigint | null} null if it is none of those, or is not a whole number
- */
-export function parseGeneration(text, present) {
-  const [, sign, rest] = /^([-+]?)(.*)$/.exec(text.replace(/[\s_]/g, "")) ?? [];
-  const amount = parseAmount(rest);
-  if (amount === null || !sign) return amount;
-  return sign === "+" ? present + amount : present - amount;
-}
-
-/** @type {(text: string) => bigint | null} */
-function parseAmount(text) {
-  if (/^(\d+|\d{1,3}(,\d{3})+)$/.test(text)) return BigInt(text.replaceAll(",", ""));
-  const power = /^(\d{1,20})\^(\d{1,3})$/.exec(text);
-  if (power) return BigInt(power[1]) ** BigInt(power[2]);
-  const [, whole, decimals = "", exponent] = /^(\d+)(?:\.(\d+))?e\+?(\d{1,3})$/i.exec(text) ?? [];
-  const zeros = Number(exponent) - decimals.length;
-  return zeros >= 0 ? BigInt(whole + decimals) * 10n ** BigInt(zeros) : null;
-}
-
-const usual = new Intl.DateTimeFormat().resolvedOptions().locale;
-/** Those who share a language differ on dates, so the visitor's own region decides. */
-export const region = usual.startsWith(`${language}-`) ? usual : language;
+/** For a field, in which it is read back as it is. */
+export const ungrouped = (/** @type {number | bigint} */ number) =>
+  formatted(number, { useGrouping: false, maximumFractionDigits: 20 });
 
 /** @param {number} milliseconds since 1970 */
 export const describeTime = (milliseconds) =>
   new Date(milliseconds).toLocaleString(region, { dateStyle: "medium", timeStyle: "short" });
+
+/** @type {Record<string, string>} */
+const PLAIN_SIGNS = { "−": "-", "،": ",", "、": ",", "؛": ";", "؟": "?", "。": ".", "’": "'" };
+
+/** @type {(typed: string) => string} with ASCII for Arabic and full-width digits and signs */
+export const plain = (typed) =>
+  typed
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[٠-٩۰-۹]/g, (digit) => `${digit.charCodeAt(0) % 16}`)
+    .replace(/[−،、؛؟。’]/g, (sign) => PLAIN_SIGNS[sign])
+    .replace(/\p{Bidi_Control}/gu, "");
+
+// In threes, or as in India. What parts them is the same throughout.
+const GROUPS = /^[1-9]\d{0,2}(\D)(?:(?:\d{3}\1)*|(?:\d{2}\1)*)\d{3}$/;
+
+/**
+ * Reads a number as a region writes it, and gives it as JavaScript does. A point is taken for a
+ * decimal one anywhere, as on a keypad, unless it could be parting thousands.
+ * @type {(typed: string, locale: string) => string | null}
+ */
+function canonical(typed, locale) {
+  const sample = (1234567.5).toLocaleString(locale, { numberingSystem: "latn" });
+  const [group, decimal] = [sample.at(-6), sample.at(-2)];
+  const [, sign, digits = ""] = /^([-+]?)\s*(.*)$/s.exec(plain(typed).trim()) ?? [];
+  const hasKeypadPoint = !digits.includes(",") && !GROUPS.test(digits);
+  const point = decimal === "." || hasKeypadPoint ? /[.٫]/ : /[,٫]/;
+  const [whole, fraction, ...rest] = digits.split(point);
+  const parting = GROUPS.exec(whole)?.[1];
+  const isGrouped = parting && (parting === group || /[\s_'٬]/.test(parting));
+  const units = isGrouped ? whole.replaceAll(parting, "") : whole;
+  if (rest.length || !/^\d*$/.test(units) || !/^\d+$/.test(fraction ?? units)) return null;
+  return sign + units + (fraction ? `.${fraction}` : "");
+}
+
+/** @type {(typed: string, locale?: string) => number | null} */
+export function parseDecimal(typed, locale = region) {
+  const number = canonical(typed, locale);
+  return number === null ? null : Number(number);
+}
+
+/**
+ * Reads 1,000,000, 1e6 or 2^40, with any sign. 1.000 is never taken for one.
+ * @type {(typed: string, locale?: string) => bigint | null}
+ */
+export function parseWhole(typed, locale = region) {
+  const text = plain(typed).trim();
+  const [, sign, base, power] = /^([-+]?)\s*(\d{1,20})\s*\^\s*(\d{1,3})$/.exec(text) ?? [];
+  if (base) return BigInt(`${sign}1`) * BigInt(base) ** BigInt(power);
+  const [, mantissa = text, exponent = "0"] = /^(.*)e\s*\+?(\d{1,3})$/i.exec(text) ?? [];
+  const [units, decimals = ""] = canonical(mantissa, locale)?.split(".") ?? [];
+  const zeros = Number(exponent) - decimals.length;
+  return units === undefined || zeros < 0 ? null : BigInt(units + decimals) * 10n ** BigInt(zeros);
+}
+
+/** @type {(typed: string, present: bigint) => bigint | null} +100 and -100 count from the present */
+export function parseGeneration(typed, present) {
+  const amount = parseWhole(typed);
+  return amount !== null && /^\s*[-+]/.test(plain(typed)) ? present + amount : amount;
+}

@@ -1,19 +1,27 @@
 /** Matching what people type against names, whatever their case, accents, punctuation or plurals. */
 
+import { plain } from "./numbers.js";
+
+/** @type {Record<string, string>} Letters that people type in another way, which Unicode keeps apart. */
+const SPELT_OUT = { ß: "ss", œ: "oe", æ: "ae", ة: "ه", ى: "ي", ـ: "" };
+
 /** @param {string} text */
 export const folded = (text) =>
-  text
+  plain(text)
     .normalize("NFKD")
     .toLowerCase()
     .replace(/[\p{M}'’‘ʼ`´]/gu, "")
+    .replace(/[ßœæةىـ]/g, (letter) => SPELT_OUT[letter])
     .replace(/[^\p{L}\p{N}]+/gu, " ");
 
 /** @typedef {(word: string, typed: string) => boolean} Likeness */
 
+const ARTICLE = /^ال(?=...)/;
 const SHORTEST_TO_MEND = 4;
 
 /** @type {Likeness} */
-export const begins = (word, typed) => word.startsWith(typed);
+export const begins = (word, typed) =>
+  word.replace(ARTICLE, "").startsWith(typed) || word.startsWith(typed);
 /** @type {Likeness} */
 export const contains = (word, typed) => word.includes(typed);
 
@@ -29,11 +37,11 @@ export function resembles(word, typed) {
   return [right[0] + after, right[0] + rest, after, swapped].includes(right);
 }
 
-/** @param {string} query */
+/** @param {string} query whose words lose a plural's s, or an Arabic article */
 export const stemsOf = (query) =>
   folded(query)
     .split(" ")
-    .map((word) => word.replace(/(?<=..[^s])s$/, ""));
+    .map((word) => word.replace(/(?<=..[^s])s$/, "").replace(ARTICLE, ""));
 
 /** @type {(query: string, isLike?: Likeness) => (text: string) => boolean} */
 export function matcherFor(query, isLike = contains) {

@@ -8,6 +8,7 @@
 
 import { overlap } from "../core/geometry.js";
 import { Value } from "../core/value.js";
+import { directionOf } from "../core/words.js";
 import { Picture } from "./picture.js";
 import { readTheme } from "./theme.js";
 
@@ -129,6 +130,7 @@ export class Stage {
     const { context } = this;
     const { ratio } = this.camera;
     context.font = `600 ${12 * ratio}px ${this.theme.font}`;
+    context.direction = directionOf(text);
     context.textAlign = "left";
     context.textBaseline = "middle";
     context.fillStyle = colour;

@@ -6,7 +6,7 @@
 import { holds } from "../core/geometry.js";
 import { Ink, Stroke } from "../core/ink.js";
 import { Value } from "../core/value.js";
-import { t } from "../core/words.js";
+import { t, tc, tn } from "../core/words.js";
 
 /**
  * @typedef {(cell: Cell) => Cell[]} Spread
@@ -66,7 +66,7 @@ export class Pen {
   nameAt(cell) {
     const state = this.stateAt(cell);
     const name = this.#app.session.stateNames[state];
-    if (name === undefined) return state ? t("alive") : t("dead");
+    if (name === undefined) return state ? tc("a cell", "alive") : tc("a cell", "dead");
     return name ? t("state {state}, {name}", { state, name }) : t("state {state}", { state });
   }
 
@@ -127,7 +127,10 @@ export class Pen {
     const cells = Array.from(stroke.cells.values(), ({ x, y }) => [x, y].map(compact));
     this.stroke = null;
     const most = session.setup.maxCells;
-    if (cells.length >= most) session.notify(t("A stroke stops at {most} cells.", { most }));
+    if (cells.length >= most)
+      session.notify(
+        tn("A stroke stops at {count} cell.", "A stroke stops at {count} cells.", most),
+      );
     const ink = stroke.state > 1 ? { state: stroke.state } : { alive: stroke.state > 0 };
     const answer = cells.length ? await session.send({ type: "set", cells, ...ink }) : {};
     stroke.revision = answer.revision ?? 0;

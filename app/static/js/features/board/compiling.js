@@ -1,6 +1,7 @@
 /** A sheet in which text is typed, for the server to make a machine of. */
 /** @import {Session} from "../../net/session.js" */
 
+import { plain } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
@@ -29,7 +30,7 @@ export function compileFrom(session, { sheet, source, name, field }) {
     problem.set(error ? sentence(error) : "");
     if (error) {
       show(sheet);
-      return pointAtMistake(field, error);
+      return pointAtMistake(field, source, error);
     }
     closeSheets();
     playUnlessStill(session);
@@ -64,13 +65,18 @@ function replaceText(field, draft, text) {
   draft.set(text);
 }
 
-/** @type {(field: HTMLTextAreaElement, error: string) => void} */
-function pointAtMistake(field, error) {
-  const [, line, character] = /^(?:line (\d+))?(?:, )?(?:character (\d+))?/.exec(error) ?? [];
+/** @type {(field: HTMLTextAreaElement, source: string, error: string) => void} */
+function pointAtMistake(field, source, error) {
+  // In any language it begins with its place: a program's line, or a formula's character after any line.
+  const place =
+    /^\D{0,20}\d[^:：]{0,30}(?=[:：])/.exec(plain(error))?.[0].match(/\d+(?:\D\d{3})*/g) ?? [];
+  const numbers = place.map((one) => Number(one.replace(/\D/g, "")));
+  const character = source === "formula" ? numbers.pop() : undefined;
+  const [line] = numbers;
   if (!(line || character)) return;
-  const [lines, index] = [field.value.split("\n"), Number(line ?? 1) - 1];
+  const [lines, index] = [field.value.split("\n"), (line ?? 1) - 1];
   const start = lines.slice(0, index).reduce((sum, text) => sum + text.length + 1, 0);
-  const at = start + Number(character ?? 1) - 1;
+  const at = start + (character ?? 1) - 1;
   field.focus();
   field.setSelectionRange(at, at + (character ? 1 : (lines[index]?.length ?? 0)));
 }

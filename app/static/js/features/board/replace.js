@@ -1,8 +1,10 @@
 /** Starting a board afresh from something whole, with a question first if that would lose cells. */
 /** @import {Answer} from "../../net/outbox.js" */
 /** @import {Session} from "../../net/session.js" */
+
 import { pause } from "../../core/timing.js";
 import { Value } from "../../core/value.js";
+import { capitalised } from "../../core/words.js";
 import { bind, saying } from "../page/dom.js";
 import { show } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
@@ -12,7 +14,7 @@ const asked = new Value({ name: "", replace: () => {}, instead: NO_OTHER_WAY });
 /** The lineage of the last sample, which anybody's edit changes. */
 let sample = /** @type {unknown} */ (null);
 
-bind("replace-name", () => asked.get().name);
+bind("replace-name", () => capitalised(asked.get().name));
 bind("replace-add", () => saying(asked.get().instead.label));
 onPress("replace-board", () => asked.get().replace());
 onPress("replace-add", () => asked.get().instead.run());

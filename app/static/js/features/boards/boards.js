@@ -5,7 +5,7 @@
 import { describeTime } from "../../core/numbers.js";
 import { matcherFor } from "../../core/search.js";
 import { derived, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { Refusal, requestJson } from "../../net/http.js";
 import { allKnown, exchangeKeys, fatesOf, remember, rememberState } from "../../net/keyring.js";
 import { addressOf, isPresenting } from "../../net/presenting.js";
@@ -47,13 +47,17 @@ export function setUp({ session }) {
   /** @param {Known} board */
   function tile(board) {
     const { id, watchId, ownerId, time, picture } = board;
-    const role = ownerId ? t("Yours") : id === watchId ? t("Watching") : t("Editing");
+    const role = ownerId
+      ? tc("what this browser may do with a board", "Yours")
+      : id === watchId
+        ? tc("what this browser may do with a board", "Watching")
+        : tc("what this browser may do with a board", "Editing");
     const ariaLabel = t("Manage {title}", { title: nameOf(board) });
     return {
       a: { href: addressOf(root, board) },
       img: { src: picture ?? ICON },
       strong: nameOf(board),
-      small: `${role} · ${isThisBoard(board) ? t("open now") : describeTime(time)}`,
+      small: `${role} · ${isThisBoard(board) ? tc("the board that is on screen", "open now") : describeTime(time)}`,
       button: { ariaLabel, onclick: () => manage(board) },
     };
   }

@@ -10,6 +10,7 @@ import { Refusal } from "../../net/http.js";
 import { cellsWithin } from "../../tools/extent.js";
 import { imageOf } from "../../tools/ghost.js";
 import { bind, bindField, byId } from "../page/dom.js";
+import { faultOfNumber, numberIn, textFor } from "../page/numbers.js";
 import { isOpen } from "../page/panels.js";
 import { dropFocus, onSubmit } from "../page/presses.js";
 import { collisionsSheet } from "./collisions.js";
@@ -128,10 +129,14 @@ export function setUp(app) {
     advanceOutside: () => advance(true),
   };
 
-  bind(field, () => ({ value: String(age.get()) }));
+  bind(field, () => ({ value: textFor(age.get()) }));
   bind("build-problem", () => problem.get());
   bindField(modes, tools.pasteMode);
-  field.addEventListener("change", () => stepTo(field.valueAsNumber));
+  field.addEventListener("change", () => {
+    const typed = numberIn(field);
+    if (typed === null) problem.set(faultOfNumber(field));
+    else stepTo(typed);
+  });
   onSubmit("build-form", dropFocus);
   modes.addEventListener("change", () => modes.matches(":focus-visible") || dropFocus());
   for (const value of [ghost.load, ghost.fitted, selection.rect]) {

@@ -13,5 +13,6 @@ export function inWords(census) {
     const called = name ?? describe(apgcode);
     return count > 1 ? t("{count} × {name}", { count, name: called }) : called;
   });
+  // Translators: objects, at the end of a list.
   return listed(more ? [...words, tn("{count} other", "{count} others", more)] : words);
 }

@@ -4,7 +4,7 @@
 /** @import {Census} from "./census.js" */
 
 import { Latest, Value } from "../../core/value.js";
-import { capitalised, sentence, t, tn } from "../../core/words.js";
+import { capitalised, sentence, t, tc, tn } from "../../core/words.js";
 import { jsonOf, Refusal } from "../../net/http.js";
 import { imageOf } from "../../tools/ghost.js";
 import { bind, element } from "../page/dom.js";
@@ -19,9 +19,9 @@ import { inWords } from "./census.js";
 
 /** @type {Record<string, string>} */
 const EFFECTS = {
-  eats: t("Works: eats it"),
-  reflects: t("Works: reflects it"),
-  converts: t("Works: converts it"),
+  eats: tc("a part, on a glider", "Works: eats it"),
+  reflects: tc("a part, on a glider", "Works: reflects it"),
+  converts: tc("a part, on a glider", "Works: converts it"),
 };
 
 /** @type {(app: App, arrange: (outcome: Outcome) => unknown) => () => Promise<void>} */
@@ -32,7 +32,11 @@ export function collisionsSheet({ session, stage, tools }, arrange) {
   /** @param {Outcome} outcome */
   function tile(outcome) {
     const { census, ways, preview, effect } = outcome;
-    const name = census?.length ? inWords(census) : census ? t("Nothing") : t("Does not settle");
+    const name = census?.length
+      ? inWords(census)
+      : census
+        ? tc("what a collision leaves", "Nothing")
+        : t("Does not settle");
     const onclick = () => {
       close("collisions");
       arrange(outcome);
@@ -48,6 +52,7 @@ export function collisionsSheet({ session, stage, tools }, arrange) {
       preview.width ? imageOf(preview, stage.theme.mark) : element("canvas"),
       element("strong", {}, capitalised(name)),
       ...(effect ? [element("span", {}, `✓ ${EFFECTS[effect]}`)] : []),
+      // Translators: collisions that have this outcome.
       element("small", {}, tn("{count} way", "{count} ways", ways)),
     );
   }

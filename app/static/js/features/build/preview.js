@@ -4,7 +4,7 @@
 
 import { areaOf, around, middleOf, min, overlap } from "../../core/geometry.js";
 import { Latest, Value } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { sentence, tc } from "../../core/words.js";
 import { request } from "../../net/http.js";
 import { bind, bindField, byId, prefersStillness } from "../page/dom.js";
 import { sentenceFor } from "./verdict.js";
@@ -113,7 +113,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
     const [x, y] = stage.boxOf(tools.held.extent, 3 * camera.ratio);
     stage.outline(tools.held.extent, { dashed: true, margin: 3 });
     stage.label(
-      t("Preview +{generations}", { generations: moment * EVERY }),
+      tc("so many generations on", "Preview +{generations}", { generations: moment * EVERY }),
       x,
       y - 24 * camera.ratio,
       "#ffe7a3",

@@ -1,7 +1,7 @@
 /** What would come of placing the piece, in a sentence. */
 /** @import {Census} from "./census.js" */
 
-import { listed, t, tn } from "../../core/words.js";
+import { listed, t, tc, tn } from "../../core/words.js";
 import { inWords } from "./census.js";
 
 /**
@@ -14,10 +14,10 @@ import { inWords } from "./census.js";
 
 /** @type {Record<string, string>} by heading */
 const WINDS = {
-  "1,-1": t("north-east"),
-  "1,1": t("south-east"),
-  "-1,1": t("south-west"),
-  "-1,-1": t("north-west"),
+  "1,-1": tc("direction of flight", "north-east"),
+  "1,1": tc("direction of flight", "south-east"),
+  "-1,1": tc("direction of flight", "south-west"),
+  "-1,-1": tc("direction of flight", "north-west"),
 };
 
 /** @type {Record<string, (verdict: Verdict) => string>} by kind */

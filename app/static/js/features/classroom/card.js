@@ -3,10 +3,12 @@
 /** @import {App} from "../../main.js" */
 /** @import {Brief, Guide} from "./work.js" */
 
+import { grouped } from "../../core/numbers.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { capitalised, t } from "../../core/words.js";
 import { all, bind, bindField, bindList, byId, draw, passFocus, saying } from "../page/dom.js";
 import { onPress, onSubmit } from "../page/presses.js";
+import { carried } from "../page/reloading.js";
 import { drawGuide, frameGuide, standClear } from "./overlay.js";
 
 /**
@@ -28,6 +30,7 @@ export function showCard(app, brief, ways) {
   const { session, tools, transfer } = app;
   const guide = derived(() => brief.get()?.guide ?? null);
   const [answer, isChecking] = [new Value(""), new Value(false)];
+  answer.set(carried("answer", () => answer.get()) ?? "");
   const verdict = new Value(/** @type {Verdict | null} */ (null));
   /** @type {unknown} */
   let judgedLineage;
@@ -62,7 +65,7 @@ export function showCard(app, brief, ways) {
     (guide.get()?.parts ?? []).map(({ name, count, pattern }) => {
       const onclick = () =>
         transfer.offer({ pattern }, { floats: true }).then(() => standClear(app, guide.get()));
-      return [name, { "&": { textContent: `${capitalised(name)} ×${count}`, onclick } }];
+      return [name, { "&": { textContent: `${capitalised(name)} ×${grouped(count)}`, onclick } }];
     }),
   );
   // A part that is being placed needs the room, and brings a bar of its own.

@@ -1,6 +1,6 @@
 /** The puzzles that this browser has solved. */
 
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { remembered, StoredEntries } from "../../net/storage.js";
 
 /** @type {StoredEntries<{cost: number | null, solution: string}>} the best of each, by its ID */
@@ -16,8 +16,10 @@ export const isAtPar = (best, par) => par !== null && (best?.cost ?? Infinity) <
 export function standing(best, par) {
   const parts = [
     best && (isAtPar(best, par) ? "★" : "✓"),
-    best && (best.cost === null ? t("Solved") : t("best {score}", { score: best.cost })),
-    par !== null && `${best ? "· " : ""}${t("par {par}", { par })}`,
+    best &&
+      (best.cost === null ? t("Solved") : tc("best score", "best {score}", { score: best.cost })),
+    par !== null &&
+      `${best ? "· " : ""}${tc("the fewest cells or parts known, as in golf", "par {par}", { par })}`,
   ];
   return { textContent: parts.filter(Boolean).join(" "), classes: { solved: best } };
 }

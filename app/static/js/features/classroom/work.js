@@ -1,7 +1,7 @@
 /** What the pages of a class have in common. */
 
 import { describeTime } from "../../core/numbers.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { bind, bindList, byId, saying } from "../page/dom.js";
 
 /**
@@ -41,7 +41,7 @@ import { bind, bindList, byId, saying } from "../page/dom.js";
 
 /** Content for an element that shows how a pupil has done. */
 export function resultOf(/** @type {Work | undefined} */ work) {
-  const best = work?.score ? t("best {score}", { score: work.score }) : "";
+  const best = work?.score ? tc("best score", "best {score}", { score: work.score }) : "";
   const tick = work?.solved && (best ? "✓" : `✓ ${work.answer ? t("Answered") : t("Solved")}`);
   return { textContent: [tick, best].filter(Boolean).join(" "), classes: { solved: work?.solved } };
 }

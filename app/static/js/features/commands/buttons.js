@@ -1,7 +1,7 @@
 /** Every button that stands for a command: those that the table places, and those in views. */
 /** @import {App} from "../../main.js" */
 /** @import {Permission} from "../../net/permissions.js" */
-import { describeRate, FEWER_RATES, RATES, stopFor } from "../../core/numbers.js";
+import { describeRate, FEWER_RATES, RATES, stopFor } from "../../core/rates.js";
 import { effect } from "../../core/value.js";
 import { all, bind, byId, draw, fromTemplate } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";

@@ -45,5 +45,6 @@ export const ICONS = {
   notes: "M5 3h14v18H5zM9 8h6M9 12h6M9 16h3",
   precise: "M12 2v5M12 17v5M2 12h5M17 12h5M18 12a6 6 0 1 1-12 0 6 6 0 0 1 12 0",
   soups: "M3 12h18c0 5-4 8-9 8s-9-3-9-8M8 8V6M12 8V4M16 8V6",
+  language: "M3 5h11M8.5 3v2M12 5c-1 5-4 8-8 10M6 8c1 3 3 5 6 6M13 21l4-10 4 10M14.5 18h5",
   keys: "M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14.5h8",
 };

@@ -1,6 +1,8 @@
 /** @import {App} from "../../main.js" */
+
 import { keyPressed } from "../../core/keys.js";
 import { mayClose, topSheet } from "../page/panels.js";
+import { onKey } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 
 /** @type {Record<string, [bigint, bigint]>} */
@@ -28,7 +30,7 @@ function belongsToFocus(target, event) {
 
 /** @param {App} app */
 export function listenForKeys(app) {
-  addEventListener("keydown", (event) => {
+  onKey(window, (event) => {
     if (event.target instanceof Element && belongsToFocus(event.target, event)) return;
     if (event.key in ARROWS && !event.altKey) move(app, ...ARROWS[event.key], event.shiftKey);
     else if (!runCommand(app, keyPressed(event))) return;

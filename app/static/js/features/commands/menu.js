@@ -15,6 +15,7 @@ import {
   focusUnlessTouching,
 } from "../page/dom.js";
 import { show } from "../page/panels.js";
+import { onKey } from "../page/presses.js";
 import { menuItem } from "./buttons.js";
 import { findCommands } from "./search.js";
 
@@ -64,7 +65,7 @@ export function manageMenu(app) {
       (best && commands.reasonAgainst(best.id)) || (isInVain ? t("No command matches that.") : "")
     );
   });
-  byId("menu-panel").addEventListener("keydown", moveOrChoose);
+  onKey("menu-panel", moveOrChoose);
 }
 
 /** @param {KeyboardEvent} event */

@@ -1,14 +1,15 @@
 /** Which commands a person means by what they have typed. */
 /** @import {Command} from "./table.js" */
 
-import { parseGeneration } from "../../core/numbers.js";
+import { parseGeneration, plain } from "../../core/numbers.js";
 import { begins, contains, matcherFor, resembles } from "../../core/search.js";
 import { t } from "../../core/words.js";
 
 /** @typedef {{id: string, name: string, query?: string}} Find `query` is for the command to use */
 
-const RULE = /^(.*\s)?([bs]?\d[\w-]*\/[\w/:,-]*)$/i;
-const GENERATION = /^(\P{N}*\s)?([-+]?\s*\p{N}.*)$/u;
+// Chinese has no spaces, within a command's name or after it.
+const RULE = /^(.*[\s\p{sc=Han}])?([bs]?\d[\w-]*\/[\w/:,-]*)$/iu;
+const GENERATION = /^(\P{N}*[\s\p{sc=Han}])?([-+]?\s*\p{N}.*)$/u;
 
 /** @type {typeof resembles} the likelier kind of slip */
 const isAsLong = (word, typed) => word.length === typed.length && resembles(word, typed);
@@ -18,8 +19,13 @@ export function findCommands(table, query) {
   if (!/[\p{L}\p{N}]/u.test(query)) return [];
   /** What has been typed for a command to use, after any words that name it. */
   function valueFor(/** @type {string} */ id, /** @type {RegExp} */ form) {
-    const [, naming = "", value = ""] = form.exec(query) ?? [];
-    return matcherFor(naming, begins)(`${table[id].name} ${table[id].words}`) ? value : "";
+    const [, naming = "", value = ""] = form.exec(plain(query)) ?? [];
+    return matcherFor(
+      naming,
+      /\p{sc=Han}/u.test(naming) ? contains : begins,
+    )(`${table[id].name} ${table[id].words}`)
+      ? value
+      : "";
   }
   const [rule, generation] = [valueFor("world", RULE), valueFor("goto", GENERATION)];
   if (rule) return [{ id: "world", name: t("Change the rule to {rule}", { rule }), query: rule }];

@@ -3,7 +3,7 @@
 /** @import {Step} from "../step/library.js" */
 
 import { Value } from "../../core/value.js";
-import { sentence, t, tn } from "../../core/words.js";
+import { numbered, sentence, t, tc, tn } from "../../core/words.js";
 import { Refusal, request, requestJson } from "../../net/http.js";
 import { keyOf, lessons } from "../../net/keyring.js";
 import { goToNewClass } from "../board/classes.js";
@@ -13,6 +13,7 @@ import { confirmThen } from "../page/confirm.js";
 import { all, bind, bindField, bindList, byId, download, draw, saying } from "../page/dom.js";
 import { managePanels, show } from "../page/panels.js";
 import { guardPresses, onEveryPress, onPress, onSubmit } from "../page/presses.js";
+import { carried } from "../page/reloading.js";
 import { manageToasts, toast } from "../page/toast.js";
 import { bindStepForm, nameOfKind } from "../step/form.js";
 import { BLANK, goToNewLesson } from "../step/library.js";
@@ -34,7 +35,10 @@ function showSteps() {
   /** @type {(entry: Entry, at: number) => Record<string, any>} */
   const row = ({ key, step }, at) => ({
     button: { "aria-current": key === chosen.get() || null, onclick: () => chosen.set(key) },
-    strong: `${at + 1}. ${step.title || (step.task ? nameOfKind(step.task.type) : t("Untitled"))}`,
+    strong: numbered(
+      at + 1,
+      step.title || (step.task ? nameOfKind(step.task.type) : t("Untitled")),
+    ),
     small: lesson.problems.get().get(key) ? `⚠ ${t("Not ready yet")}` : nameOfKind(step.task?.type),
   });
   bindList("steps", () => entries.get().map((entry, at) => [entry.key, row(entry, at)]));
@@ -43,7 +47,7 @@ function showSteps() {
     return minutes ? tn("About {count} minute.", "About {count} minutes.", minutes) : "";
   });
   bind("chosen", () => ({ hidden: place() < 0 }));
-  bind("step-heading", () => t("Step {number}", { number: place() + 1 }));
+  bind("step-heading", () => tc("of a lesson", "Step {number}", { number: place() + 1 }));
   const key = () => (place() < 0 ? null : chosen.get());
   bindStepForm(root, { step, key, update: (key, change) => lesson.update(key, change) });
   draw("lesson", { hidden: false });
@@ -164,5 +168,7 @@ function showSaving() {
   for (const list of all("select")) draw(list, { disabled: true });
 }
 
-chosen.set(entries.get()[Number(location.hash.slice(1)) - 1]?.key ?? chosen.get());
+const number =
+  carried("step", () => requireSaved().then(() => place() + 1)) ?? location.hash.slice(1);
+chosen.set(entries.get()[Number(number) - 1]?.key ?? chosen.get());
 for (const part of [showSteps, offerArranging, offerUses, showSaving]) part();

@@ -6,6 +6,7 @@ import { Latest, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { noticeOf } from "../../net/http.js";
 import { all, bind, bindField, byId, download, draw, prefersStillness } from "../page/dom.js";
+import { bindNumber } from "../page/numbers.js";
 import { isOpen, onClose } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { gif, mp4, png } from "./pictures.js";
@@ -15,7 +16,7 @@ import { chaseOf } from "./studio.js";
 export function setUp(app) {
   const { session, tools, camera, board } = app;
   const [image, video] = [byId("picture", HTMLImageElement), byId("video", HTMLVideoElement)];
-  const count = byId("gif-frames", HTMLInputElement);
+  const count = new Value(/** @type {number | null} */ (null));
   const picture = new Value(/** @type {{file: Blob, extension: string} | null} */ (null));
   const asking = new Latest();
   const fromDrawing = new Value(false);
@@ -40,7 +41,7 @@ export function setUp(app) {
 
   /** @param {"png" | "gif" | "mp4"} extension */
   function showPicture(extension) {
-    const wish = { count: count.valueAsNumber || 0, drawn: canGoBack() && fromDrawing.get() };
+    const wish = { count: count.get() ?? 0, drawn: canGoBack() && fromDrawing.get() };
     picture.set(null);
     asking.run(
       (signal) => ({ png, gif, mp4 })[extension](app, wish, signal),
@@ -75,13 +76,17 @@ export function setUp(app) {
   }
   onPress("make-png", () => showPicture("png"));
   onSubmit("gif-form", () => showPicture("gif"));
-  onPress("make-video", () => count.reportValidity() && showPicture("mp4"));
+  onPress(
+    "make-video",
+    () => byId("gif-form", HTMLFormElement).reportValidity() && showPicture("mp4"),
+  );
 
   bind("export-rule", () => ({ hidden: !session.status.get().has_file }));
   bind("export-scope", () => ({ hidden: !tools.selection.rect.get() }));
   bind("picture-heading", () =>
     tools.selection.rect.get() ? t("Picture of the selection") : t("Picture of the view"),
   );
+  bindNumber("gif-frames", count);
   bindField("from-drawing", fromDrawing);
   bind("from-drawing-choice", () => ({ hidden: !(isOpen("export") && canGoBack()) }));
   onClose("export", () => picture.set(null));

@@ -1,6 +1,6 @@
 /** Guards the screen against flashing, and says so the first time. It loads after the first cells. */
 /** @import {App} from "../../main.js" */
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { FlashGuard } from "../../render/flashes.js";
 import { softensFlashes } from "../board/flashing.js";
 import { toast } from "../page/toast.js";
@@ -14,7 +14,10 @@ export function setUp({ stage, commands }) {
   stage.layers.add(function explain() {
     if (!stage.picture.isBlended) return;
     stage.layers.delete(explain);
-    const change = { label: t("Change"), run: () => commands.run("look") };
+    const change = {
+      label: tc("button: change the setting", "Change"),
+      run: () => commands.run("look"),
+    };
     toast(t("This pattern flashes, so its frames are being blended."), change);
   });
 }

@@ -8,7 +8,7 @@ import { covers, enclosing, rectFrom } from "../../core/geometry.js";
 import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { effect, Latest, Value } from "../../core/value.js";
-import { capitalised, sentence, t } from "../../core/words.js";
+import { capitalised, sentence, t, tc } from "../../core/words.js";
 import { bind, byId, draw, element, fromTemplate, phrase } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
@@ -44,7 +44,11 @@ import { outputRow, verdictOf } from "./verdict.js";
 
 const STALE_AFTER = 150;
 /** @type {Record<string, string>} */
-const SITES = { library: t("Its page"), lifewiki: "LifeWiki", catagolue: "Catagolue" };
+const SITES = {
+  library: tc("link to a pattern's page in the atlas", "Its page"),
+  lifewiki: "LifeWiki",
+  catagolue: "Catagolue",
+};
 
 /** @param {[string, string]} link a key of `SITES`, and an address */
 function anchor([site, href]) {
@@ -138,7 +142,14 @@ export function setUp({ session, stage, camera, tools, viewport }) {
       const onclick = () => showOnBoard(places[code].map(rectFrom), settles_at);
       const [count, name] = [element("b", {}, grouped(number)), names[code] ?? describe(code)];
       const chip = { type: "button", className: "chip", title: code, onclick, disabled };
-      const button = element("button", chip, ...phrase(t("{count} {name}"), { count, name }));
+      const button = element(
+        "button",
+        chip,
+        ...phrase(tc("the name is never plural, so × may go between", "{count} {name}"), {
+          count,
+          name,
+        }),
+      );
       const href = `${session.setup.root}patterns/${encodeURIComponent(name)}`;
       const link = { "&": { href, "aria-label": t("About {name}", { name }) } };
       return names[code] ? element("div", {}, button, fromTemplate("census-link", link)) : button;

@@ -2,7 +2,7 @@
 /** @import {PeriodMap} from "./rotor.js" */
 
 import { formatted } from "../../core/numbers.js";
-import { t, tn } from "../../core/words.js";
+import { t, tc, tn } from "../../core/words.js";
 import { element, phrase } from "../page/dom.js";
 import { chartOf } from "./rotor.js";
 
@@ -38,7 +38,11 @@ const generations = (/** @type {number} */ count) =>
 /** @param {string[]} rules */
 function range(rules) {
   const [least, greatest] = rules.map((rule) => element("code", { dir: "ltr" }, rule));
-  return element("span", {}, ...phrase(t("{least} to {greatest}"), { least, greatest }));
+  return element(
+    "span",
+    {},
+    ...phrase(tc("a range of rules", "{least} to {greatest}"), { least, greatest }),
+  );
 }
 
 /**
@@ -53,11 +57,17 @@ function row(term, value, show) {
 /** @param {Measures} measures */
 export function measuresView({ heat, period_map, ...others }) {
   const rows = [
-    ...row(t("Heat"), heat, (n) => formatted(n, { maximumFractionDigits: n < 1 ? 4 : 1 })),
-    ...row(t("Volatility"), others.volatility, share),
+    ...row(tc("cells that change in a generation, on average", "Heat"), heat, (n) =>
+      formatted(n, { maximumFractionDigits: n < 1 ? 4 : 1 }),
+    ),
+    ...row(tc("share of cells that ever change", "Volatility"), others.volatility, share),
     ...row(t("Strict volatility"), others.strict_volatility, share),
-    ...row(t("Delay"), others.delay, generations),
-    ...row(t("Repeat time"), others.repeat_time, generations),
+    ...row(tc("generations that a signal takes to pass", "Delay"), others.delay, generations),
+    ...row(
+      tc("least generations between two signals", "Repeat time"),
+      others.repeat_time,
+      generations,
+    ),
   ];
   return rows.length
     ? [element("dl", {}, ...rows), ...(period_map ? [chartOf(period_map)] : [])]

@@ -1,7 +1,7 @@
 // The part of "What is this?" that maps an oscillator: each cell's own period.
 
 import { Value } from "../../core/value.js";
-import { t, tn } from "../../core/words.js";
+import { t, tc, tn } from "../../core/words.js";
 import { bind, element } from "../page/dom.js";
 
 /**
@@ -64,7 +64,8 @@ export function chartOf({ rows, periods }) {
     const layer = picture.appendChild(marks(cells, look));
     const key = drawn("svg", { viewBox: `0 0 ${CELL} ${CELL}` }, marks([[0, 0]], look));
     key.ariaHidden = "true";
-    const label = period === 1 ? t("Still") : t("Period {period}", { period });
+    const label =
+      period === 1 ? tc("cells that never change", "Still") : t("Period {period}", { period });
     const count = tn("{count} cell", "{count} cells", cells.length);
     const words = element("span", {}, `${label} `, element("small", {}, count));
     const entry = element("button", { type: "button", className: "chip" }, key, words);

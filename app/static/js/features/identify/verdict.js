@@ -3,21 +3,21 @@
 
 import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
-import { t, tn } from "../../core/words.js";
+import { t, tc, tn } from "../../core/words.js";
 import { element, phrase } from "../page/dom.js";
 
 /** @typedef {{apgcode?: string, direction?: string | null, count?: number, name?: string}} Output */
 
 /** @type {Record<string, string>} */
 const WINDS = {
-  N: t("north"),
-  NE: t("north-east"),
-  E: t("east"),
-  SE: t("south-east"),
-  S: t("south"),
-  SW: t("south-west"),
-  W: t("west"),
-  NW: t("north-west"),
+  N: tc("direction of flight", "north"),
+  NE: tc("direction of flight", "north-east"),
+  E: tc("direction of flight", "east"),
+  SE: tc("direction of flight", "south-east"),
+  S: tc("direction of flight", "south"),
+  SW: tc("direction of flight", "south-west"),
+  W: tc("direction of flight", "west"),
+  NW: tc("direction of flight", "north-west"),
 };
 
 /** @type {Record<string, string>} */
@@ -39,8 +39,7 @@ export function verdictOf(identity) {
     bounds,
   } = identity;
   if (!bounds) return t("Nothing is alive here.");
-  const cells = tn("{count} cell", "{count} cells", final_population);
-  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at, cells };
+  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at };
   /** @type {Record<string, string>} */
   const verdicts = {
     "still-life": stillVerdict(identity),
@@ -49,8 +48,17 @@ export function verdictOf(identity) {
     growing: period ? t("It keeps growing, with period {period}.", facts) : t("It keeps growing."),
     settles:
       settles_at > identity.generation
-        ? t("It settles at generation {generation}, with {cells}.", facts)
-        : t("It has settled, with {cells}.", facts),
+        ? tn(
+            "It settles at generation {generation}, with {count} cell.",
+            "It settles at generation {generation}, with {count} cells.",
+            final_population,
+            facts,
+          )
+        : tn(
+            "It has settled, with {count} cell.",
+            "It has settled, with {count} cells.",
+            final_population,
+          ),
     dies: t("It dies out at generation {generation}.", facts),
   };
   if (identity.role)
@@ -78,10 +86,22 @@ function roleVerdict({ role = "", input }) {
   if (!input) return ROLES[role];
   const { name = "" } = input;
   if (role === "eater")
-    return t("An eater: it swallows the {name}, and is left as it was.", { name });
+    return tc(
+      "{name} is an object's name, with no article",
+      "An eater: it swallows the {name}, and is left as it was.",
+      { name },
+    );
   return role === "reflector"
-    ? t("A reflector: it turns the {name}, and is left as it was. Out comes:", { name })
-    : t("A conduit: it takes in the {name}, and is left as it was. Out comes:", { name });
+    ? tc(
+        "{name} is an object's name, with no article",
+        "A reflector: it turns the {name}, and is left as it was. Out comes:",
+        { name },
+      )
+    : tc(
+        "{name} is an object's name, with no article",
+        "A conduit: it takes in the {name}, and is left as it was. Out comes:",
+        { name },
+      );
 }
 
 /** @type {(emits: Output[], identity: Identity) => string} */
@@ -94,7 +114,9 @@ function engineVerdict(emits, { period = 0, speed }) {
 
 /** @param {Output} output */
 export function outputRow({ apgcode = "", direction, count = 1, name = describe(apgcode) }) {
-  const words = direction ? t("{count} {name}, flying {direction}") : t("{count} {name}");
+  const words = direction
+    ? tc("the name is never plural, so × may go between", "{count} {name}, flying {direction}")
+    : tc("the name is never plural, so × may go between", "{count} {name}");
   const label = phrase(words, {
     count: element("b", {}, grouped(count)),
     name,

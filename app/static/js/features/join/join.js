@@ -1,6 +1,7 @@
 /** The page where a pupil types the code and a name. */
 /** @import {Refusal} from "../../net/http.js" */
 
+import { plain } from "../../core/numbers.js";
 import { pause } from "../../core/timing.js";
 import { Value } from "../../core/value.js";
 import { sentence } from "../../core/words.js";
@@ -9,6 +10,8 @@ import { randomToken } from "../../net/outbox.js";
 import { attempt, remembered } from "../../net/storage.js";
 import { notePupilHere, pupilsHere } from "../classroom/fates.js";
 import { bind, bindField, byId } from "../page/dom.js";
+import { onKey } from "../page/presses.js";
+import { carried } from "../page/reloading.js";
 
 const MOST_TRIES = 8;
 const PASSING = ["busy", "restarting", "storage_failed"];
@@ -18,13 +21,16 @@ const code = new Value(
   byId("code", HTMLInputElement).value || (new URLSearchParams(location.search).get("code") ?? ""),
 );
 const name = new Value(byId("name", HTMLInputElement).value); // which may be typed before we run
+const before = carried("join", () => ({ code: code.get(), name: name.get() }));
+if (before) code.set(before.code);
+if (before) name.set(before.name);
 const [isJoining, problem] = [new Value(false), new Value("")];
 const typed = remembered("typedName", "", { perTab: true });
 attempt(() => localStorage.removeItem("lifecast.pupil")); // where earlier releases left one
 const device = remembered("device", "");
 device.set(device.get() || randomToken() + randomToken());
 
-const letters = () => code.get().replace(/[^a-z0-9]/gi, "").length;
+const letters = () => plain(code.get()).replace(/[^a-z0-9]/gi, "").length;
 const hasWholeCode = () => letters() === Number(codeLength);
 /** A return code says who they are. */
 const isReturning = () => letters() === Number(returnLength);
@@ -53,7 +59,7 @@ async function join(event) {
   try {
     // The server says which of the earlier pupils has the name that was typed.
     const earlier = pupilsHere.get();
-    const asked = { code: code.get(), name: name.get(), token: token(), earlier };
+    const asked = { code: plain(code.get()), name: name.get(), token: token(), earlier };
     const { id } = await ask(JSON.stringify(asked));
     notePupilHere(id);
     typed.set(isReturning() ? "" : name.get().trim()); // their page says if it became another
@@ -72,7 +78,7 @@ bind("name-label", () => ({ hidden: isReturning() }));
 bind("problem", () => problem.get());
 bind("join", () => ({ disabled: isJoining.get() }));
 byId("join-form", HTMLFormElement).addEventListener("submit", join);
-byId("code").addEventListener("keydown", (event) => {
+onKey("code", (event) => {
   if (event.key !== "Enter" || name.get() || isReturning()) return;
   event.preventDefault();
   byId("name").focus();

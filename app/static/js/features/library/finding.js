@@ -1,7 +1,8 @@
 /** Which of the library's patterns someone wants: by words, and by filters. */
+import { language } from "../../core/locale.js";
 import { folded, resembles, stemsOf } from "../../core/search.js";
-import { language, t } from "../../core/words.js";
-import { termsIn } from "./terms.js";
+import { dotted, t, tc } from "../../core/words.js";
+import { FAMILY_WORDS, termsIn } from "./terms.js";
 
 /**
  * @typedef {object} Entry
@@ -46,10 +47,12 @@ export function factsOf({ facts, family, discoverer, year }) {
   const { kind, period, speed, settles_at, rule } = facts;
   const when = { generation: settles_at ?? 0 };
   const end =
-    kind === "dies" ? t("Dies at {generation}", when) : t("Settles at {generation}", when);
+    kind === "dies"
+      ? tc("a generation", "Dies at {generation}", when)
+      : tc("a generation", "Settles at {generation}", when);
   const pace = speed ?? (!settles_at && period && period > 1 && t("Period {period}", { period }));
   const credit = [discoverer, year].filter(Boolean).join(", ");
-  return [pace, family === "methuselahs" && end, rule, credit].filter(Boolean).join(" · ");
+  return dotted(pace, family === "methuselahs" && end, rule, credit);
 }
 
 /** @typedef {{names: string[], joined: string[], words: string}} Text `joined` names have no spaces */
@@ -64,7 +67,18 @@ function textOf(/** @type {Entry} */ entry) {
   const known = foldings.get(entry);
   if (known) return known;
   const { id, name, aliases, family, about, discoverer, year, facts } = entry;
-  const rest = [id, family, about, discoverer, year, facts.speed, facts.apgcode, facts.rule];
+  const kinds = [family, ...entry.also].map((one) => FAMILY_WORDS[one]);
+  const rest = [
+    id,
+    family,
+    ...kinds,
+    about,
+    discoverer,
+    year,
+    facts.speed,
+    facts.apgcode,
+    facts.rule,
+  ];
   const names = [name, ...aliases].map((one) => folded(one).trim());
   const words = ` ${names.join(" ")} ${folded(rest.join(" "))} `;
   const text = { names, joined: names.map((one) => one.replaceAll(" ", "")), words };

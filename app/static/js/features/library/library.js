@@ -2,7 +2,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Entry} from "./finding.js" */
 
-import { RATES, stopFor } from "../../core/numbers.js";
+import { RATES, stopFor } from "../../core/rates.js";
 import { effect, Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { pace, playUnlessStill } from "../board/opening.js";

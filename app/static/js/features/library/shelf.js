@@ -3,9 +3,10 @@
 /** @import {Content} from "../page/dom.js" */
 
 import { derived, Value } from "../../core/value.js";
-import { capitalised, t, tn } from "../../core/words.js";
+import { capitalised, t, tc, tn } from "../../core/words.js";
 import { libraryPath, request } from "../../net/http.js";
 import { bind, bindField, byId, fromTemplate, once, saying } from "../page/dom.js";
+import { onKey } from "../page/presses.js";
 import { choicesFor, FILTERS, factsOf, find } from "./finding.js";
 
 /** @typedef {{patterns: Entry[], titles: Record<string, string>}} Stock */
@@ -82,7 +83,7 @@ export class Shelf {
 
   #bindSearch() {
     bindField("library-search", this.query);
-    byId("library-search").addEventListener("keydown", (event) => {
+    onKey("library-search", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
       /** @type {HTMLElement | null} */ (byId("shelf").querySelector(".tile"))?.focus();
@@ -95,7 +96,7 @@ export class Shelf {
     const chip = (name) =>
       fromTemplate("family-chip", {
         input: { value: name, oninput: () => family.set(name) },
-        span: name ? this.#titleOf(name) : t("All"),
+        span: name ? this.#titleOf(name) : tc("every kind of pattern", "All"),
       });
     const chipOf = once(chip);
     bind("families", () => {
@@ -134,7 +135,7 @@ export class Shelf {
 
 /** @type {(filter: string, choice: string) => string} */
 function labelOf(filter, choice) {
-  if (!choice) return t("Any");
+  if (!choice) return tc("a filter that is not set", "Any");
   if (filter !== "size") return choice;
   return tn("Up to {count} cell", "Up to {count} cells", Number(choice));
 }

@@ -3,7 +3,7 @@
 /** @import {Look} from "../../render/theme.js" */
 
 import { effect, Latest, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { ownLook } from "../board/colouring.js";
 import { palettesOf, styled } from "../board/palettes.js";
 import { bind, bindRadios, byId, draw, element, saying } from "../page/dom.js";
@@ -11,13 +11,13 @@ import { drawSwatch } from "./swatch.js";
 
 /** @type {Record<string, string>} */
 const NAMES = {
-  ember: t("Ember"),
-  ocean: t("Ocean"),
-  forest: t("Forest"),
-  blossom: t("Blossom"),
-  aurora: t("Aurora"),
-  honey: t("Honey"),
-  ink: t("Ink"),
+  ember: tc("name of a palette", "Ember"),
+  ocean: tc("name of a palette", "Ocean"),
+  forest: tc("name of a palette", "Forest"),
+  blossom: tc("name of a palette", "Blossom"),
+  aurora: tc("name of a palette", "Aurora"),
+  honey: tc("name of a palette", "Honey"),
+  ink: tc("name of a palette", "Ink"),
 };
 
 /** @param {App} app */

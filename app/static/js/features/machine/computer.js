@@ -3,7 +3,7 @@
 /** @import {Controls, View} from "./controls.js" */
 
 import { derived, effect } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { pace } from "../board/opening.js";
 import { all, bind, bindList, fromTemplate, saying } from "../page/dom.js";
@@ -80,7 +80,11 @@ export function computer(controls) {
 /** @type {(running: Running) => string} */
 function outcome({ printed, has_more, stage, line }) {
   const numbers = [...(has_more ? ["…"] : []), ...printed].join(" ");
-  const sentences = [numbers ? t("Printed: {numbers}", { numbers }) : t("Nothing is printed.")];
+  const sentences = [
+    numbers
+      ? tc("a program's output", "Printed: {numbers}", { numbers })
+      : tc("a program's output", "Nothing is printed."),
+  ];
   if (stage === "ended") sentences.push(t("It has ended."));
   if (stage === "divided_by_zero" && line)
     sentences.push(t("Line {line} divided by zero.", { line }));

@@ -2,8 +2,9 @@
 /** @import {Readings} from "../../core/notes.js" */
 /** @import {Controls, View} from "./controls.js" */
 
+import { language } from "../../core/locale.js";
 import { effect, untracked, Value } from "../../core/value.js";
-import { language, t } from "../../core/words.js";
+import { t } from "../../core/words.js";
 import { all, bind, draw, element, fromTemplate, passFocus } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 import { digitOf } from "./controls.js";

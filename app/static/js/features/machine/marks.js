@@ -4,7 +4,7 @@
 /** @import {Stage} from "../../render/stage.js" */
 
 import { around, min, rectFrom } from "../../core/geometry.js";
-import { t } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 
 const [PARTS_FROM, GLIDERS_FROM] = [1 / 12, 1 / 2]; // CSS pixels a cell at which they can be seen
 const [BLOCK_COLOUR, SIGNAL_COLOUR] = ["#7fd1ff", "#ffc45c"];
@@ -16,10 +16,17 @@ export function markComputer(stage, program, { signals, variables, boat }) {
   for (const [at, { x, y }] of gliders.entries()) {
     const glider = around({ x: BigInt(x), y: BigInt(y) }, 2n, 2n);
     stage.outline(glider, { wash: 0.6, margin: 4 });
-    if (!at) name(stage, glider, t("glider"), SIGNAL_COLOUR);
+    if (!at)
+      name(stage, glider, tc("a label on the board: the Life object", "glider"), SIGNAL_COLOUR);
   }
   if (scale < PARTS_FROM) return;
-  if (boat) point(stage, rectFrom([...boat, 3, 3]), t("boat"), SIGNAL_COLOUR);
+  if (boat)
+    point(
+      stage,
+      rectFrom([...boat, 3, 3]),
+      tc("a label on the board: the Life object", "boat"),
+      SIGNAL_COLOUR,
+    );
   for (const [variable, x, y] of program.variables) {
     const blockAt = (/** @type {bigint} */ value) =>
       placed(program, BigInt(x) + value, BigInt(y) - value);

@@ -2,15 +2,19 @@
 /** @import {Readings} from "../../core/notes.js" */
 /** @import {View} from "./controls.js" */
 
-import { listed, t } from "../../core/words.js";
+import { grouped } from "../../core/numbers.js";
+import { listed, t, tc } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { bind, element, fromTemplate, phrase } from "../page/dom.js";
 
 // The lit segments of each digit, lettered clockwise from the top, with g in the middle.
 const DIGITS = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg".split(" ");
 const SELF_CONSTRUCTING = {
-  "linear-propagator": t("the linear propagator"),
-  "golly/HashLife/demonoid-c512-hashlife-friendly.mc.gz": t("the Demonoid"),
+  "linear-propagator": tc("goes into: See {link}.", "the linear propagator"),
+  "golly/HashLife/demonoid-c512-hashlife-friendly.mc.gz": tc(
+    "goes into: See {link}.",
+    "the Demonoid",
+  ),
 };
 
 /** @type {(count: number, from?: number) => number[]} */
@@ -46,7 +50,7 @@ export const memory = (controls) =>
   fromTemplate("machine-memory", {
     ".signals": [
       ...range(4, 1).map((at) => controls.toggle(`in${at}`, `#${at}`)),
-      controls.toggle("write", t("Write")),
+      controls.toggle("write", tc("a memory's switch", "Write")),
     ],
     ".bits": range(4, 1).map((at) => controls.lamp(`bit${at}`, "")),
   });
@@ -71,10 +75,12 @@ export function sieve(controls) {
     const latest = numbers.findLast((name) => lamps[name] !== null);
     if (!latest) return t("The first number is on its way.");
     return latest === numbers.at(-1)
-      ? t("It ends at {number}.", { number: latest })
-      : t("Tried up to {number}.", { number: latest });
+      ? t("It ends at {number}.", { number: Number(latest) })
+      : t("Tried up to {number}.", { number: Number(latest) });
   });
-  controls.say(view, "#primes", ({ lamps }) => listed(numbers.filter((name) => lamps[name])));
+  controls.say(view, "#primes", ({ lamps }) =>
+    listed(numbers.filter((name) => lamps[name]).map((name) => grouped(Number(name)))),
+  );
   return view;
 }
 

@@ -3,7 +3,7 @@
 /** @import {Controls, View} from "./controls.js" */
 
 import { derived } from "../../core/value.js";
-import { t, tn } from "../../core/words.js";
+import { t, tc, tn } from "../../core/words.js";
 import { all, bind, bindList, fromTemplate } from "../page/dom.js";
 import { digitOf } from "./controls.js";
 import { range } from "./readouts.js";
@@ -32,12 +32,13 @@ export function turing(controls) {
   drawRow(".result", (lamps, at) => digitOf(lamps[`tape${at}`]));
   controls.say(view, "#turing-state", ({ lamps, settled }) => {
     if (!settled) return t("Starting…");
-    if (lamps.halted) return t("Halted");
+    if (lamps.halted) return tc("Turing machine", "Halted");
     return squares.some((at) => lamps[`head${at}`])
-      ? t("State {state}", { state: lamps.B ? "B" : "A" })
+      ? tc("Turing machine", "State {state}", { state: lamps.B ? "B" : "A" })
       : t("No head on the tape");
   });
   controls.say(view, "#turing-steps", ({ settled }) =>
+    // Translators: of a lesson, or of a Turing machine.
     settled ? tn("{count} step", "{count} steps", stepsOf(controls, count)) : "",
   );
   controls.pauseWhen(derived(() => Boolean(controls.isSettled && controls.readings?.lamps.halted)));

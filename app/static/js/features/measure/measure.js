@@ -5,7 +5,7 @@ import { areaOf } from "../../core/geometry.js";
 import { grouped } from "../../core/numbers.js";
 import { batched } from "../../core/timing.js";
 import { Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 import { cellsWithin, MOST_COUNTED_HERE } from "../../tools/extent.js";
 import { bind, saying } from "../page/dom.js";
 
@@ -37,7 +37,12 @@ export function setUp(app) {
     const population = counted.get().area === `${areaOf(source)}` ? counted.get().population : "…";
     const size = `${grouped(rect.width)}×${grouped(rect.height)}`;
     return saying(
-      t("x {x}, y {y} · {size} · {population} alive", { x: rect.x, y: rect.y, size, population }),
+      tc("a selection's place, size and live cells", "x {x}, y {y} · {size} · {population} alive", {
+        x: rect.x,
+        y: rect.y,
+        size,
+        population,
+      }),
     );
   });
   session.frame.onChange(countSoon);

@@ -3,11 +3,13 @@
 /** @import {Label} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 
+import { parseDecimal, plain, ungrouped } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { bind, bindField, bindRadios, byId } from "../page/dom.js";
+import { bindNumber } from "../page/numbers.js";
 import { closeSheets } from "../page/panels.js";
-import { onPress, onSubmit } from "../page/presses.js";
+import { onKey, onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 import { labelAt } from "./labels.js";
 
@@ -15,8 +17,9 @@ const USUAL_SIZE = 18;
 
 /** @type {(text: string) => number} such as 0.25 or -1/4 */
 function paceOf(text) {
-  const [top, bottom = "1", ...rest] = text.replace("−", "-").split("/");
-  return rest.length ? Number.NaN : Number(top) / Number(bottom);
+  const parts = plain(text.trim() || "0").split("/");
+  const [top, bottom = 1] = parts.map((part) => parseDecimal(part) ?? Number.NaN);
+  return parts.length > 2 ? Number.NaN : top / bottom;
 }
 
 /** @param {number} pace */
@@ -24,7 +27,7 @@ function written(pace) {
   const under = Array.from({ length: 100 }, (_, n) => n + 1).find(
     (n) => Math.abs(pace * n - Math.round(pace * n)) < 1e-9,
   );
-  return under && under > 1 ? `${Math.round(pace * under)}/${under}` : String(pace);
+  return under && under > 1 ? `${Math.round(pace * under)}/${under}` : ungrouped(pace);
 }
 
 /**
@@ -50,7 +53,8 @@ export function askForCell({ tools }, prompt, use) {
 export function setUp(app) {
   const { session, camera } = app;
   const form = byId("label-form", HTMLFormElement);
-  const [text, size, right, down, colour] = Array.from({ length: 5 }, () => new Value(""));
+  const [text, right, down, colour] = Array.from({ length: 4 }, () => new Value(""));
+  const size = new Value(/** @type {number | null} */ (USUAL_SIZE));
   const problem = new Value("");
   /** Which label, or where a new one goes. */
   const subject = new Value(/** @type {{key?: string}} */ ({}));
@@ -71,15 +75,15 @@ export function setUp(app) {
     const track = [right, down].map((pace) => paceOf(pace.get()));
     const paceProblem = track.every(Number.isFinite)
       ? ""
-      : t("Type a speed such as 1/4, -0.5 or 0.");
+      : t("Type a speed such as {fraction}, {decimal} or 0.", { fraction: "1/4", decimal: -0.5 });
     problem.set(words ? paceProblem : t("Type the label's text."));
     if (problem.get() || !form.reportValidity()) return null;
-    const looks = { size: Number(size.get()), colour: colour.get() };
+    const looks = { size: size.get(), colour: colour.get() };
     return { type: "label", ...subject.get(), text: words, track, ...looks };
   }
 
-  for (const [id, value] of Object.entries({ text, size, right, down }))
-    bindField(`label-${id}`, value);
+  for (const [id, value] of Object.entries({ text, right, down })) bindField(`label-${id}`, value);
+  bindNumber("label-size", size);
   bindRadios(
     "colour",
     () => colour.get(),
@@ -91,8 +95,8 @@ export function setUp(app) {
     const command = saving();
     return command && send(command);
   });
-  byId("label-text").addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  onKey("label-text", (event) => {
+    if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     form.requestSubmit();
   });
@@ -108,7 +112,7 @@ export function setUp(app) {
   /** @param {Label} [label] */
   function fillFrom(label) {
     text.set(label?.text ?? "");
-    size.set(String(label?.size ?? USUAL_SIZE));
+    size.set(label?.size ?? USUAL_SIZE);
     for (const [axis, pace] of [right, down].entries()) pace.set(written(label?.track[axis] ?? 0));
     colour.set(label?.colour ?? "");
   }

@@ -3,7 +3,9 @@
 /** @import {Label} from "../../core/notes.js" */
 /** @import {App} from "../../main.js" */
 /** @import {Stage} from "../../render/stage.js" */
+
 import { driftOf, split } from "../../core/notes.js";
+import { directionOf } from "../../core/words.js";
 
 // As in LifeViewer, a label that scales is shown within this factor of its own zoom.
 const ZOOM_RANGE = 4;
@@ -89,6 +91,7 @@ class Sign {
     context.strokeStyle = colour ? haloFor(colour) : theme.board;
     this.lines.forEach((line, index) => {
       const y = canvas.height / 2 + size * LINE_HEIGHT * (index - (this.lines.length - 1) / 2);
+      context.direction = directionOf(line);
       context.strokeText(line, canvas.width / 2, y);
       context.fillText(line, canvas.width / 2, y);
     });

@@ -159,6 +159,7 @@ function listLabels(app) {
   );
   bind("more-labels", () => {
     const unlisted = labels().length - MOST_LISTED;
+    // Translators: labels.
     const words = tn("And {count} more on the board.", "And {count} more on the board.", unlisted);
     return saying(unlisted > 0 && words);
   });

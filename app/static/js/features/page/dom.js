@@ -5,7 +5,7 @@ import { effect } from "../../core/value.js";
 import { PLACEHOLDER } from "../../core/words.js";
 
 /**
- * @typedef {string | Element} Target an element, or its id
+ * @typedef {string | EventTarget} Target an element, or its id
  * @typedef {string | (Node | string)[] | Record<string, unknown>} Content
  * An element's text, its children, or its properties. Strings are always text, never markup. A name
  * with a hyphen is an attribute, as is `src`, whose property is never as it was set. Null

@@ -2,8 +2,10 @@
  * Which panels are open. A *sheet* is a modal dialog, and one may lie over another. A *card* stands
  * in the dock, and leaves the board in reach. Views declare them by `data-sheet` and `data-card`.
  */
+
 import { derived, effect, Value } from "../../core/value.js";
 import { all, byId, passFocus } from "./dom.js";
+import { onKey } from "./presses.js";
 
 const ROOM_FOR_TWO_CARDS = 800; // CSS pixels
 
@@ -82,12 +84,12 @@ export function managePanels() {
     if (mayClose(name) && !sheet.matches(".whole"))
       sheet.addEventListener("pointerdown", ({ target }) => target === sheet && close(name));
   }
-  document.addEventListener("keydown", closeOnEscape);
+  onKey(document, closeOnEscape);
 }
 
 /** The browser would close a sheet too, but would say so only after the next keys had come. */
 function closeOnEscape(/** @type {KeyboardEvent} */ event) {
-  if (event.key !== "Escape" || event.isComposing) return;
+  if (event.key !== "Escape") return;
   const name = topSheet() ?? opened.get().find((one) => CARDS.get(one)?.matches(":focus-within"));
   if (!name) return;
   event.preventDefault();

@@ -7,6 +7,8 @@ import { elementOf } from "./dom.js";
 
 const CONTROLS = "button, a, summary, input:is([type=checkbox], [type=radio], [type=range])";
 
+const COMPOSING = 229;
+
 export const isSecondClick = (/** @type {MouseEvent} */ { detail }) => detail > 1;
 
 /**
@@ -27,6 +29,17 @@ export const onEveryPress = (button, action) => elementOf(button).addEventListen
 /** @type {(form: Target, action: () => unknown) => void} As `onPress`, for a form. */
 export function onSubmit(form, action) {
   elementOf(form).addEventListener("submit", oneAtATime(action));
+}
+
+/**
+ * Keys that compose a character, such as the Enter that accepts a Chinese word, are left out.
+ * Safari tells of that one only by its code.
+ * @type {(target: Target, action: (event: KeyboardEvent) => unknown, options?: AddEventListenerOptions) => void}
+ */
+export function onKey(target, action, options) {
+  const unlessComposing = (/** @type {KeyboardEvent} */ event) =>
+    event.isComposing || event.keyCode === COMPOSING || action(event);
+  elementOf(target).addEventListener("keydown", unlessComposing, options);
 }
 
 export function guardPresses() {

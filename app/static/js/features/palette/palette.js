@@ -1,7 +1,7 @@
 /** The bar of states to draw with. It is loaded when a board first has more than two. */
 /** @import {App} from "../../main.js" */
 import { bind, byId, element } from "../page/dom.js";
-import { dropFocus } from "../page/presses.js";
+import { dropFocus, onKey } from "../page/presses.js";
 
 const MOST_WITH_NAMES = 8;
 
@@ -37,5 +37,5 @@ export function setUp({ session, stage, tools }) {
   bind(bar, () => ({
     hidden: !session.stateNames.length || tools.chosen.get() !== "draw" || tools.held !== null,
   }));
-  bar.addEventListener("keydown", (event) => event.key === "Escape" && dropFocus());
+  onKey(bar, (event) => event.key === "Escape" && dropFocus());
 }

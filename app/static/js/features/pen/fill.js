@@ -6,7 +6,7 @@ import { cellsOf } from "../../core/frame.js";
 import { holds } from "../../core/geometry.js";
 import { parseRule } from "../../core/grid.js";
 import { Stroke } from "../../core/ink.js";
-import { t } from "../../core/words.js";
+import { t, tn } from "../../core/words.js";
 
 /**
  * Draws over the patch of one state that a cell is in, or else gives the reason why not.
@@ -29,7 +29,11 @@ export function fill({ session, board, camera, tools: { pen } }, start) {
       if (!patch.has(next) && pen.stateAt(next) === state) patch.add([next]);
     }
     if (patch.cells.size > setup.maxCells)
-      return t("That area is not enclosed within {most} cells.", { most: setup.maxCells });
+      return tn(
+        "That area is not enclosed within {count} cell.",
+        "That area is not enclosed within {count} cells.",
+        setup.maxCells,
+      );
   }
   pen.lay([...patch.cells.values()]);
 }

@@ -4,7 +4,7 @@
 /** @import {Figure} from "../../tools/pen.js" */
 
 import { effect, Value } from "../../core/value.js";
-import { t, tc } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 import { FREEHAND, straight } from "../../tools/pen.js";
 import { byId, drawParts, fromTemplate } from "../page/dom.js";
 import { close } from "../page/panels.js";
@@ -82,28 +82,57 @@ export function setUp(app) {
     );
 
   const options = [
-    drawing(t("Pen"), FREEHAND),
+    drawing(tc("a narrow button of a bar: a way to draw", "Pen"), FREEHAND),
     option(
-      () => ({ label: t("Eraser"), icon: iconOf("eraser"), isOn: pen.isErasing.get() }),
+      () => ({
+        label: tc("a narrow button of a bar", "Eraser"),
+        icon: iconOf("eraser"),
+        isOn: pen.isErasing.get(),
+      }),
       () => commands.run("eraser"),
     ),
-    drawing(t("Line"), { icon: ICONS.line, outline: straight }),
-    drawing(t("Box"), { icon: ICONS.box, outline: box }),
-    drawing(t("Ellipse"), { icon: ICONS.ellipse, outline: ellipse }),
-    drawing(t("Fill"), { icon: ICONS.fill, tap: fillAt }),
+    drawing(tc("a narrow button of a bar: a way to draw", "Line"), {
+      icon: ICONS.line,
+      outline: straight,
+    }),
+    drawing(tc("a narrow button of a bar: a way to draw", "Box"), {
+      icon: ICONS.box,
+      outline: box,
+    }),
+    drawing(tc("a narrow button of a bar: a way to draw", "Ellipse"), {
+      icon: ICONS.ellipse,
+      outline: ellipse,
+    }),
+    drawing(tc("a narrow button of a bar: a way to draw", "Fill"), {
+      icon: ICONS.fill,
+      tap: fillAt,
+    }),
     option(
-      () => ({ label: t("Size {size}", { size: size.get() }), icon: circle(size.get()) }),
+      () => ({
+        label: tc("a narrow button of a bar: a way to draw", "Size {size}", { size: size.get() }),
+        icon: circle(size.get()),
+      }),
       () => size.set(SIZES[(SIZES.indexOf(size.get()) + 1) % SIZES.length]),
     ),
-    mirroring(tc("symmetry", "Mirror"), iconOf("flipAcross"), 2),
-    mirroring(t("Four-fold"), "M12 3v18M3 12h18", 4),
-    mirroring(t("Eight-fold"), "M12 3v18M3 12h18M6 6l12 12M18 6 6 18", 8),
+    mirroring(tc("a narrow button of a bar: symmetry", "Mirror"), iconOf("flipAcross"), 2),
+    mirroring(tc("a narrow button of a bar: symmetry", "Four-fold"), "M12 3v18M3 12h18", 4),
+    mirroring(
+      tc("a narrow button of a bar: symmetry", "Eight-fold"),
+      "M12 3v18M3 12h18M6 6l12 12M18 6 6 18",
+      8,
+    ),
     option(
-      () => ({ label: t("Words"), icon: iconOf("stencil") }),
+      () => ({
+        label: tc("a narrow button of a bar: a way to draw", "Words"),
+        icon: iconOf("stencil"),
+      }),
       () => features.open("stencil"),
     ),
     option(
-      () => ({ label: t("Picture"), icon: ICONS.picture }),
+      () => ({
+        label: tc("a narrow button of a bar: a way to draw", "Picture"),
+        icon: ICONS.picture,
+      }),
       () => features.open("stencil", "picture"),
     ),
   ];

@@ -52,6 +52,7 @@ export function followLeaders({ session, presence, viewport }) {
   const name = () => presence.nameOf(guide.get());
   const hasGuide = () => session.setup.role !== "embed" && guide.get() !== null;
   bind("people-button", () => ({ hidden: count() < 2 }));
+  // Translators: people at a board, or pupils in a class.
   bind("people-count", () => tn("{count} here", "{count} here", count()));
   bind("following", () => ({ hidden: !(hasGuide() && presence.followed) }));
   bind("following-text", () => t("Following {name}", { name: name() }));

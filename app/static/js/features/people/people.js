@@ -1,7 +1,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Person} from "./presence.js" */
 
-import { t, tn } from "../../core/words.js";
+import { tc, tn } from "../../core/words.js";
 import { bind, bindField, element, fromTemplate } from "../page/dom.js";
 import { closeSheets } from "../page/panels.js";
 import { colourOf } from "./presence.js";
@@ -15,7 +15,11 @@ export function setUp({ session, presence, preferences }) {
       presence.follow(who);
       closeSheets();
     };
-    const small = isMe ? t("you") : edits ? t("editing") : t("watching");
+    const small = isMe
+      ? tc("marks your own name in a list", "you")
+      : edits
+        ? tc("what a person is doing", "editing")
+        : tc("what a person is doing", "watching");
     return fromTemplate("person", {
       ".dot": { style: { background: colourOf(who) } },
       bdi: name,
@@ -28,6 +32,7 @@ export function setUp({ session, presence, preferences }) {
   bind("people", () => {
     const { people, count } = presence.roster.get();
     const unlisted = count - people.length;
+    // Translators: people.
     const more = element("li", {}, tn("and {count} more", "and {count} more", unlisted));
     return [...people.map(row), ...(unlisted > 0 ? [more] : [])];
   });

@@ -27,6 +27,7 @@ export function managePresenting({ session, presence, viewport }) {
   }));
   bind("projector-count", () => {
     const joined = presence.roster.get().count - 1;
+    // Translators: people who are watching.
     const words = joined ? tn("{count} joined", "{count} joined", joined) : t("Scan to watch");
     return saying(watchId() && words);
   });

@@ -1,14 +1,19 @@
 /** The sheet in which a program is written. */
 /** @import {App} from "../../main.js" */
 
-import { t } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 import { compileFrom } from "../board/compiling.js";
 import { bind, byId } from "../page/dom.js";
 
 /** @param {App} app */
 export function setUp({ session }) {
   const field = byId("program-text", HTMLTextAreaElement);
-  const about = { sheet: "program", source: "program", name: t("the computer"), field };
+  const about = {
+    sheet: "program",
+    source: "program",
+    name: tc("subject of: … will replace what is here", "The computer"),
+    field,
+  };
   const { draft, reset, isOwnWriting } = compileFrom(session, about);
   bind("program-lines", () =>
     draft

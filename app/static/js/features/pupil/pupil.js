@@ -4,7 +4,7 @@
 
 import { pause } from "../../core/timing.js";
 import { derived, effect, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { numbered, t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { fatesOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
@@ -87,7 +87,7 @@ export function setUp(app) {
   /** @param {News} first */
   function arrive(first) {
     viewport.keepInView(app.camera.visible());
-    answer.set(workOn(first)?.answer ?? "");
+    answer.set(answer.get() || (workOn(first)?.answer ?? ""));
     notePupilHere(session.setup.id ?? "");
     const title = withdrawn.get();
     if (title) session.notify(t("Your teacher has withdrawn “{title}”.", { title }));
@@ -160,7 +160,8 @@ export function setUp(app) {
 /** @type {(news: News | null, number: number) => [number, string]} */
 function optionFor(news, number) {
   const work = workOn(news, number);
-  const title = `${work?.solved ? "✓ " : ""}${number}. ${news?.handouts[number - 1].title}`;
+  const title =
+    (work?.solved ? "✓ " : "") + numbered(number, news?.handouts[number - 1].title ?? "");
   return [number, work?.comment ? t("{title} (with a comment)", { title }) : title];
 }
 

@@ -3,7 +3,7 @@
 /** @import {Brief} from "../classroom/work.js" */
 
 import { Value } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { sentence, t, tc } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { StoredEntries } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
@@ -58,8 +58,8 @@ export async function setUp(app) {
     if (par === null || verdict.cost === null) return verdict;
     const numbers = { cost: verdict.cost, par };
     const remark = isAtPar(verdict, par)
-      ? t("★ You took {cost}, and par is {par}.", numbers)
-      : t("You took {cost}. Can you do it with {par}?", numbers);
+      ? tc("numbers of cells or parts", "★ You took {cost}, and par is {par}.", numbers)
+      : tc("numbers of cells or parts", "You took {cost}. Can you do it with {par}?", numbers);
     return { ...verdict, text: `${verdict.text} ${remark}` };
   }
 

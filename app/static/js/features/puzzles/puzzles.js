@@ -1,7 +1,7 @@
 /** The list of puzzles, with how far this browser has got. */
 
 import { effect, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { isAtPar, solved, standing } from "../classroom/progress.js";
 import { all, draw, drawParts } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
@@ -27,7 +27,11 @@ effect(() => {
   const next = listed.find(({ best }) => !best)?.link.getAttribute("href");
   const total = listed.length;
   draw("progress", t("{done} of {total} solved, {stars} at par.", { done, total, stars }));
-  draw("carry-on", { hidden: !next, href: next, textContent: done ? t("Carry on") : t("Begin") });
+  draw("carry-on", {
+    hidden: !next,
+    href: next,
+    textContent: done ? tc("with the next puzzle", "Carry on") : t("Begin"),
+  });
 });
 onPress("make", () => {
   const step = { ...BLANK, task: { type: "change", cells: 2, goal: "dies", generations: 100 } };

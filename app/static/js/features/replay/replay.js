@@ -4,10 +4,10 @@
 import { keyPressed } from "../../core/keys.js";
 import { batched } from "../../core/timing.js";
 import { Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 import { bind, byId } from "../page/dom.js";
 import { topSheet } from "../page/panels.js";
-import { onEveryPress, onPress } from "../page/presses.js";
+import { onEveryPress, onKey, onPress } from "../page/presses.js";
 import { frameReplays } from "./framing.js";
 import { traceStrokes } from "./tracing.js";
 
@@ -56,7 +56,7 @@ export function setUp(app) {
   });
   onEveryPress("replay-play", playOrPause);
   onPress("replay-end", end);
-  addEventListener("keydown", (event) => {
+  onKey(window, (event) => {
     if (!session.isReplaying.get() || topSheet()) return;
     const [key, isOnButton] = [keyPressed(event), event.target instanceof HTMLButtonElement];
     if (key === "Escape") end();
@@ -64,7 +64,11 @@ export function setUp(app) {
   });
 
   bind("replay", () => ({ hidden: !session.isReplaying.get() || session.level.get() === "none" }));
-  bind("replay-play", () => (progress.get().playing ? t("Pause") : t("Play")));
+  bind("replay-play", () =>
+    progress.get().playing
+      ? tc("a narrow button of a bar: the board's running", "Pause")
+      : tc("a narrow button of a bar: the board's running", "Play"),
+  );
   bind(scrubber, () => ({ value: String(Math.round(progress.get().at * Number(scrubber.max))) }));
   traceStrokes(app);
   frameReplays(app);

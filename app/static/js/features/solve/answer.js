@@ -15,7 +15,7 @@ import {
 } from "../../core/geometry.js";
 import { unturned } from "../../core/placement.js";
 import { effect, Latest, Value } from "../../core/value.js";
-import { sentence, t, tn } from "../../core/words.js";
+import { sentence, t, tc, tn } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { Jobs } from "../../net/jobs.js";
 import { imageOf } from "../../tools/ghost.js";
@@ -24,6 +24,7 @@ import { askToReplace } from "../board/replace.js";
 import { bind, draw, passFocus } from "../page/dom.js";
 import { close, onClose, show } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
+import { HEADINGS, wordsOf } from "./story.js";
 
 /**
  * @typedef {"parent" | "complete" | "synthesis" | "ship" | "word"} Kind
@@ -48,41 +49,8 @@ import { onPress } from "../page/presses.js";
  * @property {bigint} [start] the generation at which it was placed
  */
 
-/** @type {Record<Kind, string>} */
-const HEADINGS = {
-  parent: t("What came before?"),
-  complete: t("Finish it"),
-  synthesis: t("Build it from gliders"),
-  ship: t("Find a spaceship"),
-  word: t("Hide a word in noise"),
-};
 const WATCHING_SECONDS = 3;
 const CLEARANCE = 4n; // cells
-
-/** @param {State} state */
-function wordsOf({ question: { kind }, phase, best, otherwise = "" }) {
-  if (phase === "painting")
-    return t("Only the dotted cells may change. Tap or drag to choose them.");
-  if (!best) return phase === "searching" ? t("Searching…") : otherwise;
-  const { population, generations, smallest, name } = best;
-  const cells = tn("{count} cell", "{count} cells", population);
-  if (kind === "ship")
-    return name
-      ? t("Found one, with {cells}: {name}.", { cells, name })
-      : t("Found one, with {cells}.", { cells });
-  if (kind === "complete") {
-    if (phase === "searching") return t("Finished with {cells}. Looking for fewer…", { cells });
-    return smallest
-      ? t("Finished with {cells}, which is proved to be the fewest.", { cells })
-      : t("Finished with {cells}. There may be a way with fewer.", { cells });
-  }
-  const time = tn("{count} generation", "{count} generations", generations);
-  if (kind === "word") return t("This noise turns into your word in {time}.", { time });
-  if (kind === "parent")
-    return t("Found a pattern of {cells} that becomes it in {time}.", { cells, time });
-  const gliders = tn("{count} glider", "{count} gliders", best.gliders ?? 0);
-  return t("Found {gliders} that build it in {time}.", { gliders, time });
-}
 
 export class AnswerCard {
   #state = new Value(/** @type {State | null} */ (null));
@@ -161,7 +129,11 @@ export class AnswerCard {
         .then(jsonOf);
       signal.throwIfAborted();
       if (answer.result === "none")
-        return t("Proved: there is no {bounds}.", { bounds: answer.bounds });
+        return tc(
+          "{bounds} is what was looked for, with no article",
+          "Proved: there is no {bounds}.",
+          { bounds: answer.bounds },
+        );
       if (answer.result !== "found") continue;
       if (!answer.population) return t("Nothing is alive here.");
       this.#keep(question, answer);
@@ -218,7 +190,9 @@ export class AnswerCard {
       const [x, y] = [Number(best.box[2]) / 2, Number(best.box[3]) + 3];
       const script = `[[ GPS 1 STOP ${best.generations} LABELSIZE 16 FIXED LABEL ${x} ${y} 8 ${JSON.stringify(hint)} ]]`;
       const pattern = `#C ${script}\n${best.pattern}`;
-      await askToReplace(session, t("your word"), () => send({ type: "load", pattern }));
+      await askToReplace(session, tc("subject of: … will replace what is here", "Your word"), () =>
+        send({ type: "load", pattern }),
+      );
     } else {
       close("answer");
       tools.ghost.pickUp({ pattern: best.pattern }, best.preview);

@@ -8,6 +8,7 @@ import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { request } from "../../net/http.js";
 import { all, bind, bindField, bindRadios, byId, saying } from "../page/dom.js";
+import { bindNumber, numberIn } from "../page/numbers.js";
 import { isOpen } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
@@ -25,16 +26,20 @@ export function setUp(app) {
   const { session, stage, tools } = app;
   const card = new AnswerCard(app);
   const kind = new Value(/** @type {Kind} */ ("parent"));
-  /** @type {Record<string, Value<string>>} */
-  const fields = {};
-  for (const field of /** @type {HTMLInputElement[]} */ (
-    all("[id]:is(input, select)", byId("solve-form"))
-  )) {
-    const value = new Value(field.value);
-    fields[field.id.replace("solve-", "")] = value;
-    bindField(field, value);
+  const [word, seconds] = [
+    new Value(""),
+    new Value(byId("solve-seconds", HTMLSelectElement).value),
+  ];
+  bindField("solve-text", word);
+  bindField("solve-seconds", seconds);
+  /** @type {Record<string, Value<number | null>>} */
+  const numbers = {};
+  for (const field of /** @type {HTMLInputElement[]} */ (all("#solve-form [data-number]"))) {
+    numbers[field.id] = new Value(numberIn(field));
+    bindNumber(field, numbers[field.id]);
   }
-  const number = (/** @type {string} */ name) => Number(fields[name].get());
+
+  const number = (/** @type {string} */ name) => numbers[`solve-${name}`].get() ?? 0;
   const isAboutCells = () => !["ship", "word"].includes(kind.get());
   /** The selection, or what was last asked about if the card still has that, or the whole board. */
   const subject = () => tools.selection.rect.get() ?? card.area ?? session.frame.get()?.bounds;
@@ -54,7 +59,7 @@ export function setUp(app) {
         width: number("width"),
       }),
       word: () => ({
-        pattern: `!Rule: ${rule}\n${lettered(fields.text.get())}`,
+        pattern: `!Rule: ${rule}\n${lettered(word.get())}`,
         generations: number("depth"),
       }),
     }[kind.get()]();
@@ -68,7 +73,7 @@ export function setUp(app) {
       area && kind.get() === "complete"
         ? new FreeCells(stage, area, BigInt(number("margin")))
         : undefined;
-    return { kind: kind.get(), seconds: number("seconds"), area, free, body };
+    return { kind: kind.get(), seconds: Number(seconds.get()), area, free, body };
   }
 
   /** @param {(question: Question) => unknown} begin */

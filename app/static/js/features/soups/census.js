@@ -62,6 +62,7 @@ export class Census {
       count();
     };
     const count = () => {
+      // Translators: how many times an object was found.
       for (const find of shown)
         drawParts(tileOf(find), { span: tn("{count} found", "{count} found", find.count) });
     };
@@ -110,24 +111,20 @@ export class Census {
 /** @type {(search: SoupSearch, isRunning: boolean) => string} */
 function tallyOf({ soups, finds, unsettled, recipe }, isRunning) {
   if (!soups) return t("Starting… A server's first search takes a while to get ready.");
-  const facts = { soups: tn("{count} soup", "{count} soups", soups), rule: recipe.rule };
+  const ran = tn("Ran {count} soup under {rule}.", "Ran {count} soups under {rule}.", soups, {
+    rule: recipe.rule,
+  });
   const found = isRunning
     ? tn(
-        "{soups} under {rule} left {count} kind of object so far.",
-        "{soups} under {rule} left {count} kinds of object so far.",
+        "That left {count} kind of object so far.",
+        "That left {count} kinds of object so far.",
         finds.size,
-        facts,
       )
-    : tn(
-        "{soups} under {rule} left {count} kind of object.",
-        "{soups} under {rule} left {count} kinds of object.",
-        finds.size,
-        facts,
-      );
+    : tn("That left {count} kind of object.", "That left {count} kinds of object.", finds.size);
   const leftOut = tn(
-    "{count} did not settle, and is left out.",
-    "{count} did not settle, and are left out.",
+    "{count} soup did not settle, and is left out.",
+    "{count} soups did not settle, and are left out.",
     unsettled,
   );
-  return unsettled ? `${found} ${leftOut}` : found;
+  return `${ran} ${found} ${unsettled ? leftOut : ""}`.trim();
 }

@@ -97,7 +97,7 @@ export class SoupSearch {
   #waitOut(problem) {
     this.state.set({
       isRunning: true,
-      problem: t("Waiting, since {reason}.", { reason: problem }),
+      problem: t("Waiting: {reason}", { reason: problem }),
     });
     return pause(PAUSE_AFTER_FAILURE);
   }

@@ -3,9 +3,9 @@
 /** @import {SoupSearch} from "./search.js" */
 
 import { grown, rectFrom } from "../../core/geometry.js";
-import { RATES, stopFor } from "../../core/numbers.js";
+import { RATES, stopFor } from "../../core/rates.js";
 import { derived, Latest, Value } from "../../core/value.js";
-import { capitalised, t } from "../../core/words.js";
+import { capitalised, t, tc } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { pace } from "../board/opening.js";
 import { askToReplace, loadSample } from "../board/replace.js";
@@ -113,7 +113,11 @@ const endOf = (/** @type {Shown} */ { soup, choice }) =>
 function storyOf(shown) {
   const facts = { name: shown.choice.name ?? "", generation: endOf(shown) };
   return shown.soup.area
-    ? t("The {name} appears in the outline at generation {generation}.", facts)
+    ? tc(
+        "{name} is an object's name, with no article",
+        "The {name} appears in the outline at generation {generation}.",
+        facts,
+      )
     : t("It settles at generation {generation}.", facts);
 }
 

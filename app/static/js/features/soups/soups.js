@@ -2,7 +2,7 @@
 /** @import {App} from "../../main.js" */
 
 import { derived, effect, Value } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { sentence, t, tc } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
 import { bind, bindField, byId } from "../page/dom.js";
 import { onClose } from "../page/panels.js";
@@ -40,7 +40,9 @@ export function setUp(app) {
   bind("soups-results", () => ({ hidden: !(state.get().isRunning || search.get()?.soups) }));
   bind("soups-run", () => {
     if (state.get().isRunning) return t("Stop");
-    return search.get()?.soups && isCurrent() ? t("Continue") : t("Search");
+    return search.get()?.soups && isCurrent()
+      ? t("Continue")
+      : tc("button: start searching", "Search");
   });
   const census = new Census(session.setup.root, onlyShips, openSoup);
   effect(() => {

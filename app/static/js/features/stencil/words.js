@@ -1,15 +1,13 @@
 /** Words as shades, in whichever of its fonts the browser finds for their script. */
 /** @import {Shades} from "./shades.js" */
 
-import { t } from "../../core/words.js";
+import { directionOf, t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
 import { blankContext, resized, shadesOf } from "./shades.js";
 
 const FINE = 4; // pixels to a cell
 const [LONGEST, MOST_CELLS] = [2000, 250_000];
 const [MARGIN, BETWEEN_LINES] = [1, 3]; // cells
-// A line runs the way that its first letter does.
-const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
 
 const cellsFor = (/** @type {number} */ pixels) => Math.ceil(pixels / FINE - 0.25);
 
@@ -21,7 +19,7 @@ export function shadesOfWords(text, size, family) {
   const style = { font: `700 ${(size * FINE) / capital}px ${family}`, letterSpacing: `${FINE}px` };
   Object.assign(context, style, { textAlign: "left" });
   const lines = text.split("\n").map((line) => {
-    const direction = /** @type {CanvasDirection} */ (RIGHT_TO_LEFT.test(line) ? "rtl" : "ltr");
+    const direction = directionOf(line);
     context.direction = direction;
     const box = context.measureText(line);
     const [above, below] = [box.actualBoundingBoxAscent, box.actualBoundingBoxDescent].map(

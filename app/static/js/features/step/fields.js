@@ -1,7 +1,9 @@
 /** A form's fields as the values of a step, by their `data-type`. */
 
+import { plain } from "../../core/numbers.js";
 import { effect } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
+import { faultOfNumber, numberIn, textFor } from "../page/numbers.js";
 
 /** @typedef {HTMLInputElement} Field or a text area or a list, which are used alike */
 
@@ -15,24 +17,28 @@ const pieces = (text, separator) =>
     .map((piece) => piece.trim())
     .filter(Boolean);
 const areasIn = (/** @type {string} */ text) =>
-  pieces(text, ";").map((area) => area.split(/[\s,]+/).map(Number));
+  pieces(plain(text), ";").map((area) => area.split(/[\s,]+/).map(Number));
 const writeAreas = (/** @type {number[][]} */ areas) =>
   areas.map((one) => one.join(", ")).join("; ");
 
 /** @type {(text: string, most: number) => string} */
 function faultOfAreas(text, most) {
-  const areas = pieces(text, ";");
+  const areas = pieces(plain(text), ";");
   const isSound = areas.length <= most && areas.every((area) => AREA.test(area));
   return isSound ? "" : t("Give x, y, width and height, or select an area on the board.");
 }
 
 /**
- * @type {Record<string, {read: (text: string) => any, write: (value: any) => string,
+ * @type {Record<string, {read: (text: string, field: Field) => any, write: (value: any) => string,
  *   fault?: (text: string, field: Field) => string}>}
  */
 const TYPES = {
   text: { read: (text) => text, write: (text) => text ?? "" },
-  number: { read: (text) => (text ? Number(text) : null), write: (number) => `${number ?? ""}` },
+  number: {
+    read: (value, { dataset }) => numberIn({ value, dataset }),
+    write: (number) => textFor(number ?? null),
+    fault: (_, field) => faultOfNumber(field),
+  },
   lines: {
     read: (text) => pieces(text, "\n"),
     write: (lines) => [lines ?? []].flat().join("\n"),
@@ -45,7 +51,9 @@ const TYPES = {
       if (lines.length > count)
         return tn("Give up to {count} line.", "Give up to {count} lines.", count);
       const isLong = lines.some((line) => line.length > length);
-      return isLong ? t("A line may have {length} characters.", { length }) : "";
+      return isLong
+        ? tn("A line may have {count} character.", "A line may have {count} characters.", length)
+        : "";
     },
   },
   area: {
@@ -73,7 +81,7 @@ export function withValue(whole, name, value) {
 
 /** @param {Field} field */
 export const firstValue = (field) =>
-  typeOf(field).read(field.defaultValue ?? field.querySelector("option")?.value);
+  typeOf(field).read(field.defaultValue ?? field.querySelector("option")?.value, field);
 
 /** @type {(field: Field, area: number[], before: any) => unknown} */
 export const withArea = (field, area, before) =>
@@ -87,12 +95,12 @@ export function bindTyped(field, value, set) {
   const { read, write, fault } = typeOf(field);
   field.addEventListener("input", () => {
     field.setCustomValidity(fault?.(field.value, field) ?? "");
-    if (field.checkValidity()) set(read(field.value));
+    if (field.checkValidity()) set(read(field.value, field));
   });
   field.addEventListener("change", () => field.reportValidity());
   effect(() => {
     const text = write(value() ?? (field.required ? firstValue(field) : null));
-    if (text === write(read(field.value))) return;
+    if (text === write(read(field.value, field))) return;
     field.value = text;
     field.setCustomValidity("");
   });

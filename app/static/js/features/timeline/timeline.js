@@ -1,13 +1,13 @@
 /** @import {App} from "../../main.js" */
 
 import { max, min } from "../../core/geometry.js";
-import { grouped, LAST_GENERATION, parseGeneration } from "../../core/numbers.js";
+import { grouped, parseGeneration } from "../../core/numbers.js";
 import { batched, oneAtATime, pause } from "../../core/timing.js";
 import { effect, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { byId, draw } from "../page/dom.js";
 import { isOpen } from "../page/panels.js";
-import { dropFocus, onSubmit } from "../page/presses.js";
+import { dropFocus, onKey, onSubmit } from "../page/presses.js";
 import { toast } from "../page/toast.js";
 
 /**
@@ -21,6 +21,8 @@ import { toast } from "../page/toast.js";
  */
 
 const [REFRESH, PATIENCE] = [400, 300]; // milliseconds
+const LAST_GENERATION = 2n ** 60n;
+const EXAMPLES = { million: 1e6, short: "1e6", power: "2^40", relative: "+100" };
 const MOST_STOPS = 1_000_000n;
 // The graph's viewBox.
 const [WIDTH, HEIGHT] = [1000, 100];
@@ -50,7 +52,7 @@ function drawGraph({ start, end, populations, gaps, edits, filling }) {
     ? t("Working out the population…")
     : t("Population, unknown where dashed");
   const known = span
-    ? t("Peak population {peak}, at {generation}", { peak, generation: peakAt })
+    ? tc("at a generation", "Peak population {peak}, at {generation}", { peak, generation: peakAt })
     : t("Population {peak}, not run yet", { peak });
   draw("graph-caption", gaps.length ? unknown : known);
 }
@@ -104,14 +106,21 @@ export function setUp({ session }) {
   function goTo(typed) {
     const generation = parseGeneration(typed, present());
     if (generation === null)
-      return toast(t("Type a generation such as 1,000,000, 1e6, 2^40 or +100."));
+      return toast(
+        t("Type a generation such as {million}, {short}, {power} or {relative}.", EXAMPLES),
+      );
     if (generation > LAST_GENERATION)
-      return toast(t("The last generation is 2^60, about 1.15e18."));
+      return toast(
+        t("The last generation is {power}, about {short}.", {
+          power: "2^60",
+          short: `${grouped(1.15)}e18`,
+        }),
+      );
     session.send({ type: "goto", generation: String(max(generation, -1n)) });
     if (document.activeElement === byId("goto")) dropFocus();
   }
 
-  byId("goto").addEventListener("keydown", (event) => {
+  onKey("goto", (event) => {
     if (event.key !== "Escape") return;
     event.stopPropagation(); // it gives the keys back, and leaves the card open
     dropFocus();

@@ -3,7 +3,7 @@
 
 import { rectFrom } from "../../core/geometry.js";
 import { derived, Latest } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { tc } from "../../core/words.js";
 import { remembered } from "../../net/storage.js";
 import { drawCounts } from "../../render/counts.js";
 import { pace, playUnlessStill } from "../board/opening.js";
@@ -36,7 +36,10 @@ export function setUp(app) {
   for (const [at, words] of steps.entries()) bind(words, () => ({ hidden: at !== current.get() }));
   bind("tour-still", () => ({ hidden: !prefersStillness() || step().run === undefined }));
   bind("tour-count", () =>
-    t("{number} of {total}", { number: current.get() + 1, total: steps.length }),
+    tc("a page of the tour", "{number} of {total}", {
+      number: current.get() + 1,
+      total: steps.length,
+    }),
   );
   current.onChange(() => {
     if (isFirst()) passFocus("tour-back", "tour-next");

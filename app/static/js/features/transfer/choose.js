@@ -2,7 +2,7 @@
 /** @import {Preview} from "../../tools/ghost.js" */
 
 import { grouped } from "../../core/numbers.js";
-import { sentence, t, tn } from "../../core/words.js";
+import { dotted, sentence, t, tn } from "../../core/words.js";
 import { imageOf } from "../../tools/ghost.js";
 import { draw, fromTemplate } from "../page/dom.js";
 
@@ -16,7 +16,7 @@ export function setUp({ stage }) {
     const choice = fromTemplate("choice", {
       "&": { disabled: !preview, onclick: () => use(text) },
       strong: preview?.name || t("Pattern {number}", { number }),
-      small: preview ? `${size} · ${preview.full_rule ?? preview.rule}` : sentence(error),
+      small: preview ? dotted(size, preview.full_rule ?? preview.rule) : sentence(error),
     });
     if (preview?.width) choice.prepend(imageOf(preview, stage.theme.mark));
     return choice;

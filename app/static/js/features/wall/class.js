@@ -8,6 +8,7 @@ import { keyOf } from "../../net/keyring.js";
 import { Socket } from "../../net/socket.js";
 import { remembered } from "../../net/storage.js";
 import { openNumbers } from "../classroom/work.js";
+import { carried } from "../page/reloading.js";
 
 /**
  * @typedef {Brief & {notes: string, minutes: number}} Handout
@@ -69,6 +70,8 @@ export class TaughtClass {
   layout = remembered("layout", "boards", { perTab: true });
   socket = new Socket((data) => this.#receive(JSON.parse(String(data))));
   #seen = 0;
+  /** @type {number | undefined} before the language was changed */
+  #wasViewed;
 
   /**
    * @param {string} root
@@ -78,6 +81,7 @@ export class TaughtClass {
     this.root = root;
     this.id = id;
     this.api = `${root}api/classes/${id}`;
+    this.#wasViewed = carried("viewed", () => this.viewed.get());
     this.viewed.onChange(() => this.#look());
     this.socket.connect(() => `${location.origin.replace("http", "ws")}${root}class/${id}/socket`);
   }
@@ -129,7 +133,8 @@ export class TaughtClass {
     if (message.type === "class") {
       const [before, latest] = [this.outline.get(), message].map(usualView);
       this.outline.set(message);
-      if (latest !== before) this.viewed.set(latest);
+      if (latest !== before) this.viewed.set(this.#wasViewed ?? latest);
+      this.#wasViewed = undefined;
     } else if (message.type === "miniatures") {
       this.#seen = message.number;
       const latest = new Map(this.miniatures.get());

@@ -3,7 +3,7 @@
 
 import { describeTime } from "../../core/numbers.js";
 import { derived, Latest, Value } from "../../core/value.js";
-import { t, tn } from "../../core/words.js";
+import { t, tc, tn } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { bind, bindField, bindList } from "../page/dom.js";
 import { onSubmit } from "../page/presses.js";
@@ -32,13 +32,17 @@ export function offerFeedback(taught, helped) {
   bind("feedback", () => ({ hidden: !route.get() }));
   bind("answers-fold", () => ({ hidden: !answers.get().length }));
   bind("answers-count", () => {
-    const count = tn("{count} answer", "{count} answers", answers.get().length);
-    return work()?.answer ? `${count}: ${work()?.answer}` : count;
+    const [count, answer] = [answers.get().length, work()?.answer];
+    return answer
+      ? tn("{count} answer: {answer}", "{count} answers: {answer}", count, { answer })
+      : tn("{count} answer", "{count} answers", count);
   });
   bindList("answers", () =>
     answers.get().map(({ given_at, answer, solved, score }, at) => {
       const board =
-        score === null ? t("A board") : tn("{count} generation", "{count} generations", score);
+        score === null
+          ? tc("an answer that was drawn, not typed", "A board")
+          : tn("{count} generation", "{count} generations", score);
       const span = `${solved ? "✓" : "✗"} ${work()?.answer ? answer : board}`;
       return [at, { span, small: describeTime(1000 * given_at) }];
     }),

@@ -3,7 +3,7 @@
 /** @import {TaughtClass} from "./class.js" */
 
 import { derived, Latest, Value } from "../../core/value.js";
-import { t, tn } from "../../core/words.js";
+import { dotted, t, tc, tn } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { all, bind, bindField, bindList, draw, passFocus, saying } from "../page/dom.js";
 import { close, closeSheets, isOpen, showAsWell } from "../page/panels.js";
@@ -66,10 +66,10 @@ function offerLesson(taught, handOut) {
       const onclick = (/** @type {MouseEvent} */ click) =>
         isSecondClick(click) || handOut({ step: at + 1 });
       const notes = [
-        given().includes(at + 1) && `✓ ${t("Given")}`,
+        given().includes(at + 1) && `✓ ${tc("a step that has been handed out", "Given")}`,
         minutes && t("{minutes} min", { minutes }),
       ];
-      return [at, { button: { onclick }, span: title, small: notes.filter(Boolean).join(" · ") }];
+      return [at, { button: { onclick }, span: title, small: dotted(...notes) }];
     }),
   );
   bind("open-rest", () => ({ hidden: taught.outline.get().pace !== "pupil" || !rest().length }));

@@ -3,7 +3,7 @@
 /** @import {Pupil, TaughtClass} from "./class.js" */
 /** @import {Projector} from "./projector.js" */
 
-import { t, tn } from "../../core/words.js";
+import { dotted, numbered, t, tc, tn } from "../../core/words.js";
 import { openNumbers } from "../classroom/work.js";
 import { bind, bindList, bindRadios, drawParts, element, fromTemplate } from "../page/dom.js";
 
@@ -25,7 +25,10 @@ export function showProgress(taught, projector) {
     const work = pupil.work.find(({ handout }) => handout === number);
     const { task } = outline().handouts[number - 1];
     const isLate = (work?.solved_at ?? 0) > (outline().due_at ?? Infinity);
-    const extras = [isLate && t("late"), work?.comment && t("commented")].filter(Boolean);
+    const extras = [
+      isLate && tc("a pupil's work on a step", "late"),
+      work?.comment && tc("a pupil's work on a step", "commented"),
+    ];
     return drawParts(
       kept(`${pupil.number} ${number}`, () => fromTemplate("progress-cell")),
       {
@@ -34,7 +37,7 @@ export function showProgress(taught, projector) {
           classes: { solved: work?.solved, current: pupil.at_handout === number },
           onclick: () => projector.help(pupil.number, number),
         },
-        span: [describe(work, Boolean(task)), ...extras].join(" · "),
+        span: dotted(describe(work, Boolean(task)), ...extras),
         small: work?.answer ?? "",
       },
     );
@@ -57,7 +60,7 @@ export function showProgress(taught, projector) {
       solved: solved.length,
       total: pupils().length,
     });
-    return { span: `${number}. ${title}`, small: task ? tally : "" };
+    return { span: numbered(number, title), small: task ? tally : "" };
   }
 
   bindRadios(
@@ -76,8 +79,8 @@ export function showProgress(taught, projector) {
 
 /** @type {(work: Work | undefined, hasTask: boolean) => string} */
 function describe(work, hasTask) {
-  if (!work) return t("not opened");
-  if (!hasTask || !work.checks) return t("opened");
+  if (!work) return tc("a pupil's work on a step", "not opened");
+  if (!hasTask || !work.checks) return tc("a pupil's work on a step", "opened");
   const tries = tn("{count} try", "{count} tries", work.checks);
-  return `${work.solved ? "✓" : "✗"} ${work.score ? t("best {score}", { score: work.score }) : tries}`;
+  return `${work.solved ? "✓" : "✗"} ${work.score ? tc("best score", "best {score}", { score: work.score }) : tries}`;
 }

@@ -1,6 +1,6 @@
 /** @import {TaughtClass} from "./class.js" */
 import { effect, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { numbered, t } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { bindHandouts } from "../classroom/work.js";
 import { all, bind, bindList, draw } from "../page/dom.js";
@@ -129,7 +129,7 @@ export class Projector {
       taught.outline.get().handouts[number - 1].title;
     bindHandouts(
       "stage-work",
-      () => work().map(({ handout }) => [handout, `${handout}. ${titleOf(handout)}`]),
+      () => work().map(({ handout }) => [handout, numbered(handout, titleOf(handout))]),
       () => work().find(({ watch_id }) => watch_id === helped()?.board)?.handout ?? 0,
       (handout) => this.help(helped()?.number ?? 0, handout),
     );

@@ -1,9 +1,10 @@
 /** The sheets in which a teacher looks after the class, and after one pupil. */
 /** @import {TaughtClass} from "./class.js" */
 
-import { describeTime, region } from "../../core/numbers.js";
+import { region } from "../../core/locale.js";
+import { describeTime } from "../../core/numbers.js";
 import { derived, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { keyOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
@@ -65,8 +66,8 @@ export function manageClass(taught) {
   // A browser shows where a link leads, and this address holds the teacher's secret.
   /** @type {Record<string, (title: string) => string>} */
   const files = {
-    results: (title) => t("{title} results.csv", { title }),
-    answers: (title) => t("{title} answers.csv", { title }),
+    results: (title) => tc("a file's name", "{title} results.csv", { title }),
+    answers: (title) => tc("a file's name", "{title} answers.csv", { title }),
   };
   for (const [file, nameFor] of Object.entries(files))
     all(`[href="#${file}.csv"]`)[0].addEventListener("click", async (event) => {
@@ -100,7 +101,7 @@ export function offerLink(taught, isNew) {
       const text = `${warning}\n${link}\n`;
       download(
         new Blob([text]),
-        t("{title} teacher's link.txt", { title: taught.outline.get().title }),
+        tc("a file's name", "{title} teacher's link.txt", { title: taught.outline.get().title }),
       );
     },
     later() {},

@@ -3,7 +3,7 @@
 /** @import {Projector} from "./projector.js" */
 
 import { effect, Value } from "../../core/value.js";
-import { t, tn } from "../../core/words.js";
+import { dotted, numbered, t, tc, tn } from "../../core/words.js";
 import { bindHandouts, openNumbers, resultOf } from "../classroom/work.js";
 import { all, bind, bindList, byId, draw, saying } from "../page/dom.js";
 import { onEveryPress, onPress } from "../page/presses.js";
@@ -14,11 +14,17 @@ import { paint } from "./miniature.js";
 const MOST_PROJECTED = 9;
 // In CSS pixels: a tile's least and greatest width, the height of its words, and the gap.
 const [NARROWEST, WIDEST, WORDS, GAP] = [116, 300, 44, 8];
-const PRESENCE = { here: t("Here"), idle: t("Idle"), away: t("Away") };
+const PRESENCE = {
+  here: tc("a pupil's presence", "Here"),
+  idle: tc("a pupil's presence", "Idle"),
+  away: tc("a pupil's presence", "Away"),
+};
 /** @type {Record<string, (count: number) => string>} */
 const TALLIES = {
   here: (count) => tn("{count} here", "{count} here", count),
+  // Translators: pupils.
   idle: (count) => tn("{count} idle", "{count} idle", count),
+  // Translators: pupils.
   away: (count) => tn("{count} away", "{count} away", count),
 };
 
@@ -51,14 +57,22 @@ export function showTiles(taught, projector) {
     const others = chosen().filter((other) => other !== number);
     const isFull = others.length >= MOST_PROJECTED;
     if (isFull)
-      toast(t("The projector shows up to {most} boards at once.", { most: MOST_PROJECTED }));
+      toast(
+        tn(
+          "The projector shows up to {count} board at once.",
+          "The projector shows up to {count} boards at once.",
+          MOST_PROJECTED,
+        ),
+      );
     ticked.set(isFull || chosen().includes(number) ? others : [...others, number]);
   }
 
   /** @param {Pupil} pupil */
   function tile(pupil) {
     const [{ number, presence }, work, name] = [pupil, taught.workOf(pupil), taught.nameOf(pupil)];
-    const cells = work ? work.answer || describeCells(miniatureOf(pupil)) : t("not opened");
+    const cells = work
+      ? work.answer || describeCells(miniatureOf(pupil))
+      : tc("a pupil's work on a step", "not opened");
     // Whoever is here is helped where they are, whichever handout the wall shows.
     const onclick = () => projector.help(number, pupil.at_handout ?? work?.handout ?? pupil.place);
     return {
@@ -66,7 +80,7 @@ export function showTiles(taught, projector) {
       button: { id: `pupil-${number}`, onclick },
       strong: name,
       ".result": resultOf(work),
-      small: `${describePresence(pupil, taught.viewed.get())} · ${cells}`,
+      small: dotted(describePresence(pupil, taught.viewed.get()), cells),
       input: {
         ariaLabel: t("Choose {name} for the projector", { name }),
         disabled: !work,
@@ -83,6 +97,7 @@ export function showTiles(taught, projector) {
   bind("tally", () => tallyOf(taught));
   bind("project", () => {
     const count = chosen().length;
+    // Translators: pupils' boards.
     const words = tn("Show {count} on the projector", "Show {count} on the projector", count);
     return saying(count > 0 && words);
   });
@@ -107,7 +122,10 @@ export function showTiles(taught, projector) {
 /** @type {(pupil: Pupil, viewed: number) => string} */
 function describePresence({ presence, at_handout, place }, viewed) {
   if (viewed !== WHEREVER && (at_handout ?? viewed) === viewed) return PRESENCE[presence];
-  return t("{presence}, on {handout}", { presence: PRESENCE[presence], handout: place });
+  return tc("{handout} is a handout's number", "{presence}, on {handout}", {
+    presence: PRESENCE[presence],
+    handout: place,
+  });
 }
 
 /** @type {(outline: Outline) => [number, string][]} */
@@ -115,7 +133,7 @@ function viewsOf({ handouts, pace }) {
   /** @type {[number, string][]} */
   const views = handouts.map(({ title, withdrawn }, at) => [
     at + 1,
-    `${at + 1}. ${withdrawn ? t("{title} (withdrawn)", { title }) : title}`,
+    numbered(at + 1, withdrawn ? t("{title} (withdrawn)", { title }) : title),
   ]);
   return pace === "pupil" ? [[WHEREVER, t("Where each pupil is")], ...views] : views;
 }
@@ -136,7 +154,7 @@ function tallyOf(taught) {
     parts.push(t("{solved} of {total} solved", { solved, total: pupils.length }));
   const handout = openNumbers(handouts).at(-1) ?? 0;
   if (pace === "teacher" && taught.viewed.get() !== handout)
-    parts.push(t("the class is on {handout}", { handout }));
+    parts.push(tc("{handout} is a handout's number", "the class is on {handout}", { handout }));
   return parts.join(" · ");
 }
 

@@ -60,18 +60,25 @@ function showInvitation(taught) {
   const isLarge = new Value(false);
   const problem = derived(() => {
     const { open, code_has_expired } = outline.get();
-    return !open ? t("Closed to new pupils.") : code_has_expired ? t("It has expired.") : "";
+    return !open
+      ? t("Closed to new pupils.")
+      : code_has_expired
+        ? tc("the class's code", "It has expired.")
+        : "";
   });
   derived(() => outline.get().handouts.length).onChange((count) => isLarge.set(count === 1));
   problem.onChange((words) => words || passFocus("admit", "resize"));
   effect(() => {
     const { code, open } = outline.get();
-    const remedy = open ? t("Renew") : tc("to new pupils", "Open");
+    const remedy = open ? tc("the class's code", "Renew") : tc("to new pupils", "Open");
     draw("invitation", { classes: { large: isLarge.get(), shut: problem.get() } });
     draw("code", spaced(code));
     draw("door-note", problem.get());
     draw("admit", saying(problem.get() && remedy));
-    draw("resize", isLarge.get() ? tc("the invitation", "Shrink") : t("Enlarge"));
+    draw(
+      "resize",
+      isLarge.get() ? tc("the invitation", "Shrink") : tc("the invitation", "Enlarge"),
+    );
   });
   draw("join-address", joinAddress(root));
   onEveryPress("resize", () => isLarge.set(!isLarge.get()));

@@ -3,7 +3,7 @@
 
 import { parseRule } from "../../core/grid.js";
 import { Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { pace, playUnlessStill } from "../board/opening.js";
 import { askToReplace, loadSample } from "../board/replace.js";
@@ -61,7 +61,12 @@ export function galleryOf({ session, viewport }, useRule) {
   );
   onPress("surprise", async () => {
     const { rule, pattern } = await requestJson(`${api}/rules/surprise`);
-    choose(t("a soup under {rule}", { rule }), rule, { pattern }, USUAL_RATE);
+    choose(
+      tc("subject of: … will replace what is here", "A soup under {rule}", { rule }),
+      rule,
+      { pattern },
+      USUAL_RATE,
+    );
   });
   return async () => {
     if (!exhibits.get().length) exhibits.set((await requestJson(`${api}/rules`)).rules);

@@ -2,9 +2,10 @@
 
 import { min } from "../../core/geometry.js";
 import { parseRule } from "../../core/grid.js";
+import { plain } from "../../core/numbers.js";
 import { halvesOf, withCount } from "../../core/rule.js";
 import { derived, Value } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { sentence, t, tc } from "../../core/words.js";
 import {
   all,
   bind,
@@ -14,6 +15,7 @@ import {
   focusUnlessTouching,
   saying,
 } from "../page/dom.js";
+import { bindNumber } from "../page/numbers.js";
 import { closeSheets, isOpen, show } from "../page/panels.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { galleryOf } from "./gallery.js";
@@ -22,7 +24,10 @@ const LARGEST_SIDE = 16_384n;
 /** @type {Record<string, [warning: string, consent: string]>} */
 const LOSSES = {
   would_crop: [t("Cells beyond its edges would be lost."), t("Crop and apply")],
-  would_lose_states: [t("They would be lost."), t("Drop them and apply")],
+  would_lose_states: [
+    tc("cells or marks that a new rule lacks", "They would be lost."),
+    tc("cells or marks that a new rule lacks", "Drop them and apply"),
+  ],
 };
 const NO_REFUSAL = { reason: "", consent: "" };
 const HALVES = /** @type {const} */ (["B", "S"]);
@@ -30,7 +35,8 @@ const HALVES = /** @type {const} */ (["B", "S"]);
 /** @param {App} app */
 export function setUp(app) {
   const { session, camera } = app;
-  const [rule, shape, width, height] = Array.from({ length: 4 }, () => new Value(""));
+  const [rule, shape] = [new Value(""), new Value("")];
+  const [width, height] = [0, 0].map((side) => new Value(/** @type {number | null} */ (side)));
   const refusal = new Value(NO_REFUSAL);
   /** The text of a rule file that has been brought, but not yet applied. */
   let file = "";
@@ -41,22 +47,24 @@ export function setUp(app) {
     const isSquare = shape.get() === "S";
     const sides = [width.get(), height.get()];
     if (grid?.shape === shape.get() && !isSquare && sides.every(Number)) {
-      return suffix.replace(/(?<=^\D|,)\d+/g, () => sides.shift() ?? "");
+      return suffix.replace(/(?<=^\D|,)\d+/g, () => `${sides.shift()}`);
     }
     return shape.get() + (isSquare ? sides[0] : sides.join());
   }
 
   /** @param {boolean} crop */
   async function apply(crop) {
-    const hasGrid = shape.get() && !rule.get().includes(":");
-    const text = rule.get() + (hasGrid ? `:${chosenGrid()}` : "") + file;
+    const typed = plain(rule.get());
+    const hasGrid = shape.get() && !typed.includes(":");
+    const text = typed + (hasGrid ? `:${chosenGrid()}` : "") + file;
     const { error, code } = await session.send({ type: "rule", rule: text, crop }, { quiet: true });
     if (!error && file) session.notify(t("The rule is now {rule}.", { rule: rule.get() }));
     if (!error) return closeSheets();
     if (!isOpen("world")) show("world");
     const [loss, consent = ""] = LOSSES[code ?? ""] ?? [];
-    const cause = error.slice(0, error.lastIndexOf(":"));
-    refusal.set({ reason: sentence(loss ? `${cause}. ${loss}` : error), consent });
+    // After its last colon, the server says what a script should do about it.
+    const cause = error.replace(/\s*[:：][^:：]*$/, "");
+    refusal.set({ reason: loss ? `${sentence(cause)} ${loss}` : sentence(error), consent });
     byId("world-problem").scrollIntoView({ block: "center" });
   }
 
@@ -69,8 +77,8 @@ export function setUp(app) {
   }
 
   bindField("rule", rule);
-  bindField("grid-width", width);
-  bindField("grid-height", height);
+  bindNumber("grid-width", width);
+  bindNumber("grid-height", height);
   bindRadios(
     "shape",
     () => shape.get(),
@@ -100,8 +108,8 @@ export function setUp(app) {
     const size = grid ?? camera.clear();
     rule.set(name);
     shape.set(suffix.charAt(0));
-    width.set(String(min(size.width, LARGEST_SIDE)));
-    height.set(String(min(size.height, LARGEST_SIDE)));
+    width.set(Number(min(size.width, LARGEST_SIDE)));
+    height.set(Number(min(size.height, LARGEST_SIDE)));
     refusal.set(NO_REFUSAL);
     focusUnlessTouching(byId("rule", HTMLInputElement));
     await (given ? use(given) : fillGallery());
@@ -110,7 +118,7 @@ export function setUp(app) {
 
 /** @param {Value<string>} rule Its text is the truth, and the boxes of neighbour counts follow it. */
 function bindCounts(rule) {
-  const halves = derived(() => halvesOf(rule.get()));
+  const halves = derived(() => halvesOf(plain(rule.get())));
   for (const half of HALVES) {
     for (const [count, box] of all(`#world-form [name=${half}]`).entries()) {
       const term = () => halves.get()?.[half].find((term) => term[0] === `${count}`) ?? "";
