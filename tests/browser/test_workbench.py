@@ -39,6 +39,19 @@ def test_a_selection_is_stepped_turned_and_put_down_as_one_edit(visit, server, k
     person.until(lambda: server.cells(session) == GLIDER)
 
 
+def test_cut_copies_a_stepped_piece_as_it_is_shown(visit, server):
+    session = server.create(GLIDER_RLE)
+    person = visit(session["url"])
+    person.keys("a", ".")
+    person.until(lambda: person.app("app.tools.selection.later?.age") == 1)
+    person.keys("x", "Control+x")
+    person.until(lambda: server.cells(session) == set())
+    [clip] = person.app("JSON.parse(localStorage['lifecast.clips'])")
+    copied, shown = server.cells(server.create(clip.encode())), run(GLIDER, 1)
+    left, top = map(min, zip(*copied, strict=True))
+    assert {(x - left, y - top) for x, y in copied} == {(2 - x, y - 1) for x, y in shown}
+
+
 def test_a_clip_from_another_board_is_timed_previewed_and_toggled_by_touch(visit, server):
     first, second = server.create(GLIDER_RLE), server.create(b"9o$9o$9o$9o$9o$9o$9o$9o$9o!")
     person = visit(first["url"], viewport={"width": 390, "height": 800}, has_touch=True)

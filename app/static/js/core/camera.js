@@ -107,6 +107,10 @@ export class Camera {
     const [[left, top], [dx, dy]] = [this.cornerOf(cell), this.stepOf(0.5, 0.5)];
     return [left + dx - this.cellSize / 2, top + dy - this.cellSize / 2];
   }
+  /** @type {(cell: Cell) => number[]} */
+  middleOf(cell) {
+    return this.pointOf(cell).map((at) => at + this.cellSize / 2);
+  }
 
   /** @type {(rect: Rect) => [number, number, number, number]} */
   boxOf(rect) {

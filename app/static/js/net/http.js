@@ -25,6 +25,9 @@ export async function request(url, options) {
   throw new Refusal(body.error, body.code);
 }
 
+/** @type {(fields: unknown) => RequestInit} */
+export const posting = (fields) => ({ method: "POST", body: JSON.stringify(fields) });
+
 /** @type {(url: string, options?: RequestInit) => Promise<any>} */
 export const requestJson = (url, options) => request(url, options).then(jsonOf);
 

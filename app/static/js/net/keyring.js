@@ -1,6 +1,6 @@
 /** The boards, classes and lessons that this browser has been to, and the IDs that open them. */
 
-import { requestJson } from "./http.js";
+import { posting, requestJson } from "./http.js";
 import { attempt, remembered, StoredEntries } from "./storage.js";
 
 /**
@@ -93,7 +93,7 @@ export async function exchangeKeys(root, forget = []) {
     last?.keys === JSON.stringify(keys()) && Date.now() < last.time + COPY_AGAIN_AFTER;
   if (isFresh && !forget.length) return;
   const keep = keys();
-  const options = { method: "POST", body: JSON.stringify({ keep, forget }) };
+  const options = posting({ keep, forget });
   const kept = await requestJson(`${root}api/keys`, options).catch(() => null);
   const time = Date.now();
   for (const { secret_id, id, watch_id, title, is_lesson } of kept ?? []) {
@@ -106,7 +106,7 @@ export async function exchangeKeys(root, forget = []) {
 
 /** @type {(root: string, ids: string[]) => Promise<Fate[]>} none, if the server cannot be asked */
 export async function fatesOf(root, ids) {
-  const options = { method: "POST", body: JSON.stringify({ ids: ids.slice(0, MOST_COPIED) }) };
+  const options = posting({ ids: ids.slice(0, MOST_COPIED) });
   const answer = ids.length && (await requestJson(`${root}api/fates`, options).catch(() => null));
   return answer?.fates ?? [];
 }

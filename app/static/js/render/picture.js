@@ -3,8 +3,10 @@
 /** @import {Rect} from "../core/geometry.js" */
 /** @import {Camera} from "../core/camera.js" */
 /** @import {Surface} from "../core/lattice.js" */
+
 import { cellsOf, TILE_BYTES } from "../core/frame.js";
 import { covers, overlap } from "../core/geometry.js";
+import { contextOf } from "./canvas.js";
 
 /**
  * Part of the picture. `box` is where the image goes, in cells from the corner of what was asked for.
@@ -18,9 +20,7 @@ import { covers, overlap } from "../core/geometry.js";
  */
 export class Picture {
   #canvas = document.createElement("canvas");
-  #context = /** @type {CanvasRenderingContext2D} */ (
-    this.#canvas.getContext("2d", { alpha: false })
-  );
+  #context = contextOf(this.#canvas, { alpha: false });
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
   /** @type {Window | null} */

@@ -9,6 +9,7 @@
 import { overlap } from "../core/geometry.js";
 import { Value } from "../core/value.js";
 import { directionOf } from "../core/words.js";
+import { contextOf } from "./canvas.js";
 import { Picture } from "./picture.js";
 import { readTheme } from "./theme.js";
 
@@ -45,9 +46,7 @@ export class Stage {
     this.canvas = canvas;
     this.camera = camera;
     this.board = board;
-    this.context = /** @type {CanvasRenderingContext2D} */ (
-      canvas.getContext("2d", { alpha: false })
-    );
+    this.context = contextOf(canvas, { alpha: false });
     camera.moved.onChange(() => this.redraw());
     if (canvas.isConnected) this.#followSize(); // a download's is on no page
   }

@@ -8,6 +8,7 @@
 import { around, holds, middleOf } from "../core/geometry.js";
 import { fieldsOf, shifted, turned, unturned } from "../core/placement.js";
 import { Value } from "../core/value.js";
+import { blankContext } from "../render/canvas.js";
 import { drawPiece, extentOf, keptOnBoard } from "./stepped.js";
 
 /**
@@ -185,13 +186,11 @@ export class Ghost {
 /** @type {(preview: Preview, colour: string) => HTMLCanvasElement} */
 export function imageOf({ pixels, columns }, colour) {
   const dots = atob(pixels);
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas, { width: columns, height: dots.length / columns });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = blankContext(columns, dots.length / columns);
   context.fillStyle = colour;
   for (let dot = 0; dot < dots.length; dot++) {
     context.globalAlpha = dots.charCodeAt(dot) > 1 ? 0.4 : 1;
     if (dots.charCodeAt(dot)) context.fillRect(dot % columns, Math.floor(dot / columns), 1, 1);
   }
-  return canvas;
+  return context.canvas;
 }

@@ -6,7 +6,7 @@
 import { enclosing, overlap } from "../../core/geometry.js";
 import { derived, Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
-import { Refusal } from "../../net/http.js";
+import { posting, Refusal } from "../../net/http.js";
 import { cellsWithin } from "../../tools/extent.js";
 import { imageOf } from "../../tools/ghost.js";
 import { bind, bindField, byId } from "../page/dom.js";
@@ -59,7 +59,7 @@ export function setUp(app) {
     // A part that has lost its own glider by snapping is stepped as it is then, which is `bare`.
     const before = /** @type {(Stepped & {bare?: Stepped}) | null} */ (held.later);
     const bare = before?.bare;
-    const options = { method: "POST", body: JSON.stringify(held.command()) };
+    const options = posting(held.command());
     const settle = held.beginStep();
     if (bare) settle(before);
     const ask = async () =>

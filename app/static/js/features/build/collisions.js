@@ -5,7 +5,7 @@
 
 import { Latest, Value } from "../../core/value.js";
 import { capitalised, sentence, t, tc, tn } from "../../core/words.js";
-import { jsonOf, Refusal } from "../../net/http.js";
+import { jsonOf, posting, Refusal } from "../../net/http.js";
 import { imageOf } from "../../tools/ghost.js";
 import { bind, element } from "../page/dom.js";
 import { close, onClose, show } from "../page/panels.js";
@@ -65,7 +65,7 @@ export function collisionsSheet({ session, stage, tools }, arrange) {
     const { held } = tools;
     if (!held || (held.stepping && !(await held.stepping))) return;
     if (session.expected.playing) session.send({ type: "pause" });
-    const options = { method: "POST", body: JSON.stringify(held.command()) };
+    const options = posting(held.command());
     const words = t("Trying every lane and timing…");
     state.set({ words, outcomes: [] });
     show("collisions");

@@ -5,7 +5,8 @@
 import { areaOf, around, middleOf, min, overlap } from "../../core/geometry.js";
 import { Latest, Value } from "../../core/value.js";
 import { sentence, tc } from "../../core/words.js";
-import { request } from "../../net/http.js";
+import { posting, request } from "../../net/http.js";
+import { blankContext } from "../../render/canvas.js";
 import { bind, bindField, byId, prefersStillness } from "../page/dom.js";
 import { sentenceFor } from "./verdict.js";
 
@@ -41,7 +42,7 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
       min(side + 2n * MARGIN, LARGEST_SIDE),
     );
     const area = around(middleOf(extent), sides[0], sides[1]);
-    const options = { method: "POST", body: JSON.stringify(held.command()) };
+    const options = posting(held.command());
     asked = about;
     /** @param {AbortSignal} signal */
     async function ask(signal) {
@@ -123,14 +124,10 @@ export function previewWhile({ session, stage, tools }, wanted, problem) {
 
 /** @type {(image: ImageBitmap, colour: string) => HTMLCanvasElement} */
 function tinted(image, colour) {
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: image.width,
-    height: image.height,
-  });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = blankContext(image.width, image.height);
   context.drawImage(image, 0, 0);
   context.globalCompositeOperation = "source-in";
   context.fillStyle = colour;
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  return canvas;
+  context.fillRect(0, 0, image.width, image.height);
+  return context.canvas;
 }

@@ -1,7 +1,8 @@
 /** What would come of placing the piece, in a sentence. */
 /** @import {Census} from "./census.js" */
 
-import { listed, t, tc, tn } from "../../core/words.js";
+import { windOf } from "../../core/winds.js";
+import { listed, t, tn } from "../../core/words.js";
 import { inWords } from "./census.js";
 
 /**
@@ -11,14 +12,6 @@ import { inWords } from "./census.js";
  * @property {{x: number | bigint, y: number | bigint, heading: number[]}[]} gliders
  * @property {Census | null} census
  */
-
-/** @type {Record<string, string>} by heading */
-const WINDS = {
-  "1,-1": tc("direction of flight", "north-east"),
-  "1,1": tc("direction of flight", "south-east"),
-  "-1,1": tc("direction of flight", "south-west"),
-  "-1,-1": tc("direction of flight", "north-west"),
-};
 
 /** @type {Record<string, (verdict: Verdict) => string>} by kind */
 const SENTENCES = {
@@ -40,7 +33,7 @@ const SENTENCES = {
       "Reflected {directions} after {count} generations, from x {x}, y {y}.",
       generations,
       {
-        directions: listed(gliders.map(({ heading }) => WINDS[`${heading}`])),
+        directions: listed(gliders.map(({ heading }) => windOf(heading))),
         x: gliders[0].x,
         y: gliders[0].y,
       },

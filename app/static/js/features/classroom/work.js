@@ -58,6 +58,9 @@ export function dueDate(seconds, isOwed = false) {
   return { ...saying(words), classes: { overdue: isPast && isOwed } };
 }
 
+/** @type {(root: string) => string} as it is typed */
+export const joinAddress = (root) => `${location.host}${root}join`;
+
 /** @type {(code: string) => string} in fours */
 export const spaced = (code) => code.replace(/.{4}(?=.)/g, "$& ");
 

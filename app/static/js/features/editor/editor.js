@@ -8,7 +8,7 @@ import { Refusal, request, requestJson } from "../../net/http.js";
 import { keyOf, lessons } from "../../net/keyring.js";
 import { goToNewClass } from "../board/classes.js";
 import { tried } from "../classroom/progress.js";
-import { copyText } from "../page/clipboard.js";
+import { copyAndSay } from "../page/clipboard.js";
 import { confirmThen } from "../page/confirm.js";
 import { all, bind, bindField, bindList, byId, download, draw, saying } from "../page/dom.js";
 import { managePanels, show } from "../page/panels.js";
@@ -128,7 +128,7 @@ function offerUses() {
       const isForPlayers = copies === "play_url";
       if (isForPlayers) await requireReady();
       const done = isForPlayers ? t("Link copied. Paste it into a message.") : t("Link copied.");
-      toast((await copyText(lesson.links[copies])) ? done : t("The browser kept its clipboard."));
+      await copyAndSay(lesson.links[copies], done);
     });
   onPress("download", async () => {
     await requireSaved();

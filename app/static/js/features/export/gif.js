@@ -1,5 +1,7 @@
 /** Writes a GIF that loops, a frame at a time. Each frame holds only the box that has changed. */
 
+import { contextOf } from "../../render/canvas.js";
+
 const MOST_COLOURS = 256;
 const [CLEAR, END, MOST_CODES] = [256, 257, 4096];
 
@@ -16,7 +18,7 @@ export class Gif {
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context = contextOf(canvas);
     this.#put(...ascii("GIF89a"), ...words(canvas.width, canvas.height), 0x70, 0, 0);
     this.#put(0x21, 0xff, 11, ...ascii("NETSCAPE2.0"), 3, 1, 0, 0, 0); // loop without end
   }

@@ -7,6 +7,7 @@
 import { covers, grown, spanning } from "../../core/geometry.js";
 import { Lattice } from "../../core/lattice.js";
 import { derived } from "../../core/value.js";
+import { blankContext } from "../../render/canvas.js";
 
 // Device pixels. A smaller hexagon cannot be told from the slanted square that stands for it.
 const SHAPED_FROM = 6;
@@ -22,12 +23,6 @@ const CORNERS = [
 
 const isShaped = (/** @type {Camera} */ { cellSize }) => cellSize >= SHAPED_FROM;
 
-/** @type {(willReadFrequently: boolean) => CanvasRenderingContext2D} */
-const newContext = (willReadFrequently) =>
-  /** @type {CanvasRenderingContext2D} */ (
-    document.createElement("canvas").getContext("2d", { willReadFrequently })
-  );
-
 /** Hexagons with a corner at the top. As in Golly, (1, 1) is next to (0, 0), and (1, -1) is not. */
 class Hexagons extends Lattice {
   skew = 1 / 2;
@@ -39,8 +34,8 @@ class Hexagons extends Lattice {
     [-1n, -1n],
     [0n, -1n],
   ];
-  #cells = newContext(true);
-  #shapes = newContext(false);
+  #cells = blankContext(1, 1, { willReadFrequently: true });
+  #shapes = blankContext(1, 1);
   #image = new ImageData(1, 1);
   /** @type {{about: string, pattern: CanvasPattern} | undefined} */
   #grid;
@@ -129,7 +124,7 @@ class Hexagons extends Lattice {
     const about = `${camera.cellSize} ${colour} ${thickness}`;
     if (this.#grid?.about !== about)
       this.#grid = { about, pattern: honeycomb(camera, colour, thickness) };
-    const [x, y] = camera.pointOf(rect).map((at) => at + camera.cellSize / 2);
+    const [x, y] = camera.middleOf(rect);
     this.#grid.pattern.setTransform({ e: Math.round(x), f: Math.round(y) });
     context.fillStyle = this.#grid.pattern;
     if (covers(rect, camera.visible())) return context.fillRect(0, 0, camera.width, camera.height);
@@ -150,7 +145,7 @@ class Hexagons extends Lattice {
       Object.assign(this.#shapes.canvas, { width, height });
     }
     const [colours, pixels] = [cells, this.#image].map(({ data }) => new Uint32Array(data.buffer));
-    const [firstX, firstY] = camera.pointOf(corner).map((at) => at + cellSize / 2);
+    const [firstX, firstY] = camera.middleOf(corner);
     const reach = (2 / 3) * rowHeight;
     pixels.fill(0);
     for (let row = 0; row < cells.height; row++) {
@@ -185,8 +180,7 @@ class Hexagons extends Lattice {
  * @type {(camera: Camera, colour: string, thickness: number) => CanvasPattern}
  */
 function honeycomb({ cellSize, rowHeight }, colour, thickness) {
-  const context = newContext(false);
-  Object.assign(context.canvas, { width: cellSize, height: 2 * rowHeight });
+  const context = blankContext(cellSize, 2 * rowHeight);
   Object.assign(context, { strokeStyle: colour, lineWidth: thickness + 0.5 });
   for (let row = 0; row <= 2; row++) {
     for (const column of [0, 1, 2]) {

@@ -6,6 +6,7 @@
 import { derived, Latest } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { request } from "../../net/http.js";
+import { contextOf } from "../../render/canvas.js";
 import { element } from "../page/dom.js";
 
 const SWATCH_SIDE = 62;
@@ -37,7 +38,7 @@ export function setUp({ session, stage }) {
     const [canvas, side] = [document.createElement("canvas"), image.width];
     const count = image.height / side;
     Object.assign(canvas, { width: size * 16, height: size * 16 });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const context = contextOf(canvas);
     context.imageSmoothingEnabled = size < side;
     for (let state = 1; state <= count; state++) {
       const [x, y] = [size * (state & 15), size * (state >> 4)];
@@ -95,13 +96,7 @@ export function setUp({ session, stage }) {
     /** @param {number} state */
     function of(state) {
       const canvas = element("canvas", { width: SWATCH_SIDE, height: SWATCH_SIDE });
-      put(
-        /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")),
-        state,
-        0,
-        0,
-        SWATCH_SIDE,
-      );
+      put(contextOf(canvas), state, 0, 0, SWATCH_SIDE);
       return canvas;
     }
     return { draw, of };

@@ -3,22 +3,11 @@
 
 import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
+import { WINDS } from "../../core/winds.js";
 import { t, tc, tn } from "../../core/words.js";
 import { element, phrase } from "../page/dom.js";
 
 /** @typedef {{apgcode?: string, direction?: string | null, count?: number, name?: string}} Output */
-
-/** @type {Record<string, string>} */
-const WINDS = {
-  N: tc("direction of flight", "north"),
-  NE: tc("direction of flight", "north-east"),
-  E: tc("direction of flight", "east"),
-  SE: tc("direction of flight", "south-east"),
-  S: tc("direction of flight", "south"),
-  SW: tc("direction of flight", "south-west"),
-  W: tc("direction of flight", "west"),
-  NW: tc("direction of flight", "north-west"),
-};
 
 /** @type {Record<string, string>} */
 const ROLES = {

@@ -81,9 +81,6 @@ export function setUp({ session, stage, camera, tools }) {
     return tools.held === ghost ? all : all.filter(hasAge);
   }
 
-  /** @type {(cell: Cell) => number[]} */
-  const pointOf = (cell) => camera.pointOf(cell).map((at) => at + camera.cellSize / 2);
-
   function drawLanes() {
     const { context, theme } = stage;
     context.save();
@@ -92,7 +89,7 @@ export function setUp({ session, stage, camera, tools }) {
     context.globalAlpha = 0.14;
     context.beginPath();
     for (const { start, end } of lanes()) {
-      const [[x, y], [endX, endY]] = [pointOf(start), pointOf(end)];
+      const [[x, y], [endX, endY]] = [camera.middleOf(start), camera.middleOf(end)];
       context.moveTo(x, y);
       context.lineTo(endX, endY);
     }

@@ -1,4 +1,5 @@
 /** @import {Styled} from "../../render/theme.js" */
+import { contextOf } from "../../render/canvas.js";
 import { readTheme } from "../../render/theme.js";
 
 // A glider that has left a trail, and a block. Each digit is a shade, in hexadecimal.
@@ -10,7 +11,7 @@ export function drawSwatch(canvas, styled) {
   const theme = readTheme(styled, {});
   const channels = new Uint8Array(theme.shades.buffer);
   Object.assign(canvas, { width: CELL * SHADES[0].length, height: CELL * SHADES.length });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   context.fillStyle = theme.board;
   context.fillRect(0, 0, canvas.width, canvas.height);
   SHADES.forEach((row, y) => {

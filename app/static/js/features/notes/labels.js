@@ -154,7 +154,7 @@ export function setUp({ session, stage }) {
 
 /** @type {(app: App, cell: Cell) => Label | undefined} */
 export function labelAt({ camera }, cell) {
-  const [x, y] = camera.pointOf(cell).map((at) => at + camera.cellSize / 2);
+  const [x, y] = camera.middleOf(cell);
   const covers = (/** @type {Sign} */ { box }) =>
     box && x >= box[0] && x < box[0] + box[2] && y >= box[1] && y < box[1] + box[3];
   return signs.findLast(covers)?.label;

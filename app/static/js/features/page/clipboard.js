@@ -18,14 +18,13 @@ export async function copyText(content) {
   }
 }
 
-/** @param {string} secret */
-export async function copySecret(secret) {
-  toast(
-    (await copyText(secret))
-      ? t("Copied. Keep it to yourself.")
-      : t("The browser kept its clipboard."),
-  );
+/** @type {(content: Promise<string> | string, done: string) => Promise<void>} */
+export async function copyAndSay(content, done) {
+  toast((await copyText(content)) ? done : t("The browser kept its clipboard."));
 }
+
+/** @param {string} secret */
+export const copySecret = (secret) => copyAndSay(secret, t("Copied. Keep it to yourself."));
 
 /**
  * The old way, which is the only one on plain HTTP.

@@ -43,7 +43,7 @@ export class Symmetry {
   images(cell) {
     const copies = this.copies.get();
     if (copies === 1) return [cell];
-    const [[x, y], [hubX, hubY]] = [this.#middleOf(cell), this.#crossing];
+    const [[x, y], [hubX, hubY]] = [this.#app.camera.middleOf(cell), this.#crossing];
     const [a, b] = [x - hubX, y - hubY];
     // biome-ignore format: two for the first axis, four for the first two, and then the diagonals'
     const offsets = [[a, b], [-a, b], [a, -b], [-a, -b], [b, a], [-b, a], [b, -a], [-b, -a]];
@@ -62,14 +62,8 @@ export class Symmetry {
     const [first, last] = [
       { x, y },
       { x: x + width - 1n, y: y + height - 1n },
-    ].map((cell) => this.#middleOf(cell));
+    ].map((cell) => this.#app.camera.middleOf(cell));
     return [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2];
-  }
-
-  /** @param {Cell} cell */
-  #middleOf(cell) {
-    const { camera } = this.#app;
-    return camera.pointOf(cell).map((at) => at + camera.cellSize / 2);
   }
 
   /** A board with edges has a middle of its own, which is used if it is in view. */
@@ -79,7 +73,7 @@ export class Symmetry {
     const isBoards = grid && holds(view, middleOf(grid));
     const cell = isBoards ? middleOf(grid) : nearestIn(session.world, middleOf(view));
     // A mirror can stand between two columns only if they are upright.
-    const isUpright = this.#middleOf(cell)[0] === this.#middleOf({ ...cell, y: cell.y + 1n })[0];
+    const isUpright = camera.middleOf(cell)[0] === camera.middleOf({ ...cell, y: cell.y + 1n })[0];
     const back = isBoards && isUpright && (grid.width | grid.height) % 2n === 0n ? 1n : 0n;
     this.#hub = spanning(cell, { x: cell.x - back, y: cell.y - back });
   }

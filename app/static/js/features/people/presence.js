@@ -158,7 +158,7 @@ export class Presence {
     for (const [who, { cell, stroke, seen }] of this.#cursors) {
       if (performance.now() - seen > CURSOR_LINGERS) continue;
       if (stroke) stage.drawStroke(stroke, colourOf(who));
-      const [x, y] = camera.pointOf(cell).map((at) => at + camera.cellSize / 2);
+      const [x, y] = camera.middleOf(cell);
       context.fillStyle = colourOf(who);
       context.beginPath();
       context.arc(x, y, 4 * camera.ratio, 0, 2 * Math.PI);

@@ -5,12 +5,19 @@
 import { pause } from "../../core/timing.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { numbered, t } from "../../core/words.js";
-import { jsonOf } from "../../net/http.js";
+import { jsonOf, posting } from "../../net/http.js";
 import { fatesOf } from "../../net/keyring.js";
 import { remembered } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
 import { notePupilHere, PUPILS_FATES } from "../classroom/fates.js";
-import { bindHandouts, dueDate, openNumbers, resultOf, spaced } from "../classroom/work.js";
+import {
+  bindHandouts,
+  dueDate,
+  joinAddress,
+  openNumbers,
+  resultOf,
+  spaced,
+} from "../classroom/work.js";
 import { copySecret } from "../page/clipboard.js";
 import { bind, bindList, draw, saying } from "../page/dom.js";
 import { insistOn, show } from "../page/panels.js";
@@ -55,10 +62,7 @@ export function setUp(app) {
   const withdrawn = remembered("withdrawnTitle", "", { perTab: true });
 
   const { answer, verdict } = showCard(app, brief, {
-    judge: (answer) =>
-      session.api
-        .job(t("Checking…"), "check", { method: "POST", body: JSON.stringify({ answer }) })
-        .then(jsonOf),
+    judge: (answer) => session.api.job(t("Checking…"), "check", posting({ answer })).then(jsonOf),
     restart: () => session.api.upload("POST", "restart", ""),
     onward() {
       const next = news.get()?.pace === "pupil" && opened().find((number) => number > here());
@@ -154,7 +158,7 @@ export function setUp(app) {
   onPress("return-copy", () =>
     copySecret(`${location.origin}${root}back/${news.get()?.return_code}`),
   );
-  draw("return-address", `${location.host}${root}join`);
+  draw("return-address", joinAddress(root));
 }
 
 /** @type {(news: News | null, number: number) => [number, string]} */

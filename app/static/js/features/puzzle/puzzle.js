@@ -9,7 +9,7 @@ import { StoredEntries } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
 import { isAtPar, solved, standing, tried } from "../classroom/progress.js";
 import { keepLaidOut, textOf } from "../classroom/scratch.js";
-import { copyText } from "../page/clipboard.js";
+import { copyAndSay } from "../page/clipboard.js";
 import { bind, draw, saying } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 
@@ -85,10 +85,7 @@ export async function setUp(app) {
   draw("puzzle-previous", { hidden: !previous, href: addressOf(previous) });
   draw("puzzle-next", { hidden: !(next && puzzle.task), href: addressOf(next) });
   bind("puzzle-share", () => ({ hidden: !best.get()?.solution || puzzle.guide?.asks !== "board" }));
-  onPress("puzzle-share", async () => {
-    const isCopied = await copyText(
-      location.origin + addressOf(id) + SHARED + best.get()?.solution,
-    );
-    session.notify(isCopied ? t("Link copied.") : t("The browser kept its clipboard."));
-  });
+  onPress("puzzle-share", () =>
+    copyAndSay(location.origin + addressOf(id) + SHARED + best.get()?.solution, t("Link copied.")),
+  );
 }

@@ -1,5 +1,7 @@
 /** A word as cells: thin capitals, since few cells have a past that is quick to find. */
 
+import { blankContext } from "../../render/canvas.js";
+
 const [WIDTH, HEIGHT, GAP] = [5, 7, 2];
 /** Each is seven rows, and each row is five bits as a digit in base 32. */
 const CAPITALS = new Map(
@@ -35,8 +37,7 @@ const inCapitals = (letters) =>
 /** @type {(word: string) => boolean[][]} for accents, and every other script */
 function inDeviceFont(word) {
   const [width, height] = [2 * DEVICE_FONT * (word.length + 1), 2 * DEVICE_FONT];
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = blankContext(width, height);
   Object.assign(context, { font: `${DEVICE_FONT}px sans-serif`, textAlign: "left" });
   context.fillText(word, DEVICE_FONT / 2, 1.5 * DEVICE_FONT);
   const { data } = context.getImageData(0, 0, width, height);

@@ -10,11 +10,10 @@ import { jsonOf } from "../../net/http.js";
 import { pace } from "../board/opening.js";
 import { askToReplace, loadSample } from "../board/replace.js";
 import { AUTO_FIT } from "../board/viewport.js";
-import { copyText } from "../page/clipboard.js";
+import { copyAndSay } from "../page/clipboard.js";
 import { draw } from "../page/dom.js";
 import { close, closeSheets, isOpen, show } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
-import { toast } from "../page/toast.js";
 
 /** @typedef {{soup: number, apgcode?: string, name?: string, speed?: string, generations?: number}} Choice */
 /** @typedef {{pattern: string, generation?: number, area?: number[]}} Soup */
@@ -70,8 +69,7 @@ export function soupOpener({ session, stage, viewport }) {
   });
   onPress("soup-copy", async () => {
     const shown = opened.get();
-    const isCopied = shown && (await copyText(postOf(shown)));
-    toast(isCopied ? t("Copied for a forum.") : t("The browser kept its clipboard."));
+    if (shown) await copyAndSay(postOf(shown), t("Copied for a forum."));
   });
 
   /** @param {Shown} shown */

@@ -3,7 +3,8 @@
 
 import { t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
-import { blankContext, shadesOf } from "./shades.js";
+import { blankContext } from "../../render/canvas.js";
+import { FOR_READING, shadesOf } from "./shades.js";
 
 const MOST_MEGAPIXELS = 120;
 const FINEST = 1024; // pixels a side that are kept
@@ -22,7 +23,7 @@ export async function shadesOfPicture(file) {
   const whole = file.type.includes("svg") ? image : await createImageBitmap(file).catch(refuse);
   const scale = Math.min(FINEST / Math.max(whole.width, whole.height), 1);
   const [width, height] = [whole.width, whole.height].map((side) => Math.round(side * scale) || 1);
-  const context = blankContext(width, height);
+  const context = blankContext(width, height, FOR_READING);
   context.imageSmoothingQuality = "high";
   context.drawImage(whole, 0, 0, width, height);
   if (whole instanceof ImageBitmap) whole.close();

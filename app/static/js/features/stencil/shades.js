@@ -25,13 +25,8 @@ export function shadesOf(context, inkOf) {
   return { width, height, ink, opacity };
 }
 
-/** @type {(width: number, height: number) => CanvasRenderingContext2D} */
-export function blankContext(width, height) {
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  return /** @type {CanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true })
-  );
-}
+/** For a canvas whose pixels will be read. */
+export const FOR_READING = { willReadFrequently: true };
 
 /** @type {(shades: Shades, width: number, height: number) => Shades} each the mean of those it covers */
 export function resized(shades, width, height) {

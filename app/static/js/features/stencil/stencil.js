@@ -5,11 +5,12 @@
 import { derived, effect, Latest, Value } from "../../core/value.js";
 import { t, tn } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
+import { blankContext, contextOf } from "../../render/canvas.js";
 import { bind, bindField, byId, draw } from "../page/dom.js";
 import { isOpen } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
 import { shadesOfPicture } from "./picture.js";
-import { bestThreshold, blankContext, cellsFrom, resized, rleOf } from "./shades.js";
+import { bestThreshold, cellsFrom, resized, rleOf } from "./shades.js";
 import { shadesOfWords } from "./words.js";
 
 // In cells: the height of a capital letter, and a picture's longer side.
@@ -138,7 +139,7 @@ function drawPreview(cells, colour) {
     if (one) dots.fillRect(at % width, Math.floor(at / width), 1, 1);
   const room = Math.min(across / width, down / height, LARGEST_CELL * devicePixelRatio);
   const scale = room < 2 ? room : Math.floor(room);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   context.imageSmoothingEnabled = scale < 2;
   const [left, top] = [across - width * scale, down - height * scale].map((spare) => spare >> 1);
   context.drawImage(dots.canvas, left, top, width * scale, height * scale);

@@ -3,7 +3,8 @@
 
 import { directionOf, t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
-import { blankContext, resized, shadesOf } from "./shades.js";
+import { blankContext } from "../../render/canvas.js";
+import { FOR_READING, resized, shadesOf } from "./shades.js";
 
 const FINE = 4; // pixels to a cell
 const [LONGEST, MOST_CELLS] = [2000, 250_000];
@@ -13,7 +14,7 @@ const cellsFor = (/** @type {number} */ pixels) => Math.ceil(pixels / FINE - 0.2
 
 /** @type {(text: string, size: number, family: string) => Shades} with capitals `size` cells high */
 export function shadesOfWords(text, size, family) {
-  const context = blankContext(1, 1);
+  const context = blankContext(1, 1, FOR_READING);
   context.font = `700 100px ${family}`;
   const capital = context.measureText("H").actualBoundingBoxAscent / 100;
   const style = { font: `700 ${(size * FINE) / capital}px ${family}`, letterSpacing: `${FINE}px` };

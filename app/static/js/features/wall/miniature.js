@@ -1,5 +1,7 @@
 /** @import {Miniature} from "./class.js" */
 
+import { contextOf } from "../../render/canvas.js";
+
 // Up to this many cells across, each is drawn as a square with a gap, so that they can be counted.
 const [COUNTABLE, COUNTABLE_CANVAS] = [48, 384];
 
@@ -11,7 +13,7 @@ export function paint(canvas, miniature, ink) {
   if (canvas.width !== width * side)
     Object.assign(canvas, { width: width * side, height: width * side * 0.75 });
   canvas.classList.toggle("fine", side === 1);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   context.clearRect(0, 0, canvas.width, canvas.height);
   context.fillStyle = ink;
   const bytes = atob(bits);

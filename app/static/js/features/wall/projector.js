@@ -7,7 +7,7 @@ import { all, bind, bindList, draw } from "../page/dom.js";
 import { close, closeSheets, isOpen, onClose, showAsWell } from "../page/panels.js";
 import { onPress } from "../page/presses.js";
 import { offerFeedback } from "./feedback.js";
-import { managePupils } from "./settings.js";
+import { managePupils } from "./pupils.js";
 
 /**
  * @typedef {object} Showing

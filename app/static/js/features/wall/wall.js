@@ -10,7 +10,7 @@ import {
   knownClass,
   noteClassGone,
 } from "../../net/keyring.js";
-import { spaced } from "../classroom/work.js";
+import { joinAddress, spaced } from "../classroom/work.js";
 import { all, bind, bindField, draw, passFocus, saying } from "../page/dom.js";
 import { closeSheets, managePanels, showAsWell } from "../page/panels.js";
 import { guardPresses, onEveryPress, onPress } from "../page/presses.js";
@@ -18,9 +18,10 @@ import { manageToasts } from "../page/toast.js";
 import { TaughtClass, UNHEARD } from "./class.js";
 import { offerHandouts } from "./handouts.js";
 import { managePace } from "./homework.js";
+import { offerLink } from "./link.js";
 import { showProgress } from "./progress.js";
 import { Projector } from "./projector.js";
-import { joinAddress, manageClass, offerLink } from "./settings.js";
+import { manageClass } from "./settings.js";
 import { showTiles } from "./tiles.js";
 
 const { root = "/", identifier = "" } = document.body.dataset;

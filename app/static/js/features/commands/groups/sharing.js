@@ -3,7 +3,7 @@
 /** @import {Command} from "../table.js" */
 
 import { t, tc } from "../../../core/words.js";
-import { jsonOf, requestJson } from "../../../net/http.js";
+import { jsonOf, posting, requestJson } from "../../../net/http.js";
 import { isPresenting, startPresenting, stopPresenting } from "../../../net/presenting.js";
 import { OFFLINE } from "../../../net/session.js";
 import { goToNewBoard } from "../../board/leaving.js";
@@ -179,8 +179,7 @@ function fork(/** @type {App} */ { session }) {
       .then(jsonOf);
     const named = copy.title ? t("Copy of {title}", { title: copy.title }) : t("My copy");
     const address = `${root}api/sessions/${copy.owner_id}/commands`;
-    const send = (/** @type {object} */ command) =>
-      requestJson(address, { method: "POST", body: JSON.stringify(command) });
+    const send = (/** @type {object} */ command) => requestJson(address, posting(command));
     await send({ type: "title", title: [...named].slice(0, maxTitle).join("") }).catch(() => {});
     for (const command of session.unsaved.get()) await send(command);
     return copy;
