@@ -54,6 +54,7 @@ def test_a_rule_file_changes_the_rule_and_its_icons_are_drawn(visit, server):
     person.page.get_by_label("Width", exact=True).fill("24")
     person.press("Apply")
     person.until(lambda: server.state(session)["rule"] == "Drift:T24+2,20")
+    expect(person.page.locator("#world-panel")).to_be_hidden()
     choose_file(person, DRIFTERS)
     person.expect_counter("population", 2)
     expect(person.page.get_by_label("2 second")).to_be_visible()

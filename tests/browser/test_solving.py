@@ -36,7 +36,7 @@ def test_a_parent_replaces_the_selection_as_one_edit(visit, server):
     person.open("Ask")
     choose(person, "What came before?", generations=2)
     go(person, "Ask")
-    person.expect_text("answer-words", "becomes it in 2 generations")
+    person.expect_text("answer-words", "becomes this one in 2 generations")
     assert server.cells(session) == GLIDER | far
     go(person, "Place")
     parent = eventually(lambda: (cells := server.cells(session)) != GLIDER | far and cells)
@@ -56,7 +56,7 @@ def test_painted_cells_decide_how_it_is_finished(visit, server):
     person.click((2, -1))
     check_accessible(person.page, "painting")
     go(person, "Ask")
-    person.expect_text("answer-words", "4 cells, which is proved to be the fewest")
+    person.expect_text("answer-words", "4 cells. That is proved to be the fewest")
     go(person, "Place")
     eventually(lambda: server.cells(session) == picture("OO OO", 0, -1))
 

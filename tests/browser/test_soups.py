@@ -19,8 +19,8 @@ def searching(person, seed="k_page"):
 
 
 def soups_done(person):
-    tally = re.match(r"[\d,]+", person.page.locator("#soups-tally").text_content())
-    return int(tally[0].replace(",", "")) if tally else 0
+    tally = re.match(r"Ran ([\d,]+)", person.page.locator("#soups-tally").text_content())
+    return int(tally[1].replace(",", "")) if tally else 0
 
 
 def stop_after(person, soups):
@@ -106,7 +106,7 @@ def test_closing_the_panel_stops_the_search_and_browsing_soups_asks_nothing(visi
 def test_a_rule_file_that_only_the_board_has_can_be_searched(visit, server):
     table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,1,1,1,0"
     person = searching(visit(server.create(f"@RULE Hollow\n{table}".encode())["url"]))
-    person.expect_text("soups-tally", "under Hollow left")
+    person.expect_text("soups-tally", "under Hollow. That left")
     stop_after(person, 0)
     person.page.locator("#soups-census .tile").first.click()
     person.expect_text("soup-story", "appears in the outline")

@@ -83,6 +83,8 @@ class Person:
         """Presses buttons that end in a panel other than the menu, and waits for it."""
         self.press(*names)
         self.page.locator("dialog[open]:not(#menu-panel), .card:visible").first.wait_for()
+        # A person is slower. Our next press could be taken for the rest of a double one.
+        self.page.dispatch_event("body", "click", {"detail": 1})
 
     def expect_counter(self, name, value):
         expect(self.page.locator(f"#{name}")).to_have_text(str(value))

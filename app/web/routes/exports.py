@@ -2,8 +2,8 @@
 
 import io
 from contextlib import suppress
-from string import punctuation
 from dataclasses import replace
+from string import punctuation
 from typing import Annotated
 from urllib.parse import quote
 
@@ -31,8 +31,8 @@ from engine.geometry import PLANE, Rect, Transform
 from engine.library import identify_and_name, identify_at
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, UNFURLED_SIZE, animation, loop_length, still
-from engine.words import joined, t, tn
 from engine.universes import alone
+from engine.words import joined, t, tn
 
 routes = Blueprint("exports", __name__, url_prefix="/api/sessions/<identifier>")
 

@@ -48,4 +48,5 @@ export async function jsonOf(response) {
 export const libraryPath = (id) => id.split("/").map(encodeURIComponent).join("/");
 
 /** @type {(response: Response) => string} what to know of an exported file, if anything */
-export const noticeOf = (response) => response.headers.get("Lifecast-Notice") ?? "";
+export const noticeOf = (response) =>
+  decodeURIComponent(response.headers.get("Lifecast-Notice") ?? "");

@@ -3,7 +3,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Brief, Guide} from "./work.js" */
 
-import { grouped } from "../../core/numbers.js";
+import { grouped, parseDecimal } from "../../core/numbers.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { capitalised, t } from "../../core/words.js";
 import { all, bind, bindField, bindList, byId, draw, passFocus, saying } from "../page/dom.js";
@@ -36,7 +36,7 @@ export function showCard(app, brief, ways) {
   let judgedLineage;
 
   async function check() {
-    const { moment = "now" } = guide.get() ?? {};
+    const { moment = "now", asks } = guide.get() ?? {};
     tools.selection.putDown();
     tools.ghost.load.set(null);
     verdict.set(null);
@@ -44,7 +44,9 @@ export function showCard(app, brief, ways) {
       const drawn = moment === "drawn" ? await ways.lastDrawnAt?.() : null;
       await session.send({ type: "goto", generation: drawn ?? session.status.get().start });
     }
-    const found = await ways.judge(answer.get());
+    const found = await (asks === "number"
+      ? judgeNumber(ways, answer.get())
+      : ways.judge(answer.get()));
     judgedLineage = session.frame.get()?.lineage;
     verdict.set(found);
     byId("task-verdict").scrollIntoView({ block: "nearest" });
@@ -94,6 +96,23 @@ export function showCard(app, brief, ways) {
     if (guide.get()?.asks === "board" && frame?.lineage !== judgedLineage) verdict.set(null);
   });
   return { answer, verdict };
+}
+
+/**
+ * Only the page knows how its region writes a number, so the server gets it in plain digits.
+ * @type {(ways: Ways, typed: string) => Promise<Verdict>}
+ */
+async function judgeNumber(ways, typed) {
+  const number = parseDecimal(typed);
+  if (number !== null)
+    return ways.judge(
+      number.toLocaleString("en", { useGrouping: false, maximumFractionDigits: 20 }),
+    );
+  const text = t("Type just a number, in digits, such as {whole} or {half}.", {
+    whole: 12,
+    half: 0.5,
+  });
+  return { solved: false, text };
 }
 
 /** @param {Brief | null} brief */

@@ -2,6 +2,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Brief, Work} from "../classroom/work.js" */
 
+import { parseDecimal, ungrouped } from "../../core/numbers.js";
 import { pause } from "../../core/timing.js";
 import { derived, effect, Value } from "../../core/value.js";
 import { numbered, t } from "../../core/words.js";
@@ -91,7 +92,9 @@ export function setUp(app) {
   /** @param {News} first */
   function arrive(first) {
     viewport.keepInView(app.camera.visible());
-    answer.set(answer.get() || (workOn(first)?.answer ?? ""));
+    const given = workOn(first)?.answer ?? "";
+    const number = brief.get()?.guide?.asks === "number" ? parseDecimal(given, "en") : null;
+    answer.set(answer.get() || (number === null ? given : ungrouped(number)));
     notePupilHere(session.setup.id ?? "");
     const title = withdrawn.get();
     if (title) session.notify(t("Your teacher has withdrawn “{title}”.", { title }));
