@@ -26,6 +26,8 @@ from engine.words import PLACEHOLDER
 _ROOT = Path(__file__).parents[1]
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|`[^`]*`")
 _BYTE_LIMIT = re.compile(r"In (\d+) bytes")  # the context of a reason for closing a socket
+_NOTE_TAG = "Translators:"  # begins a comment about the next message
+_NOTE = re.compile(rf"# ({_NOTE_TAG}.*(?:\n *#.*)*)")
 _HEADING = "# Lifecast's words. `make check-catalogues` checks them, and corrections are welcome."
 
 
@@ -33,12 +35,16 @@ def messages_in_python(
     file: IO[bytes], keywords: Collection[str], *_: object, **__: object
 ) -> Iterator[tuple[int, str, tuple[Any, ...], list[str]]]:
     """A Babel extractor. Babel's own misses a message among the values of another."""
-    calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
+    code, passed = file.read().decode(), 0
+    lines = code.split("\n")
+    calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         if name in keywords and call.args and isinstance(call.args[0], ast.Constant):
             texts = [one.value if isinstance(one, ast.Constant) else None for one in call.args]
-            yield call.lineno, name, tuple(texts), []
+            notes = _NOTE.findall("\n".join(lines[passed : call.lineno]))
+            passed = call.lineno
+            yield call.lineno, name, tuple(texts), [re.sub(r"\n *#", "", note) for note in notes]
 
 
 def source_messages() -> Catalog:
@@ -51,10 +57,12 @@ def source_messages() -> Catalog:
     }
     source = Catalog()
     for package in ("app", "engine"):
-        for name, _, words, _, context in extract_from_dir(_ROOT / package, methods, options, {}):
+        found = extract_from_dir(_ROOT / package, methods, options, {}, [_NOTE_TAG])
+        for name, _, words, notes, context in found:
             if (known := source.get(words, context)) and known.id != words:
                 raise click.ClickException(f"{words!r} in {name} clashes with {known.id!r}")
-            source.add(words, locations=[(f"{package}/{name}", 0)], context=context)
+            place = f"{package}/{name}", 0
+            source.add(words, locations=[place], auto_comments=notes, context=context)
     return source
 
 

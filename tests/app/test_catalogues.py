@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from babel.messages import Catalog
 
@@ -63,6 +65,16 @@ def test_a_translation_must_match_its_english(locale, english, translation, prob
     catalogue.add(english, translation)
     found = [one.partition("': ")[2] for one in catalogues.problems_in(catalogue, source)]
     assert found == ([problem] if problem else [])
+
+
+def test_a_note_for_translators_goes_with_the_next_message():
+    code = b'# Translators: a\n# verb.\nx = t("Step {n}", n=str(t("one")))\n# A remark.\nt("Run")'
+    found = catalogues.messages_in_python(io.BytesIO(code), ["t"])
+    assert [(texts, notes) for _, _, texts, notes in found] == [
+        (("Step {n}",), ["Translators: a verb."]),
+        (("one",), []),
+        (("Run",), []),
+    ]
 
 
 def test_a_catalogue_must_keep_up_with_the_source():
