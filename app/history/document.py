@@ -15,6 +15,8 @@ from app.protocol import commands
 from app.protocol.errors import Code, DamagedError, RefusalError
 from app.protocol.limits import MAX_TITLE
 from app.protocol.replies import Notes
+from app.storage import phrases
+from engine.annotations import recalled
 from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import Lease
@@ -47,6 +49,7 @@ class Head(Versioned, kw_only=True):
     rate: int | None = 30
     paces: dict[int, int | None] = {}  # the rates of runs that have their own, such as a machine's
     title: str = ""
+    title_phrase: str = ""  # as stored, if that title was ours and can be translated
     source: str | None = None  # the watch ID of the session that this is a copy of
     destination: Destination | None = None
     saves: int = 0  # so that a server that only reads can tell that anything has changed
@@ -107,6 +110,14 @@ class Document:
     @property
     def title(self) -> str:
         return self.head.title or self.notes.name[:MAX_TITLE]
+
+    @property
+    def shown_title(self) -> str:
+        """A phrase, for as long as the title is the one that we gave it."""
+        if not self.head.title:
+            return recalled(self.title)
+        ours = self.head.title_phrase and phrases.decode(self.head.title_phrase, str)
+        return ours if ours == self.title else self.title
 
     def set_rate(self, rate: int | None, for_run: bool) -> None:
         head = self.head

@@ -22,6 +22,7 @@ from app.lessons.wording import as_ours
 from app.protocol.classes import Request, Title
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.protocol.limits import MAX_STEPS
+from app.protocol.validation import problem_in
 from engine import links
 from engine.decoding import decoded
 from engine.errors import LifeError
@@ -66,7 +67,8 @@ def naming_step(number: int, title: object) -> Iterator[None]:
 
 
 def _mistake_in(error: msgspec.ValidationError) -> str:
-    return str(error).replace("`$.", "`")[:300]
+    """With its place as a file spells it."""
+    return problem_in(ValueError(str(error).replace("`$.", "`")))
 
 
 def lesson_from(fields: object) -> Lesson:

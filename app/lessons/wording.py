@@ -9,7 +9,7 @@ from engine.words import from_file
 
 T = TypeVar("T")
 
-# Babel finds the same ones in the files: see app/catalogues.py.
+# Babel finds the same ones in the files: see app/toml_messages.py.
 _WORDED = {"title", "text", "notes", "hints", "choices", "answer"}
 
 

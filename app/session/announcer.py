@@ -7,6 +7,7 @@ import msgspec
 from app.protocol.replies import Notes, Readings
 from app.session.presence import Presence
 from app.session.viewer import Viewer, as_text
+from engine.annotations import recalled
 
 _PARTS_OF_NOTES = {
     "notes": ("name", "author", "comments"),
@@ -76,7 +77,18 @@ def _for_pages(notes: Notes, fields: tuple[str, ...]) -> dict[str, Any]:
     views = filter(None, [found.get("opening", {}).get("view")])
     for thing in [*found.get("labels", ()), *found.get("viewpoints", ()), *views]:
         thing |= {name: str(thing[name]) for name in ("x", "y", "since") if name in thing}
+    _recall_our_words(found, notes)
     return found
+
+
+def _recall_our_words(found: dict[str, Any], notes: Notes) -> None:
+    if "name" in found:
+        found |= {"name": recalled(notes.name), "comments": list(map(recalled, notes.comments))}
+    elif notes.console:
+        for label in found["labels"]:
+            label["text"] = recalled(label["text"], on=notes.console.kind)
+        for view in filter(None, [*found["viewpoints"], found["opening"].get("view")]):
+            view["name"] = recalled(view["name"])
 
 
 def _as_message(readings: Readings) -> dict[str, object]:

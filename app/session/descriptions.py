@@ -76,7 +76,7 @@ def status(document: Document, motion: Motion, saving: bool) -> dict[str, object
     icons = rule.file and rule.file.icons
     return {
         "type": "status",
-        "title": document.title,
+        "title": document.shown_title,
         "rule": str(rule),
         "full_rule": rule.full_name,
         "marks": rule.marks,

@@ -66,7 +66,7 @@ class Session:
         return _result(self.submit(request))
 
     def title(self) -> str:
-        return self._ask(Needs.RECORDS, lambda document: document.title)
+        return self._ask(Needs.RECORDS, lambda document: document.shown_title)
 
     def rule(self) -> Rule:
         return self._ask(Needs.RECORDS, lambda document: document.rule)

@@ -25,7 +25,7 @@ from app.web.routes.inputs import Area, Job, Placing, Watcher, integer
 from app.web.routes.library import preview_of
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, snapshot_of, unpacked
-from engine.analysis import name_of, stepped
+from engine.analysis import name_of, shown_name, stepped
 from engine.cells import Cells
 from engine.formats import encode
 from engine.geometry import Rect, Transform
@@ -180,4 +180,5 @@ def _flight(glider: Glider) -> Flight:
 def _named(census: dict[str, int] | None, rule: Rule) -> Census:
     if census is None:
         return None
-    return [Count(code, name_of(code, rule), count) for code, count in census.items()]
+    names = {code: shown_name(name) for code in census if (name := name_of(code, rule))}
+    return [Count(code, names.get(code), count) for code, count in census.items()]

@@ -23,7 +23,16 @@ from app.web.routes.typed import Gif, Gzip, Media, Png, Svg, Text, typed
 from app.web.services import services
 from app.web.work import as_job, drawing_of, snapshot_of
 from engine import library
-from engine.analysis import GENERATIONS, Appearance, Identity, body_of, first_appearance, name_of
+from engine.analysis import (
+    GENERATIONS,
+    Appearance,
+    Identity,
+    body_of,
+    first_appearance,
+    name_of,
+    shown_name,
+    with_shown_names,
+)
 from engine.cells import MAX_ZOOM
 from engine.errors import LimitError
 from engine.formats import WRITERS, cautions_about, writer_for
@@ -222,9 +231,13 @@ def _identify(pattern: Pattern, point: tuple[int, int] | None, lineage: int) -> 
         generation=pattern.generation,
         lineage=lineage,
         bounds=pattern.bounds,
-        names={code: name for code in found.census or () if (name := name_of(code, pattern.rule))},
+        names={
+            code: shown_name(name)
+            for code in found.census or ()
+            if (name := name_of(code, pattern.rule))
+        },
         places={code: rects[:_MAX_PLACES] for code, rects in found.places.items()},
-        **found.as_dict(),
+        **with_shown_names(found).as_dict(),
     )
 
 

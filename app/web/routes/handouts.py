@@ -36,6 +36,7 @@ from app.protocol.limits import MAX_LESSON_BYTES
 from app.protocol.messages import SCRATCH_RATE
 from app.protocol.replies import SessionState
 from app.session.descriptions import Snapshot
+from app.storage import phrases
 from app.storage.schema import HandoutRow
 from app.web.guards import count_new_session
 from app.web.language import say
@@ -48,7 +49,7 @@ from app.web.services import services
 from app.web.work import as_job, ready_to_run, snapshot_of
 from engine.formats import parse
 from engine.pattern import Pattern
-from engine.words import t
+from engine.words import Phrase, t
 
 routes = Blueprint("handouts", __name__, url_prefix="/api")
 
@@ -93,6 +94,8 @@ def _snapshot(identifier: str) -> Snapshot:
 def _records(handout: Handout, start: Pattern, source: Snapshot | None = None) -> Records:
     rate, paces = (source.rate, source.paces) if source else (SCRATCH_RATE, {})
     head = Head(FORMAT, title=str(handout.title), rate=rate, paces=paces)
+    if isinstance(handout.title, Phrase):
+        head.title_phrase = phrases.encode(handout.title).decode()
     return new_session(ready_to_run(start), head)
 
 

@@ -21,10 +21,11 @@ from app.protocol.limits import (
     RECONNECTING_MINUTES,
 )
 from app.web.guards import visitor
+from app.web.language import say
 from app.web.links.reading import pattern_in, query_in
 from app.web.services import services
 from app.web.work import as_job, ready_to_run
-from engine.annotations import MAX_LABEL
+from engine.annotations import MAX_LABEL, recalled
 from engine.links import LEFT_BY_CHAT_APPS
 from engine.pictures import MAX_GIF_FRAMES
 
@@ -153,7 +154,7 @@ def embed(identifier: str) -> str:
 def _linked_page(role: str, query: str) -> str:
     """Any compiling is done here, since a socket that stays silent for long is given up."""
     name = as_job(lambda: ready_to_run(pattern_in(query)).name)
-    return _page(role, query=query, title=name[:MAX_TITLE])
+    return _page(role, query=query, title=recalled(name[:MAX_TITLE]))
 
 
 def _page(
@@ -174,7 +175,7 @@ def _page(
         "maxTitle": MAX_TITLE,
         "maxCells": MAX_CELLS_PER_COMMAND,
     }
-    title = _title(access) if access else title
+    title = say(_title(access) if access else title)
     limits = {"max_title": MAX_TITLE, "max_name": MAX_NAME, "max_frames": MAX_GIF_FRAMES}
     limits["max_label"] = MAX_LABEL
     reach = {

@@ -14,10 +14,12 @@ from app.web.routes.library import preview_of
 from app.web.routes.typed import typed
 from app.web.services import services
 from app.web.work import as_job
+from engine.analysis import shown_name
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.solve import Answer, Result, find_completion, find_parent, find_ship, find_synthesis
 from engine.supervisor import stage
+from engine.words import t
 
 routes = Blueprint("solve", __name__, url_prefix="/api/solve")
 
@@ -55,10 +57,14 @@ class SynthesisQuestion(AboutPattern):
 
 
 class Solution(Struct, omit_defaults=True):
-    """`bounds` says in words what was searched. The rest is there if something was found."""
+    """`bounds` says in English what was searched. `none` comes with a sentence as its `proof`.
+
+    The rest is there if something was found.
+    """
 
     result: Result
     bounds: str
+    proof: str | None = None
     pattern: str | None = None
     rule: str | None = None
     box: Rect | None = None
@@ -123,8 +129,14 @@ def _read(text: str) -> Pattern:
 def _solved(ask: Callable[[], Answer]) -> Solution:
     def solve() -> Solution:
         answer = ask()
-        preview = preview_of(answer.pattern) if answer.pattern else None
-        return Solution(**answer.as_dict(), preview=preview)
+        found = Solution(**answer.as_dict())
+        if answer.result == "none":
+            # Translators: {denial} is a clause, such as "there is no parent of any size".
+            found.proof = t("Proved: {denial}.", denial=answer.denial)
+        if answer.pattern:
+            found.name = found.name and shown_name(found.name)
+            found.preview = preview_of(answer.pattern)
+        return found
 
     with services().searches.borrow():
         return as_job(solve)

@@ -104,7 +104,10 @@ def test_a_file_opens_after_chat_or_mail_and_a_sound_one_is_left_as_it_is(site):
     ("second", "cause"),
     [
         ('pattern = "nonsense"', r"step 2 (Mine): no pattern format"),
-        ('task = { type = "oscillator", period = 1 }', "step 2 (Mine): Expected `int` >= 2"),
+        (
+            'task = { type = "oscillator", period = 1 }',
+            "step 2 (Mine): the number must be at least 2",
+        ),
         (
             'task = { type = "essay" }',
             "step 2 (Mine): Invalid value 'essay' - at `task.type`. Use one of still-life, ",

@@ -41,6 +41,8 @@ def test_only_free_cells_change(site):
     assert ask(site, "complete", **half, free="#Life 1.06\n0 1\n2 2") == {
         "result": "none",
         "bounds": "still life that differs from the pattern only at the 2 free cells",
+        "proof": "Proved: there is no still life that differs from the pattern only at the 2 free "
+        "cells.",
     }
 
 
