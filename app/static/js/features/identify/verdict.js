@@ -3,6 +3,7 @@
 
 import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
+import { speedInWords } from "../../core/speeds.js";
 import { WINDS } from "../../core/winds.js";
 import { t, tc, tn } from "../../core/words.js";
 import { element, phrase } from "../page/dom.js";
@@ -28,7 +29,7 @@ export function verdictOf(identity) {
     bounds,
   } = identity;
   if (!bounds) return t("Nothing is alive here.");
-  const facts = { period: period ?? 0, speed: speed ?? "", generation: settles_at };
+  const facts = { period: period ?? 0, speed: speedInWords(speed), generation: settles_at };
   /** @type {Record<string, string>} */
   const verdicts = {
     "still-life": stillVerdict(identity),
@@ -94,7 +95,8 @@ function roleVerdict({ role = "", input }) {
 }
 
 /** @type {(emits: Output[], identity: Identity) => string} */
-function engineVerdict(emits, { period = 0, speed }) {
+function engineVerdict(emits, { period = 0, speed: spelt }) {
+  const speed = speedInWords(spelt);
   if (!speed) return t("A gun of period {period}. Each period it makes:", { period });
   return emits.every(({ direction }) => direction)
     ? t("A rake of period {period}, moving at {speed}. Each period it makes:", { period, speed })

@@ -1,6 +1,8 @@
 /** Which of the library's patterns someone wants: by words, and by filters. */
+
 import { language } from "../../core/locale.js";
 import { folded, resembles, stemsOf } from "../../core/search.js";
+import { speedInWords } from "../../core/speeds.js";
 import { dotted, t, tc } from "../../core/words.js";
 import { FAMILY_WORDS, termsIn } from "./terms.js";
 
@@ -42,6 +44,15 @@ export function choicesFor(filter, entries) {
   return [...choices].map(String).sort(new Intl.Collator(language, { numeric: true }).compare);
 }
 
+/** @type {Record<string, string>} */
+const GROUPS = {
+  "John Conway's group": t("John Conway's group"),
+  "The MIT group": t("The MIT group"),
+};
+
+export const discovererInWords = (/** @type {string} */ names) =>
+  new Intl.ListFormat(language).format(names.split(" and ").map((name) => GROUPS[name] ?? name));
+
 /** @param {Entry} entry */
 export function factsOf({ facts, family, discoverer, year }) {
   const { kind, period, speed, settles_at, rule } = facts;
@@ -50,8 +61,10 @@ export function factsOf({ facts, family, discoverer, year }) {
     kind === "dies"
       ? tc("a generation", "Dies at {generation}", when)
       : tc("a generation", "Settles at {generation}", when);
-  const pace = speed ?? (!settles_at && period && period > 1 && t("Period {period}", { period }));
-  const credit = [discoverer, year].filter(Boolean).join(", ");
+  const pace =
+    speedInWords(speed) ||
+    (!settles_at && period && period > 1 && t("Period {period}", { period }));
+  const credit = [discoverer && discovererInWords(discoverer), year].filter(Boolean).join(", ");
   return dotted(pace, family === "methuselahs" && end, rule, credit);
 }
 
@@ -76,6 +89,7 @@ function textOf(/** @type {Entry} */ entry) {
     discoverer,
     year,
     facts.speed,
+    speedInWords(facts.speed),
     facts.apgcode,
     facts.rule,
   ];

@@ -2,12 +2,13 @@
 /** @import {Entry} from "./finding.js" */
 /** @import {Content} from "../page/dom.js" */
 
+import { speedInWords } from "../../core/speeds.js";
 import { derived, Value } from "../../core/value.js";
 import { capitalised, t, tc, tn } from "../../core/words.js";
 import { libraryPath, request } from "../../net/http.js";
 import { bind, bindField, byId, fromTemplate, once, saying } from "../page/dom.js";
 import { onKey } from "../page/presses.js";
-import { choicesFor, FILTERS, factsOf, find } from "./finding.js";
+import { choicesFor, discovererInWords, FILTERS, factsOf, find } from "./finding.js";
 
 /** @typedef {{patterns: Entry[], titles: Record<string, string>}} Stock */
 
@@ -136,6 +137,8 @@ export class Shelf {
 /** @type {(filter: string, choice: string) => string} */
 function labelOf(filter, choice) {
   if (!choice) return tc("a filter that is not set", "Any");
+  if (filter === "speed") return speedInWords(choice);
+  if (filter === "discoverer") return discovererInWords(choice);
   if (filter !== "size") return choice;
   return tn("Up to {count} cell", "Up to {count} cells", Number(choice));
 }

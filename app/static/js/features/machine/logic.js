@@ -4,12 +4,16 @@
 
 import { language } from "../../core/locale.js";
 import { effect, untracked, Value } from "../../core/value.js";
-import { t } from "../../core/words.js";
+import { t, tc } from "../../core/words.js";
 import { all, bind, draw, element, fromTemplate, passFocus } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 import { digitOf } from "./controls.js";
 
 const MOST_TABLED_INPUTS = 6;
+
+/** The library's gates have a lamp that we named. Any other name is from someone's formula. */
+const calledSo = (/** @type {string} */ name) =>
+  name === "Out" ? tc("The output of a logic gate", "Out") : name;
 
 /** @type {View} */
 export function logic(controls) {
@@ -18,7 +22,7 @@ export function logic(controls) {
     .map(({ name }) => name)
     .sort(new Intl.Collator(language, { numeric: true }).compare);
   const outputs = lamps.map(({ name }) => name);
-  const lit = outputs.map((name) => controls.lamp(name));
+  const lit = outputs.map((name) => controls.lamp(name, calledSo(name)));
   const signals = inputs.length
     ? [...inputs.map((name) => controls.toggle(name)), "→", ...lit]
     : lit;
@@ -70,7 +74,7 @@ function drawTruthTable(controls, view, inputs, outputs) {
 
   /** @type {(name: string, say: (at: number) => string) => HTMLElement[]} */
   const cells = (name, say) => [
-    element("th", { scope: "row" }, name),
+    element("th", { scope: "row" }, calledSo(name)),
     ...cases.map((_, at) => element("td", { ariaCurrent: String(at === current()) }, say(at))),
   ];
   /** @type {(name: string, at: number) => string} */

@@ -36,7 +36,7 @@ import { HEADINGS, wordsOf } from "./story.js";
  * @property {FreeCells} [free]
  * @property {(signal: AbortSignal) => Promise<object>} body
  *
- * @typedef {{result: "none" | "unknown", bounds: string} | Found} Answer
+ * @typedef {{result: "none" | "unknown", proof: string} | Found} Answer
  * @typedef {{result: "found", pattern: string, box: number[], population: number,
  *   generations: number, smallest: boolean, name?: string, gliders?: number,
  *   preview: Preview}} Found
@@ -128,12 +128,7 @@ export class AnswerCard {
         .run("", api, url, { method: "POST", body, signal })
         .then(jsonOf);
       signal.throwIfAborted();
-      if (answer.result === "none")
-        return tc(
-          "{bounds} is what was looked for, with no article",
-          "Proved: there is no {bounds}.",
-          { bounds: answer.bounds },
-        );
+      if (answer.result === "none") return answer.proof;
       if (answer.result !== "found") continue;
       if (!answer.population) return t("Nothing is alive here.");
       this.#keep(question, answer);

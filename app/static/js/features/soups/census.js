@@ -3,6 +3,7 @@
 
 import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
+import { speedInWords } from "../../core/speeds.js";
 import { Value } from "../../core/value.js";
 import { capitalised, t, tn } from "../../core/words.js";
 import { byId, draw, drawParts, fromTemplate, once } from "../page/dom.js";
@@ -88,7 +89,7 @@ export class Census {
       },
       img: { src, onerror },
       strong: capitalised(name),
-      ".speed": speed ?? "",
+      ".speed": speedInWords(speed ?? ""),
       small: apgcode,
       a: {
         hidden: !library,

@@ -4,6 +4,7 @@
 
 import { grown, rectFrom } from "../../core/geometry.js";
 import { RATES, stopFor } from "../../core/rates.js";
+import { speedInWords } from "../../core/speeds.js";
 import { derived, Latest, Value } from "../../core/value.js";
 import { capitalised, t, tc } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
@@ -122,7 +123,9 @@ function storyOf(shown) {
 /** @param {Shown} shown */
 function postOf(shown) {
   const { name, speed, apgcode } = shown.choice;
-  const what = [name && capitalised(name), speed, apgcode].filter(Boolean).join(", ");
+  const what = [name && capitalised(name), speedInWords(speed ?? ""), apgcode]
+    .filter(Boolean)
+    .join(", ");
   const facts = { soup: shown.title, generation: endOf(shown) };
   const when = apgcode
     ? t("{soup} makes it at generation {generation}.", facts)
