@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screens import panels_of
+from tests.support.classes import Teacher
 from tests.support.page import PHONE
 
 SIZES = [(320, 500), pytest.param(360, 640, marks=pytest.mark.long), (667, 325)]
@@ -95,9 +96,30 @@ def test_the_tour_leaves_the_board_its_half_and_keeps_its_task_in_view(
             tour.page.locator("#console > *").wait_for()
         wanted = ".task, #truth-table, #console .chip, #tour-back, #tour-next"
         assert tour.page.evaluate(IN_VIEW, wanted) == []
-        assert height != 720 or tour.share_of_board() >= 0.5
+        has_switches = tour.page.locator("#console > :not(.computer, :empty)").count()
+        assert width > height or (height < 720 and has_switches) or tour.share_of_board() >= 0.5
         if tour.button("Next").is_visible():
             tour.button("Next").press("Enter")
+
+
+def test_a_pupils_open_card_leaves_the_board_its_half(visit, server):
+    teacher = Teacher(server)
+    teacher.hand_out(step=2)
+    pupil = visit(teacher.join("Ana")["url"], **phone(320, 568))
+    expect(pupil.page.locator("#task-text")).to_be_in_viewport(ratio=1)
+    assert pupil.share_of_board() >= 0.5
+
+
+def test_everyone_finds_their_own_within_two_presses(visit, server):
+    person = visit(server.url, **phone(320, 568))
+    expect(person.page.get_by_role("link", name="What is Life?")).to_be_in_viewport()
+    expect(person.button("Patterns")).to_be_in_viewport()
+    person.press("More")
+    menu = person.page.locator("#menu-groups")
+    for name in ("Take the tour", "Puzzles", "Join a class", "Start a class", "Lessons"):
+        expect(menu.get_by_text(name, exact=True)).to_be_in_viewport()
+    for name in ("Open or paste", "Rule and board size", "What is this?", "Explore soups"):
+        expect(menu.get_by_text(name, exact=True)).to_be_visible()
 
 
 def test_a_finger_can_set_the_usual_speed_and_read_the_bar(visit, server):

@@ -49,6 +49,11 @@ def test_what_is_typed_is_indented_and_is_not_lost_to_an_example(visit, server):
     expect(field).to_have_value(EXAMPLES["collatz"])
     person.keys("Control+z")
     expect(field).to_have_value("while 1:\n    a")
+    person.press("Multiply", "Replace", "Build and run it")
+    expect(person.page.locator(".computer")).to_be_visible()
+    person.until(
+        lambda: person.app("app.camera.covered.left > 0 && app.camera.covered.bottom < 99")
+    )
 
 
 def test_a_computer_that_was_saved_midway_starts_again_and_says_when_it_is_broken(visit, server):
