@@ -87,8 +87,6 @@ def _problems_with(
         yield "not translated"
     elif found.fuzzy:
         yield "fuzzy"
-    elif languages.is_for_scripts(found) != languages.is_for_scripts(wanted):
-        yield "its list of files is out of date"
     else:
         for at, text in enumerate(forms):
             is_one_number = wanted.pluralizable and numbers_of_form[at] == 1

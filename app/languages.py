@@ -6,14 +6,17 @@ Python makes phrases with engine/words.py, and a `Language` says them as they le
 """
 
 import gettext
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from copy import copy
 from decimal import MAX_PREC, localcontext
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.lists import format_list
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po
@@ -28,27 +31,32 @@ COOKIE = "language"  # the choice made in More
 
 # Between them, these fall in every plural category that a language has for whole numbers.
 SAMPLE_COUNTS = [*range(200), 1_000_000]
+_ARABIC_DIGITS = {ord("0") + digit: 0x660 + digit for digit in range(10)}
 
 
 class Language(Speaker):
     def __init__(self, tag: str, catalogue: Catalog) -> None:
         self.tag = tag
         self._locale = Locale.parse(tag, sep="-")
+        self.region = self._locale  # whose way of writing numbers the visitor is used to
         self.direction = self._locale.text_direction
         # gettext numbers a message's plural forms, and browsers name them as CLDR does.
         form_of = gettext.c2py(catalogue.plural_expr)
         self._forms = {self._locale.plural_form(n): form_of(n) for n in reversed(SAMPLE_COUNTS)}
-        self._translated = [message for message in catalogue if _is_translated(message)]
-        self._messages = dict(map(self._entry, self._translated))
+        self._messages = dict(map(self._entry, filter(_is_translated, catalogue)))
 
     @cached_property
-    def script(self) -> bytes:
-        """What takes the place of js/core/catalogue.js: only the messages that scripts use."""
-        messages = dict(
-            self._entry(message) for message in self._translated if is_for_scripts(message)
-        )
-        catalogue = {"language": self.tag, "direction": self.direction, "messages": messages}
-        return f"export const catalogue = {json.dumps(catalogue, ensure_ascii=False)};".encode()
+    def digest(self) -> bytes:
+        return hashlib.sha256(json.dumps(self._messages).encode()).digest()
+
+    def entry(self, message: str, context: str = "") -> str | dict[str, str]:
+        """For a script: the translation, or its plural forms by category, or else the English."""
+        return self._translation(message, context) or message
+
+    def in_region(self, region: Locale) -> "Language":
+        regional = copy(self)
+        regional.region = region
+        return regional
 
     def t_html(self, message: str, /, **values: Any) -> Markup:
         """For a sentence with markup in it. Its values are still escaped."""
@@ -68,7 +76,10 @@ class Language(Speaker):
 
     def _number(self, number: float) -> str:
         with localcontext(prec=MAX_PREC):  # a generation may have more digits than the default
-            return format_decimal(number, locale=self._locale)
+            if self.region.territory and self.region.default_numbering_system == "arab":
+                text = format_decimal(number, locale=self.region, numbering_system="arab")
+                return text.translate(_ARABIC_DIGITS)
+            return format_decimal(number, locale=self.region)
 
     def _verbatim(self, text: str) -> str:
         """Set apart, a name or a rule keeps its own order in a sentence that runs the other way."""
@@ -82,10 +93,6 @@ class Language(Speaker):
             return "\x04".join(filter(None, [message.context, message.id])), message.string
         forms = message.string or ()
         return message.id[0], {category: forms[at] for category, at in self._forms.items()}
-
-
-def is_for_scripts(message: Message) -> bool:
-    return any(path.endswith(".js") for path, _ in message.locations)
 
 
 def path_of(tag: str) -> Path:
@@ -131,11 +138,21 @@ def language_for(accepted: Iterable[tuple[str, float]], chosen: str | None = Non
     What they have `chosen` on the page comes before what their browser has `accepted`.
     """
     ours = {tag.lower(): tag for tag in [ENGLISH, *catalogues()]}
-    for wanted in (tag.lower() for tag, quality in [(chosen or "", 1), *accepted] if quality):
+    tags = [tag.lower() for tag, quality in [(chosen or "", 1), *accepted] if quality]
+    for wanted in tags:
         related = [tag for tag in ours if tag.split("-")[0] == wanted.split("-")[0]]
         if related:
-            return spoken(ours[wanted if wanted in ours else related[0]])
+            return _regional(spoken(ours[wanted if wanted in ours else related[0]]), tags)
     return spoken(ENGLISH)
+
+
+def _regional(language: Language, tags: list[str]) -> Language:
+    """Mexico writes 1,234.5 where Spain writes 1.234,5. js/core/locale.js chooses likewise."""
+    for tag in tags:
+        if tag.startswith(f"{language.region.language}-"):
+            with suppress(ValueError, UnknownLocaleError):
+                return language.in_region(Locale.parse(tag, sep="-"))
+    return language
 
 
 def mark(response: Any, language: Language) -> None:

@@ -24,9 +24,8 @@ def without_comments(script: str) -> str:
 
 def translated(script: str, language: Language) -> str:
     def said(english: str, context: str = '""') -> str:
-        message = json.loads(english)
-        key = "\x04".join(filter(None, [json.loads(context), message]))
-        return json.dumps(language._messages.get(key, message), ensure_ascii=False)
+        entry = language.entry(json.loads(english), json.loads(context))
+        return json.dumps(entry, ensure_ascii=False)
 
     script = _TC.sub(lambda call: f'{call[1]}""{call[3]}{said(call[4], call[2])}', script)
     for calls in (_T, _TN):

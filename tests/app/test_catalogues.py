@@ -81,16 +81,13 @@ def test_a_catalogue_must_keep_up_with_the_source():
     source, catalogue = Catalog(), Catalog("de")
     source.add("new")
     source.add("changed")
-    source.add("moved", locations=[("a.js", 0)])
     source.add("full", context="In 120 bytes")
     catalogue.add("changed", "x", flags=["fuzzy"])
-    catalogue.add("moved", "x", [("a.html", 0)])
     catalogue.add("full", "ü" * 61, context="In 120 bytes")
     catalogue.add("old", "x")
     assert list(catalogues.problems_in(catalogue, source)) == [
         "'new': missing",
         "'changed': fuzzy",
-        "'moved': its list of files is out of date",
         "In 120 bytes | 'full': takes 122 bytes",
         "'old': obsolete",
     ]

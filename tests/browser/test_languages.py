@@ -9,6 +9,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 from playwright.sync_api import expect
 
+from app.languages import language_for
 from tests.browser.screens import panels_of
 from tests.support.classes import Teacher, write_lesson
 from tests.support.server import ROOT, Server
@@ -182,6 +183,15 @@ def test_numbers_are_read_as_the_region_writes_them(visit, server):
     person.page.get_by_label("Height").fill("\N{FULLWIDTH DIGIT SIX}4")
     person.press("Apply")
     person.until(lambda: server.state(session)["rule"] == "B3/S23:T1000,64")
+
+
+@pytest.mark.parametrize(
+    ("accepted", "written"),
+    [("en", "1,234.5"), ("en, en-DE", "1.234,5"), ("xx-FR, en-XX", "1,234.5")],
+)
+def test_the_server_writes_numbers_as_the_region_does(accepted, written):
+    language = language_for((tag, 1) for tag in accepted.split(", "))
+    assert language.t("{number}", number=1234.5) == written
 
 
 def test_the_enter_that_ends_a_composition_does_nothing_else(visit, server):

@@ -69,14 +69,14 @@ _DIGEST = hashlib.sha256(b"".join(_FILES.values())).digest()
 
 
 @cache
-def _version(language: Language) -> str:
+def _version(tag: str) -> str:
     """Each language has its own, so that scripts import one another in the same language."""
-    return f"{hashlib.sha256(_DIGEST + language.script).hexdigest()[:10]}.{language.tag}"
+    return f"{hashlib.sha256(_DIGEST + spoken(tag).digest).hexdigest()[:10]}.{tag}"
 
 
 @routes.app_template_global()
 def asset_url(name: str) -> str:
-    return url_for("assets.asset", version=_version(visitors_language()), name=name)
+    return url_for("assets.asset", version=_version(visitors_language().tag), name=name)
 
 
 @routes.app_template_global()
@@ -111,7 +111,7 @@ def asset(version: str, name: str) -> Response:
         abort(404)
     language = spoken(version.partition(".")[2])
     response = Response(_content(name, language), mimetype=_TYPES[Path(name).suffix])
-    if version == _version(language):
+    if version == _version(language.tag):
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
     return _zip_if_accepted(response, _zip_once)
 

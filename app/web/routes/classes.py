@@ -1,10 +1,8 @@
 """The HTTP API's classes. The docstrings appear in the OpenAPI description."""
 
-from contextlib import suppress
 from typing import Annotated
 
-from babel import Locale, UnknownLocaleError
-from flask import Blueprint, request, url_for
+from flask import Blueprint, url_for
 from msgspec.structs import asdict
 from werkzeug.utils import secure_filename
 
@@ -77,12 +75,7 @@ def _slip(roster: Roster, number: int) -> Slip:
 def _spreadsheet() -> Spreadsheet:
     """For the teacher's own region, since Mexico's differ from Spain's."""
     language = visitors_language()
-    usual = Locale.parse(language.tag, sep="-")
-    for tag in request.accept_languages.values():
-        if tag.lower().startswith(f"{usual.language}-"):
-            with suppress(ValueError, UnknownLocaleError):
-                return Spreadsheet(language, Locale.parse(tag, sep="-"))
-    return Spreadsheet(language, usual)
+    return Spreadsheet(language, language.region)
 
 
 def _download(content: bytes, name: str) -> Csv:

@@ -59,14 +59,14 @@ export const COMMANDS = {
     words: tc("search words: any number, and keep the names", "deselect remove selection"),
     label: ({ tools }) =>
       tools.held === tools.ghost
-        ? tc("a narrow button of a bar", "Cancel")
-        : tc("a narrow button of a bar", "Done"),
+        ? tc("a button 7 letters wide", "Cancel")
+        : tc("a button 7 letters wide", "Done"),
     icon: ({ tools }) => (tools.held === tools.ghost ? ICONS.cross : ICONS.tick),
     places: ["selection", "paste"],
     run: ({ tools }) => (tools.isBusy ? tools.letGo() : close(lastCard())),
   },
   menu: {
-    name: tc("a narrow button of a bar", "More"),
+    name: tc("a button 7 letters wide", "More"),
     icon: ICONS.menu,
     isUnlisted: true,
     places: ["last"],

@@ -82,55 +82,55 @@ export function setUp(app) {
     );
 
   const options = [
-    drawing(tc("a narrow button of a bar: a way to draw", "Pen"), FREEHAND),
+    drawing(tc("a button 7 letters wide: a way to draw", "Pen"), FREEHAND),
     option(
       () => ({
-        label: tc("a narrow button of a bar", "Eraser"),
+        label: tc("a button 7 letters wide", "Eraser"),
         icon: iconOf("eraser"),
         isOn: pen.isErasing.get(),
       }),
       () => commands.run("eraser"),
     ),
-    drawing(tc("a narrow button of a bar: a way to draw", "Line"), {
+    drawing(tc("a button 7 letters wide: a way to draw", "Line"), {
       icon: ICONS.line,
       outline: straight,
     }),
-    drawing(tc("a narrow button of a bar: a way to draw", "Box"), {
+    drawing(tc("a button 7 letters wide: a way to draw", "Box"), {
       icon: ICONS.box,
       outline: box,
     }),
-    drawing(tc("a narrow button of a bar: a way to draw", "Ellipse"), {
+    drawing(tc("a button 7 letters wide: a way to draw", "Ellipse"), {
       icon: ICONS.ellipse,
       outline: ellipse,
     }),
-    drawing(tc("a narrow button of a bar: a way to draw", "Fill"), {
+    drawing(tc("a button 7 letters wide: a way to draw", "Fill"), {
       icon: ICONS.fill,
       tap: fillAt,
     }),
     option(
       () => ({
-        label: tc("a narrow button of a bar: a way to draw", "Size {size}", { size: size.get() }),
+        label: tc("a button 7 letters wide: a way to draw", "Size {size}", { size: size.get() }),
         icon: circle(size.get()),
       }),
       () => size.set(SIZES[(SIZES.indexOf(size.get()) + 1) % SIZES.length]),
     ),
-    mirroring(tc("a narrow button of a bar: symmetry", "Mirror"), iconOf("flipAcross"), 2),
-    mirroring(tc("a narrow button of a bar: symmetry", "Four-fold"), "M12 3v18M3 12h18", 4),
+    mirroring(tc("a button 7 letters wide: symmetry", "Mirror"), iconOf("flipAcross"), 2),
+    mirroring(tc("a button 7 letters wide: symmetry", "Four-fold"), "M12 3v18M3 12h18", 4),
     mirroring(
-      tc("a narrow button of a bar: symmetry", "Eight-fold"),
+      tc("a button 7 letters wide: symmetry", "Eight-fold"),
       "M12 3v18M3 12h18M6 6l12 12M18 6 6 18",
       8,
     ),
     option(
       () => ({
-        label: tc("a narrow button of a bar: a way to draw", "Words"),
+        label: tc("a button 7 letters wide: a way to draw", "Words"),
         icon: iconOf("stencil"),
       }),
       () => features.open("stencil"),
     ),
     option(
       () => ({
-        label: tc("a narrow button of a bar: a way to draw", "Picture"),
+        label: tc("a button 7 letters wide: a way to draw", "Picture"),
         icon: ICONS.picture,
       }),
       () => features.open("stencil", "picture"),

@@ -66,8 +66,8 @@ export function setUp(app) {
   bind("replay", () => ({ hidden: !session.isReplaying.get() || session.level.get() === "none" }));
   bind("replay-play", () =>
     progress.get().playing
-      ? tc("a narrow button of a bar: the board's running", "Pause")
-      : tc("a narrow button of a bar: the board's running", "Play"),
+      ? tc("a button 7 letters wide: the board's running", "Pause")
+      : tc("a button 7 letters wide: the board's running", "Play"),
   );
   bind(scrubber, () => ({ value: String(Math.round(progress.get().at * Number(scrubber.max))) }));
   traceStrokes(app);

@@ -16,7 +16,7 @@ const choosing = (name) => ({
 /** @type {Record<string, Command>} */
 export const DRAWING = {
   draw: {
-    name: tc("a narrow button of a bar", "Draw"),
+    name: tc("a button 7 letters wide", "Draw"),
     keys: ["D", "F2"],
     words: tc(
       "search words: any number, and keep the names",
@@ -24,8 +24,8 @@ export const DRAWING = {
     ),
     label: ({ tools }) =>
       tools.pen.isErasing.get()
-        ? tc("a narrow button of a bar", "Eraser")
-        : tc("a narrow button of a bar", "Draw"),
+        ? tc("a button 7 letters wide", "Eraser")
+        : tc("a button 7 letters wide", "Draw"),
     icon: ({ tools: { pen } }) =>
       pen.isErasing.get() ? ICONS.eraser : (pen.figure.get().icon ?? ICONS.draw),
     places: ["tools"],
@@ -42,7 +42,7 @@ export const DRAWING = {
     run: toggleEraser,
   },
   pan: {
-    name: tc("a narrow button of a bar: drag the view", "Pan"),
+    name: tc("a button 7 letters wide: drag the view", "Pan"),
     keys: ["H"],
     words: tc("search words: any number, and keep the names", "move hand scroll"),
     icon: ICONS.pan,
@@ -50,7 +50,7 @@ export const DRAWING = {
     ...choosing("pan"),
   },
   select: {
-    name: tc("a narrow button of a bar", "Select"),
+    name: tc("a button 7 letters wide", "Select"),
     keys: ["S", "F4"],
     icon: ICONS.select,
     places: ["tools"],
@@ -86,7 +86,7 @@ export const DRAWING = {
     run: ({ camera }) => camera.zoomBy(0.5),
   },
   fit: {
-    name: tc("a narrow button of a bar: show the whole pattern", "Fit"),
+    name: tc("a button 7 letters wide: show the whole pattern", "Fit"),
     keys: ["F"],
     words: tc("search words: any number, and keep the names", "pattern view middle centre center"),
     icon: ICONS.fit,
@@ -95,7 +95,7 @@ export const DRAWING = {
     run: ({ viewport }) => viewport.fit({ byHand: true }),
   },
   undo: {
-    name: tc("a narrow button of a bar", "Undo"),
+    name: tc("a button 7 letters wide", "Undo"),
     keys: ["Ctrl Z", "Z"],
     icon: ICONS.undo,
     places: ["tools"],

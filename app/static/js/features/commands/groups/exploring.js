@@ -30,7 +30,7 @@ export const EXPLORING = {
       "search words: any number, and keep the names",
       "solve search parent predecessor Garden of Eden complete spaceship synthesis name",
     ),
-    label: tc("a narrow button of a bar", "Ask"),
+    label: tc("a button 7 letters wide", "Ask"),
     icon: ICONS.solve,
     places: ["selection", "find"],
     needs: ["edit"],

@@ -21,8 +21,8 @@ export const RUNNING = {
     words: tc("search words: any number, and keep the names", "run start stop generating"),
     label: ({ session }) =>
       session.isRunning
-        ? tc("a narrow button of a bar: the board's running", "Pause")
-        : tc("a narrow button of a bar: the board's running", "Play"),
+        ? tc("a button 7 letters wide: the board's running", "Pause")
+        : tc("a button 7 letters wide: the board's running", "Play"),
     icon: ({ session }) => (session.isRunning ? ICONS.pause : ICONS.play),
     isPrimary: true,
     places: ["run"],
@@ -30,15 +30,15 @@ export const RUNNING = {
     run: ({ session }) => session.send({ type: session.isRunning ? "pause" : "play" }),
   },
   step: {
-    name: tc("a narrow button of a bar: run one generation", "Step"),
+    name: tc("a button 7 letters wide: run one generation", "Step"),
     keys: ["Space"],
     words: tc("search words: any number, and keep the names", "next generation advance"),
     icon: ICONS.step,
     label: ({ preferences }) => {
       const size = formatted(preferences.stepSize.get(), { notation: "compact" });
       return preferences.stepSize.get() > 1
-        ? tc("a narrow button of a bar: run one generation", "Step {size}", { size })
-        : tc("a narrow button of a bar: run one generation", "Step");
+        ? tc("a button 7 letters wide: run one generation", "Step {size}", { size })
+        : tc("a button 7 letters wide: run one generation", "Step");
     },
     places: ["run"],
     needs: ["edit"],
@@ -50,7 +50,7 @@ export const RUNNING = {
     keys: ["B"],
     words: tc("search words: any number, and keep the names", "previous generation rewind"),
     icon: ICONS.back,
-    label: tc("a narrow button of a bar: one generation back", "Back"),
+    label: tc("a button 7 letters wide: one generation back", "Back"),
     needs: ["edit"],
     run: (app) => app.session.send({ type: "step", generations: -stepsBack(app) }),
   },
@@ -59,7 +59,7 @@ export const RUNNING = {
     keys: ["R"],
     words: tc("search words: any number, and keep the names", "reset rewind restart"),
     icon: ICONS.restart,
-    label: tc("a narrow button of a bar: to the first generation", "Start"),
+    label: tc("a button 7 letters wide: to the first generation", "Start"),
     needs: ["edit"],
     run: ({ session }) => session.send({ type: "goto", generation: session.status.get().start }),
   },
@@ -71,7 +71,7 @@ export const RUNNING = {
     run: goTo,
   },
   pause: {
-    name: tc("a narrow button of a bar: the board's running", "Pause"),
+    name: tc("a button 7 letters wide: the board's running", "Pause"),
     isUnlisted: true,
     needs: ["edit"],
     run: ({ session }) => session.send({ type: "pause" }),
@@ -96,7 +96,7 @@ export const RUNNING = {
     run: (app) => changeSpeed(app, -1),
   },
   random: {
-    name: tc("a narrow button of a bar: fill the board at random", "Random"),
+    name: tc("a button 7 letters wide: fill the board at random", "Random"),
     words: tc("search words: any number, and keep the names", "soup fill"),
     icon: ICONS.random,
     places: ["run"],
@@ -109,7 +109,7 @@ export const RUNNING = {
       }),
   },
   clear: {
-    name: tc("a narrow button of a bar: empty the board", "Clear"),
+    name: tc("a button 7 letters wide: empty the board", "Clear"),
     words: tc("search words: any number, and keep the names", "new pattern empty erase delete"),
     icon: ICONS.clear,
     places: ["run"],

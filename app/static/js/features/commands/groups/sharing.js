@@ -26,7 +26,7 @@ export const SHARING = {
     opens: "open",
   },
   export: {
-    name: tc("a narrow button of a bar", "Download"),
+    name: tc("a button 7 letters wide", "Download"),
     keys: ["Ctrl S"],
     words: tc(
       "search words: any number, and keep the names",
@@ -74,7 +74,7 @@ export const SHARING = {
     run: fork,
   },
   library: {
-    name: tc("a narrow button of a bar", "Patterns"),
+    name: tc("a button 7 letters wide", "Patterns"),
     keys: ["L"],
     words: tc(
       "search words: any number, and keep the names",
@@ -86,7 +86,7 @@ export const SHARING = {
     opens: "library",
   },
   share: {
-    name: tc("a narrow button of a bar", "Share"),
+    name: tc("a button 7 letters wide", "Share"),
     words: tc(
       "search words: any number, and keep the names",
       "link QR embed invite watch frozen copy",
