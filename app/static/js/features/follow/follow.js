@@ -6,6 +6,7 @@
 import { cellsOf } from "../../core/frame.js";
 import { cellsIn, covers, grown, middleOf, rectFrom } from "../../core/geometry.js";
 import { extentOf, parseRule } from "../../core/grid.js";
+import { speedInWords } from "../../core/speeds.js";
 import { Latest, Value } from "../../core/value.js";
 import { sentence, t } from "../../core/words.js";
 import { BY_HAND } from "../board/viewport.js";
@@ -136,7 +137,9 @@ function setUp({ session, camera, board, viewport, tools }) {
   bind("chasing", () => ({ hidden: !followed.get() && tools.picker.get() !== pick }));
   bind("chasing-text", () => {
     const speed = followed.get()?.speed;
-    return speed ? t("Following at {speed}", { speed }) : t("Tap a spaceship.");
+    return speed
+      ? t("Following at {speed}", { speed: speedInWords(speed) })
+      : t("Tap a spaceship.");
   });
   onPress("chasing-stop", stop);
   followed.onChange((ship) => viewport.chase.set(ship && carry.bind(null, ship)));
