@@ -96,7 +96,7 @@ def advance_in_slices(
         universe.advance_to(generation, 0.02)
 
 
-def advance_until(universe: Universe, generation: int, deadline: float, _what: str = "") -> None:
+def advance_until(universe: Universe, generation: int, deadline: float) -> None:
     def check() -> None:
         if clock() > deadline:
             raise LimitError(t("that takes too long: try fewer generations, or fewer cells"))

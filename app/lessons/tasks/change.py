@@ -141,7 +141,7 @@ class ChangeTask(Kind, tag="change"):
     def _age_of_target(self, board: Pattern, deadline: float) -> int | None:
         target, universe = parse(self.target).counted, open_universe(board)
         for age in range(self.generations + 1):
-            advance_until(universe, age, deadline, "checking that")
+            advance_until(universe, age, deadline)
             view = universe.view()
             if view.population == target.population and view.cells() == target:
                 return age

@@ -54,7 +54,7 @@ def _by_leaps(board: Pattern, deadline: float) -> Identity | None:
     universe, boards = open_universe(board), [board]
 
     def after(leaps: int) -> Pattern:
-        advance_until(universe, generation := board.generation + leaps * _LEAP, deadline, "that")
+        advance_until(universe, generation := board.generation + leaps * _LEAP, deadline)
         return Pattern(universe.view().cells(), board.rule, generation)
 
     for leaps in range(1, _MOST_LEAPS + 1):
@@ -73,7 +73,7 @@ def _by_leaps(board: Pattern, deadline: float) -> Identity | None:
 def _as_steady(board: Pattern, populations: list[int], deadline: float) -> Identity | None:
     if gain := populations[-1] - populations[-1 - _BEAT]:
         universe, age = open_universe(board), len(populations) - 1
-        advance_until(universe, board.generation + age + _FAR, deadline, "that")
+        advance_until(universe, board.generation + age + _FAR, deadline)
         grows_on = universe.view().population == populations[-1] + gain * _FAR // _BEAT
         return Identity("growing") if grows_on else None
     ages = reversed(range(len(populations) - _BEAT))
@@ -86,7 +86,7 @@ def _as_ash(board: Pattern, restless: int, deadline: float) -> Identity | None:
     universe = open_universe(board)
 
     def cells_at(age: int) -> set[Cell]:
-        advance_until(universe, board.generation + age, deadline, "that")
+        advance_until(universe, board.generation + age, deadline)
         if universe.view().population > MAX_CHECKED_CELLS:
             raise LimitError  # that is no ash
         return cells_of(Pattern(universe.view().cells()))

@@ -161,7 +161,7 @@ class LampTask(Kind, tag="lamp"):
         lamp, universe, age = Rect(*self.lamp), open_universe(board), 0
         first, last = (_SIGHT, _SIGHT), (_SIGHT + lamp.height - 1, _SIGHT + lamp.width - 1)
         while age <= self.generations:
-            advance_until(universe, age, deadline, "checking that")
+            advance_until(universe, age, deadline)
             near = np.argwhere(universe.view().cells().to_array(lamp.grown(_SIGHT)))
             gap = int(np.maximum(first - near, near - last).max(axis=1).min(initial=_SIGHT))
             if gap <= 0:
