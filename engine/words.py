@@ -45,6 +45,13 @@ class Speaker:
         text = self.tc("A refusal, ended as a sentence", "{refusal}.", refusal=fragment)
         return text[0].upper() + text[1:]
 
+    def beside_english(self, name: str, has_capital: bool) -> str:
+        text = self.say(name)
+        if text.casefold() != name.casefold():
+            # Translators: A name in your language, and then in English.
+            text = self.t("{local} ({english})", local=name, english=str(name))
+        return text[0].upper() + text[1:] if has_capital else text
+
     def _filled(self, text: str, values: Mapping[str, Any]) -> str:
         return PLACEHOLDER.sub(lambda found: self._written(values.get(found[1], found[0])), text)
 
@@ -122,6 +129,11 @@ def joined(sentences: Iterable[str | None]) -> str:
 def sentence(fragment: str) -> str:
     """A refusal has no capital and no full stop. This gives it both."""
     return Phrase(methodcaller("sentence", fragment))
+
+
+def beside_english(name: str, has_capital: bool = False) -> str:
+    """A translated name with its English after it, which is what books and forums call it."""
+    return Phrase(methodcaller("beside_english", name, has_capital))
 
 
 def message_of(error: BaseException) -> str:

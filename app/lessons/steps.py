@@ -16,7 +16,6 @@ from app.lessons.text import one_line
 from app.protocol.classes import Request, Title
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIVEN_CELLS, MAX_HINTS, MAX_INSTRUCTIONS, MAX_NOTES, MAX_TITLE
-from engine.analysis import shown_name
 from engine.annotations import recalled
 from engine.cells import Cells
 from engine.formats import writer_for
@@ -88,7 +87,7 @@ class Handout(Step, kw_only=True):
         shown = {name: value for name, value in task.items() if name != "answer"} or None
         if shown and self.guide and self.guide.choices:
             shown["choices"] = self.guide.choices
-        extras = self.guide and _with_parts_named(self.guide), self.hints, self.par, self.step
+        extras = self.guide, self.hints, self.par, self.step
         return Brief(self.title, self.text, self.rule, shown, *extras, False)
 
 
@@ -131,11 +130,6 @@ def made_ready(step: Step, given: Pattern) -> tuple[Handout, Pattern]:
     fields.update(title=title, text=text, pattern=kept, guide=task and _guide_to(task, given))
     handout = Handout(**fields, rule=str(given.rule))
     return handout, task.start(given) if task else given
-
-
-def _with_parts_named(guide: Guide) -> Guide:
-    parts = [msgspec.structs.replace(part, name=shown_name(part.name)) for part in guide.parts]
-    return msgspec.structs.replace(guide, parts=parts)
 
 
 def _guide_to(task: Task, given: Pattern) -> Guide:

@@ -24,6 +24,7 @@ class Snapshot(NamedTuple):
     rate: int | None
     paces: dict[int, int | None]  # for the head of a copy
     lineage: int
+    shown_title: str
 
     def pattern(self) -> Pattern:
         """Copying the cells is real work, which falls on the caller."""
@@ -36,7 +37,8 @@ def snapshot(document: Document) -> Snapshot:
     annotations = Annotations(notes.labels, notes.viewpoints, notes.opening, notes.console)
     blank = Pattern(NOTHING, universe.rule, universe.generation, *about, annotations=annotations)
     paces = {0: document.rate} if document.run in head.paces else {}
-    return Snapshot(blank, universe.view(), head.rate, paces, document.timeline.now.short_lineage)
+    lineage = document.timeline.now.short_lineage
+    return Snapshot(blank, universe.view(), head.rate, paces, lineage, document.shown_title)
 
 
 def summary(document: Document) -> Summary:

@@ -1,6 +1,5 @@
 """A language may have its own name for a well-known pattern, as in "Gleiter (glider)"."""
 
-from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -8,7 +7,7 @@ from msgspec.structs import replace
 from engine.analysis.engines import Emission
 from engine.analysis.identity import Identity
 from engine.analysis.reactions import Signal
-from engine.words import Phrase, Speaker, tc
+from engine.words import beside_english, tc
 
 Named = TypeVar("Named", Emission, Signal)
 
@@ -63,11 +62,6 @@ def shown_name(name: str) -> str:
     return beside_english(LOCAL_NAMES[name]) if name in LOCAL_NAMES else name
 
 
-def beside_english(name: str, has_capital: bool = False) -> str:
-    """A translated name with its English after it, which is what books and forums call it."""
-    return Phrase(partial(_said, name, has_capital))
-
-
 def with_shown_names(identity: Identity) -> Identity:
     def shown(thing: Named) -> Named:
         return {**thing, "name": shown_name(thing["name"])} if "name" in thing else thing
@@ -79,11 +73,3 @@ def with_shown_names(identity: Identity) -> Identity:
         input=identity.input and shown(identity.input),
         outputs=identity.outputs and [shown(one) for one in identity.outputs],
     )
-
-
-def _said(name: str, has_capital: bool, speaker: Speaker) -> str:
-    text = speaker.say(name)
-    if text.casefold() != name.casefold():
-        # Translators: A name in your language, and then in English.
-        text = speaker.t("{local} ({english})", local=name, english=str(name))
-    return text[0].upper() + text[1:] if has_capital else text

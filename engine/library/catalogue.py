@@ -12,14 +12,14 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec.structs import asdict
 
-from engine.analysis.local_names import LOCAL_NAMES, beside_english, shown_name
+from engine.analysis.local_names import LOCAL_NAMES, shown_name
 from engine.annotations.phrasebook import noted
 from engine.cells.cells import Cells
 from engine.formats import parse
 from engine.geometry import Rect
 from engine.lazy import lazy
 from engine.pattern import Pattern
-from engine.words import from_file
+from engine.words import beside_english, from_file
 
 FOLDER = Path(__file__).with_name("atlas")
 COMPUTED = FOLDER / "computed.json"

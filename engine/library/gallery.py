@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from engine.analysis.local_names import beside_english
 from engine.annotations.phrasebook import noted
 from engine.cells.random_fill import soup
 from engine.errors import LifeError
@@ -16,7 +15,7 @@ from engine.pattern import Pattern
 from engine.rules import Rule
 from engine.supervisor import report
 from engine.universes.running import advance
-from engine.words import from_file
+from engine.words import beside_english, from_file
 
 _GRID = centred(160, 120)
 _TRIAL_GENERATIONS = 200

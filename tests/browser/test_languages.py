@@ -23,16 +23,13 @@ SERVE = """
 import pathlib, app.cli, app.languages
 app.languages.FOLDER = pathlib.Path({!r})
 app.cli.main()"""
-# What the server, the library, the lesson or a user wrote.
-NOT_OURS = """script, style, noscript, #shelf, #families, #library-credit, #gallery, #apgcode,
-    #library-filters option,
+# Names of patterns, rules and people, and what a user wrote.
+NOT_OURS = """script, style, noscript, #shelf, #gallery, #apgcode, #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
-    #machine-caption, #task-title, #task-text, #task-rules, #task-choice, #lesson-title,
-    #lesson button > span, #notes p, #progress-steps span, #return-address, #return-code,
-    #viewed, #class-title, #join-address, #code, #formula, #pasted, #embed-code, #title,
-    #program-text, .written, #step-title, #step-text, #languages [lang]"""
+    #notes p, #return-address, #return-code, #viewed, #join-address, #code, #formula, #pasted,
+    #embed-code, #program-text, #languages [lang]"""
 NAMES = re.compile(
-    r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Make a.*cells|[A-Z\d]{4} [A-Z\d]{4})\b"
+    r"\b(Lifecast|RLE|CSV|PNG|Life 1\.06|Ana|My class|Unit 1|[A-Z\d]{4} [A-Z\d]{4})\b"
 )
 _WORDS = """(notOurs) => {
     const templates = [...document.querySelectorAll("template")].map((one) => one.content);

@@ -25,6 +25,7 @@ from app.lessons.tasks.kind import (
 from app.lessons.tasks.parts import PATTERNS, Name, parts_in, so_many
 from app.protocol.classes import Verdict
 from app.protocol.limits import MAX_LAMP
+from engine.analysis import shown_name
 from engine.geometry import Rect, enclosing
 from engine.pattern import Pattern
 from engine.rules import LIFE
@@ -81,7 +82,11 @@ class LampTask(Kind, tag="lamp"):
         rules = [self._where(lamp), *apart, self._when()]
         outlines = [Outline(t("Lamp"), self.lamp), *map(Outline, ascii_uppercase, self.inputs)]
         outlines += [Outline("", self.area)] if self.area else []
-        parts = [Part(name, count, PATTERNS[name]) for name, count in self.parts.items() if count]
+        parts = [
+            Part(shown_name(name), count, PATTERNS[name])
+            for name, count in self.parts.items()
+            if count
+        ]
         room = Rect(*self.area) if self.area else lamp.grown(_ROOM_TO_AIM)
         view = enclosing([room, given.bounds, *(Rect(*one.area) for one in outlines)])
         return Guide(rules, outlines, parts=parts, view=view)

@@ -112,6 +112,8 @@ def _source_for(step: Step, identifier: str | None) -> Snapshot | None:
 def from_step(step: Step, source_id: str | None) -> Prepared:
     count_new_session()
     source = _source_for(step, source_id)
+    if source and not (step.task or step.title.strip()):
+        step = replace(step, title=source.shown_title)
 
     def prepare() -> Prepared:
         handout, start = made_ready(step, source.pattern() if source else given_of(step, pasted))

@@ -124,7 +124,7 @@ def review(step: Annotated[Step, json_body(Step, _KILOBYTES)], _job: Job) -> Rev
             return Review(*words_of(step), problem)
         handout, _ = made_ready(step, given)
         remark = step.task.remark(from_the_start(given)) if step.task else ""
-        return Review(*words_of(step), guide=handout.brief().guide, remark=remark)
+        return Review(*words_of(step), guide=handout.guide, remark=remark)
 
     return as_job(look)
 

@@ -177,6 +177,16 @@ def test_what_a_teacher_writes_is_never_translated(german, arabic):
     assert english_in(brief) == {"title: {count} cells"}
 
 
+def test_a_board_that_is_handed_out_has_a_translated_title_only_if_that_is_ours(german, arabic):
+    teacher = Teacher(german)
+    german.command(teacher.source, "load", library="glider")
+    teacher.hand_out(source=teacher.source["id"])
+    german.command(teacher.source, "title", title="Glider")
+    teacher.hand_out(source=teacher.source["id"])
+    titles = [one["title"] for one in arabic.get(f"/api/classes/{teacher.id}")["handouts"]]
+    assert titles[1].startswith(arabic.says("glider")) and titles[2] == "Glider"
+
+
 def test_a_copy_of_a_ready_lesson_is_in_its_teachers_language(german, arabic):
     ready = german.get("/api/lessons/gliders")
     copy = write_lesson(german, *ready["steps"], title=ready["title"])
