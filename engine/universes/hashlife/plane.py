@@ -93,7 +93,9 @@ class Plane(HashLife[Arena]):
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
             self._team.deadline = deadline
-            super()._work(self._streams.goal(self.view, self.generation, generation), deadline)
+            if self.enough == math.inf:  # else it is a computer, whose printout passes nothing
+                generation = self._streams.goal(self.view, self.generation, generation)
+            super()._work(generation, deadline)
         elif finished := self._handover.work(generation, deadline - perf_counter()):
             self._hold(*finished)
 
