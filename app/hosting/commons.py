@@ -23,7 +23,9 @@ class Common:
 
     def __init__(self, budget: Budget) -> None:
         self.account = Account(budget)
-        self.heap = SharedHeap(self.account)
+        # It must hold all that lies between the first board and the last, and so may be larger.
+        self.account.largest = max(budget.largest, min(2 * budget.largest, budget.for_caches))
+        self.heap = SharedHeap(self.account, budget.largest)
         self._in_use, self._queueing = threading.Lock(), threading.Lock()
         self._line: dict[object, int] = {}  # and for how many slices each has been first
         self._first_seen_at = 0.0

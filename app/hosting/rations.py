@@ -9,22 +9,22 @@ import threading
 from dataclasses import dataclass
 from time import monotonic
 
-from app.hosting.memory import SMALL_ACCOUNT, Account, Budget
+from app.hosting.memory import Account, Budget
 from app.protocol.limits import MEGABYTE
 
 _TOLERANCE = 1.1  # of a cache's allowance, since giving any back means giving all
-# Chaos would starve on any amount, and loses little by it. No machine of ours does on more.
-_LARGEST_STARVED = 100 * MEGABYTE
+# Chaos would starve on any amount, and loses little by it. No machine of ours needs more.
+_LARGEST_NEED = 200 * MEGABYTE
 _MOST_AT_ONCE = 6  # a few with plenty get much more done than many with barely enough
-_TURN, _IN_USE_FOR, _REVIEW_EVERY = 1.5, 2.0, 0.05  # seconds
+_TURN, _IN_USE_FOR, _REVIEW_EVERY = 0.75, 2.0, 0.05  # seconds
 
 
 @dataclass
 class _Claim:
     boards: int = 1
     cache: int = 0
-    appetite: int = 0  # the largest that it could grow to next
-    need: int = 0
+    appetite: float = 0  # the largest that it could grow to next
+    need: float = 0
     allowance: float = 0
     most: float = math.inf  # the largest allowance since it last gave memory back
     is_hungry: bool = False  # if it needs more than its share
@@ -45,14 +45,15 @@ class Rations:
         self._line: dict[Account, _Claim] = {}
         self._lock, self._review_due = threading.Lock(), 0.0
 
-    def ask(self, account: Account, cache: int, boards: int, seconds: float) -> Ration:
+    def ask(self, account: Account, cache: int, need: int, boards: int, seconds: float) -> Ration:
         """Before each slice of work. So many `seconds` of any turn have gone since the last."""
         with self._lock:
             if is_new := account not in self._line:
                 self._line[account] = _Claim()
             claim, now = self._line[account], monotonic()
             claim.boards, claim.cache, claim.asked_at = boards, cache, now
-            claim.appetite = max(claim.appetite, min(2 * cache, account.largest))
+            claim.need = _TOLERANCE * min(need, _LARGEST_NEED)
+            claim.appetite = max(claim.appetite, min(max(2 * cache, claim.need), account.largest))
             claim.seconds += 0 if claim.waits else seconds
             if is_new or now >= self._review_due:
                 self._review(now)
@@ -65,16 +66,6 @@ class Rations:
         with self._lock:
             if claim := self._line.get(account):
                 claim.most = claim.allowance
-
-    def feed(self, account: Account, cache: int) -> None:
-        """A cache of this size is starved. It needs room for one of twice the size beside it."""
-        with self._lock:
-            claim, need = self._line.get(account), account.held + 2 * cache
-            if claim and claim.need < need and cache <= _LARGEST_STARVED:
-                if not claim.is_hungry:
-                    self._send_to_the_back(account)
-                claim.need = need
-                self._review(monotonic())
 
     def withdraw(self, account: Account) -> None:
         with self._lock:
@@ -102,17 +93,17 @@ class Rations:
             if now > claim.asked_at + _IN_USE_FOR:
                 self._forget(account)
             elif claim.seconds > _TURN:  # and it may have gone on to something smaller
-                claim.need = min(claim.need, 3 * claim.cache) if claim.cache > SMALL_ACCOUNT else 0
-                claim.appetite = min(claim.appetite, 2 * claim.cache)
+                claim.appetite = min(claim.appetite, max(2 * claim.cache, claim.need))
                 self._send_to_the_back(account)
         room = whole = self._room()
-        claims = list(self._line.values())
-        share = _fair_share(room, claims)
-        for claim in claims:
+        share = _fair_share(room, list(self._line.values()))
+        for account, claim in list(self._line.items()):
             claim.allowance, claim.waits = share * claim.boards, False
-            claim.is_hungry = claim.need > claim.allowance
+            was_hungry, claim.is_hungry = claim.is_hungry, claim.need > claim.allowance
+            if claim.is_hungry and not was_hungry:  # it must not cut another's turn short
+                self._send_to_the_back(account)
             room -= 0 if claim.is_hungry else min(claim.allowance, claim.appetite)
-        hungry = [claim for claim in claims if claim.is_hungry]
+        hungry = [claim for claim in self._line.values() if claim.is_hungry]
         helping = room // min(len(hungry) or 1, _MOST_AT_ONCE)
         for claim in hungry:
             room -= (allowance := min(max(claim.need, helping), whole))

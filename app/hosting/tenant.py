@@ -12,7 +12,8 @@ from app.session.portion import Portion
 from engine.errors import LimitError, ShortageError
 from engine.universes import Plane, Universe
 
-_WAIT_FOR_MEMORY, _WAIT_FOR_KIN = 0.1, 0.01  # seconds, before asking again
+# Seconds before asking again. A wait for kin doubles, or asking would leave them no time to work.
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.01, 0.1
 
 
 class Tenant:
@@ -43,8 +44,8 @@ class Tenant:
     def work(
         self, universe: Universe, kin: Callable[[], bytes | None], task: Callable[[], None]
     ) -> float:
-        is_rationed = self._common or self._account.allowance is not None or universe.is_starved
-        if not is_rationed and universe.cache <= SMALL_ACCOUNT:
+        is_rationed = self._common or self._account.allowance is not None
+        if not is_rationed and max(universe.cache, universe.need) <= SMALL_ACCOUNT:
             task()
             return 0
         now = monotonic()
@@ -67,28 +68,25 @@ class Tenant:
                 except LimitError:  # which may be due to the others, and if not will be met again
                     self._outgrown = kin
         self._common = None
-        ration = self._rations.ask(self._account, universe.cache, 1, seconds)
+        ration = self._rations.ask(self._account, universe.cache, universe.need, 1, seconds)
         if not self._obey(ration, self._account, universe.rest):
-            return _WAIT_FOR_MEMORY
+            return _LONGEST_WAIT
         task()
-        if universe.is_starved:
-            self._rations.feed(self._account, universe.cache)
         return 0
 
     def _work_in(
         self, common: Common, boards: int, plane: Plane, task: Callable[[], None], seconds: float
     ) -> float:
-        ration = self._rations.ask(common.account, common.heap.memory, boards, seconds / boards)
+        heap = common.heap
+        ration = self._rations.ask(common.account, heap.memory, heap.need, boards, seconds / boards)
         if not self._obey(ration, common.account, common.rest):
-            return _WAIT_FOR_MEMORY
+            return _LONGEST_WAIT
         plane.enough *= boards
         with common.turn(self) as is_ours:
             if not is_ours:
-                return _WAIT_FOR_KIN
-            with plane.working_in(common.heap):
+                return min(max(2 * self._pause, _SHORTEST_WAIT), _LONGEST_WAIT)
+            with plane.working_in(heap):
                 task()
-        if plane.is_starved:
-            self._rations.feed(common.account, common.heap.memory)
         return 0
 
     def _obey(self, ration: Ration, account: Account, rest: Callable[[], None]) -> bool:

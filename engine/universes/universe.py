@@ -26,9 +26,9 @@ class Universe(ABC):
         return 0
 
     @property
-    def is_starved(self) -> bool:
-        """Whether it takes small, slow steps because others have the memory for a larger cache."""
-        return False
+    def need(self) -> int:
+        """The bytes of cache without which it is known to take small, slow steps."""
+        return 0
 
     @abstractmethod
     def restore(self, cells: View, generation: int) -> None:

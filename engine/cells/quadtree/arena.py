@@ -33,7 +33,7 @@ _QUADRUPLE_FROM = 2**22
 _BYTES_AT_ONCE = 2**19
 
 
-def _size(leaves: int, branches: int, leaf_words: int) -> int:
+def size_of(leaves: int, branches: int, leaf_words: int) -> int:
     return leaves * (4 * leaf_words + SLOT_BYTES) + branches * (BRANCH_BYTES + SLOT_BYTES)
 
 
@@ -42,11 +42,11 @@ def capacities_of(store: Store) -> tuple[int, int]:
 
 
 def memory_of(store: Store) -> int:
-    return _size(*capacities_of(store), store.leaves.shape[1])
+    return size_of(*capacities_of(store), store.leaves.shape[1])
 
 
 def _leased_store(leaves: int, branches: int, leaf_words: int) -> Store:
-    if (size := _size(leaves, branches, leaf_words)) > largest():
+    if (size := size_of(leaves, branches, leaf_words)) > largest():
         raise too_large(largest())
     lease, store = Lease(size), new_store(leaves, branches, leaf_words)
     lease.tie_to(store.used)
@@ -85,16 +85,14 @@ class Arena:
 
         return [self.run(copy, root) for root in roots]
 
-    def growth(
-        self, boldly: bool = False, barely: bool = False, perform: Performer = in_turn
-    ) -> Iterator[None]:
+    def growth(self, boldly: bool = False, perform: Performer = in_turn) -> Iterator[None]:
         """Enlarges a full store, a little for each item taken, or raises `LimitError` at once.
 
         Drop it unfinished if the store is added to. A small one that is likely to need much more
-        can grow `boldly`, and so move less often. To grow `barely` is to double only what is full.
+        can grow `boldly`, and so move less often.
         """
         factors = (4, 2) if memory_of(self.store) > _QUADRUPLE_FROM else (8, 2) if boldly else (2,)
-        for factor in () if barely else factors:
+        for factor in factors:
             with suppress(LimitError), optional():
                 return self._move_into(
                     self._larger(factor, crowded=0.25 if boldly else 0.5), perform

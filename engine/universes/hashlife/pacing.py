@@ -13,7 +13,6 @@ from engine.cells.quadtree.nodes import StoreFullError, level_of
 from engine.errors import LimitError
 from engine.geometry import PLANE, Rect
 from engine.rules import Rule
-from engine.supervisor import largest
 from engine.universes.hashlife.descent import OutOfFuelError, with_room_to_grow
 from engine.universes.hashlife.heap import A, Heap
 from engine.universes.universe import Universe
@@ -42,8 +41,8 @@ class HashLife(Universe, Generic[A]):
         return memory_of(self._heap.store)
 
     @property
-    def is_starved(self) -> bool:
-        return self._missed_step > 0
+    def need(self) -> int:
+        return self._heap.need
 
     def advance_to(self, generation: int, seconds: float = math.inf) -> None:
         """It also times its work, by which it chooses steps and the size of the store."""
@@ -57,20 +56,20 @@ class HashLife(Universe, Generic[A]):
                 self.generation = generation
             now = perf_counter()
             self._worked += now - before
-            self._heap.note_work(now - before, self.generation > reached)
+            self._heap.note_work(now - before, self.generation - reached)
             if now >= deadline:
                 break
 
     def rest(self) -> None:
         self._heap.shrink()
-        if self.is_starved:
+        if self._starved_in:
             self._recover()
 
     @abstractmethod
     def _bounds_of(self, root: int) -> Rect | None: ...
 
     def _work(self, generation: int, deadline: float) -> None:
-        if self.is_starved and self.cache > self._starved_in:
+        if self._starved_in and self.cache > self._starved_in:
             self._recover()
         if not self._heap.keep_growing():
             self._try_step(self._next_step(generation - self.generation))
@@ -78,7 +77,8 @@ class HashLife(Universe, Generic[A]):
     def _start_afresh(self) -> None:
         self._start = self._safe_until = self.generation
         self._worked = 0.0
-        self._missed_step = self._starved_in = 0  # the largest step and cache, while it is starved
+        self._starved_in = 0  # the largest cache in which a step was halved for want of memory
+        self._heap.forget_need()
         self._largest_step, self._easy_steps, self._just_collected = _ANY_STEP, 0, False
 
     def _next_step(self, remaining: int) -> int:
@@ -106,8 +106,6 @@ class HashLife(Universe, Generic[A]):
             self._heap.root = root
             self.generation += 1 << step
             self._just_collected = False
-            if step >= self._missed_step:
-                self._missed_step = self._starved_in = 0
             self._easy_steps += 1
             if self._easy_steps % _STEPS_BEFORE_TRYING_LARGER == 0:
                 self._largest_step = min(self._largest_step + 1, _ANY_STEP)
@@ -128,32 +126,42 @@ class HashLife(Universe, Generic[A]):
         return True
 
     def _make_room(self, step: int) -> None:
-        """Grow or collect. A step that does not fit even an emptied store is halved."""
-        too_large = self._just_collected
-        if too_large and step == 0:
+        """The store is full. A step that does not fit even an emptied one is halved."""
+        cache = self.cache
+        if not self._just_collected:
+            if cache < self.enough and (self._starved_in or self._heap.wants_to_grow()):
+                self._enlarge(step)
+            else:
+                self._collect()
+        elif step == 0:
             self._just_collected = False
             self._heap.begin_growth(needed=True)
-            return
-        has_enough = self.memory >= self.enough
-        is_content = has_enough and not (too_large and step <= _SHORT_STEP)
-        wants_more = not is_content and (too_large or self.is_starved or self._heap.wants_to_grow())
-        if wants_more:
+        elif cache >= self.enough and step > _SHORT_STEP:
+            self._collect()
+            self._halve(step)
+        elif not self._enlarge(step):
+            self._halve(step)
+            self._starved_in = max(self._starved_in, cache)
+
+    def _enlarge(self, step: int) -> bool:
+        """Says whether that was allowed. If not, the store has been collected instead.
+
+        Growth keeps all that is known, but it holds two stores at once, and goes only so far.
+        """
+        self._heap.note_overflow(1 << step)
+        if self.cache < self.enough and self.need <= 2 * self.cache:
             with suppress(LimitError):
-                self._heap.begin_growth(
-                    needed=False,
-                    boldly=step >= _FIRST_STEP,
-                    barely=has_enough,
-                    perform=self._perform,
-                )
-                return
-        cache = self.cache
-        has_grown, self._just_collected = self._heap.collect(enlarge=wants_more), True
-        if too_large and not has_grown:
-            self._largest_step, self._easy_steps = step - 1, 0
-            if wants_more and 2 * cache <= largest():
-                self._missed_step = max(self._missed_step, step)
-                self._starved_in = max(self._starved_in, cache)
+                self._heap.begin_growth(False, boldly=step >= _FIRST_STEP, perform=self._perform)
+                return True
+        return self._collect(enlarge=True)
+
+    def _collect(self, enlarge: bool = False) -> bool:
+        self._just_collected = True
+        return self._heap.collect(enlarge)
+
+    def _halve(self, step: int) -> None:
+        self._largest_step, self._easy_steps = step - 1, 0
 
     def _recover(self) -> None:
         """Try again the steps that were given up for want of memory."""
-        self._largest_step, self._missed_step, self._starved_in = _ANY_STEP, 0, 0
+        self._largest_step, self._starved_in = _ANY_STEP, 0

@@ -9,7 +9,8 @@ import weakref
 from time import monotonic, sleep
 
 from engine.cells.quadtree.arena import Arena, memory_of
-from engine.supervisor import Supervisor, supervised
+from engine.limits import DEFAULT_MEMORY
+from engine.supervisor import Supervisor, supervised, too_large
 from engine.universes.hashlife.heap import Heap
 
 _FEW_STEPS, _MANY_STEPS = 20, 2000
@@ -21,8 +22,9 @@ class SharedHeap(Heap[Arena]):
 
     _keeps_views = True
 
-    def __init__(self, supervisor: Supervisor) -> None:
-        self.supervisor = supervisor
+    def __init__(self, supervisor: Supervisor, largest_trees: int = DEFAULT_MEMORY) -> None:
+        """Whatever it is granted for a cache, its planes' cells may take only `largest_trees`."""
+        self.supervisor, self._largest_trees = supervisor, largest_trees
         self.is_cramped = False  # whether few steps had filled it when it was last collected
         with supervised(supervisor):
             super().__init__(Arena)
@@ -48,9 +50,16 @@ class SharedHeap(Heap[Arena]):
         with supervised(self.supervisor):
             self.shrink()
 
+    def _prepare_to_edit(self) -> None:
+        """A plane that joins brings few new nodes, and must not cost the others what they know."""
+        while self.keep_growing():
+            pass
+
     def _set_aside(self) -> None:
         """Some thread is often drawing a frame from the old store, whose memory the next needs."""
         old, deadline = weakref.ref(self.store.used), monotonic() + _LONGEST_READ
         super()._set_aside()
         while old() is not None and monotonic() < deadline:
             sleep(_PAUSE)
+        if self.memory > self._largest_trees:
+            raise too_large(self._largest_trees)

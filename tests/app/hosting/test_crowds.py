@@ -108,7 +108,7 @@ def test_unlike_boards_that_do_not_fit_slow_in_proportion(machine, monkeypatch):
     boards = machine.play(count, megabytes, seconds)
     assert slowest(boards) > alone / count / 2
     assert max(board.tenant.waiting.value for board in boards) > 0.5
-    monkeypatch.setattr(Rations, "feed", lambda *_: None)
+    monkeypatch.setattr(rations, "_LARGEST_NEED", 0)
     starved = slowest(machine.play(count, megabytes, 1)) * seconds
     assert starved < alone / count / 5, "without turns, they are off the cliff"
 
@@ -116,33 +116,40 @@ def test_unlike_boards_that_do_not_fit_slow_in_proportion(machine, monkeypatch):
 def test_shares_follow_boards_and_appetites_and_lapse(machine):
     budget = Budget(400 * MB, 400 * MB)
     hosts, (modest, greedy, kin) = Rations(budget), (Account(budget) for _ in range(3))
-    hosts.ask(modest, 30 * MB, 1, 0)
-    assert not hosts.ask(greedy, 200 * MB, 1, 0).must_rest
-    hosts.ask(kin, 100 * MB, 2, 0)
+    hosts.ask(modest, 30 * MB, 0, 1, 0)
+    assert not hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest
+    hosts.ask(kin, 100 * MB, 0, 2, 0)
     assert (greedy.allowance, kin.allowance) == (80 * MB, 160 * MB)
-    assert hosts.ask(greedy, 200 * MB, 1, 0).must_rest
+    assert hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest
     hosts.note_rest(greedy)
-    assert not hosts.ask(greedy, 200 * MB, 1, 0).must_rest, "since it has shown that it cannot"
+    assert not hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest, "since it has shown that it cannot"
     machine.now += 3
     hosts.tidy()
     assert greedy.allowance is None
 
 
-def test_a_board_that_has_gone_on_to_something_small_waits_no_more(machine):
+def test_hungry_boards_take_turns_until_one_goes_on_to_something_small(machine):
     budget = Budget(120 * MB, 120 * MB)
     hosts, accounts = Rations(budget), [Account(budget) for _ in range(2)]
-    for account in accounts:
-        hosts.ask(account, 40 * MB, 1, 0)
-        hosts.feed(account, 40 * MB)
 
-    def may_work():
+    def may_work(*needs):
         machine.now += 0.1
-        caches = zip(accounts, (MB, 40 * MB), strict=True)
-        return [hosts.ask(account, cache, 1, 0.1).may_work for account, cache in caches]
+        pairs = zip(accounts, needs, strict=True)
+        return tuple(hosts.ask(account, need, need, 1, 0.1).may_work for account, need in pairs)
 
-    answers = [may_work() for _ in range(60)]
-    assert answers[0] == [True, False]
-    assert answers[20:] == [[True, True]] * 40
+    answers = [may_work(70 * MB, 70 * MB) for _ in range(60)]
+    assert min(answers.count((True, False)), answers.count((False, True))) > 20
+    answers = [may_work(MB, 70 * MB) for _ in range(30)]
+    assert answers[20:] == [(True, True)] * 10
+
+
+def test_kin_ask_less_and_less_often_for_a_heap_that_is_in_use(machine):
+    first, _ = machine.play(2, 200, 0.2, kin=b"alike")
+    with first.tenant._common.turn(object()) as is_taken:
+        assert is_taken
+        pauses = [first.work(b"alike") for _ in range(6)]
+    assert pauses == [0.01, 0.02, 0.04, 0.08, 0.1, 0.1]
+    assert first.work(b"alike") == 0
 
 
 def shared_caches(site):

@@ -90,3 +90,22 @@ def test_a_plane_that_does_not_fit_the_heap_is_unchanged():
     assert plane.view() == start.cells
     plane.advance_to(5)
     assert plane.view() == lifecast.advance(start, 5).cells
+
+
+def test_a_plane_that_joins_a_full_heap_costs_the_others_nothing():
+    shared, start = CountingHeap(Supervisor()), soup(90, 90, "B2-a/S12")
+    first, joined = open_universe(start, 1), 0
+    while shared.memory < 2**22:
+        with first.working_in(shared):
+            first.advance_to(first.generation + 1, 0)
+        with (plane := open_universe(start)).working_in(shared):
+            joined += plane.view() == start.cells
+    assert joined > 10
+    assert not shared.collections
+
+
+def test_a_heap_with_a_large_cache_still_limits_the_cells_in_it():
+    plane, shared = open_universe(start := soup(2000, 2000)), SharedHeap(Supervisor(), 2**18)
+    with pytest.raises(LimitError, match="too large"), plane.working_in(shared):
+        shared.collect()
+    assert plane.view() == start.cells
