@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from time import monotonic
+from time import monotonic, thread_time
 
 from app.history.document import Document
 from app.history.undo import Reversal, confirm
@@ -187,9 +187,11 @@ class Motion:
 
     def advance(self, watched: bool) -> None:
         """Do a slice of whatever is due. Kin who are late skip frames, and keep their rate."""
-        deadline = monotonic() + SLICE
+        limit = thread_time() + SLICE  # of the CPU, or a crowd would have time only to draw
         self._advance(watched)
-        while self.plays_with_kin and self.next_due(watched) <= monotonic() < deadline:
+        while self.plays_with_kin and self.next_due(watched) <= monotonic():
+            if thread_time() >= limit:
+                break
             self._advance(watched)
 
     def _advance(self, watched: bool) -> None:
