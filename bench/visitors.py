@@ -60,7 +60,9 @@ def visit(patterns: Sequence[Pattern], seconds: float, **settings: object) -> Vi
             due += _SECONDS_APART
             session = server.create(files[id(pattern)])
             visitors.append(visitor := Visitor(server.port, f"/s/{session['id']}", 0))
-            rates.append(rate := pattern.annotations.opening.rate)
+            rate = pattern.annotations.opening.rate
+            assert rate
+            rates.append(rate)
             visitor.say("view", **_whole_of(pattern))
             visitor.say("speed", rate=rate)
             visitor.say("play")

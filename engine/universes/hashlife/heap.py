@@ -29,7 +29,7 @@ class Heap(Generic[A]):
         self._lent: WeakValueDictionary[int, Cells] = WeakValueDictionary()
         self._growth: Iterator[None] | None = None
         self._generations = 0  # that have been run since it was last emptied
-        self.forget_need()
+        self._needed: Capacities = 0, 0
         self._start_filling()
 
     @property
@@ -72,11 +72,10 @@ class Heap(Generic[A]):
             self._needed = max(self._needed, _doubled(self.store), key=self._size_of)
 
     def forget_need(self) -> None:
-        self._needed: Capacities = 0, 0
+        self._needed = 0, 0
 
     def wants_to_grow(self) -> bool:
-        busy = self._busy > _BUSY_SHARE * (perf_counter() - self._filling_since)
-        return busy or self._steps < _FEW_STEPS
+        return self._busy > _BUSY_SHARE * self._age or self._steps < _FEW_STEPS
 
     def begin_growth(
         self, needed: bool, boldly: bool = False, perform: Performer = in_turn
@@ -117,6 +116,11 @@ class Heap(Generic[A]):
             self._needed = leaves, branches
         if memory_of(self.store) > _SMALL_STORE:
             self._set_aside()
+
+    @property
+    def _age(self) -> float:
+        """Seconds since it last grew or was collected."""
+        return perf_counter() - self._filling_since
 
     def _prepare_to_edit(self) -> None:
         self._growth = None

@@ -13,8 +13,8 @@ from engine.limits import DEFAULT_MEMORY
 from engine.supervisor import Supervisor, supervised, too_large
 from engine.universes.hashlife.heap import Heap
 
-_FEW_STEPS, _MANY_STEPS = 20, 2000
-_LONGEST_READ, _PAUSE = 0.1, 0.001  # seconds
+_FEW_STEPS = 20
+_LONG_ENOUGH, _LONGEST_READ, _PAUSE = 120, 0.1, 0.001  # seconds
 
 
 class SharedHeap(Heap[Arena]):
@@ -40,7 +40,7 @@ class SharedHeap(Heap[Arena]):
 
     def wants_to_grow(self) -> bool:
         """More readily than one plane's, since a collection sets them all back."""
-        return self._steps < _MANY_STEPS or super().wants_to_grow()
+        return self._age < _LONG_ENOUGH or super().wants_to_grow()
 
     def collect(self, enlarge: bool = False) -> bool:
         self.is_cramped = self._steps < _FEW_STEPS

@@ -39,7 +39,8 @@ def ledger(monkeypatch):
 def test_a_need_is_learnt_without_going_short_and_outlasts_a_rest(ledger):
     plane = open_universe(pattern := MACHINES["memory"].pattern(), 1)
     plane.advance_to(STRIDE)
-    assert 2**22 < (need := plane.need) <= plane.cache
+    need = plane.need
+    assert 2**22 < need <= plane.cache
     plane.rest()
     assert plane.need == need > 4 * plane.cache
     ledger.grants.clear()
