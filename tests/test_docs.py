@@ -7,8 +7,8 @@ from typing import get_args
 
 import pytest
 
+from app.commands import Command
 from app.config import Settings, variable_for
-from app.protocol.commands import Command
 from app.protocol.errors import Code
 from tests.support.server import ROOT, clean_environment
 

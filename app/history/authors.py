@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import msgspec
 
 from app.history.records import Records, parsed
-from app.protocol.commands import CommandId
+from app.protocol.incoming import CommandId
 
 ANONYMOUS = ""
 REMEMBERED_IDS = 256

@@ -4,15 +4,14 @@ import msgspec
 
 from app.history.authors import ANONYMOUS, Authors
 from app.history.checkpoints import Checkpoints, InBackground, Moment
-from app.history.edits import Start
+from app.history.edits import Edit, Start
 from app.history.graph import Graph, keep_future
 from app.history.log import Log
-from app.history.notes import Change, Notebook, change_for, changed, notes_of, require_room, store
+from app.history.notes import Change, Notebook, changed, notes_of, require_room, store
 from app.history.records import COPIES_IN_TRANSIT, Records, parsed
-from app.history.resolve import resolve
 from app.history.timeline import Timeline
-from app.protocol import commands
 from app.protocol.errors import Code, DamagedError, RefusalError
+from app.protocol.incoming import CommandId
 from app.protocol.limits import MAX_TITLE
 from app.protocol.replies import Notes
 from app.storage import phrases
@@ -35,7 +34,7 @@ class Destination(msgspec.Struct, array_like=True):
     """A jump that has not arrived, and that nothing has overtaken. Sending it again carries on."""
 
     author: str
-    id: commands.CommandId
+    id: CommandId
     tick: int
 
 
@@ -126,26 +125,25 @@ class Document:
         else:
             head.rate = rate
 
-    def edit(self, command: commands.Editing, pattern: Pattern, author: str) -> None:
-        """Apply a command at the present, and log it. If this raises, nothing has changed."""
+    def edit(self, edit: Edit, change: Change, kind: str, author: str, brought: Pattern) -> None:
+        """Apply an edit at the present, and log it. If this raises, nothing has changed."""
         self._require_room()
         timeline, tick = self.timeline, self.head.tick
-        edit, change = resolve(command, pattern, self.rule, timeline.universe, self.notes.console)
         if has_notes := change != Change():
             require_room(self.notes, changed(self.notes, change))
         left, look = timeline.log.lineage, self.notes.opening.look
-        timeline.edit(tick, edit, author, commands.name_of(command), has_notes)
+        timeline.edit(tick, edit, author, kind, has_notes)
         keep_future(self.records, timeline.graph, tick, left)
         if isinstance(edit, Start):
-            store(self.records, self.run, notes_of(pattern, look))
+            store(self.records, self.run, notes_of(brought, look))
         elif has_notes:
             store(self.records, timeline.log.line[-1], change)
         self._forget_redos(author)
 
-    def annotate(self, command: commands.Noting, author: str) -> None:
-        """The same for a command that changes only the notes."""
+    def annotate(self, change: Change, author: str) -> None:
+        """The same for a change to the notes alone."""
         self._require_room()
-        log, change = self.timeline.log, change_for(command, self.notes, self.generation)
+        log = self.timeline.log
         require_room(self.notes, changed(self.notes, change))
         store(self.records, len(log.entries), change)
         log.append_timeless(self.head.tick, author)

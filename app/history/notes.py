@@ -15,7 +15,6 @@ from msgspec.structs import replace
 
 from app.history.log import Entry, Log
 from app.history.records import Records, parsed
-from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
 from app.protocol.replies import Notes
 from engine.annotations import (
@@ -28,10 +27,9 @@ from engine.annotations import (
     Selection,
     Viewpoint,
 )
-from engine.formats import trimmed
-from engine.geometry import PLANE, Transform
+from engine.geometry import Transform
 from engine.pattern import Pattern
-from engine.words import t, tn
+from engine.words import tn
 
 T = TypeVar("T", Label, Viewpoint)
 
@@ -163,49 +161,3 @@ class Notebook:
 def store(records: Records, index: int, notes: Notes | Change) -> None:
     if notes != Notes():
         records.put(f"notes/{index}", msgspec.json.encode(notes))
-
-
-def change_for(command: commands.Noting, notes: Notes, generation: int) -> Change:
-    if isinstance(command, commands.Notes):
-        lines = trimmed("\n".join(command.comments or ()).splitlines())
-        name, author = (text and _one_line(text) for text in (command.name, command.author))
-        return Change(name, author, None if command.comments is None else lines)
-    if isinstance(command, commands.Look):
-        given = {name: getattr(command, name) for name in Look.__struct_fields__}
-        changes = {name: value for name, value in given.items() if value is not None}
-        return Change(look=Look(**msgspec.structs.asdict(notes.look) | changes))
-    if isinstance(command, commands.Remove):
-        if not any(view.key == command.key for view in notes.viewpoints):
-            _find(command.key, notes.labels)
-        return Change(removed=(command.key,))
-    fields = {
-        name: value for name in command.FIELDS if (value := getattr(command, name)) is not None
-    }
-    fields |= {axis: _on_plane(fields[axis]) for axis in "xy" if axis in fields}
-    if isinstance(command, commands.Viewpoint):
-        fields |= {"span": None} if command.zoom else {}
-        if command.key:
-            return Change(
-                altered_viewpoints=(replace(_find(command.key, notes.viewpoints), **fields),)
-            )
-        return Change(viewpoints=keyed([Viewpoint(**fields)]))
-    old = _find(command.key, notes.labels).at(generation) if command.key else Label("", 0, 0)
-    label = replace(old, **fields)
-    label = replace(label, colour=label.colour or None, since=generation * any(label.track))
-    return Change(altered_labels=(label,)) if command.key else Change(labels=keyed([label]))
-
-
-def _find(key: str, things: Iterable[T]) -> T:
-    if found := next((thing for thing in things if thing.key == key), None):
-        return found
-    raise RefusalError(t("that label or viewpoint is no longer on the board"), Code.NOT_FOUND)
-
-
-def _on_plane(position: int) -> int:
-    if not PLANE.x <= position < PLANE.right:
-        raise RefusalError(t("that is outside the board: it ends at ±2^62"), Code.OFF_BOARD)
-    return int(position)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from app.history.authors import Undone
 from app.history.document import Document
 from app.history.graph import keep_future, restore_future
-from app.protocol.commands import Undo
 from app.protocol.errors import Code, RefusalError
 from engine.words import t
 
@@ -18,10 +17,10 @@ class Reversal(NamedTuple):
     returns: bool = False  # whether an undo takes the board to the moment of an edit
 
 
-def plan_undo(document: Document, author: str, command: Undo) -> Reversal:
-    log, edit = document.timeline.log, command.edit
+def plan_undo(document: Document, author: str, edit: int | None, loads: bool) -> Reversal:
+    log = document.timeline.log
     index = log.undoable(author, edit)
-    if index is None or (log.entries[index].kind == "load" and not command.loads):
+    if index is None or (log.entries[index].kind == "load" and not loads):
         raise RefusalError(t("there is nothing to undo"), Code.NOTHING_TO_UNDO)
     if log.entries[index].is_timeless:
         return Reversal([index], True, document.head.tick, log.lineage)

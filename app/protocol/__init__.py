@@ -1,1 +1,1 @@
-"""What crosses the wire: commands, messages, replies and error codes."""
+"""What crosses the wire: messages, replies and error codes."""

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from app.protocol.commands import Command, CommandId, Integer, Message, decoder_for
+from app.protocol.incoming import CommandId, Integer, Message
 from app.protocol.limits import MAX_ID, MAX_NAME, MAX_RATE, MAX_WINDOW_TILES
 from engine.cells import MAX_ZOOM
 from engine.limits import MAX_GENERATION
@@ -71,8 +71,7 @@ class Identified(msgspec.Struct):
     id: CommandId | None = None
 
 
-Incoming: TypeAlias = Command | Hello | View | Seen | Point | Lead | Keep | Freeze
-INCOMING = decoder_for(Incoming)
+NonCommand: TypeAlias = Hello | View | Seen | Point | Lead | Keep | Freeze
 
 
 class Clock(Struct):

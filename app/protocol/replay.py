@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from app.protocol.commands import Message, decoder_for
-from app.protocol.messages import Incoming
+from app.protocol.incoming import Message
 
 
 class Seek(Message):
@@ -13,6 +12,3 @@ class Seek(Message):
 
     at: Annotated[float, Meta(ge=0, le=1)] | None = None
     playing: bool = False
-
-
-IN_REPLAY = decoder_for(Incoming | Seek)

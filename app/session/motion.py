@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic, thread_time
 
+from app.commands import Restore
 from app.history.document import Document
 from app.history.undo import Reversal, confirm
-from app.protocol.commands import Restore
 from app.protocol.errors import Code, RefusalError, refusal_for
 from app.session.clock import Clock
 from app.session.machine import Meter

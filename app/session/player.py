@@ -3,12 +3,13 @@
 from collections import deque
 from time import monotonic
 
+from app import commands
+from app.commands.kinds import Editing, Noting, Target
 from app.history.document import Destination, Document
 from app.history.log import SHARED_KINDS
-from app.history.resolve import throwing
 from app.history.undo import plan_redo, plan_restore, plan_undo
-from app.protocol import commands
 from app.protocol.errors import Code, RefusalError, refusal_for
+from app.protocol.incoming import name_of
 from app.protocol.limits import MAX_WAIT_SECONDS
 from app.session.motion import SLICE, Motion, interrupted
 from app.session.requests import Listener, Request
@@ -141,7 +142,8 @@ class Player:
             case commands.Goto():
                 self._go_to(int(command.generation), request)
             case commands.Undo():
-                motion.reverse(plan_undo(document, request.author, command), request)
+                undoing = plan_undo(document, request.author, command.edit, command.loads)
+                motion.reverse(undoing, request)
             case commands.Redo():
                 motion.reverse(plan_redo(document, request.author), request)
             case commands.Restore():
@@ -153,7 +155,7 @@ class Player:
                 document.authors.note_done(request.author, command.id)
                 self._listener.done(request)
 
-    def _apply_at_once(self, command: commands.Immediate, request: Request) -> None:
+    def _apply_at_once(self, command: commands.Command, request: Request) -> None:
         match command:
             case commands.Title():
                 self._head.title = " ".join(command.title.split())
@@ -164,14 +166,17 @@ class Player:
                 self._play(None if command.until is None else int(command.until))
             case commands.Pause():
                 self.motion.set_playing(False)
-            case _ if isinstance(command, commands.Noting):
-                self._document.annotate(command, request.author)
-            case _:
+            case Noting():
+                change = command.change(self._document.notes, self._document.generation)
+                self._document.annotate(change, request.author)
+            case Editing():
                 self._edit(command, request)
+            case _:
+                raise NotImplementedError(f"{name_of(command)} needs a kind, or a case here")
 
     def _quiet_tick(self, command: commands.Switch) -> int:
         console = self._document.notes.console
-        throwing(command, console, self._document.rule)  # which refuses before the board has moved
+        command.throwing(console, self._document.rule)  # which refuses before the board has moved
         assert console
         quiet = require_generation(console.next_quiet(self._document.generation))
         return self._timeline.tick_of(quiet)
@@ -183,11 +188,13 @@ class Player:
             raise RefusalError(problem, Code.ALREADY_PAST)
         self.motion.set_playing(True, None if until is None else self._timeline.tick_of(until))
 
-    def _edit(self, command: commands.Editing, request: Request) -> None:
-        kind, left = commands.name_of(command), self._document.generation
+    def _edit(self, command: Editing, request: Request) -> None:
+        kind, left = name_of(command), self._document.generation
         log, run = self._timeline.log, self._document.run
         later = log.worth_keeping_after(self._head.tick, request.author)
-        self._document.edit(command, request.pattern, request.author)
+        console = self._document.notes.console
+        target = Target(self._document.rule, self._timeline.universe, request.pattern, console)
+        self._document.edit(*command.resolved(target), kind, request.author, request.pattern)
         self.motion.note_edit(kind in ("clear", "load"), starts_run=self._document.run != run)
         if kind in SHARED_KINDS:
             self._listener.happened(request, kind, left)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from app.commands import Command
 from app.history.authors import ANONYMOUS
-from app.protocol.commands import Command
 from app.protocol.errors import RefusalError
 from app.protocol.replies import Summary
 from app.session.viewer import Viewer

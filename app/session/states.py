@@ -1,12 +1,14 @@
-"""The states that a board can be in, and what each command does in each.
+"""The states that a board can be in, and what each kind of command does in each.
 
 The *present* is the tick that the session is at. The board in memory is there only while it is
 ready or jumping. In the other states it is somewhere that nobody asked for, so no edit lands on it.
 """
 
 from enum import Enum, auto
+from functools import cache
 
-from app.protocol import commands
+from app.commands import Command, Goto, Pause
+from app.commands.kinds import Base, Editing, Reversing, Starting
 
 
 class BoardState(Enum):
@@ -28,26 +30,25 @@ class Handling(Enum):
 
 APPLY, LATER, WAIT, CANCEL, REFUSE = Handling
 
+# A command takes the first row that it is an instance of.
 # fmt: off
 _TABLE = {
-    #                                  ready  jumping rewinding applying replaying stalled
-    "title speed play step":           (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
-    "notes label viewpoint remove":    (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
-    "look":                            (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
-    "pause":                           (APPLY, APPLY,  CANCEL,   CANCEL,  WAIT,     REFUSE),
-    "goto":                            (APPLY, APPLY,  CANCEL,   CANCEL,  APPLY,    APPLY),
-    "undo redo restore":               (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
-    "clear random load":               (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
-    "set paste move erase fill rule":  (APPLY, LATER,  WAIT,     WAIT,    WAIT,     REFUSE),
-    "advance switch":                  (APPLY, LATER,  WAIT,     WAIT,    WAIT,     REFUSE),
+    #           ready  jumping rewinding applying replaying stalled
+    Pause:     (APPLY, APPLY,  CANCEL,   CANCEL,  WAIT,     REFUSE),
+    Goto:      (APPLY, APPLY,  CANCEL,   CANCEL,  APPLY,    APPLY),
+    Reversing: (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
+    Starting:  (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     APPLY),
+    Editing:   (APPLY, LATER,  WAIT,     WAIT,    WAIT,     REFUSE),
+    Base:      (APPLY, APPLY,  WAIT,     WAIT,    WAIT,     REFUSE),
 }
 # fmt: on
-HANDLINGS = {
-    name: dict(zip(BoardState, row, strict=True))
-    for names, row in _TABLE.items()
-    for name in names.split()
-}
 
 
-def handling_of(command: commands.Command, state: BoardState) -> Handling:
-    return HANDLINGS[commands.name_of(command)][state]
+@cache
+def handlings_of(command: type[Command]) -> dict[BoardState, Handling]:
+    row = next(row for kind, row in _TABLE.items() if issubclass(command, kind))
+    return dict(zip(BoardState, row, strict=True))
+
+
+def handling_of(command: Command, state: BoardState) -> Handling:
+    return handlings_of(type(command))[state]

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from app.history.resolve import resolve
-from app.protocol import commands
+from app import commands
+from app.commands.kinds import Target
+from app.commands.placing import Placing
 from app.protocol.errors import RefusalError
+from app.protocol.incoming import rect_of
 from app.protocol.limits import MAX_TRIAL_SIDE, TRIAL_SECONDS
 from app.session.descriptions import Snapshot
 from engine.cells import NOTHING, Cells, carried_over
@@ -22,7 +24,7 @@ from engine.words import t
 
 @dataclass(frozen=True)
 class Held:
-    command: commands.Placing
+    command: Placing
     brought: Pattern  # by a paste
     board: Snapshot
 
@@ -38,7 +40,7 @@ class Held:
     def picked_up(self) -> tuple[Cells, Rect]:
         """Its cells before they are stepped or moved, and the rectangle that holds them."""
         if isinstance(self.command, commands.Move):
-            frame = commands.rect_of(self.command.area)
+            frame = rect_of(self.command.area)
             return self._cells.cropped(frame), frame
         cells = carried_over(self.brought.cells, self.brought.rule, self.rule)
         return cells, cells.bounds or Rect(0, 0, 1, 1)
@@ -50,7 +52,7 @@ class Held:
 
     def put_on(self, board: Pattern) -> Universe:
         universe = open_universe(replace(board, cells=board.cells.painted(self._lifted(), True)))
-        resolve(self.command, self.brought, self.rule, universe).edit.apply(universe)
+        self.command.resolved(Target(self.rule, universe, self.brought)).edit.apply(universe)
         return universe
 
     def placed(self) -> Pattern:

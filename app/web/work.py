@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 from flask import g, request
 from msgspec.structs import replace
 
+from app import commands
+from app.commands import Command
+from app.commands.kinds import WithPattern
 from app.hosting.access import Access
 from app.hosting.cpu_queue import Work
-from app.protocol import commands
-from app.protocol.commands import Command, WithPattern
 from app.protocol.limits import MAX_ID
 from app.session.descriptions import Snapshot
 from app.session.drawing import Drawing

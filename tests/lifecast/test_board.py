@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import lifecast
-from app.protocol.commands import Command
+from app.commands import Command
 from lifecast import Board, BoardError, LifeError, Pattern, pattern
 from tests.support.network import Network
 from tests.support.patterns import mixed_soup, points_of

@@ -6,6 +6,7 @@ from flask import Blueprint
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
+from app import commands
 from app.classroom.handouts import Prepared
 from app.classroom.handouts import numbered as handout_numbered
 from app.classroom.outline import handout_in
@@ -29,7 +30,6 @@ from app.lessons.steps import (
 from app.lessons.tasks import Task
 from app.lessons.tasks.kind import Question
 from app.lessons.wording import keeping_ours
-from app.protocol import commands
 from app.protocol.classes import Request, Title, Verdict
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_LESSON_BYTES

@@ -7,11 +7,13 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 import msgspec
 from flask import g, request
 
+from app import commands
+from app.commands import placing
 from app.history.authors import author_of
 from app.hosting.access import ID_PATTERN, SECRET_PATTERN, Access
 from app.hosting.memory import Account
-from app.protocol import commands
 from app.protocol.errors import Code, RefusalError
+from app.protocol.incoming import decode, decoded_size, decoder_for, rect_of
 from app.protocol.limits import MAX_COMMAND_BYTES, MEGABYTE
 from app.protocol.validation import problem_in
 from app.session.shortage import PATIENCE
@@ -24,6 +26,8 @@ from engine.rules import Rule
 from engine.supervisor import Lease, gather, supervised
 from engine.words import t, tn
 
+_COMMANDS = decoder_for(commands.Command)
+_WITH_PATTERNS = decoder_for(commands.Load | commands.Paste)
 _BYTES_AT_ONCE = 2**16
 _NUMBER = "[1-9][0-9]{0,8}"
 
@@ -113,7 +117,7 @@ def _integers(name: str, count: int) -> tuple[int, ...] | None:
 
 def _area() -> Rect | None:
     numbers = _integers("area", 4)
-    return commands.rect_of(numbers) if numbers else None
+    return rect_of(numbers) if numbers else None
 
 
 def _access() -> Access:
@@ -182,18 +186,18 @@ def _body() -> bytes:
 def _command() -> commands.Command:
     text = _body()
     with supervised(Account(services().budget, PATIENCE)):
-        g.held.enter_context(Lease(commands.decoded_size(text) - len(text)))
+        g.held.enter_context(Lease(decoded_size(text) - len(text)))
     if len(text) <= MAX_COMMAND_BYTES:
-        return commands.decode(commands.COMMANDS, text)
+        return decode(_COMMANDS, text)
     try:
-        return commands.decode(commands.WITH_PATTERNS, text)
+        return decode(_WITH_PATTERNS, text)
     except RefusalError as error:
         problem = t("only `load` and `paste` may be over 4 MB ({cause})", cause=error)
         raise RefusalError(problem, Code.TOO_LARGE) from None
 
 
-def _placing() -> commands.Placing:
-    if not isinstance(command := _command(), commands.Placing):
+def _placing() -> placing.Placing:
+    if not isinstance(command := _command(), placing.Placing):
         raise RefusalError(t("the body must be a `paste` or a `move` command"))
     return command
 
@@ -215,7 +219,7 @@ Area: TypeAlias = Annotated[Rect | None, Input("query", "area", _AREA.schema, _a
 Job: TypeAlias = Annotated[str, Input("query", "job", _JOB, job_name)]
 File: TypeAlias = Annotated[bytes, Input("body", "application/octet-stream", {}, _body)]
 Placing: TypeAlias = Annotated[
-    commands.Placing, Input("body", "application/json", commands.Placing, _placing)
+    placing.Placing, Input("body", "application/json", placing.Placing, _placing)
 ]
 Command: TypeAlias = Annotated[
     commands.Command, Input("body", "application/json", commands.Command, _command)

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias, get_args, get_origin
 import msgspec
 from flask import Flask
 
-from app.protocol.commands import INTEGER_SCHEMA
 from app.protocol.errors import Error
+from app.protocol.incoming import INTEGER_SCHEMA
 from app.web.routes.typed import Created, Input, Media, signature_of
 
 Json: TypeAlias = dict[str, Any]

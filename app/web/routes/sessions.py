@@ -5,10 +5,11 @@ from collections.abc import Callable
 from flask import Blueprint, url_for
 from msgspec.structs import asdict, replace
 
+from app import commands
 from app.history.document import FORMAT, Head, new_session
 from app.history.records import Records
 from app.hosting.access import Access
-from app.protocol import commands
+from app.protocol.incoming import name_of
 from app.protocol.limits import MAX_TITLE
 from app.protocol.replies import History, Notes, Readings, SessionState, Summary
 from app.session.descriptions import summary_of
@@ -58,7 +59,7 @@ def _create(
 
 def apply(access: Access, author: str, command: commands.Command, pattern: Pattern) -> SessionState:
     services().school.require_free(access)
-    services().metrics.commands.labels(commands.name_of(command)).inc()
+    services().metrics.commands.labels(name_of(command)).inc()
     seconds = services().settings.jump_seconds
     request = Request(command, author, pattern, title=access.title, jump_seconds=seconds)
     with services().hub.opened(access, to_run=True) as session:

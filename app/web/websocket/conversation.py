@@ -5,13 +5,16 @@ import time
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
+from typing import TypeAlias
 
 import msgspec
 
+from app import commands
 from app.history.authors import author_of
 from app.hosting.access import held, watching_only
-from app.protocol import commands, messages
+from app.protocol import messages
 from app.protocol.errors import Code, RefusalError, refusal_for
+from app.protocol.incoming import CommandId, decode, decoder_for, name_of
 from app.protocol.limits import MAX_COMMAND_BYTES
 from app.session.requests import Receipt, Request
 from app.session.session import Session
@@ -25,6 +28,8 @@ from app.web.work import as_job, unpacked
 from engine.geometry import Rect
 from engine.supervisor import telling
 from engine.words import joined, message_of, t, tn
+
+Incoming: TypeAlias = commands.Command | messages.NonCommand
 
 MAX_UNANSWERED = 64
 _SHORT_MESSAGE = 4096
@@ -46,7 +51,7 @@ class Throttle:
 
 
 class Conversation:
-    _incoming = messages.INCOMING
+    _incoming = decoder_for(Incoming)
 
     def __init__(self, link: Wire, viewer: Viewer, session: Session, scratch: bool) -> None:
         self._link, self._viewer, self._session, self._scratch = link, viewer, session, scratch
@@ -75,7 +80,7 @@ class Conversation:
                 if len(text) > MAX_COMMAND_BYTES:
                     problem = t("the message is too large: the limit is 4 MB")
                     raise RefusalError(problem, Code.TOO_LARGE)
-                self._handle(commands.decode(self._incoming, text))
+                self._handle(decode(self._incoming, text))
             except Exception as error:
                 self._refuse(_id_in(text), error)
 
@@ -83,13 +88,13 @@ class Conversation:
         """Deal with the frequent, simple messages without waking this conversation's thread."""
         if len(text) <= _SHORT_MESSAGE:
             with suppress(RefusalError):
-                message = commands.decode(self._incoming, text)
+                message = decode(self._incoming, text)
                 if isinstance(message, messages.Seen | messages.View | messages.Point):
                     self._handle(message)
                     return True
         return False
 
-    def _handle(self, message: messages.Incoming) -> None:
+    def _handle(self, message: Incoming) -> None:
         viewer, session = self._viewer, self._session
         match message:
             case messages.Seen():
@@ -122,7 +127,7 @@ class Conversation:
         if viewer.is_held:
             raise held()
         viewer.acted_at = time.monotonic()
-        services().metrics.commands.labels(commands.name_of(command)).inc()
+        services().metrics.commands.labels(name_of(command)).inc()
         with telling(lambda text: viewer.tell({"type": "notice", "text": text})):
             command, pattern = unpacked(command, self._session.rule)
         if not self._unanswered.acquire(timeout=5):
@@ -153,7 +158,7 @@ class Conversation:
 
     def _answer(
         self,
-        identifier: commands.CommandId | None,
+        identifier: CommandId | None,
         notices: tuple[str, ...],
         answer: Future[Receipt],
     ) -> None:
@@ -165,7 +170,7 @@ class Conversation:
         elif not self._session.is_ending and refusal_for(error).code is not Code.RESTARTING:
             self._refuse(identifier, error)  # otherwise the page sends it again after reconnecting
 
-    def _refuse(self, identifier: commands.CommandId | None, error: BaseException) -> None:
+    def _refuse(self, identifier: CommandId | None, error: BaseException) -> None:
         refusal = refusal_for(error)
         reason = {"status": refusal.code.status, "error": message_of(refusal), "code": refusal.code}
         if refusal.generation is not None:

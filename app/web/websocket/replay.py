@@ -1,11 +1,12 @@
 """A watcher's side of a replay. They keep their seat at the live board meanwhile."""
 
 from app.protocol import messages
-from app.protocol.replay import IN_REPLAY, Seek
+from app.protocol.incoming import decoder_for
+from app.protocol.replay import Seek
 from app.session.replay import Replay
 from app.session.session import Session
 from app.session.viewer import Viewer
-from app.web.websocket.conversation import Conversation
+from app.web.websocket.conversation import Conversation, Incoming
 from app.web.websocket.wire import Wire
 
 
@@ -20,7 +21,7 @@ class _Away:
 
 
 class ReplayConversation(Conversation):
-    _incoming = IN_REPLAY
+    _incoming = decoder_for(Incoming | Seek)
 
     def __init__(self, link: Wire, replay: Replay, live: Session) -> None:
         super().__init__(link, Viewer(link, can_edit=False), replay, scratch=False)
@@ -33,7 +34,7 @@ class ReplayConversation(Conversation):
         finally:
             self._live.leave(self._seat)
 
-    def _handle(self, message: messages.Incoming | Seek) -> None:
+    def _handle(self, message: Incoming | Seek) -> None:
         match message:
             case Seek():
                 self._replay.seek(message)

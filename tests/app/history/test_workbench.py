@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import lifecast
-from app.history import resolve
+from app.commands import advance
 from tests.support.reference import GLIDER, normalised, run
 from tests.support.viewer import Viewer
 
@@ -71,7 +71,7 @@ def test_only_a_selection_or_only_the_rest_advances(site):
 
 
 def test_advancing_that_takes_too_long_changes_nothing(site, monkeypatch):
-    monkeypatch.setattr(resolve, "TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr(advance, "TRIAL_SECONDS", 0.05)
     session = site.create(b"x = 0, y = 0, rule = B2/S\n2o$o!")
     command = {"type": "advance", "area": [0, 0, 2, 2], "generations": 10**9}
     assert "too long" in ask(site, session, "commands", command)["error"]

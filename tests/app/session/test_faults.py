@@ -9,10 +9,10 @@ from typing import get_args
 
 import pytest
 
+from app import commands
 from app.history import checkpoints
-from app.protocol import commands
 from app.session import board, descriptions, player
-from app.session.states import HANDLINGS, BoardState, Handling
+from app.session.states import BoardState, Handling, handlings_of
 from engine.cells import Cells
 from tests.support.mishaps import Mishaps
 from tests.support.reference import GLIDER, picture, run
@@ -42,11 +42,14 @@ def draw(site, session, author, cells):
     return send(site, session, author, type="set", cells=list(cells))
 
 
-def test_every_command_has_a_handling_and_no_edit_lands_on_a_board_that_is_behind():
-    assert set(HANDLINGS) == {kind.__name__.lower() for kind in get_args(commands.Command)}
-    for name in ("set", "paste", "move", "erase", "fill", "rule"):
-        applied = {state for state, does in HANDLINGS[name].items() if does is Handling.APPLY}
-        assert applied == {BoardState.READY}
+def test_no_edit_lands_on_a_board_that_is_behind():
+    only_when_ready = {
+        command.__name__.lower()
+        for command in get_args(commands.Command)
+        if [state for state, does in handlings_of(command).items() if does is Handling.APPLY]
+        == [BoardState.READY]
+    }
+    assert only_when_ready >= {"set", "paste", "move", "erase", "fill", "rule", "advance", "switch"}
 
 
 def test_a_board_too_large_for_a_smaller_server_takes_no_edits_there_and_loses_none(start):
