@@ -1,62 +1,39 @@
-"""The giant constructions, on two cores against one. GIANTS names a folder of them."""
+"""The giant constructions, beside Golly 5. GIANTS names a folder of them."""
 
-import json
 import os
-import subprocess
-import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from statistics import geometric_mean, median
-from time import perf_counter
-from typing import Any
 
-from bench.common import CORES, Row, at_least, figure, pinned
-from engine.limits import MAX_GENERATION
-from engine.universes import open_universe
+from bench import peers
+from bench.common import CORES, Row, at_least, figure
+from bench.duels import duel, mean_of
 from lifecast import read
 
-_SECONDS, _ROUNDS = 3.0, 3
-_COMMAND = sys.executable, "-c", "from app.cli import main; main()", "run", "--json"
-
-
-def _longest_run(path: Path) -> int | None:
-    """The last power of 2 that one core reaches in time, unless it reaches them all."""
-    pattern = read(path)
-    universe, deadline = open_universe(pattern, threads=1), perf_counter() + _SECONDS
-    for power in range(1, (MAX_GENERATION - pattern.generation).bit_length()):
-        universe.advance_to(goal := pattern.generation + 2**power, deadline - perf_counter())
-        if universe.generation < goal:
-            return power - 1
-    return None
-
-
-def _cold_run(path: Path, power: int, cores: int) -> dict[str, Any]:
-    options = "--generations", str(2**power), "--threads", str(cores)
-    with pinned(CORES[:cores]):
-        result: dict[str, Any] = json.loads(subprocess.check_output([*_COMMAND, *options, path]))
-    return result
-
-
-def _gain(path: Path, power: int) -> float:
-    one, two = _cold_run(path, power, 1), _cold_run(path, power, 2)
-    gain: float = one.pop("seconds") / two.pop("seconds")
-    assert one == two, f"{path.name} has {one} on one core, and {two} on two"
-    return gain
+_LONG_ENOUGH = 2.0
+_MEAN, _LEAST, _GAIN = 8, 1.5, 1.6  # the targets
 
 
 def giants() -> Iterator[Row]:
-    """The giants on two cores, against one: each run in a new process, and the median of three."""
+    """The giants on two cores, against the faster of Golly 5's two algorithms."""
+    if not (golly := peers.GOLLY5):
+        yield Row("Every file", peers.NO_GOLLY5)
+        return
     if not (folder := os.environ.get("GIANTS")) or len(CORES) < 2:
         yield Row("Every file", "Not measured: it needs two cores, and a folder named by GIANTS")
         return
-    gains = {
-        path.name.partition(".")[0]: median(_gain(path, power) for _ in range(_ROUNDS))
-        for path in sorted(Path(folder).iterdir())
-        if (power := _longest_run(path)) is not None
-    }
-    ranked = [f"{name} {figure(gains[name])}×" for name in sorted(gains, key=gains.__getitem__)]
-    yield at_least(
-        f"Geometric mean of {len(gains)} files", geometric_mean(gains.values()), 1.6, "×"
-    )
-    yield Row("The least gains", ", ".join(ranked[:3]))
-    yield Row("The greatest", ", ".join(ranked[-3:]))
+    paths, duels = sorted(Path(folder).iterdir()), {}
+    for path in paths:
+        pattern = replace(read(path), generation=0, comments=())
+        if result := duel(golly, path, pattern, _LONG_ENOUGH, rounds=1):
+            duels[path.name.partition(".")[0]] = result
+    mean, too_quick = mean_of(duels.values()), len(paths) - len(duels)
+    what, left_out = f"Geometric mean of {len(duels)} files", f"{too_quick} too quick to time"
+    yield Row(what, f"{mean}; {left_out}", f"≥ {_MEAN}×", mean.lead >= _MEAN)
+    closest = sorted(duels, key=lambda name: duels[name].lead)[:3]
+    named = ", ".join(f"{name} {duels[name]}" for name in closest)
+    yield Row("The closest", named, f"≥ {_LEAST}×", duels[closest[0]].lead >= _LEAST)
+    gains = {name: result.one_core / result.two_cores for name, result in duels.items()}
+    least = min(gains, key=gains.__getitem__)
+    detail = f" (least on {least}, {figure(gains[least])}×)"
+    yield at_least("Two cores against one", mean.one_core / mean.two_cores, _GAIN, "×", detail)

@@ -2,7 +2,6 @@
 
 import math
 import os
-import resource
 import subprocess
 import sys
 from functools import partial
@@ -23,9 +22,13 @@ print(time.perf_counter() - started, result.population)
 """
 
 
+def _command(program: str, path: Path, algorithm: str, generation: int, *more: str) -> list[str]:
+    options = ["-q", "-q", "-M", "4000", "-s", f"{COLLECTION.parent}/Rules/", *more]
+    return [program, *options, "-a", algorithm, "-m", str(generation), str(path)]
+
+
 def _run_bgolly(program: str, path: Path, algorithm: str, generation: int, timeout: float) -> float:
-    command = [program, "-q", "-q", "-M", "4000", "-s", f"{COLLECTION.parent}/Rules/"]
-    command += ["-a", algorithm, "-m", str(generation), str(path)]
+    command = _command(program, path, algorithm, generation)
     started = perf_counter()
     subprocess.run(command, capture_output=True, timeout=timeout, check=True)
     return perf_counter() - started
@@ -46,15 +49,17 @@ def bgolly(
     return min(times) - loading
 
 
-def bgolly_cpu(program: str, path: Path, algorithm: str, generation: int, timeout: float) -> float:
-    """The CPU time of one run, loading included; infinite if it passes the timeout."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+def bgolly_stepping(
+    program: str, path: Path, algorithm: str, generation: int, timeout: float
+) -> float:
+    """One run by bgolly's own clock, loading excluded; infinite if all of it passes the timeout."""
+    command = _command(program, path, algorithm, generation, "--benchmark")
     try:
-        _run_bgolly(program, path, algorithm, generation, timeout)
+        printed = subprocess.run(command, capture_output=True, timeout=timeout, check=True).stdout
     except subprocess.TimeoutExpired:
         return math.inf
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    moments = printed.splitlines()[-1].split()  # before each step, and after the last
+    return float(moments[-1]) - float(moments[0])
 
 
 def lifelib(
