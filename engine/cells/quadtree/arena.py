@@ -20,6 +20,7 @@ from engine.cells.quadtree.nodes import (
     rehash,
     widen,
 )
+from engine.cells.quadtree.pages import next_rows, next_slots
 from engine.errors import LimitError
 from engine.supervisor import Lease, largest, optional, report, too_large, zeros
 
@@ -104,19 +105,34 @@ class Arena:
         leaves, branches = (
             room * (factor if used >= crowded * room else 1) for room, used in sizes
         )
-        return _leased_store(leaves, branches, self.leaf_words)
+        return _succeeding(self.store, _leased_store(leaves, branches, self.leaf_words))
 
     def _move_into(self, new: Store, perform: Performer) -> Iterator[None]:
         old = self.store
         leaves, branches = new.used[:] = old.used
         rows = (old.leaves[:leaves], new.leaves), (old.branches[:branches], new.branches)
         slots = (old.leaf_slots, new.leaf_slots), (old.branch_slots, new.branch_slots)
-        copies = [
-            partial(np.copyto, to[part], its[part]) for its, to in rows for part in _parts(its)
-        ]
-        rehashes = [partial(rehash, its[part], to) for its, to in slots for part in _parts(its)]
+        copies = [partial(np.copyto, to[part], its[part]) for its, to, part in _moves(*rows)]
+        rehashes = [partial(rehash, its[part], to) for its, to, part in _moves(*slots)]
         yield from perform([*copies, *rehashes])
         self.store = new
+
+
+def _succeeding(old: Store, blank: Store) -> Store:
+    """It shares what it can with the old store, to which nothing is added once it takes over."""
+    return blank._replace(
+        leaves=next_rows(old.leaves, blank.leaves),
+        branches=next_rows(old.branches, blank.branches),
+        leaf_slots=next_slots(old.leaf_slots, blank.leaf_slots),
+        branch_slots=next_slots(old.branch_slots, blank.branch_slots),
+    )
+
+
+def _moves(*pairs: tuple[NDArray[Any], NDArray[Any]]) -> Iterator[tuple[Any, Any, slice]]:
+    """An old array, a new one that lies elsewhere, and each part of the old one."""
+    for old, new in pairs:
+        if not np.may_share_memory(old, new):
+            yield from ((old, new, part) for part in _parts(old))
 
 
 def _parts(array: NDArray[Any]) -> list[slice]:
