@@ -120,7 +120,7 @@ def _load_layers(stepper: Stepper) -> _Layers:
     from engine.universes.hashlife.streams.layers import count_passing, evolve_in_layers
     from engine.universes.hashlife.streams.workspace import new_workspace
 
-    space = new_workspace(_BASE, stepper.descent.fuel)
+    space = new_workspace(_BASE, stepper)
     return _Layers(partial(count_passing, space), partial(evolve_in_layers, space))
 
 

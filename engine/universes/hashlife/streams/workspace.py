@@ -11,7 +11,8 @@ from engine.kernels.compiler import inline
 from engine.kernels.simd import aligned_zeros
 from engine.rules import LIFE
 from engine.universes.hashlife.descent import OutOfFuelError
-from engine.universes.logic import Logic, logic_of
+from engine.universes.hashlife.evolve import Stepper, new_stepper
+from engine.universes.logic import Logic
 
 
 class Workspace(NamedTuple):
@@ -24,11 +25,11 @@ class Workspace(NamedTuple):
     futures: NDArray[np.uint32]  # of the nine and the four, for each level and layer
 
 
-def new_workspace(base: int, fuel: NDArray[np.int64]) -> Workspace:
+def new_workspace(base: int, stepper: Stepper) -> Workspace:
     return Workspace(
         base,
-        fuel,
-        logic_of(LIFE),
+        stepper.descent.fuel,
+        stepper.tiles.logic,
         aligned_zeros((3 * 64,), np.uint64),
         np.zeros(2 * 128, np.uint8),
         np.zeros(8 * 8, np.uint32),
@@ -36,7 +37,7 @@ def new_workspace(base: int, fuel: NDArray[np.int64]) -> Workspace:
     )
 
 
-WORKSPACE = numba.typeof(new_workspace(0, np.zeros(1, np.int64)))
+WORKSPACE = numba.typeof(new_workspace(0, new_stepper(LIFE)))
 
 
 @inline
