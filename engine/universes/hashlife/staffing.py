@@ -59,9 +59,15 @@ class SpareCores:
 class Staffing:
     def __init__(self, threads: int | None) -> None:
         self._threads, self._spare = threads, SpareCores()
-        self._phase, self._spell, self._pays = _Phase.SPELL, _FIRST_SPELL, False
+        self._phase, self._spell, self._pays = _Phase.TRYING_ONE, _FIRST_SPELL, False
         self._work = self._seconds = self._rate_of_one = 0.0
         self._gain: float | None = None
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the present spell or trial."""
+        trial = _TRIAL_OF_ONE if self._phase is _Phase.TRYING_ONE else _TRIAL_OF_ALL
+        return (self._spell if self._phase is _Phase.SPELL else trial) - self._seconds
 
     def available(self) -> int:
         return min(self._threads or 1 + self._spare.count(), _MOST_THREADS)
@@ -78,8 +84,7 @@ class Staffing:
     def note(self, threads: int, work: int, seconds: float) -> None:
         """How a round went."""
         self._work, self._seconds = self._work + work, self._seconds + seconds
-        trial = _TRIAL_OF_ONE if self._phase is _Phase.TRYING_ONE else _TRIAL_OF_ALL
-        if self._seconds < (self._spell if self._phase is _Phase.SPELL else trial):
+        if self.seconds_left > 0:
             return
         rate, self._work, self._seconds = self._work / self._seconds, 0, 0
         if self._phase is _Phase.SPELL:

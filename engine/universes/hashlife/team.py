@@ -61,13 +61,14 @@ class Team:
                 raise
         fuel = stepper.descent.fuel
         threads = self._gather(stepper, self._staffing.threads())
-        given, started = int(fuel[0]), perf_counter()
+        started = perf_counter()
+        # Even for one thread a round is long, since it begins again from the root.
+        seconds = min(self.deadline - started, self._staffing.seconds_left, _LONGEST_ROUND)
+        fuel[0] = given = max(int(fuel[0]), int(seconds * _FUEL_A_SECOND))
         try:
             if threads == 1:
                 return evolve(store, stepper, *step)
-            seconds = min(self.deadline - started, _LONGEST_ROUND)
-            each = max(given, int(seconds * _FUEL_A_SECOND))
-            return self._round(lambda one: evolve(store, one, *step), each, fuel)
+            return self._round(lambda one: evolve(store, one, *step), given, fuel)
         finally:
             self._is_long = fuel[0] < 0
             self._staffing.note(threads, given - int(fuel[0]), perf_counter() - started)

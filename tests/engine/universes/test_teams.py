@@ -251,7 +251,8 @@ def share_in_teams(staff, gain, seconds):
 
 def test_a_team_is_kept_only_while_it_pays():
     staff = Staffing(2)
-    assert share_in_teams(staff, 1.8, seconds=0.02) == 0
+    assert share_in_teams(staff, 1.8, seconds=0.004) == 0
+    assert share_in_teams(staff, 1.8, seconds=0.02) == 1
     assert share_in_teams(staff, 1.8, seconds=3) > 0.95
     assert share_in_teams(staff, 0.8, seconds=2) < 0.7
     assert share_in_teams(staff, 0.8, seconds=3) < 0.03
