@@ -119,7 +119,9 @@ def _cold_runs(path: Path, generations: int) -> tuple[float, float]:
     return one[0], two[0]
 
 
-def duel(program: str, path: Path, pattern: Pattern, long_enough: float, rounds: int) -> Duel | None:
+def duel(
+    program: str, path: Path, pattern: Pattern, long_enough: float, rounds: int
+) -> Duel | None:
     """The medians of so many rounds, or None if Golly never takes long enough. Tells of each."""
     with tempfile.TemporaryDirectory() as folder:
         golly = _Golly(program, pattern, folder)

@@ -19,6 +19,7 @@ from engine.universes.hashlife.handover import Handover
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.one_tile import OneTile
 from engine.universes.hashlife.pacing import HashLife
+from engine.universes.hashlife.rotors.choice import Rotors
 from engine.universes.hashlife.sharing import SharedHeap
 from engine.universes.hashlife.streams.choice import Streams
 from engine.universes.hashlife.team import Team
@@ -80,6 +81,7 @@ class Plane(HashLife[Arena]):
 
     def rest(self) -> None:
         self._handover.drop()
+        self._rotors.drop()
         self._team.disband()
         super().rest()
         self._fit_cache()
@@ -90,12 +92,16 @@ class Plane(HashLife[Arena]):
     def _work(self, generation: int, deadline: float) -> None:
         if self._one_tile.wants(self.view, self.generation, generation):
             self._hold(*self._one_tile.work(generation))
+        elif self._rotors.wants(self.view, self.generation, generation):
+            if (cells := self._rotors.work(generation)) is not None:
+                self._hold(cells, generation)
         elif not self._handover.wants(self.view, self.generation, generation):
             self._fit_cache()
             self._team.deadline = deadline
             if self.enough == math.inf:  # else it is a computer, whose printout passes nothing
                 generation = self._streams.goal(self.view, self.generation, generation)
             super()._work(generation, deadline)
+            self._rotors.note_step(self._heap.store)
         elif finished := self._handover.work(generation, deadline - perf_counter()):
             self._hold(*finished)
 
@@ -125,4 +131,5 @@ class Plane(HashLife[Arena]):
         super()._start_afresh()
         self._streams.start_afresh()
         self._handover = Handover(self.rule, self._new_plane)
+        self._rotors = Rotors(self.rule, self._stepper.tiles.logic)
         self._one_tile = OneTile(self._stepper.tiles.logic)

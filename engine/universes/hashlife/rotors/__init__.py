@@ -1,0 +1,1 @@
+"""Oscillators that stand side by side, each remembered by itself. Begin with film.py."""
