@@ -10,7 +10,7 @@ from engine.kernels import sources
 
 Task: TypeAlias = tuple[str, ...]
 
-# These two are enough to start the server, play a board on the plane, and draw on it.
+# These two are enough to start the server, play Conway's rule on the plane, and draw on it.
 STEPPING: Task = ("engine.universes.hashlife.evolve",)
 BASICS: Task = (
     "engine.cells",
@@ -28,7 +28,12 @@ TASKS: list[Task] = [
         "engine.cells.quadtree.words.make_tiles",
         "engine.formats",
     ),
-    ("engine.universes.dense", "engine.universes.hashlife.one_tile"),
+    ("engine.universes.hashlife.tiles",),
+    (
+        "engine.universes.dense",
+        "engine.universes.hashlife.one_tile",
+        "engine.universes.hashlife.rotors",
+    ),
     ("engine.universes.foresight",),
     ("engine.universes.states",),
     ("engine.universes.ranged",),
