@@ -64,19 +64,15 @@ def timed(action: Callable[[], object]) -> float:
 
 
 def advancing(
-    pattern: Pattern,
-    generations: int,
-    threads: int = 1,
-    tries: int = 5,
-    clock: Callable[[], float] = perf_counter,
+    pattern: Pattern, generations: int, threads: int = 1, tries: int = 5
 ) -> tuple[float, int]:
     """The best time of several fresh runs, and the population reached."""
     times: list[float] = []
     while len(times) < tries and sum(times) < 2:
         universe = open_universe(pattern, threads)
-        started = clock()
+        started = perf_counter()
         universe.advance_to(pattern.generation + generations)
-        times.append(clock() - started)
+        times.append(perf_counter() - started)
     return min(times), universe.view().population
 
 
