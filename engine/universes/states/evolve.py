@@ -1,4 +1,4 @@
-"""HashLife on a tree of bytes. Its base case, a *tile*, is 32×32, or 8×8 in a tree of quads."""
+"""HashLife on a tree of bytes. Its base case, a *tile*, is 32×32, or 16×16 in a tree of quads."""
 
 from typing import Any, NamedTuple
 
@@ -21,16 +21,17 @@ from engine.universes.hashlife.descent import (
     remember,
 )
 from engine.universes.states.law import Law, law_of, step_strip
-from engine.universes.states.quads import QUAD_LEVEL, future_quads, new_cache
+from engine.universes.states.quads import future_quads, new_cache
 from engine.universes.states.tree import (
     FIRST_SQUARE,
-    LEAF_LEVEL,
     SECOND_SQUARE,
     SIDE,
     STRIDE,
     Canvas,
     has_quads,
     lay_leaves,
+    leaf_level,
+    leaf_of,
     lift_leaf,
     new_canvas,
 )
@@ -53,11 +54,6 @@ def new_stepper(rule: Rule) -> Stepper:
 
 
 @inline
-def _tile_level(store: Store) -> int:
-    return QUAD_LEVEL + 2 if has_quads(store) else LEAF_LEVEL + 1
-
-
-@inline
 def _future_centre(
     store: Store, stepper: Stepper, leaves: Any, generations: int, parity: int
 ) -> int:
@@ -66,7 +62,8 @@ def _future_centre(
     if not nw | ne | sw | se:
         return 0
     if has_quads(store):
-        return future_quads(store, stepper, leaves, generations)
+        stepper.descent.fuel[0] -= 1
+        return leaf_of(store, future_quads(store, stepper, leaves, generations))
     stepper.descent.fuel[0] -= _FUEL_FOR_A_TILE
     lay_leaves(store, stepper.canvas, nw, ne, sw, se)
     cells, now, then = stepper.canvas.cells, 0, SECOND_SQUARE - FIRST_SQUARE
@@ -108,7 +105,7 @@ def _brief_future(store: Store, stepper: Stepper, node: int, step: Step) -> int:
 @kernel(int64(STORE, numba.typeof(new_stepper(LIFE)), int64, int64, int64, int64))
 def evolve(store: Store, stepper: Stepper, root: int, top: int, power: int, parity: int) -> int:
     """The centre of a node after 2**power generations, or after its full step if that is less."""
-    tile_level = _tile_level(store)
+    tile_level = leaf_level(store) + 1
     step = Step(power, parity, top, tile_level + (power <= tile_level - 2))
     level = begin(stepper.descent, root, step)
     while True:

@@ -1,110 +1,121 @@
-"""The smallest squares of a tree for a rule file.
+"""Stepping a tile of 16×16 cells under a rule file.
 
-Such rules are slow to run and very repetitive, so their trees go right down. A square of 2×2,
-a *quad*, is not a node but a word of its four states, and a branch of level 2 has four of those.
+Such rules are slow to run and very repetitive. So cells are kept as *quads* of 2×2, a word each,
+and the next state of the centre of each *window* of 2×2 quads is cached. A generation takes the
+tile's 8×8 quads to the centres of their 7×7 windows, and so on. Only windows in which something
+may happen are looked up. Sets of quads, and of the windows that start at them, are bits of a word.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import int64, uint8, uint64, void
+from numba import int64, uint32, uint64
 from numpy.typing import NDArray
 
-from engine.cells.quadtree.nodes import STORE, Store, child, children, join, make_branch
-from engine.kernels.compiler import inline, kernel
+from engine.cells.quadtree.nodes import Store
+from engine.kernels.compiler import inline
+from engine.kernels.simd import equal, load, load_word, lowest_one, pick, regroup, save, top_bits
 from engine.supervisor import zeros
-from engine.universes.states.tabled import WORK_A_FUEL, next_state
+from engine.universes.states.tabled import STRIP, WORK_A_FUEL, calm_cells, next_state
 
-QUAD_LEVEL = 1
+QUAD_LEAF_LEVEL, QUAD_LEAF_WORDS = 3, 16
+_ROW, _TILE = 8, 64  # quads
+_FIRST_TILE, _SECOND_TILE = 16, 96  # in a canvas's words. A window is laid out before them.
 _CACHE_BITS = 14
+_NORTH, _SOUTH, _NEXT = range(3)
+# The cells of a window's two pairs of quads, but for its corners.
+_NORTH_CROSS, _SOUTH_CROSS = np.uint64(0xFFFF_00FF_FFFF_FF00), np.uint64(0x00FF_FFFF_FF00_FFFF)
 
 
-def new_cache(is_needed: bool) -> NDArray[np.uint32]:
-    """A row has four quads and the next state of their centre. It starts true: all is empty."""
-    return zeros((is_needed << _CACHE_BITS, 5), np.uint32)
-
-
-@inline
-def _corner_of(quadrant: int) -> int:
-    """Where it starts among 4×4 items."""
-    return 8 * (quadrant >> 1) + 2 * (quadrant & 1)
+def new_cache(is_needed: bool) -> NDArray[np.uint64]:
+    """A row has a window and the next state of its centre. It starts true: all is empty."""
+    return zeros((is_needed << _CACHE_BITS, 3), np.uint64)
 
 
 @inline
-def _lay_quad(cells: Any, at: int, stride: int, quad: int) -> None:
+def lay_quad(cells: Any, at: int, stride: int, quad: int) -> None:
     cells[at], cells[at + 1] = quad & 255, quad >> 8 & 255
-    cells[at + stride], cells[at + stride + 1] = quad >> 16 & 255, quad >> 24
+    cells[at + stride], cells[at + stride + 1] = quad >> 16 & 255, quad >> 24 & 255
 
 
 @inline
-def _centre(quads: Any) -> int:
-    nw, ne, sw, se = quads
-    return nw >> 24 | (ne >> 16 & 255) << 8 | (sw >> 8 & 255) << 16 | (se & 255) << 24
+def lift_quad(cells: Any, at: int, stride: int) -> int:
+    south = at + stride
+    return int64(cells[at] | cells[at + 1] << 8 | cells[south] << 16 | cells[south + 1] << 24)
 
 
 @inline
-def _next_centre(stepper: Any, quads: Any) -> int:
-    nw, ne, sw, se = quads
-    north, south = uint64(nw) << 32 | uint64(ne), uint64(sw) << 32 | uint64(se)
-    mixed = north * uint64(0x9E3779B97F4A7C15) + south * uint64(0xC2B2AE3D27D4EB4F)
-    row = stepper.cache[(mixed ^ mixed >> 32) * uint64(0xD6E8FEB86659FD93) >> 64 - _CACHE_BITS]
-    if row[0] ^ nw | row[1] ^ ne | row[2] ^ sw | row[3] ^ se:
-        for quadrant in range(4):
-            row[quadrant] = quads[quadrant]
-            _lay_quad(stepper.canvas.cells, _corner_of(quadrant), 4, quads[quadrant])
-        row[4] = 0
-        for cell in range(4):
-            at = 5 + 4 * (cell >> 1) + (cell & 1)
-            state, work = next_state(stepper.law.tabled, stepper.canvas.cells, at, 4)
-            row[4] |= state << 8 * cell
-            stepper.descent.fuel[0] -= work // WORK_A_FUEL
-    return int64(row[4])
+def _work_out(stepper: Any, north: Any, south: Any) -> int:
+    cells, centre = stepper.canvas.cells, 0
+    for at, pair in ((0, north), (8, south)):
+        lay_quad(cells, at, 4, int64(pair))
+        lay_quad(cells, at + 2, 4, int64(pair >> 32))
+    for cell in range(4):
+        state, work = next_state(stepper.law.tabled, cells, 5 + 4 * (cell >> 1) + (cell & 1), 4)
+        centre |= state << 8 * cell
+        stepper.descent.fuel[0] -= work // WORK_A_FUEL
+    return centre
 
 
 @inline
-def _four(quads: Any, at: int) -> tuple[int, int, int, int]:
-    return int64(quads[at]), int64(quads[at + 1]), int64(quads[at + 4]), int64(quads[at + 5])
+def _step_windows(stepper: Any, windows: Any, source: int, target: int) -> Any:
+    """The target has their centres as they were. Gives those that change."""
+    quads, cache, changes = stepper.canvas.words, stepper.cache, uint64(0)
+    corners = uint64(-int64(stepper.law.tabled.relevant & uint64(1)))
+    north_inputs, south_inputs = _NORTH_CROSS | corners, _SOUTH_CROSS | corners
+    while windows:
+        at, windows = lowest_one(windows), windows & windows - uint64(1)
+        north = load_word(quads, source + at) & north_inputs
+        south = load_word(quads, source + at + _ROW) & south_inputs
+        mixed = north * uint64(0x9E3779B97F4A7C15) + south * uint64(0xC2B2AE3D27D4EB4F)
+        row = cache[(mixed ^ mixed >> 32) * uint64(0xD6E8FEB86659FD93) >> 64 - _CACHE_BITS]
+        if row[_NORTH] ^ north | row[_SOUTH] ^ south:
+            row[_NORTH], row[_SOUTH], row[_NEXT] = north, south, _work_out(stepper, north, south)
+        changes |= uint64(quads[uint64(target + at)] != uint32(row[_NEXT])) << uint64(at)
+        quads[uint64(target + at)] = row[_NEXT]
+    return changes
 
 
 @inline
-def future_quads(store: Store, stepper: Any, nodes: Any, generations: int) -> int:
-    """The centre of four nodes of level 2, up to two generations on.
-
-    Their 4×4 quads shrink to 3×3 and then to 2×2, as in any other node.
-    """
-    quads = stepper.canvas.words[4:]
-    for quadrant in range(4):
-        at = _corner_of(quadrant)
-        quads[at], quads[at + 1], quads[at + 4], quads[at + 5] = children(store, nodes[quadrant])
-    for side in (3, 2):
-        for y in range(side):
-            for at in range(4 * y, 4 * y + side):
-                four = _four(quads, at)
-                quads[at] = _next_centre(stepper, four) if generations > side - 2 else _centre(four)
-    nw, ne, sw, se = _four(quads, 0)
-    return join(store, QUAD_LEVEL + 1, nw, ne, sw, se)
+def _take_centres(quads: Any, source: int, target: int) -> None:
+    nw, ne = load(quads, source, _TILE), load(quads, source + 1, _TILE)
+    sw, se = load(quads, source + _ROW, _TILE), load(quads, source + _ROW + 1, _TILE)
+    save(quads, target, nw >> 24 | ne >> 8 & 0xFF00 | sw << 8 & 0xFF_0000 | se << 24)
 
 
-@kernel(void(STORE, int64, int64, uint8[::1], int64, int64))
-def lay_quads(store: Store, node: int, level: int, cells: Any, at: int, stride: int) -> None:
-    half = 1 << level - 1
-    for quadrant in range(4):
-        part = child(store, node, quadrant)
-        place = at + half * (stride * (quadrant >> 1) + (quadrant & 1))
-        if level - 1 == QUAD_LEVEL:
-            _lay_quad(cells, place, stride, part)
-        else:
-            lay_quads(store, part, level - 1, cells, place, stride)
+@inline
+def _windows_over(quads: Any, side: int) -> Any:
+    """Those of side×side windows that have any of these quads."""
+    quads |= quads >> 1
+    inside = uint64(0x0101_0101_0101_0101) * uint64((1 << side) - 1) >> 64 - _ROW * side
+    return (quads | quads >> _ROW) & inside
 
 
-@kernel(int64(STORE, int64, uint8[::1], int64, int64))
-def lift_quads(store: Store, level: int, cells: Any, at: int, stride: int) -> int:
-    if level == QUAD_LEVEL:
-        south = at + stride
-        return int64(cells[at] | cells[at + 1] << 8 | cells[south] << 16 | cells[south + 1] << 24)
-    half = 1 << level - 1
-    nw = lift_quads(store, level - 1, cells, at, stride)
-    ne = lift_quads(store, level - 1, cells, at + half, stride)
-    sw = lift_quads(store, level - 1, cells, at + half * stride, stride)
-    se = lift_quads(store, level - 1, cells, at + half * stride + half, stride)
-    return make_branch(store, level, nw, ne, sw, se)
+@inline
+def _lay_tile(store: Store, stepper: Any, leaves: Any) -> Any:
+    """Gives the quads that are not calm."""
+    calm, still = load(stepper.law.tables, 0, STRIP), uint64(0)
+    for y in range(_ROW):
+        west, east = (leaves[0], leaves[1]) if y < 4 else (leaves[2], leaves[3])
+        western = load(store.leaves, QUAD_LEAF_WORDS * west + 4 * (y & 3), 4)
+        eastern = load(store.leaves, QUAD_LEAF_WORDS * east + 4 * (y & 3), 4)
+        row = pick(western, eastern, 0, _ROW)
+        save(stepper.canvas.words, _FIRST_TILE + _ROW * y, row)
+        are_calm = equal(regroup(calm_cells(calm, regroup(row, 8)), 32), -1)
+        still |= top_bits(are_calm) << uint64(_ROW * y)
+    return ~still
+
+
+@inline
+def future_quads(store: Store, stepper: Any, leaves: Any, generations: int) -> Any:
+    """The centre of four leaves, up to four generations on, as the words of a leaf."""
+    quads, now, then = stepper.canvas.words, _FIRST_TILE, _SECOND_TILE
+    stirred, rounds = _lay_tile(store, stepper, leaves), generations + (generations & 1)
+    for done in range(rounds):  # after an odd number, the quads would straddle the leaf's
+        _take_centres(quads, now, then)
+        windows = _windows_over(stirred, _ROW - 1 - done) if done < generations else uint64(0)
+        stirred, now, then = _step_windows(stepper, windows, now, then), then, now
+    at = now + (2 - rounds // 2) * (_ROW + 1)
+    north = pick(load(quads, at, 4), load(quads, at + _ROW, 4), 0, 8)
+    south = pick(load(quads, at + 2 * _ROW, 4), load(quads, at + 3 * _ROW, 4), 0, 8)
+    return pick(north, south, 0, QUAD_LEAF_WORDS)

@@ -103,15 +103,16 @@ def next_state(table: Tabled, cells: Any, at: int, stride: int) -> tuple[int, in
 
 
 @inline
-def _calm(calm: Any, cells: Any, at: int) -> Any:
-    states = load(cells, at, STRIP)
+def calm_cells(calm: Any, states: Any) -> Any:
     return look_up(calm, states) & equal(states & -CALM_BELOW, 0)
 
 
 @inline
 def _stirring(calm: Any, cells: Any, at: int) -> int:
     """A bit for each cell of a row that is not calm, or is beside one that is not."""
-    still = _calm(calm, cells, at - 1) & _calm(calm, cells, at) & _calm(calm, cells, at + 1)
+    west, east = load(cells, at - 1, STRIP), load(cells, at + 1, STRIP)
+    beside = calm_cells(calm, west) & calm_cells(calm, east)
+    still = beside & calm_cells(calm, load(cells, at, STRIP))
     return ~int64(top_bits(still))
 
 

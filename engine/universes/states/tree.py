@@ -1,4 +1,4 @@
-"""Quadtrees whose leaves are 16×16 bytes, or that end in quads (see quads.py).
+"""Quadtrees whose leaves are 16×16 bytes, or 8×8 in quads (see quads.py).
 
 Their branches are as in quadtree/nodes.py.
 """
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba import int64, uint32, uint64
+from numba import int64, uint32, uint64, void
 from numpy.typing import NDArray
 
 from engine.cells.cells import Cells
@@ -31,7 +31,7 @@ from engine.cells.quadtree.nodes import (
 )
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import add_lanes, aligned_zeros, load, or_lanes, resize, save
-from engine.universes.states.quads import QUAD_LEVEL, lay_quads, lift_quads
+from engine.universes.states.quads import QUAD_LEAF_LEVEL, QUAD_LEAF_WORDS, lay_quad, lift_quad
 
 LEAF_LEVEL, SIDE = 4, 16
 _WORDS, _WORDS_A_ROW = SIDE * SIDE // 4, SIDE // 4
@@ -58,12 +58,16 @@ CANVAS = numba.typeof(new_canvas())
 
 
 @inline
-def _make_leaf(store: Store, words: Any) -> int:
+def digest_of(words: Any) -> Any:
+    total = add_lanes(resize(words, 64) * resize(load(_MULTIPLIERS, 0, words), 64))
+    return (total ^ total >> 32) * uint64(0x9E3779B97F4A7C15)
+
+
+@inline
+def leaf_of(store: Store, words: Any) -> int:
     if not or_lanes(words):
         return 0
-    total = add_lanes(resize(words, 64) * resize(load(_MULTIPLIERS, 0, _WORDS), 64))
-    digest = (total ^ total >> 32) * uint64(0x9E3779B97F4A7C15)
-    return find_or_add_leaf(store, words, _WORDS, digest)
+    return find_or_add_leaf(store, words, store.leaves.shape[1], digest_of(words))
 
 
 @inline
@@ -76,6 +80,11 @@ def _lay_leaf(store: Store, leaf: int, canvas: Canvas, at: int) -> None:
 @inline
 def has_quads(store: Store) -> bool:
     return store.leaves.shape[1] != _WORDS
+
+
+@inline
+def leaf_level(store: Store) -> int:
+    return QUAD_LEAF_LEVEL if has_quads(store) else LEAF_LEVEL
 
 
 @inline
@@ -94,14 +103,40 @@ def lift_leaf(store: Store, canvas: Canvas, at: int) -> int:
     for row in range(SIDE):
         words = load(canvas.words, at + STRIDE * row >> 2, _WORDS_A_ROW)
         save(canvas.words, spare + _WORDS_A_ROW * row, words)
-    return _make_leaf(store, load(canvas.words, spare, _WORDS))
+    return leaf_of(store, load(canvas.words, spare, _WORDS))
+
+
+@kernel(void(STORE, CANVAS, int64, int64, int64))
+def _lay_quads(store: Store, canvas: Canvas, node: int, level: int, at: int) -> None:
+    if level == QUAD_LEAF_LEVEL:
+        for index in range(QUAD_LEAF_WORDS):
+            place = at + 2 * (STRIDE * (index >> 2) + (index & 3))
+            lay_quad(canvas.cells, place, STRIDE, int64(store.leaves[node, index]))
+        return
+    for quadrant in range(4):
+        place = at + (STRIDE * (quadrant >> 1) + (quadrant & 1) << level - 1)
+        _lay_quads(store, canvas, child(store, node, quadrant), level - 1, place)
+
+
+@kernel(int64(STORE, CANVAS, int64, int64))
+def _lift_quads(store: Store, canvas: Canvas, level: int, at: int) -> int:
+    if level == QUAD_LEAF_LEVEL:
+        for index in range(QUAD_LEAF_WORDS):
+            place = at + 2 * (STRIDE * (index >> 2) + (index & 3))
+            canvas.words[index] = lift_quad(canvas.cells, place, STRIDE)
+        return leaf_of(store, load(canvas.words, 0, QUAD_LEAF_WORDS))
+    below, half = level - 1, 1 << level - 1
+    south = at + half * STRIDE
+    nw, ne = _lift_quads(store, canvas, below, at), _lift_quads(store, canvas, below, at + half)
+    sw = _lift_quads(store, canvas, below, south)
+    return make_branch(store, level, nw, ne, sw, _lift_quads(store, canvas, below, south + half))
 
 
 @inline
 def lay_square(store: Store, canvas: Canvas, node: int) -> None:
     """A node of 32×32, as the first square."""
     if has_quads(store):
-        lay_quads(store, node, nodes.LEAF_LEVEL, canvas.cells, FIRST_SQUARE, STRIDE)
+        _lay_quads(store, canvas, node, nodes.LEAF_LEVEL, FIRST_SQUARE)
     else:
         nw, ne, sw, se = children(store, node)
         lay_leaves(store, canvas, nw, ne, sw, se)
@@ -110,7 +145,7 @@ def lay_square(store: Store, canvas: Canvas, node: int) -> None:
 @inline
 def _lift_square(store: Store, canvas: Canvas) -> int:
     if has_quads(store):
-        return lift_quads(store, nodes.LEAF_LEVEL, canvas.cells, FIRST_SQUARE, STRIDE)
+        return _lift_quads(store, canvas, nodes.LEAF_LEVEL, FIRST_SQUARE)
     south = FIRST_SQUARE + SIDE * STRIDE
     nw, ne = lift_leaf(store, canvas, FIRST_SQUARE), lift_leaf(store, canvas, FIRST_SQUARE + SIDE)
     sw, se = lift_leaf(store, canvas, south), lift_leaf(store, canvas, south + SIDE)
@@ -119,12 +154,13 @@ def _lift_square(store: Store, canvas: Canvas) -> int:
 
 @kernel(int64(STORE, STORE, uint32[:, ::1], int64, int64))
 def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int) -> int:
-    if level == QUAD_LEVEL or not node:
-        return node
-    kind = LEAVES if level == LEAF_LEVEL and not has_quads(source) else BRANCHES
-    if not copies[kind, node]:
-        if kind == LEAVES:
-            copies[kind, node] = _make_leaf(target, load(source.leaves, _WORDS * node, _WORDS))
+    kind = LEAVES if level == leaf_level(source) else BRANCHES
+    if node and not copies[kind, node]:
+        if kind == LEAVES and has_quads(source):
+            quads = load(source.leaves, QUAD_LEAF_WORDS * node, QUAD_LEAF_WORDS)
+            copies[kind, node] = leaf_of(target, quads)
+        elif kind == LEAVES:
+            copies[kind, node] = leaf_of(target, load(source.leaves, _WORDS * node, _WORDS))
         else:
             nw = _copy_tree(source, target, copies, child(source, node, 0), level - 1)
             ne = _copy_tree(source, target, copies, child(source, node, 1), level - 1)
@@ -154,7 +190,7 @@ class ByteArena(Arena):
 
 
 class QuadArena(ByteArena):
-    leaf_words = 1
+    leaf_words = QUAD_LEAF_WORDS
 
 
 @inline
