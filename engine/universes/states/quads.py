@@ -12,24 +12,24 @@ import numpy as np
 from numba import int64, uint32, uint64
 from numpy.typing import NDArray
 
-from engine.cells.quadtree.nodes import Store
+from engine.cells.quadtree.nodes import Store, home_slot
 from engine.kernels.compiler import inline
-from engine.kernels.simd import equal, load, load_word, lowest_one, pick, regroup, save, top_bits
+from engine.kernels.simd import count_ones, equal, load, load_word, lowest_one, pick, prefetch, regroup, save, top_bits
 from engine.supervisor import zeros
 from engine.universes.states.tabled import STRIP, WORK_A_FUEL, calm_cells, next_state
 
 QUAD_LEAF_LEVEL, QUAD_LEAF_WORDS = 3, 16
 _ROW, _TILE = 8, 64  # quads
 _FIRST_TILE, _SECOND_TILE = 16, 96  # in a canvas's words. A window is laid out before them.
-_CACHE_BITS = 14
-_NORTH, _SOUTH, _NEXT = range(3)
+_FEW_WINDOWS = 8
+_NORTH, _SOUTH, _NEXT, _COLUMNS = range(4)
 # The cells of a window's two pairs of quads, but for its corners.
 _NORTH_CROSS, _SOUTH_CROSS = np.uint64(0xFFFF_00FF_FFFF_FF00), np.uint64(0x00FF_FFFF_FF00_FFFF)
 
 
-def new_cache(is_needed: bool) -> NDArray[np.uint64]:
+def new_cache(rows: int) -> NDArray[np.uint64]:
     """A row has a window and the next state of its centre. It starts true: all is empty."""
-    return zeros((is_needed << _CACHE_BITS, 3), np.uint64)
+    return zeros((rows, _COLUMNS), np.uint64)
 
 
 @inline
@@ -58,17 +58,28 @@ def _work_out(stepper: Any, north: Any, south: Any) -> int:
 
 
 @inline
+def _window(stepper: Any, at: int) -> tuple[Any, Any, Any]:
+    """Its two pairs of quads, without any corners that the rule ignores, and its cache row."""
+    corners = uint64(-int64(stepper.law.tabled.relevant & uint64(1)))
+    north = load_word(stepper.canvas.words, at) & (_NORTH_CROSS | corners)
+    south = load_word(stepper.canvas.words, at + _ROW) & (_SOUTH_CROSS | corners)
+    mixed = north * uint64(0x9E3779B97F4A7C15) + south * uint64(0xC2B2AE3D27D4EB4F)
+    digest = (mixed ^ mixed >> 32) * uint64(0xD6E8FEB86659FD93)
+    return north, south, home_slot(stepper.cache, digest)
+
+
+@inline
 def _step_windows(stepper: Any, windows: Any, source: int, target: int) -> Any:
     """The target has their centres as they were. Gives those that change."""
     quads, cache, changes = stepper.canvas.words, stepper.cache, uint64(0)
-    corners = uint64(-int64(stepper.law.tabled.relevant & uint64(1)))
-    north_inputs, south_inputs = _NORTH_CROSS | corners, _SOUTH_CROSS | corners
+    unsent = windows if count_ones(windows) > _FEW_WINDOWS else uint64(0)
+    while unsent:
+        prefetch(cache, _COLUMNS * int64(_window(stepper, source + lowest_one(unsent))[2]) + 1)
+        unsent &= unsent - uint64(1)
     while windows:
         at, windows = lowest_one(windows), windows & windows - uint64(1)
-        north = load_word(quads, source + at) & north_inputs
-        south = load_word(quads, source + at + _ROW) & south_inputs
-        mixed = north * uint64(0x9E3779B97F4A7C15) + south * uint64(0xC2B2AE3D27D4EB4F)
-        row = cache[(mixed ^ mixed >> 32) * uint64(0xD6E8FEB86659FD93) >> 64 - _CACHE_BITS]
+        north, south, slot = _window(stepper, source + at)
+        row = cache[slot]
         if row[_NORTH] ^ north | row[_SOUTH] ^ south:
             row[_NORTH], row[_SOUTH], row[_NEXT] = north, south, _work_out(stepper, north, south)
         changes |= uint64(quads[uint64(target + at)] != uint32(row[_NEXT])) << uint64(at)
