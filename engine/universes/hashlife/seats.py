@@ -33,12 +33,11 @@ from engine.cells.quadtree.nodes import (
     branch_digest,
     home_slot,
     leaf_digest,
-    leaf_rows,
     pair,
 )
 from engine.kernels.atomics import acquire, pause, release, swap
 from engine.kernels.compiler import inline
-from engine.kernels.simd import aligned_zeros, load_word, or_lanes, prefetch, save
+from engine.kernels.simd import aligned_zeros, load, load_word, or_lanes, prefetch, save
 
 BATCH = 64
 # A seat's notes. The last three are each for LEAVES and then BRANCHES.
@@ -142,22 +141,27 @@ def join_in_team(store: Store, seat: Seat, level: int, nw: int, ne: int, sw: int
 @inline
 def make_leaf_in_team(store: Store, seat: Seat, rows: Any) -> int:
     """As `make_leaf`."""
-    if not or_lanes(rows):
-        return 0
-    slots, digest = store.leaf_slots, leaf_digest(rows)
+    return add_leaf_in_team(store, seat, rows, 32, leaf_digest(rows)) if or_lanes(rows) else 0
+
+
+@inline
+def add_leaf_in_team(store: Store, seat: Seat, words: Any, size: int, digest: Any) -> int:
+    """As `find_or_add_leaf`."""
+    slots = store.leaf_slots
     slot = home_slot(slots, digest)
     while True:
         entry = acquire(slots, slot)
         if entry:
             node = int64(uint32(entry))
-            if not (entry ^ digest) >> 32 and not or_lanes(leaf_rows(store, node) ^ rows):
+            is_alike = not (entry ^ digest) >> 32
+            if is_alike and not or_lanes(load(store.leaves, size * node, words) ^ words):
                 return node
             slot = slot + uint64(1) & uint64(len(slots) - 1)
             continue
         node = _spare_row(store, seat, int64(LEAVES), len(store.leaves))
-        save(store.leaves, 32 * node, rows)
-        prefetch(store.leaves, 32 * (node + 2))
-        prefetch(store.leaves, 32 * (node + 2) + 16)
+        save(store.leaves, size * node, words)
+        prefetch(store.leaves, size * (node + 2))
+        prefetch(store.leaves, size * (node + 2) + 16)
         if _fill_slot(seat, int64(LEAVES), slots, slot, digest, node):
             return node
 

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from time import perf_counter, thread_time
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,7 @@ class Team:
         """As the kernel of that name."""
         if not self._is_long:
             try:
-                return evolve(store, stepper, *step)
+                return self._evolve(store, stepper, *step)
             except OutOfFuelError:
                 self._is_long = True
                 raise
@@ -67,8 +67,8 @@ class Team:
         fuel[0] = given = max(int(fuel[0]), int(seconds * _FUEL_A_SECOND))
         try:
             if threads == 1:
-                return evolve(store, stepper, *step)
-            return self._round(lambda one: evolve(store, one, *step), given, fuel)
+                return self._evolve(store, stepper, *step)
+            return self._round(lambda one: self._evolve(store, one, *step), given, fuel)
         finally:
             self._is_long = fuel[0] < 0
             self._staffing.note(threads, given - int(fuel[0]), perf_counter() - started)
@@ -98,6 +98,13 @@ class Team:
             helper.result()
         yield from in_turn(list(left))
 
+    def _evolve(self, store: Store, stepper: Any, *step: int) -> int:
+        """A team for another kind of leaf replaces this method and the next."""
+        return evolve(store, stepper, *step)
+
+    def _another_stepper(self, own: Any) -> Any:
+        return with_cache(new_stepper(self._rule), self._rule, len(own.tiles.squares.cache))
+
     def _gather(self, own: Stepper, threads: int) -> int:
         """Have a stepper for each thread, or settle for one if there is no memory to spare."""
         if threads in (1, len(self._steppers)):
@@ -109,8 +116,7 @@ class Team:
         except LimitError:
             return 1
         self._pool = lease.tie_to(ThreadPoolExecutor(threads - 1, "hashlife"))
-        rule, cached = self._rule, len(own.tiles.squares.cache)
-        others = [with_cache(new_stepper(rule), rule, cached) for _ in range(threads - 1)]
+        others = [self._another_stepper(own) for _ in range(threads - 1)]
         for stepper, seat in zip([own, *others], new_seats(threads), strict=True):
             fuel = aligned_zeros((16,), np.int64)  # on a cache line of its own
             self._steppers.append(stepper._replace(descent=new_descent(fuel, seat)))
