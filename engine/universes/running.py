@@ -48,7 +48,7 @@ def _empty_universe(rule: Rule, threads: int | None) -> Universe:
         from engine.universes.states.board import ByteBoard
         from engine.universes.states.plane import BytePlane
 
-        return ByteBoard(rule) if rule.grid else BytePlane(rule)
+        return ByteBoard(rule) if rule.grid else BytePlane(rule, threads)
     if rule.grid:
         return DenseBoard(rule, rule.world, rule.grid.is_plain_torus, threads or 1)
     return Plane(rule, threads)

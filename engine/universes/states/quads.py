@@ -14,7 +14,18 @@ from numpy.typing import NDArray
 
 from engine.cells.quadtree.nodes import Store, home_slot
 from engine.kernels.compiler import inline
-from engine.kernels.simd import count_ones, equal, load, load_word, lowest_one, pick, prefetch, regroup, save, top_bits
+from engine.kernels.simd import (
+    count_ones,
+    equal,
+    load,
+    load_word,
+    lowest_one,
+    pick,
+    prefetch,
+    regroup,
+    save,
+    top_bits,
+)
 from engine.supervisor import zeros
 from engine.universes.states.tabled import STRIP, WORK_A_FUEL, calm_cells, next_state
 

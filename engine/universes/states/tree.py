@@ -34,8 +34,8 @@ from engine.kernels.simd import add_lanes, aligned_zeros, load, or_lanes, resize
 from engine.universes.states.quads import QUAD_LEAF_LEVEL, QUAD_LEAF_WORDS, lay_quad, lift_quad
 
 LEAF_LEVEL, SIDE = 4, 16
-_WORDS, _WORDS_A_ROW = SIDE * SIDE // 4, SIDE // 4
-_MULTIPLIERS = np.random.default_rng(1987).integers(0, 2**32, _WORDS, np.uint32) | np.uint32(1)
+LEAF_WORDS, _WORDS_A_ROW = SIDE * SIDE // 4, SIDE // 4
+_MULTIPLIERS = np.random.default_rng(1987).integers(0, 2**32, LEAF_WORDS, np.uint32) | np.uint32(1)
 # A canvas has two squares of 32×32, each with a spare row above and below.
 STRIDE = 2 * SIDE
 FIRST_SQUARE, SECOND_SQUARE = 2 * STRIDE, 36 * STRIDE
@@ -64,7 +64,7 @@ def digest_of(words: Any) -> Any:
 
 
 @inline
-def leaf_of(store: Store, words: Any) -> int:
+def _leaf_of(store: Store, words: Any) -> int:
     if not or_lanes(words):
         return 0
     return find_or_add_leaf(store, words, store.leaves.shape[1], digest_of(words))
@@ -73,13 +73,13 @@ def leaf_of(store: Store, words: Any) -> int:
 @inline
 def _lay_leaf(store: Store, leaf: int, canvas: Canvas, at: int) -> None:
     for row in range(SIDE):
-        words = load(store.leaves, _WORDS * leaf + _WORDS_A_ROW * row, _WORDS_A_ROW)
+        words = load(store.leaves, LEAF_WORDS * leaf + _WORDS_A_ROW * row, _WORDS_A_ROW)
         save(canvas.words, at + STRIDE * row >> 2, words)
 
 
 @inline
 def has_quads(store: Store) -> bool:
-    return store.leaves.shape[1] != _WORDS
+    return store.leaves.shape[1] != LEAF_WORDS
 
 
 @inline
@@ -96,14 +96,19 @@ def lay_leaves(store: Store, canvas: Canvas, nw: int, ne: int, sw: int, se: int)
     _lay_leaf(store, se, canvas, FIRST_SQUARE + SIDE * STRIDE + SIDE)
 
 
-@kernel(int64(STORE, CANVAS, int64))
-def lift_leaf(store: Store, canvas: Canvas, at: int) -> int:
-    """The leaf that lies at this place on the canvas. It may spoil the second square's foot."""
-    spare = len(canvas.words) - _WORDS
+@inline
+def words_at(canvas: Canvas, at: int) -> Any:
+    """Of the leaf that lies at this place on the canvas. It may spoil the second square's foot."""
+    spare = len(canvas.words) - LEAF_WORDS
     for row in range(SIDE):
         words = load(canvas.words, at + STRIDE * row >> 2, _WORDS_A_ROW)
         save(canvas.words, spare + _WORDS_A_ROW * row, words)
-    return leaf_of(store, load(canvas.words, spare, _WORDS))
+    return load(canvas.words, spare, LEAF_WORDS)
+
+
+@kernel(int64(STORE, CANVAS, int64))
+def _lift_leaf(store: Store, canvas: Canvas, at: int) -> int:
+    return _leaf_of(store, words_at(canvas, at))
 
 
 @kernel(void(STORE, CANVAS, int64, int64, int64))
@@ -124,7 +129,7 @@ def _lift_quads(store: Store, canvas: Canvas, level: int, at: int) -> int:
         for index in range(QUAD_LEAF_WORDS):
             place = at + 2 * (STRIDE * (index >> 2) + (index & 3))
             canvas.words[index] = lift_quad(canvas.cells, place, STRIDE)
-        return leaf_of(store, load(canvas.words, 0, QUAD_LEAF_WORDS))
+        return _leaf_of(store, load(canvas.words, 0, QUAD_LEAF_WORDS))
     below, half = level - 1, 1 << level - 1
     south = at + half * STRIDE
     nw, ne = _lift_quads(store, canvas, below, at), _lift_quads(store, canvas, below, at + half)
@@ -147,8 +152,8 @@ def _lift_square(store: Store, canvas: Canvas) -> int:
     if has_quads(store):
         return _lift_quads(store, canvas, nodes.LEAF_LEVEL, FIRST_SQUARE)
     south = FIRST_SQUARE + SIDE * STRIDE
-    nw, ne = lift_leaf(store, canvas, FIRST_SQUARE), lift_leaf(store, canvas, FIRST_SQUARE + SIDE)
-    sw, se = lift_leaf(store, canvas, south), lift_leaf(store, canvas, south + SIDE)
+    nw, ne = _lift_leaf(store, canvas, FIRST_SQUARE), _lift_leaf(store, canvas, FIRST_SQUARE + SIDE)
+    sw, se = _lift_leaf(store, canvas, south), _lift_leaf(store, canvas, south + SIDE)
     return make_branch(store, nodes.LEAF_LEVEL, nw, ne, sw, se)
 
 
@@ -158,9 +163,11 @@ def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int)
     if node and not copies[kind, node]:
         if kind == LEAVES and has_quads(source):
             quads = load(source.leaves, QUAD_LEAF_WORDS * node, QUAD_LEAF_WORDS)
-            copies[kind, node] = leaf_of(target, quads)
+            copies[kind, node] = _leaf_of(target, quads)
         elif kind == LEAVES:
-            copies[kind, node] = leaf_of(target, load(source.leaves, _WORDS * node, _WORDS))
+            copies[kind, node] = _leaf_of(
+                target, load(source.leaves, LEAF_WORDS * node, LEAF_WORDS)
+            )
         else:
             nw = _copy_tree(source, target, copies, child(source, node, 0), level - 1)
             ne = _copy_tree(source, target, copies, child(source, node, 1), level - 1)
@@ -171,7 +178,7 @@ def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int)
 
 
 class ByteArena(Arena):
-    leaf_words, copy_tree = _WORDS, staticmethod(_copy_tree)
+    leaf_words, copy_tree = LEAF_WORDS, staticmethod(_copy_tree)
 
     def painted(self, root: int, alive: Cells, dead: Cells) -> int:
         """A tree with some cells emptied, and then others put in their states."""

@@ -22,8 +22,8 @@ from engine.universes import open_universe
 from engine.universes.hashlife import pacing, staffing, team
 from engine.universes.hashlife.heap import Heap
 from engine.universes.hashlife.staffing import Staffing
-from tests.support.golly import bgolly, macrocell_cells
-from tests.support.patterns import pattern_of, points_of, soup
+from tests.support.golly import bgolly, macrocell_cells, macrocell_states
+from tests.support.patterns import mixed_soup, pattern_of, points_of, soup, states_of
 from tests.support.reference import GLIDER
 from tests.support.thinning import thinned
 
@@ -79,6 +79,18 @@ def test_a_team_matches_bgolly_and_makes_no_square_twice(helped, rule, threads):
     universe.advance_to(1023)  # a step of each size
     assert points_of(universe.view()) == macrocell_cells(bgolly(lifecast.encode(start), 1023))
     assert_each_square_is_one_node(universe.view().tree[0])
+    assert sum(helped) > 0
+
+
+@pytest.mark.parametrize("threads", thinned([2, 3, 8], 3))
+@pytest.mark.parametrize(("rule", "algorithm"), [("345/2/4", "Generations"), ("JvN29", "JvN")])
+def test_a_team_matches_bgolly_with_many_states(helped, rule, algorithm, threads):
+    start = mixed_soup(200, 150, rule, threads)
+    universe = open_universe(start, threads)
+    universe.advance_to(127)  # a step of each size
+    expected = macrocell_states(bgolly(lifecast.encode(start), 127, "mc", algorithm))
+    assert states_of(replace(start, cells=universe.view().cells())) == expected
+    assert_each_square_is_one_node(universe._heap.store)
     assert sum(helped) > 0
 
 
