@@ -12,7 +12,7 @@ import numpy as np
 from numba import int64, uint32, uint64
 from numpy.typing import NDArray
 
-from engine.cells.quadtree.nodes import Store, home_slot
+from engine.cells.quadtree.nodes import Store
 from engine.kernels.compiler import inline
 from engine.kernels.simd import (
     count_ones,
@@ -27,15 +27,21 @@ from engine.kernels.simd import (
     top_bits,
 )
 from engine.supervisor import zeros
-from engine.universes.states.tabled import STRIP, WORK_A_FUEL, calm_cells, next_state
+from engine.universes.states.tabled import (
+    STRIP,
+    WORK_A_FUEL,
+    calm_cells,
+    next_state,
+    walk_tree_for_quad,
+)
 
 QUAD_LEAF_LEVEL, QUAD_LEAF_WORDS = 3, 16
 _ROW, _TILE = 8, 64  # quads
-_FIRST_TILE, _SECOND_TILE = 16, 96  # in a canvas's words. A window is laid out before them.
+# In a canvas's words: the tile, now and next, and where each of its windows is in the cache.
+_FIRST_TILE, _SECOND_TILE, _PLACES = 16, 96, 176
 _FEW_WINDOWS = 8
 _NORTH, _SOUTH, _NEXT, _COLUMNS = range(4)
-# The cells of a window's two pairs of quads, but for its corners.
-_NORTH_CROSS, _SOUTH_CROSS = np.uint64(0xFFFF_00FF_FFFF_FF00), np.uint64(0x00FF_FFFF_FF00_FFFF)
+_NW_CORNER, _NE_CORNER, _SW_CORNER, _SE_CORNER = (255 << 8 * cell for cell in range(4))
 
 
 def new_cache(rows: int) -> NDArray[np.uint64]:
@@ -61,6 +67,8 @@ def _work_out(stepper: Any, north: Any, south: Any) -> int:
     for at, pair in ((0, north), (8, south)):
         lay_quad(cells, at, 4, int64(pair))
         lay_quad(cells, at + 2, 4, int64(pair >> 32))
+    if stepper.law.tabled.is_tree:
+        return walk_tree_for_quad(stepper.law.tabled, cells)
     for cell in range(4):
         state, work = next_state(stepper.law.tabled, cells, 5 + 4 * (cell >> 1) + (cell & 1), 4)
         centre |= state << 8 * cell
@@ -69,40 +77,57 @@ def _work_out(stepper: Any, north: Any, south: Any) -> int:
 
 
 @inline
-def _window(stepper: Any, at: int) -> tuple[Any, Any, Any]:
-    """Its two pairs of quads, without any corners that the rule ignores, and its cache row."""
-    corners = uint64(-int64(stepper.law.tabled.relevant & uint64(1)))
-    north = load_word(stepper.canvas.words, at) & (_NORTH_CROSS | corners)
-    south = load_word(stepper.canvas.words, at + _ROW) & (_SOUTH_CROSS | corners)
-    mixed = north * uint64(0x9E3779B97F4A7C15) + south * uint64(0xC2B2AE3D27D4EB4F)
-    digest = (mixed ^ mixed >> 32) * uint64(0xD6E8FEB86659FD93)
-    return north, south, home_slot(stepper.cache, digest)
+def _ignored(stepper: Any) -> int:
+    """All bits if the rule has no use for a window's corners, which are then left out of it."""
+    return int64(stepper.law.tabled.relevant & uint64(1)) - 1
+
+
+@inline
+def _survey(stepper: Any, source: int, target: int) -> None:
+    """Put the centre of each window, as it is, in the target, and note its place in the cache."""
+    quads, ignored = stepper.canvas.words, _ignored(stepper)
+    spare_bits = 32 - count_ones(len(stepper.cache) - 1)
+    for at in range(0, _TILE - _ROW, _ROW):
+        north, south = source + at, source + at + _ROW
+        nw, ne = load(quads, north, _ROW), load(quads, north + 1, _ROW)
+        sw, se = load(quads, south, _ROW), load(quads, south + 1, _ROW)
+        save(quads, target + at, nw >> 24 | ne >> 8 & 0xFF00 | sw << 8 & 0xFF_0000 | se << 24)
+        mixed = (nw & ~(ignored & _NW_CORNER)) * 0x9E3779B1
+        mixed = mixed + (ne & ~(ignored & _NE_CORNER)) * 0x85EBCA77
+        mixed = mixed ^ mixed >> 15
+        mixed = mixed + (sw & ~(ignored & _SW_CORNER)) * 0xC2B2AE3D
+        mixed = mixed + (se & ~(ignored & _SE_CORNER)) * 0x27D4EB2F
+        digests = (mixed ^ mixed >> 15) * 0x165667B1
+        save(quads, _PLACES + at, (digests >> spare_bits) * _COLUMNS)
 
 
 @inline
 def _step_windows(stepper: Any, windows: Any, source: int, target: int) -> Any:
-    """The target has their centres as they were. Gives those that change."""
-    quads, cache, changes = stepper.canvas.words, stepper.cache, uint64(0)
+    """Step the centres of some that were surveyed, and give those that change."""
+    quads, cache, changes, ignored = (
+        stepper.canvas.words,
+        stepper.cache,
+        uint64(0),
+        _ignored(stepper),
+    )
+    north_inputs = uint64(~(ignored & (_NW_CORNER | _NE_CORNER << 32)))
+    south_inputs = ~(uint64(ignored) & (uint64(_SW_CORNER) | uint64(_SE_CORNER) << 32))
     unsent = windows if count_ones(windows) > _FEW_WINDOWS else uint64(0)
     while unsent:
-        prefetch(cache, _COLUMNS * int64(_window(stepper, source + lowest_one(unsent))[2]) + 1)
+        prefetch(cache, quads[uint64(_PLACES + lowest_one(unsent))] + _SOUTH)
         unsent &= unsent - uint64(1)
     while windows:
         at, windows = lowest_one(windows), windows & windows - uint64(1)
-        north, south, slot = _window(stepper, source + at)
-        row = cache[slot]
-        if row[_NORTH] ^ north | row[_SOUTH] ^ south:
-            row[_NORTH], row[_SOUTH], row[_NEXT] = north, south, _work_out(stepper, north, south)
-        changes |= uint64(quads[uint64(target + at)] != uint32(row[_NEXT])) << uint64(at)
-        quads[uint64(target + at)] = row[_NEXT]
+        north = load_word(quads, source + at) & north_inputs
+        south = load_word(quads, source + at + _ROW) & south_inputs
+        row = int64(quads[uint64(_PLACES + at)])
+        if load_word(cache, row + _NORTH) ^ north | load_word(cache, row + _SOUTH) ^ south:
+            cache.flat[row + _NORTH], cache.flat[row + _SOUTH] = north, south
+            cache.flat[row + _NEXT] = _work_out(stepper, north, south)
+        centre = uint32(load_word(cache, row + _NEXT))
+        changes |= uint64(quads[uint64(target + at)] != centre) << uint64(at)
+        quads[uint64(target + at)] = centre
     return changes
-
-
-@inline
-def _take_centres(quads: Any, source: int, target: int) -> None:
-    nw, ne = load(quads, source, _TILE), load(quads, source + 1, _TILE)
-    sw, se = load(quads, source + _ROW, _TILE), load(quads, source + _ROW + 1, _TILE)
-    save(quads, target, nw >> 24 | ne >> 8 & 0xFF00 | sw << 8 & 0xFF_0000 | se << 24)
 
 
 @inline
@@ -134,7 +159,7 @@ def future_quads(store: Store, stepper: Any, leaves: Any, generations: int) -> A
     quads, now, then = stepper.canvas.words, _FIRST_TILE, _SECOND_TILE
     stirred, rounds = _lay_tile(store, stepper, leaves), generations + (generations & 1)
     for done in range(rounds):  # after an odd number, the quads would straddle the leaf's
-        _take_centres(quads, now, then)
+        _survey(stepper, now, then)
         windows = _windows_over(stirred, _ROW - 1 - done) if done < generations else uint64(0)
         stirred, now, then = _step_windows(stepper, windows, now, then), then, now
     at = now + (2 - rounds // 2) * (_ROW + 1)

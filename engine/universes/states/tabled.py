@@ -60,6 +60,19 @@ def _walk_tree(table: Tabled, cells: Any, at: int, stride: int) -> int:
 
 
 @inline
+def walk_tree_for_quad(table: Tabled, cells: Any) -> int:
+    """The next states of the centre of 4×4 cells, a byte each. Four walks take as long as one."""
+    tree = table.array
+    nw = ne = sw = se = uint64(len(tree) - 1)
+    for index in range(table.inputs):
+        place = table.places >> 4 * index & 15
+        near = cells[uint64(place) + uint64(place) // uint64(3) :]
+        nw, ne = tree[nw, near[0]], tree[ne, near[1]]
+        sw, se = tree[sw, near[4]], tree[se, near[5]]
+    return int64(nw | ne << 8 | sw << 16 | se << 24)
+
+
+@inline
 def _first_match(table: Tabled, cells: Any, at: int, stride: int) -> int:
     centres = table.array[cells[at]]
     seconds = table.array[table.states + _input(table, 1, cells, at, stride)]
