@@ -20,17 +20,20 @@ from engine.cells.quadtree.nodes import LEAF_LEVEL, ROOT_LEVEL, STORE, Store, ma
 from engine.cells.states import from_planes
 from engine.errors import LifeError
 from engine.formats.header import Header, tagged_lines
+from engine.formats.macrocell_writer import PICTURE_LEVEL, cautions, write
 from engine.formats.numbers import HASH, NEWLINE, peek, read_number, skip_line, skip_spaces
 from engine.formats.text import TEXT, as_array, end_of_comments, error_at
+from engine.formats.writer import Writer
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import load
 from engine.pattern import Pattern
 from engine.supervisor import report, zeros
 from engine.words import t
 
+WRITERS = {"mc": Writer(write, cautions)}
+
 _FIRST_LINE = re.compile(rb"(?m)^[ \t]*+\[M[0-9]\][^\n]*+")
 
-PICTURE_LEVEL = 3
 _DOT, _STAR, _DOLLAR = b".*$"
 _MALFORMED, _UNDEFINED, _WRONG_LEVEL, _TOO_DEEP, _MULTI_STATE = range(1, 6)
 

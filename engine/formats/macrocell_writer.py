@@ -4,6 +4,7 @@ A line is a branch in a store of its own. The store makes equal lines one, and n
 order that the file needs. An 8×8 picture keeps its 64 bits where the first two quadrants would be.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,6 @@ from engine.cells.quadtree.nodes import (
 )
 from engine.errors import LimitError
 from engine.formats.header import carried, join_lines, tagged_notes
-from engine.formats.macrocell import PICTURE_LEVEL
 from engine.formats.text import MAX_TEXT_MB
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_TEXT_BYTES
@@ -32,6 +32,7 @@ from engine.pattern import Pattern
 from engine.supervisor import Lease, empty, report, zeros
 from engine.words import t
 
+PICTURE_LEVEL = 3
 _DOT, _STAR, _DOLLAR, _SPACE, _NEWLINE, _ZERO = b".*$ \n0"
 _NOWHERE = np.empty(0, np.uint8)
 
@@ -59,6 +60,13 @@ def write(pattern: Pattern) -> bytes:
     _print(nodes, has_pictures, text)
     with Lease(len(text)):
         return b"".join([head, text.data, tail])
+
+
+def cautions(pattern: Pattern) -> Iterator[str]:
+    if pattern.rule.ranged:
+        yield t("Golly cannot open a macrocell file of Larger than Life. It can open RLE.")
+    elif pattern.rule.strobes and not pattern.rule.marks:  # with which it cannot run RLE either
+        yield t("Golly cannot open a macrocell file with this B0 rule. It can open RLE.")
 
 
 def _node_lines(store: Store, root: int, leaf_level: int, room: int) -> Store:

@@ -1,6 +1,7 @@
 """Plaintext (`.cells`), and pictures as people type them: a mark for each cell."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -8,11 +9,13 @@ from engine.errors import LifeError, LimitError
 from engine.formats.header import carried, header_of_comments, join_lines, labelled_notes
 from engine.formats.runs import Alphabet, read_cells
 from engine.formats.text import MAX_TEXT_MB, end_of_comments, error_at
+from engine.formats.writer import Writer
 from engine.geometry import Rect
 from engine.limits import MAX_GRID_SIDE, MAX_HEADER_BYTES, MAX_TEXT_BYTES
 from engine.pattern import Pattern
+from engine.rules import LIFE
 from engine.supervisor import Lease
-from engine.words import t, tn
+from engine.words import t, tc, tn
 
 _DEAD_MARKS, _LIVE_MARKS, _BLANKS = b".-_", b"Oo*Xx@", b" \t"
 _SYMBOLS = {"·": b".", "□": b".", "⬜": b".", "■": b"O", "●": b"O", "⬛": b"O", "\ufe0f": b""}
@@ -113,3 +116,15 @@ def write(pattern: Pattern) -> bytes:
         np.copyto(picture[:, :-1], ord("O"), where=pattern.cells.to_array(bounds))
         picture[:, -1] = ord("\n")
         return b"".join([head, picture.ravel().data, tail])
+
+
+def _cautions(pattern: Pattern) -> Iterator[str]:
+    if pattern.rule != LIFE:
+        yield t(
+            "Golly will run this file as {life}, not {rule}. RLE keeps the rule for it.",
+            life=LIFE,
+            rule=pattern.rule,
+        )
+
+
+WRITERS = {"cells": Writer(write, _cautions, tc("The format of .cells files", "plaintext"))}

@@ -24,9 +24,11 @@ from engine.formats.numbers import (
 )
 from engine.formats.sheets import Sheet, axes_in, is_row, require_whole, sheet_of
 from engine.formats.text import TEXT, as_array, error_at, too_large_for
+from engine.formats.writer import Writer, beyond_golly
 from engine.kernels.compiler import inline, kernel
 from engine.limits import MAX_COORDINATE, MAX_TEXT_BYTES
 from engine.pattern import Pattern
+from engine.rules import LIFE
 from engine.supervisor import Lease, empty, gather, report
 from engine.words import listed, t
 
@@ -175,12 +177,12 @@ def _scan(text: Any, columns: Any, points: Any) -> tuple[int, int]:
     return count, -1
 
 
-def write_life106(pattern: Pattern) -> bytes:
+def _write_life106(pattern: Pattern) -> bytes:
     head = join_lines(["#Life 1.06", *labelled_notes(pattern, "#D ", "#R ")])
     return _write(pattern, "Life 1.06", head, b"%d %d\n", carried(pattern.rule, b"#|"))
 
 
-def write_csv(pattern: Pattern) -> bytes:
+def _write_csv(pattern: Pattern) -> bytes:
     """Without notes, which a spreadsheet could take for formulas."""
     return _write(pattern, "CSV", b"x,y\n", b"%d,%d\n", b"")
 
@@ -203,3 +205,16 @@ def _write(pattern: Pattern, format_name: str, head: bytes, line: bytes, tail: b
 
     with Lease() as lease:
         return gather(pieces(), lease)
+
+
+def _csv_cautions(pattern: Pattern) -> Iterator[str]:
+    if pattern.rule != LIFE:
+        yield t(
+            "CSV holds only the cells, so the file will open as {life}, not {rule}.",
+            life=LIFE,
+            rule=pattern.rule,
+        )
+
+
+_AS_106 = Writer(_write_life106, lambda pattern: beyond_golly(pattern.bounds), "Life 1.06")
+WRITERS = {"lif": _AS_106, "life": _AS_106, "csv": Writer(_write_csv, _csv_cautions, "CSV")}

@@ -5,19 +5,17 @@ A *passage* is the part of the text that holds one pattern. Passages must begin 
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from engine.formats import apgcode, dblife, life105, macrocell, mcell, plaintext, points, rle, table
+from engine.formats import macrocell, mcell, points, rle
+from engine.formats.known import reader_for
 from engine.formats.sheets import is_row
 from engine.formats.text import decode, end_of_comments
 from engine.limits import MAX_HEADER_BYTES
-from engine.pattern import Pattern
 from engine.supervisor import report
 
-# The first that recognises a text reads it.
-_FORMATS = (macrocell, mcell, rle, apgcode, points, life105, dblife, table, plaintext)
 MAX_BLOCKS = 1000
 _LONGEST_POST = 100_000  # a longer RLE is a file, in which no pictures are looked for
 
@@ -59,10 +57,6 @@ class Passage(NamedTuple):
         if self == (0, len(text)):
             return text
         return b"\n" * text.count(b"\n", 0, self.start) + text[self.start : self.end]
-
-
-def reader_for(head: bytes) -> Callable[[bytes], Pattern] | None:
-    return next((format.read for format in _FORMATS if format.recognises(head)), None)
 
 
 def passages(text: bytes) -> Iterator[Passage]:

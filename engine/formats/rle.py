@@ -14,6 +14,7 @@ from engine.errors import LifeError
 from engine.formats.header import Header, carried, join_lines, tagged_lines, tagged_notes
 from engine.formats.runs import DIGITS, LETTERS, Alphabet, NotACellError, Runs, read_cells
 from engine.formats.text import decode, end_of_comments, error_at, too_large_for
+from engine.formats.writer import Writer, beyond_golly
 from engine.geometry import Rect, centred
 from engine.kernels.compiler import inline, kernel
 from engine.kernels.simd import lowest_one
@@ -266,3 +267,11 @@ def _encode(words: Words, states: Any, left: int, top: int, out: Any) -> int:
     if at < len(out):
         out[at] = _NEWLINE
     return at + 1
+
+
+def _cautions(pattern: Pattern) -> Iterator[str]:
+    bounds = pattern.cells.bounds
+    return beyond_golly(bounds, is_too_long=bool(bounds and max(bounds[2:]) >= 2**31))
+
+
+WRITERS = {"rle": Writer(write, _cautions)}
