@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops
@@ -16,7 +17,7 @@ from engine.errors import LimitError
 from engine.geometry import Rect, enclosing
 from engine.pattern import Pattern
 from engine.pictures.lattices import Shades
-from engine.pictures.stills import OLDEST, SHADES, draw, framing, png
+from engine.pictures.stills import OLDEST, SHADES, Canvas, framing, png
 from engine.rules import Rule
 from engine.supervisor import Lease, clock, gather, report, stage, zeros
 from engine.universes.running import (
@@ -47,6 +48,11 @@ class _Ages:
     def __call__(self, alive: Shades) -> Shades:
         self._shades = self._next[alive, self._shades]
         return self._shades
+
+    def lead_in(self, ending: list[Shades]) -> None:
+        """Age through a loop's last frames, or its cells would all be young again at the seam."""
+        for before_seam in range(-SHADES, 0):
+            self(ending[before_seam % len(ending)])
 
 
 def animation(
@@ -85,17 +91,18 @@ def animation(
         area = _widened(area, pattern.rule, generations(contents))
     shown = area or framing(enclosing(view.extent for view in generations()))
 
+    look = pattern.annotations.look
+    canvas = Canvas(pattern.rule, shown, size, look, wants_ages=True)
+    aged = _Ages(look.colouring == "trails")
+    if period and canvas.has_ages:
+        ending = islice(generations(), max(period - SHADES, 0), None)
+        aged.lead_in([canvas.states(view.cells()) for view in ending])
+
     def images() -> Iterator[Image.Image]:
-        look = pattern.annotations.look
-        aged = _Ages(look.colouring == "trails")
-        # A loop is first run unseen, or its cells would all be young again at the seam.
-        unseen = math.ceil(SHADES / period) if period else 0
-        for lap in range(unseen + 1):
-            for done, view in enumerate(generations()):
-                report((lap + done / count) / (unseen + 1))
-                image = draw(view.cells(), pattern.rule, shown, *size, look, aged)
-                if lap == unseen:
-                    yield image
+        for done, view in enumerate(generations()):
+            report(done / count)
+            states = canvas.states(view.cells())
+            yield canvas.image(aged(states) if canvas.has_ages else states)
 
     milliseconds = 10 * math.ceil(min(30, max(5, 100 / count)))
     with Lease() as lease:

@@ -2,10 +2,8 @@
 
 import io
 import math
-from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from engine.annotations.looks import PALETTES, USUAL_LOOK, Look, mixed
@@ -27,35 +25,52 @@ _AGELESS = "#ffc45c"  # between the usual palette's young and old
 _LARGEST_CELL = 24
 
 
-def draw(
-    cells: Cells,
-    rule: Rule,
-    area: Rect,
-    width: int,
-    height: int,
-    look: Look = USUAL_LOOK,
-    aged: Callable[[Shades], Shades] | None = None,
-) -> Image.Image:
-    """The area, as large as fits in width × height with whole pixels for every cell.
+class Canvas:
+    """An area, as large as fits in `size` with whole pixels for every cell.
 
-    `aged` turns live cells into their shades. Without it, all are of one age.
+    It `has_ages` if they are wanted and its colours are not needed for states.
     """
-    lattice, zoom = lattice_of(rule), 0
-    while not (size := _cell_size(lattice, pixels := area.coarsened(zoom), width, height)):
-        zoom += 1
-    # As much again is for a crop or a comparison.
-    lease = Lease(2 * math.prod(lattice.extent(pixels.width, pixels.height, size)))
-    shades, colours = _states(cells, rule, pixels, zoom), _colours(look)
-    if rule.states > 2 and not (zoom and rule.file):
-        is_dark = PALETTES[look.palette].dark.is_dark
-        colours[1:] = [swatch.dark if is_dark else swatch.light for swatch in palette_of(rule)[1:]]
-    elif aged:
-        shades = aged(shades)
-    else:
-        colours[1:] = [_AGELESS if look == USUAL_LOOK else PALETTES[look.palette].dark.plain]
-    image = lease.tie_to(Image.fromarray(lattice.pixels(shades, size)))
-    image.putpalette(bytes.fromhex("".join(colour[1:] for colour in colours)))
-    return image
+
+    def __init__(
+        self, rule: Rule, area: Rect, size: tuple[int, int], look: Look, wants_ages: bool = False
+    ) -> None:
+        lattice, zoom = lattice_of(rule), 0
+        while not (cell_size := _cell_size(lattice, area.coarsened(zoom), *size)):
+            zoom += 1
+        self._rule, self._lattice, self._zoom, self._cell_size = rule, lattice, zoom, cell_size
+        self._pixels = area.coarsened(zoom)
+        shows_states = rule.states > 2 and not (zoom and rule.file)
+        self.has_ages = wants_ages and not shows_states
+        colours, dark = _colours(look), PALETTES[look.palette].dark
+        if shows_states:
+            colours[1:] = [one.dark if dark.is_dark else one.light for one in palette_of(rule)[1:]]
+        elif not wants_ages:
+            colours[1:] = [_AGELESS if look == USUAL_LOOK else dark.plain]
+        self._palette = bytes.fromhex("".join(colour[1:] for colour in colours))
+
+    def states(self, cells: Cells) -> Shades:
+        """Zoomed out, a pixel shows only whether it holds a live cell, or something else."""
+        rule, pixels, zoom = self._rule, self._pixels, self._zoom
+        if zoom and rule.file:  # which gives no state the meaning of alive
+            return to_states(cells.occupied, pixels, zoom)
+        if zoom and cells.planes:
+            alive = in_odd_states(cells) if rule.marks else in_state(cells, 1)
+            return 2 * to_states(cells.occupied, pixels, zoom) - to_states(alive, pixels, zoom)
+        return to_states(cells, pixels, zoom)
+
+    def image(self, shades: Shades) -> Image.Image:
+        extent = self._lattice.extent(self._pixels.width, self._pixels.height, self._cell_size)
+        lease = Lease(2 * math.prod(extent))  # as much again is for a crop or a comparison
+        image = lease.tie_to(Image.fromarray(self._lattice.pixels(shades, self._cell_size)))
+        image.putpalette(self._palette)
+        return image
+
+
+def draw(
+    cells: Cells, rule: Rule, area: Rect, width: int, height: int, look: Look = USUAL_LOOK
+) -> Image.Image:
+    canvas = Canvas(rule, area, (width, height), look)
+    return canvas.image(canvas.states(cells))
 
 
 def _cell_size(lattice: Lattice, cells: Rect, width: int, height: int) -> int:
@@ -75,16 +90,6 @@ def _colours(look: Look) -> list[str]:
     fading = [mixed(board, trail, (steps - step) / steps / 2) for step in range(steps)]
     alive = [young, *tints] if look.colouring == "age" else [plain] * OLDEST
     return [board, *alive, *fading]
-
-
-def _states(cells: Cells, rule: Rule, pixels: Rect, zoom: int) -> NDArray[np.uint8]:
-    """Zoomed out, a pixel shows only whether it holds a live cell, or something else."""
-    if zoom and rule.file:  # which gives no state the meaning of alive
-        return to_states(cells.occupied, pixels, zoom)
-    if zoom and cells.planes:
-        alive = in_odd_states(cells) if rule.marks else in_state(cells, 1)
-        return 2 * to_states(cells.occupied, pixels, zoom) - to_states(alive, pixels, zoom)
-    return to_states(cells, pixels, zoom)
 
 
 def framing(bounds: Rect | None) -> Rect:

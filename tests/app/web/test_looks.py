@@ -126,6 +126,24 @@ def test_the_servers_gif_has_ages(site):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "period"), [("block", 1), ("pulsar", 3), ("queen-bee-shuttle", 30)]
+)
+def test_a_looping_gif_starts_with_the_ages_and_trails_that_it_ends_with(site, name, period):
+    session = site.create()
+    site.command(session, "load", library=name)
+    site.command(session, "look", colouring="trails")
+    loop, long = (
+        picture(site, api(session, f"pattern.gif?width=64&height=64&frames={frames}"))
+        for frames in (0, 60)
+    )
+    assert loop.n_frames == period
+    for frame in range(period):
+        loop.seek(frame)
+        long.seek(30 + frame)
+        assert loop.convert("RGB").tobytes() == long.convert("RGB").tobytes()
+
+
 def test_the_servers_picture_of_a_hexagonal_rule_puts_six_neighbours_in_a_ring(site):
     session = site.create(b"x = 3, y = 3, rule = HexLife\n2o$obo$b2o!")
     y, x = np.nonzero(np.array(picture(site, api(session, "pattern.png?area=0,0,3,3"))))
