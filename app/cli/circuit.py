@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import click
 
-from app.cli.saving import save
+from app.cli.files import save
 from app.protocol.errors import RefusalError
 from engine.circuits import compile_circuit
 

@@ -20,6 +20,7 @@ from app.protocol.errors import RefusalError
 Folders: TypeAlias = tuple[str, ...]
 
 _file = click.Path(dir_okay=False, writable=True, path_type=Path)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 _rules_option = click.option(
     "--rules",
     metavar="DIR",
@@ -69,7 +70,7 @@ def serve(patterns: Folders, rules: Folders, **flags: str | int | None) -> None:
 @click.option("--frames", type=click.IntRange(1), help="Generations in a GIF.  [default: a period]")
 @click.option("--memory", type=click.IntRange(1), default=2048, metavar="MB", show_default=True)
 @click.option("--threads", type=click.IntRange(1), help="The most to use.  [default: every core]")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_json_option
 @_rules_option
 def run_command(file: str, as_json: bool, rules: Folders, **options: int | str | None) -> None:
     """Advance the pattern in FILE (- for standard input)."""
@@ -82,7 +83,7 @@ def run_command(file: str, as_json: bool, rules: Folders, **options: int | str |
 @lifecast.command()
 @click.argument("file")
 @click.option("--seconds", type=click.FloatRange(0), default=20, show_default=True)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_json_option
 @click.option("--find", metavar="NAME", help="Say when this object first appears in its run.")
 @_rules_option
 def identify_command(
@@ -107,7 +108,7 @@ def identify_command(
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--resume", type=_file, help="Keep progress here, and carry on from what is there.")
 @click.option("--csv", type=_file, help="Write the census here too.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_json_option
 @_rules_option
 def search_command(as_json: bool, rules: Folders, **options: int | str | Path | None) -> None:
     """Run random soups, and count the objects that they leave."""
@@ -121,7 +122,7 @@ def search_command(as_json: bool, rules: Folders, **options: int | str | Path | 
 @click.argument("formula")
 @click.option("--set", "settings", metavar="NAME=1", multiple=True, help="Inputs are otherwise 0.")
 @click.option("-o", "--output", metavar="OUT", help="Ends in .rle .mc .cells .lif or .csv")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_json_option
 def circuit_command(
     formula: str, settings: tuple[str, ...], output: str | None, as_json: bool
 ) -> None:
@@ -136,7 +137,7 @@ def circuit_command(
 @click.argument("file", type=click.File("rb"))
 @click.option("--set", "settings", metavar="NAME=N", multiple=True, help="A constant at the top.")
 @click.option("-o", "--output", metavar="OUT", help="Ends in .mc or .rle")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_json_option
 def program_command(
     file: BinaryIO, settings: tuple[str, ...], output: str | None, as_json: bool
 ) -> None:
@@ -158,7 +159,7 @@ def solve() -> None:
 def _question(command: Callable[..., None]) -> click.Command:
     """Adds the options that all four have."""
     for option in (
-        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+        _json_option,
         click.option("-o", "--output", type=_file, help="Ends in .rle .mc .cells .lif or .csv"),
         click.option("--seconds", type=float, default=60, show_default=True),
     ):

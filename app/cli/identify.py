@@ -7,7 +7,7 @@ from typing import cast
 import click
 from msgspec.structs import asdict
 
-from app.cli.run import read_pattern
+from app.cli.files import read_pattern
 from engine import library
 from engine.analysis import Identity, Signal, first_appearance, name_of
 from engine.geometry import Rect

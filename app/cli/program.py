@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import click
 
-from app.cli.saving import save
+from app.cli.files import save
 from app.protocol.errors import RefusalError
 from engine.decoding import decoded
 from engine.programs import MAX_LINE, MAX_LINES, compile_program

@@ -1,32 +1,26 @@
 """`lifecast run`: advancing the pattern in a file, with no server."""
 
 import json
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import NoReturn
 
 import click
-from tqdm import tqdm
 
+from app.cli.files import encoded, read_pattern, require_folder_for, require_savable
+from app.cli.progress import progress_bar, showing_progress
 from app.process import usable_cores
 from app.protocol.errors import RefusalError
 from app.protocol.limits import MAX_GIF_SIDE, MEGABYTE
 from engine.errors import LifeError
-from engine.formats import cautions_about, extension_of, read, writer_for
-from engine.links import linked
+from engine.formats import extension_of
 from engine.pattern import Pattern
 from engine.pictures import MAX_GIF_FRAMES, animation, still
-from engine.supervisor import Supervisor, largest, supervised
+from engine.supervisor import Supervisor, supervised
 from engine.universes import open_universe, require_generation
 
 _PICTURE_SIDE = 1024
-# Shown only on a terminal, and only once a job has proved slow.
-_progress_bar = partial(tqdm, disable=None, delay=0.5, leave=False)
 
 
 @dataclass(frozen=True)
@@ -39,23 +33,6 @@ class RunOptions:
     threads: int | None
 
 
-class _ShowingProgress(Supervisor):
-    def __init__(self, bar: "tqdm[NoReturn]") -> None:
-        super().__init__(largest())
-        self._bar = bar
-
-    def report(self, done: float | None) -> None:
-        if done is not None:
-            self._bar.update(done - self._bar.n)
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    bar = _progress_bar(total=1.0, bar_format="{l_bar}{bar}")
-    with bar, supervised(_ShowingProgress(bar)):
-        yield
-
-
 def run(file: str, options: RunOptions, as_json: bool) -> None:
     encode = _encoder(options) if options.output else None
     with supervised(Supervisor(options.memory * MEGABYTE)):
@@ -65,8 +42,6 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
         if encode and options.output:
             with showing_progress():
                 Path(options.output).write_bytes(encode(pattern))
-            for caution in cautions_about(pattern, extension_of(options.output)):
-                click.echo(caution, err=True)
     rule, bounds = str(pattern.rule), pattern.bounds
     if as_json:
         counts = {"generation": pattern.generation, "population": pattern.population}
@@ -83,7 +58,7 @@ def run(file: str, options: RunOptions, as_json: bool) -> None:
 def _advance(pattern: Pattern, generations: int, threads: int) -> tuple[Pattern, float]:
     target = require_generation(pattern.generation + generations)
     universe = open_universe(pattern, threads)
-    with _progress_bar(total=generations, unit=" generations", unit_scale=True) as bar:
+    with progress_bar(total=generations, unit=" generations", unit_scale=True) as bar:
         started = perf_counter()
         try:
             while universe.generation < target:
@@ -98,8 +73,7 @@ def _advance(pattern: Pattern, generations: int, threads: int) -> tuple[Pattern,
 def _encoder(options: RunOptions) -> Callable[[Pattern], bytes]:
     """Chosen before the run, so that a mistake in OUT does not waste a long one."""
     output = Path(options.output or "")
-    if not output.parent.is_dir():
-        raise RefusalError(f"the folder {output.parent} does not exist")
+    require_folder_for(output)
     if (options.frames or 0) > MAX_GIF_FRAMES:
         raise RefusalError(f"a GIF may have at most {MAX_GIF_FRAMES} frames")
     match extension_of(output).lower():
@@ -110,12 +84,5 @@ def _encoder(options: RunOptions) -> Callable[[Pattern], bytes]:
                 pattern, None, (MAX_GIF_SIDE, MAX_GIF_SIDE), options.frames
             )
         case extension:
-            return writer_for(extension)
-
-
-def read_pattern(file: str) -> Pattern:
-    """From a path, a link, or standard input for `-`. Its notices go to standard error."""
-    pattern = linked(file) or read(sys.stdin.buffer if file == "-" else file)
-    for notice in pattern.notices:
-        click.echo(notice, err=True)
-    return pattern
+            require_savable(output)
+            return lambda pattern: encoded(pattern, extension)

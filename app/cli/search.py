@@ -16,6 +16,7 @@ import click
 from tqdm import tqdm
 
 from app.cli import saved_search
+from app.cli.files import require_folder_for
 from app.process import usable_cores
 from app.protocol.errors import RefusalError
 from engine.analysis import name_of
@@ -107,8 +108,7 @@ def search(options: SearchOptions, as_json: bool) -> None:
 def _starting_point(options: SearchOptions) -> tuple[SearchResult, int]:
     """What has been found so far, and how many soups there are to be."""
     for path in filter(None, (options.resume, options.csv)):
-        if not path.parent.is_dir():
-            raise RefusalError(f"the folder {path.parent} does not exist")
+        require_folder_for(path)
     if options.resume and options.csv and options.resume.resolve() == options.csv.resolve():
         raise RefusalError("--resume and --csv need a file each")
     if options.resume and options.resume.exists():

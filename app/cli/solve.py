@@ -7,9 +7,8 @@ from time import perf_counter
 
 import click
 
-from app.cli.run import read_pattern, showing_progress
-from app.protocol.errors import RefusalError
-from engine.formats import encode, extension_of, write, writer_for
+from app.cli.files import encoded, read_pattern, require_savable, save
+from app.cli.progress import showing_progress
 from engine.solve import Answer, find_completion, find_parent, find_ship, find_synthesis
 
 _QUESTIONS: dict[str, Callable[..., Answer]] = {
@@ -22,10 +21,8 @@ _QUESTIONS: dict[str, Callable[..., Answer]] = {
 
 def ask(question: str, output: Path | None, as_json: bool, **options: object) -> None:
     """The options are named as the function's parameters are, but a `file` is read first."""
-    if output:  # before the search, so that a mistake here does not waste a long one
-        writer_for(extension_of(output))
-        if not output.parent.is_dir():
-            raise RefusalError(f"the folder {output.parent} does not exist")
+    if output:
+        require_savable(output)
     if "file" in options:
         options["pattern"] = read_pattern(str(options.pop("file")))
     started = perf_counter()
@@ -35,8 +32,8 @@ def ask(question: str, output: Path | None, as_json: bool, **options: object) ->
         click.echo(json.dumps(answer.as_dict() | {"seconds": perf_counter() - started}))
     elif answer.pattern and not output:
         click.echo(answer, err=True)  # so that the pattern can be piped on
-        click.echo(encode(answer.pattern), nl=False)
+        click.echo(encoded(answer.pattern, "rle"), nl=False)
     else:
         click.echo(answer)
     if answer.pattern and output:
-        write(answer.pattern, output)
+        save(answer.pattern, output)

@@ -125,3 +125,11 @@ def test_a_long_run_shows_progress_and_obeys_ctrl_c(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
     os.close(screen)
+
+
+@pytest.mark.parametrize(("name", "cautions"), [("a.png", 0), ("a.gif", 0), ("a.mc", 1)])
+def test_only_a_pattern_file_comes_with_cautions_about_golly(tmp_path, name, cautions):
+    not_for_golly = "x = 0, y = 0, rule = W30History\nA!"
+    arguments = ["run", "-", "--frames", "2", "-o", str(tmp_path / name)]
+    result = CliRunner().invoke(command_line, arguments, not_for_golly)
+    assert (result.exit_code, result.stderr.count("Golly")) == (0, cautions)

@@ -67,3 +67,9 @@ def test_a_refusal_is_one_line():
     arguments = ["solve", "ship", "--period=4", "--move=1", "--width=4"]
     done = subprocess.run([*LIFECAST, *arguments], capture_output=True, text=True)
     assert done.returncode and done.stderr.count("\n") == 1 and "such as 1,0" in done.stderr
+
+
+def test_a_caution_about_the_saved_file_is_one_plain_line(tmp_path):
+    result = solve(f"ship --rule B36/S23 --period 2 --move 0,0 --width 3 -o {tmp_path}/out.cells")
+    assert result.stderr.startswith("Golly will run this file as B3/S23, not B36/S23.")
+    assert result.stderr.count("\n") == 1

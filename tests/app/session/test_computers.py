@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import lifecast
-from app.cli.saving import save
+from app.cli.files import save
 from engine.programs import EXAMPLES
 from tests.support.server import LIFECAST, ROOT
 
