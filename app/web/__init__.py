@@ -4,7 +4,7 @@ from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from app.config import Settings
-from app.web import guards, language
+from app.web import guards, language, refusals
 from app.web.routes import (
     assets,
     atlas,
@@ -37,7 +37,7 @@ def build(settings: Settings) -> Flask:
         flask.wsgi_app = trusting  # type: ignore[method-assign]
     api = sessions, classes, keys, fates, exports, building, library, rules, soups, operations
     teaching = handouts, lessons, puzzles
-    everywhere = guards, language, assets
+    everywhere = guards, refusals, language, assets
     for module in (*everywhere, pages, atlas, *api, solve, programs, *teaching, endpoints):
         flask.register_blueprint(module.routes)
     return flask

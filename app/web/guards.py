@@ -1,23 +1,16 @@
-"""What every request passes through: origin and rate checks, security headers, and errors."""
+"""What every request passes through: origin and rate checks, and security headers."""
 
 import ipaddress
-import logging
 from contextlib import ExitStack
 from time import perf_counter
 
-from flask import Blueprint, Response, g, make_response, render_template, request
+from flask import Blueprint, Response, g, request
 from limits import RateLimitItemPerHour, RateLimitItemPerMinute
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
-from wsproto.utilities import RemoteProtocolError
 
-from app.protocol.errors import Code, DamagedError, Error, RefusalError, refusal_for
-from app.storage.database import StorageError
-from app.web.language import say
-from app.web.routes.typed import as_json
+from app.protocol.errors import Code, RefusalError
 from app.web.services import services
-from engine.words import message_of, t, tn
+from engine.words import t, tn
 
-logger = logging.getLogger(__name__)
 routes = Blueprint("guards", __name__)
 
 _POLICY = (
@@ -30,14 +23,8 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
 }
-_HTTP_REFUSALS = {
-    404: (t("there is nothing at this address"), Code.NOT_FOUND),
-    405: (t("this address does not take that method"), Code.WRONG_METHOD),
-    413: (t("the request is too large"), Code.TOO_LARGE),
-}
 _UNMETERED = ("assets.asset", "operations.health")
 _FRAMEABLE = ("pages.embed", "pages.embed_link")
-_TAKE_A_PATTERN = ("pages.welcome", "pages.embed_link")
 
 
 def visitor() -> str:
@@ -115,40 +102,11 @@ def finish(response: Response) -> Response:
     if request.view_args and "identifier" in request.view_args:
         response.headers["X-Robots-Tag"] = "noindex"
     if not is_socket():
-        timer = services().metrics.requests.labels(_route(), response.status_code)
+        timer = services().metrics.requests.labels(route_pattern(), response.status_code)
         timer.observe(perf_counter() - g.started)
     return response
 
 
-def _route() -> str:
-    """The route's pattern. The path itself holds a secret, and is never logged."""
+def route_pattern() -> str:
+    """The path itself holds a secret, and is never logged."""
     return request.url_rule.rule if request.url_rule else "unknown"
-
-
-@routes.app_errorhandler(Exception)
-def refuse(error: Exception) -> Response:
-    if isinstance(error, StorageError | DamagedError):
-        logger.error("%s failed: %s", _route(), getattr(error, "cause", error))
-    refusal = _refusal_for(error)
-    status, message = refusal.code.status, message_of(refusal)
-    if request.blueprint == "pages" or (status == 404 and not request.path.startswith("/api/")):
-        is_dead_link = status == 404 and request.endpoint == "pages.session"
-        dead_id = (request.view_args or {})["identifier"] if is_dead_link else ""
-        is_bad_pattern = status in (400, 404) and request.endpoint in _TAKE_A_PATTERN
-        about = {"dead_id": dead_id, "is_bad_pattern": is_bad_pattern}
-        page = render_template("problem.html", status=status, message=say(message), **about)
-        return make_response(page, status)
-    response = as_json(Error(message, refusal.code, refusal.generation), status)
-    if isinstance(error, MethodNotAllowed):
-        response.allow.update(error.valid_methods or ())
-    return response
-
-
-def _refusal_for(error: Exception) -> RefusalError:
-    if isinstance(error, HTTPException):
-        if error.code in _HTTP_REFUSALS:
-            return RefusalError(*_HTTP_REFUSALS[error.code])
-        return RefusalError(t("bad request: {problem}", problem=error.description or error.name))
-    if isinstance(error, RemoteProtocolError):
-        return RefusalError(t("bad WebSocket handshake: {cause}", cause=error))
-    return refusal_for(error)

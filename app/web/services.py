@@ -1,7 +1,6 @@
 """What the routes share: the hub, the library, the server's scarce things, and its metrics."""
 
 from flask import current_app
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from app.classroom.school import School
 from app.classroom.wall import Stills
@@ -16,6 +15,7 @@ from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_WAIT_SECONDS, MEGABYTE
 from app.storage.database import Database
+from app.web.metrics import Metrics
 from app.web.websocket.switchboard import Switchboards
 from engine.library import Library
 from engine.rules import looking_in
@@ -74,26 +74,3 @@ def _full(problem: str) -> RefusalError:
 
 def services() -> Services:
     return current_app.extensions["lifecast"]
-
-
-class Metrics:
-    """For Prometheus. None carries a session's ID or a visitor's address."""
-
-    def __init__(self, hub: Hub, budget: Budget, jobs: Jobs) -> None:
-        self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        self.commands = Counter(
-            "lifecast_commands", "Commands received", ["type"], registry=registry
-        )
-        self.requests = Histogram(
-            "lifecast_request_seconds", "HTTP requests", ["route", "status"], registry=registry
-        )
-        gauges = {
-            "sessions": ("Sessions in memory", lambda: len(hub.sessions())),
-            "viewers": ("Open pages", lambda: sum(len(s.viewers) for s in hub.sessions())),
-            "board_bytes": ("Memory held by boards and jobs", lambda: budget.used),
-            "jobs": ("Jobs running or waiting", lambda: len(jobs.present)),
-            "stored_bytes": ("Size of all stored sessions", lambda: hub.stored_bytes),
-        }
-        for name, (description, measure) in gauges.items():
-            Gauge(f"lifecast_{name}", description, registry=registry).set_function(measure)

@@ -21,8 +21,8 @@ from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MAX_TRIAL_FRAMES, MAX_TRIAL_SIDE, MAX_TRIAL_STRIDE, TRIAL_SECONDS
 from app.protocol.replies import Piece
 from app.web.held import Held
+from app.web.previews import preview_of
 from app.web.routes.inputs import Area, Job, Placing, Watcher, integer
-from app.web.routes.library import preview_of
 from app.web.routes.typed import Png, typed
 from app.web.work import as_job, snapshot_of, unpacked
 from engine.analysis import name_of, shown_name, stepped

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from flask import Blueprint, url_for
 from msgspec.structs import asdict
-from werkzeug.utils import secure_filename
 
 from app.classroom.outline import ClassOutline, ClassState, handout_in, outline_of
 from app.classroom.results import answers_csv, results_csv
@@ -76,12 +75,6 @@ def _spreadsheet() -> Spreadsheet:
     """For the teacher's own region, since Mexico's differ from Spain's."""
     language = visitors_language()
     return Spreadsheet(language, language.region)
-
-
-def _download(content: bytes, name: str) -> Csv:
-    response = Csv(content)
-    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
-    return response
 
 
 @routes.post("/classes")
@@ -209,7 +202,7 @@ def results(teacher: Teacher) -> Csv:
     """Who has solved what, with their answers to questions."""
     given = services().school.store.answers(teacher.row.key)
     content = results_csv(_outline(teacher.row), given, _spreadsheet())
-    return _download(content, f"{teacher.row.title} results.csv")
+    return Csv(content).to_save_as(f"{teacher.row.title} results.csv")
 
 
 @routes.get("/classes/<identifier>/answers.csv")
@@ -218,7 +211,7 @@ def all_answers(teacher: Teacher) -> Csv:
     """Every answer, boards included, and when it was given."""
     given = services().school.store.answers(teacher.row.key)
     content = answers_csv(_outline(teacher.row), given, _spreadsheet())
-    return _download(content, f"{teacher.row.title} answers.csv")
+    return Csv(content).to_save_as(f"{teacher.row.title} answers.csv")
 
 
 @routes.get("/classes/<identifier>/qr.svg")

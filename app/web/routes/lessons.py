@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from flask import Blueprint, url_for
 from msgspec import Struct
 from msgspec.structs import replace
-from werkzeug.utils import secure_filename
 
 from app.lessons.documents import Lesson, file_of, given_of, lesson_from, read_file
 from app.lessons.shelf import Draft, Found, looked_over
@@ -159,7 +158,4 @@ def delete(identifier: Identifier) -> None:
 def file(identifier: Identifier) -> Text:
     """The lesson as one file, which any server opens."""
     lesson = services().school.shelf.find(identifier).draft.lesson
-    response = Text(file_of(lesson, say))
-    name = secure_filename(f"{say(lesson.title)} lesson.toml")
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response
+    return Text(file_of(lesson, say)).to_save_as(f"{say(lesson.title)} lesson.toml")

@@ -1,6 +1,5 @@
 """The pattern library, and previews of patterns about to be pasted."""
 
-import base64
 from typing import Annotated, TypeAlias
 
 from flask import Blueprint
@@ -13,22 +12,20 @@ from app.protocol.replies import Choice, Choices, Preview
 from app.web import atlas_words
 from app.web.language import visitors_language
 from app.web.links.reading import pasted
+from app.web.previews import preview_of
 from app.web.routes.inputs import BoardsRule, File, Job, segment
 from app.web.routes.typed import Png, typed
 from app.web.services import services
 from app.web.work import as_job
 from engine.analysis import LOCAL_NAMES
-from engine.annotations import recalled
-from engine.cells import Cells, to_states
 from engine.errors import LifeError, ShortageError
 from engine.formats import parse, patterns_in
 from engine.library import CLASSICS, FAMILIES, Index, Listing
-from engine.pattern import Pattern
 from engine.words import message_of, t
 
 routes = Blueprint("library", __name__, url_prefix="/api")
 
-_PREVIEW_SIDE, _CHOICE_SIDE = 512, 128
+_CHOICE_SIDE = 128
 
 Entry: TypeAlias = Annotated[str, segment("name", examples=["glider"])]
 
@@ -97,23 +94,3 @@ def _choice(text: str, rules: str) -> Choice:
         raise
     except LifeError as error:
         return Choice(text, error=message_of(error))
-
-
-def preview_of(pattern: Pattern, side: int = _PREVIEW_SIDE) -> Preview:
-    def of(cells: Cells) -> Preview:
-        rule, box = pattern.rule, cells.bounds
-        full_rule = rule.full_name if rule.marks else None
-        blank = Preview(
-            recalled(pattern.name), str(rule), pattern.notices, 0, 0, full_rule=full_rule
-        )
-        if not box or max(box[2:]) >= 2**62:
-            return blank
-        zoom, shown = ((max(box[2:]) - 1) // side).bit_length(), cells.at(0, 0)
-        area = box._replace(x=0, y=0).coarsened(zoom)
-        pixels = base64.b64encode(
-            to_states(shown.occupied if zoom else shown, area, zoom).tobytes()
-        )
-        picture = {"zoom": zoom, "columns": area.width, "pixels": pixels.decode()}
-        return replace(blank, width=box.width, height=box.height, **picture)
-
-    return replace(of(pattern.cells), unmarked=of(pattern.counted) if pattern.rule.marks else None)

@@ -98,7 +98,7 @@ def wall(identifier: str) -> str:
         identifier=identifier,
         days=settings.class_days,
         code_hours=settings.class_code_hours,
-        is_local=_is_loopback(urlsplit(request.host_url).hostname or ""),
+        is_local=_is_reached_locally(),
         max_name=MAX_PUPIL_NAME,
         max_title=MAX_TITLE,
         reconnecting_minutes=RECONNECTING_MINUTES,
@@ -179,7 +179,7 @@ def _page(
     limits = {"max_title": MAX_TITLE, "max_name": MAX_NAME, "max_frames": MAX_GIF_FRAMES}
     limits["max_label"] = MAX_LABEL
     reach = {
-        "is_local": _is_loopback(urlsplit(request.host_url).hostname or ""),
+        "is_local": _is_reached_locally(),
         "listens_locally": _is_loopback(settings.host),
     }
     return render_template("board/page.html", setup=setup, title=title, **limits, **reach)
@@ -188,6 +188,10 @@ def _page(
 def _title(access: Access) -> str:
     with services().hub.opened(access) as opened:
         return opened.title()
+
+
+def _is_reached_locally() -> bool:
+    return _is_loopback(urlsplit(request.host_url).hostname or "")
 
 
 def _is_loopback(host: str) -> bool:

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from app.protocol.limits import MAX_WAIT_SECONDS
 from app.protocol.replies import Preview
 from app.web.links.reading import pasted
+from app.web.previews import preview_of
 from app.web.routes.inputs import Job, json_body
-from app.web.routes.library import preview_of
 from app.web.routes.typed import typed
 from app.web.services import services
 from app.web.work import as_job

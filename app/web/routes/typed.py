@@ -6,10 +6,11 @@ Each parameter is annotated with an `Input`. The result is a struct, a `Media` o
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar, get_type_hints
 
 import msgspec
 from flask import Response
+from werkzeug.utils import secure_filename
 
 from app.web.language import say
 from engine.supervisor import Lease
@@ -37,6 +38,10 @@ class Media(Response):
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
         self.call_on_close(Lease(len(content)).release)
+
+    def to_save_as(self, name: str) -> Self:
+        self.headers.set("Content-Disposition", "attachment", filename=secure_filename(name))
+        return self
 
 
 class Png(Media):
