@@ -11,7 +11,7 @@ from engine.annotations.labels import (
     Opening,
     Viewpoint,
 )
-from engine.annotations.looks import OUR_PALETTES, PALETTES, Colouring, Colours, Look
+from engine.annotations.looks import OUR_PALETTES, PALETTES, Colouring, Look
 from engine.annotations.phrasebook import recalled
 from engine.annotations.program import Latch, Program, Signal
 
@@ -24,7 +24,6 @@ __all__ = [
     "PALETTES",
     "Annotations",
     "Colouring",
-    "Colours",
     "Console",
     "Label",
     "Latch",
