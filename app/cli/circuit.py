@@ -1,6 +1,7 @@
 """`lifecast circuit`: a formula made into a pattern file."""
 
 import json
+import sys
 from collections.abc import Iterable
 
 import click
@@ -8,10 +9,12 @@ import click
 from app.cli.files import save
 from app.protocol.errors import RefusalError
 from engine.circuits import compile_circuit
+from engine.decoding import decoded
 
 
 def circuit(formula: str, settings: Iterable[str], output: str | None, as_json: bool) -> None:
-    made = compile_circuit(formula.removeprefix("\ufeff"), dict(map(_setting, settings)))
+    text = decoded(sys.stdin.buffer.read()) if formula == "-" else formula.removeprefix("\ufeff")
+    made = compile_circuit(text, dict(map(_setting, settings)))
     if output:
         save(made.pattern, output)
     if as_json:

@@ -130,7 +130,7 @@ def circuit_command(
     _load_engine()
     from app.cli.circuit import circuit
 
-    circuit(sys.stdin.read() if formula == "-" else formula, settings, output, as_json)
+    circuit(formula, settings, output, as_json)
 
 
 @lifecast.command()

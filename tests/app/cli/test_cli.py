@@ -133,3 +133,9 @@ def test_only_a_pattern_file_comes_with_cautions_about_golly(tmp_path, name, cau
     arguments = ["run", "-", "--frames", "2", "-o", str(tmp_path / name)]
     result = CliRunner().invoke(command_line, arguments, not_for_golly)
     assert (result.exit_code, result.stderr.count("Golly")) == (0, cautions)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_formula_is_read_as_windows_saves_it(encoding):
+    saved = invoke("circuit", "-", "--json", given="a and b\r\n".encode(encoding))
+    assert saved == invoke("circuit", "a and b", "--json")
