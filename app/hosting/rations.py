@@ -15,8 +15,11 @@ from app.protocol.limits import MEGABYTE
 _TOLERANCE = 1.1  # of a cache's allowance, since giving any back means giving all
 # Chaos would starve on any amount, and loses little by it. No machine of ours needs more.
 _LARGEST_NEED = 200 * MEGABYTE
-_MOST_AT_ONCE = 6  # a few with plenty get much more done than many with barely enough
-_TURN, _IN_USE_FOR, _REVIEW_EVERY = 0.75, 2.0, 0.05  # seconds
+# A few with plenty, which is so many times their need, get much more done than many with less.
+_MOST_AT_ONCE, _PLENTY = 6, 2
+# Seconds. Each turn starts with an empty cache, so they are long unless many are waiting for one.
+_ROUND, _SHORTEST_TURN, _LONGEST_TURN = 6.0, 0.75, 1.5
+_IN_USE_FOR, _REVIEW_EVERY = 2.0, 0.05
 
 
 @dataclass
@@ -87,12 +90,16 @@ class Rations:
         elsewhere = self._budget.used - sum(account.held for account in self._line)
         return max(self._budget.for_caches - elsewhere, 0)
 
+    def _turn(self) -> float:
+        hungry = sum(claim.is_hungry for claim in self._line.values())
+        return min(max(_ROUND / (hungry or 1), _SHORTEST_TURN), _LONGEST_TURN)
+
     def _review(self, now: float) -> None:
-        self._review_due = now + _REVIEW_EVERY
+        self._review_due, turn = now + _REVIEW_EVERY, self._turn()
         for account, claim in list(self._line.items()):
             if now > claim.asked_at + _IN_USE_FOR:
                 self._forget(account)
-            elif claim.seconds > _TURN:  # and it may have gone on to something smaller
+            elif claim.seconds > turn:  # and it may have gone on to something smaller
                 claim.appetite = min(claim.appetite, max(2 * claim.cache, claim.need))
                 self._send_to_the_back(account)
         room = whole = self._room()
@@ -106,7 +113,7 @@ class Rations:
         hungry = [claim for claim in self._line.values() if claim.is_hungry]
         helping = room // min(len(hungry) or 1, _MOST_AT_ONCE)
         for claim in hungry:
-            room -= (allowance := min(max(claim.need, helping), whole))
+            room -= (allowance := min(max(_PLENTY * claim.need, helping), whole))
             claim.waits = room < 0 and claim is not hungry[0]
             claim.allowance = 0 if claim.waits else allowance
         for account, claim in self._line.items():

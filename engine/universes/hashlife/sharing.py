@@ -25,7 +25,7 @@ class SharedHeap(Heap[Arena]):
     def __init__(self, supervisor: Supervisor, largest_trees: int = DEFAULT_MEMORY) -> None:
         """Whatever it is granted for a cache, its planes' cells may take only `largest_trees`."""
         self.supervisor, self._largest_trees = supervisor, largest_trees
-        self.is_cramped = False  # whether few steps had filled it when it was last collected
+        self.is_cramped = False  # whether few steps last filled it, and it was not enlarged
         with supervised(supervisor):
             super().__init__(Arena)
 
@@ -43,12 +43,18 @@ class SharedHeap(Heap[Arena]):
         return self._age < _LONG_ENOUGH or super().wants_to_grow()
 
     def collect(self, enlarge: bool = False) -> bool:
-        self.is_cramped = self._steps < _FEW_STEPS
-        return super().collect(enlarge)
+        was_brief = self._steps < _FEW_STEPS
+        is_larger = super().collect(enlarge)
+        self.is_cramped = was_brief and not is_larger
+        return is_larger
 
     def rest(self) -> None:
         with supervised(self.supervisor):
             self.shrink()
+
+    def _start_filling(self) -> None:
+        super()._start_filling()
+        self.is_cramped = False
 
     def _prepare_to_edit(self) -> None:
         """A plane that joins brings few new nodes, and must not cost the others what they know."""

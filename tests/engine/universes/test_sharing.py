@@ -109,3 +109,14 @@ def test_a_heap_with_a_large_cache_still_limits_the_cells_in_it():
     with pytest.raises(LimitError, match="too large"), plane.working_in(shared):
         shared.collect()
     assert plane.view() == start.cells
+
+
+def test_a_heap_is_cramped_only_while_it_gets_no_more_room():
+    shared = SharedHeap(Supervisor())
+    with (plane := open_universe(soup(90, 90, "B2-a/S12"))).working_in(shared):
+        shared.collect()
+        assert shared.is_cramped
+        before = shared.memory
+        while shared.memory == before:
+            plane.advance_to(2**12, 0)
+        assert not shared.is_cramped
