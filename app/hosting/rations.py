@@ -61,9 +61,9 @@ class Rations:
             if is_new or now >= self._review_due:
                 self._review(now)
             # Beyond the most that it was ever allowed, a cache is all pattern and cannot shrink.
-            must_rest = _TOLERANCE * claim.allowance < cache <= claim.most
+            has_too_much = _TOLERANCE * claim.allowance < cache <= claim.most
             claim.most = max(claim.most, claim.allowance)
-            return Ration(not claim.waits, must_rest)
+            return Ration(not claim.waits, has_too_much and (claim.waits or self._is_tight()))
 
     def note_rest(self, account: Account) -> None:
         with self._lock:
@@ -89,6 +89,12 @@ class Rations:
     def _room(self) -> float:
         elsewhere = self._budget.used - sum(account.held for account in self._line)
         return max(self._budget.for_caches - elsewhere, 0)
+
+    def _is_tight(self) -> bool:
+        """Until it is, a cache may keep what others are allowed and have not taken."""
+        working = (claim for claim in self._line.values() if not claim.waits)
+        lacking = sum(max(claim.need - claim.cache, 0) for claim in working)
+        return self._budget.used + lacking > self._budget.for_caches
 
     def _turn(self) -> float:
         hungry = sum(claim.is_hungry for claim in self._line.values())

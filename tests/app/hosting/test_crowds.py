@@ -120,6 +120,12 @@ def test_shares_follow_boards_and_appetites_and_lapse(machine):
     assert not hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest
     hosts.ask(kin, 100 * MB, 0, 2, 0)
     assert (greedy.allowance, kin.allowance) == (80 * MB, 160 * MB)
+    greedy.carry(200 * MB)
+    assert not hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest, "while nobody else wants it"
+    hosts.ask(kin, 10 * MB, 120 * MB, 2, 0)
+    assert hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest
+    hosts.ask(kin, 10 * MB, 0, 2, 0)
+    kin.carry(110 * MB)
     assert hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest
     hosts.note_rest(greedy)
     assert not hosts.ask(greedy, 200 * MB, 0, 1, 0).must_rest, "since it has shown that it cannot"
