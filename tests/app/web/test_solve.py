@@ -50,7 +50,7 @@ def test_only_free_cells_change(site):
     ("body", "cause"),
     [
         ({"pattern": "x = 1, y = 1, rule = WireWorld\nA!"}, "4 states"),
-        ({"pattern": "o!", "seconds": 61}, "<= 60"),
+        ({"pattern": "o!", "seconds": 61}, "at most 60"),
         ({"pattern": "o!", "generations": 13}, "at most 12"),
         ({"pattern": "o!", "generation": 2}, "unknown field"),
     ],
