@@ -242,3 +242,17 @@ def test_a_stored_class_opens_whole_and_can_do_all_that_a_new_one_can(start, dat
     assert site.request(f"{api}/handouts", {"step": 2})[0] == 204
     assert site.request(f"{api}/handouts/2", {"text": "Mended"}, "PATCH")[0] == 204
     assert b'"Ada",1,"solved"' in site.request(f"{api}/results.csv")[1]
+
+
+def test_a_stored_lesson_and_its_class_are_still_said_in_each_language(start, database_url):
+    install(STORES / "format-3-lessons", database_url)
+    [board] = json.loads((STORES / "format-3-lessons/expected.json").read_text())
+    site, api = start(database_url=database_url, class_days=0), f"/api/classes/{board['class']}"
+    lesson = site.request(f"/api/lessons/{board['lesson']}")[1]
+    assert [step["title"] for step in lesson["steps"]] == ["Build NOT", "Mine"]
+    assert site.request(api)[1]["handouts"][2]["guide"]["rules"][1] == (
+        "The lamp must light within 140 generations with A off, and otherwise stay dark."
+    )
+    assert len(site.request(f"{api}/lesson")[1]["steps"]) == 8
+    answers = site.request(f"{api}/answers.csv", headers={"Accept-Language": "de"})[1]
+    assert '"Nichts";"ja";"";"Well done"' in answers.decode()
