@@ -39,7 +39,8 @@ def install(folder, url):
         tables.reflect(reading, only=lambda name, _: not is_prefixed or "lifecast_" in name)
         tables.create_all(writing)
         for table in tables.sorted_tables:
-            writing.execute(table.insert(), reading.execute(table.select()).mappings().all())
+            if rows := reading.execute(table.select()).mappings().all():
+                writing.execute(table.insert(), rows)
     source.dispose()
     target.dispose()
 
