@@ -68,6 +68,7 @@ class Hub:
         self._opening = [threading.Lock() for _ in range(64)]
         self._writers = ThreadPoolExecutor(4, "writer")
         self._encoders = ThreadPoolExecutor(min(usable_cores(), 2), "encoder")
+        self._reel_makers = ThreadPoolExecutor(min(usable_cores() // 2, 2) or 1, "reels")
         self._cpu, self._ticker = cpu, Ticker()
         self._rations, self._commons = Rations(budget), Commons(budget)
         self._started: WeakSet[Session] = WeakSet()  # also those that are saving for the last time
@@ -204,7 +205,7 @@ class Hub:
         for session in sessions:
             session.wait_until_closed(max(deadline - monotonic(), 0))
         self._ticker.stop()
-        for pool in (self._writers, self._encoders):
+        for pool in (self._writers, self._encoders, self._reel_makers):
             pool.shutdown(wait=False)
         self.database.close()
 
@@ -249,7 +250,8 @@ class Hub:
         return slot
 
     def _start(self, records: Records, kind: type[S]) -> S:
-        account, workers = Account(self._budget), (self._writers, self._encoders, self._ticker)
+        account = Account(self._budget)
+        workers = self._writers, self._encoders, self._reel_makers, self._ticker
         tenant = Tenant(account, self._cpu, self._rations, self._commons)
         session = kind(Host(*workers, tenant, account, account.carry), records)
         with self._lock:

@@ -25,6 +25,7 @@ from app.session.reel_player import ReelPlayer
 from app.session.requests import Request
 from app.session.scheduler import Demand, Host, Scheduler
 from app.session.states import BoardState
+from app.session.ticker import Turn
 from app.session.viewer import Viewer
 from engine.errors import LifeError
 from engine.supervisor import telling
@@ -58,7 +59,8 @@ class OpenBoard:
         self.player = self._new_player(Answers(document, self._saver, self.frames, self._announcer))
         self.motion, self.queries = self.player.motion, Queries(document)
         self.graph_filler = GraphFiller(document)
-        self._reels = ReelPlayer(document, self.motion, self.frames)
+        self._reels = ReelPlayer(document, self.motion, self.frames, host.reel_makers)
+        self.take_trivial_turn: Turn = self._reels.projector.play
         self._moment = document.timeline.now
         self._rest_due, self._not_before = monotonic() + _REST_AFTER, 0.0
 
@@ -68,7 +70,7 @@ class OpenBoard:
 
     def take_turn(self) -> None:
         """A step that fails keeps no other from its work, and is tried again a little later."""
-        if self._try(self.take_trivial_turn) is not None:
+        if self._try(self._play_on_from_reel):
             return
         goes_on_with_reels = self._reels.is_finished and self._is_undisturbed
         self._try(self._reels.stop)
@@ -81,20 +83,8 @@ class OpenBoard:
         self._try(self._save)
         self._try(self._use_spare_time)
 
-    def take_trivial_turn(self) -> float | None:
-        """Play on from a reel, unless there is more to do than that."""
-        now = monotonic()
-        if not (self._reels.reel and self._is_undisturbed):
-            return None
-        if not self._reels.play(self._presence.viewers, now):
-            return None
-        if now >= (news_due := self._presence.next_due):
-            self._announcer.tell_presence(now)
-        self._saver.work()
-        return min(self.motion.clock.due, news_due)
-
     def next_due(self) -> float:
-        chores = min(self._presence.next_due, self._saver.next_due)
+        chores = self._next_chore
         if self._reels.reel:
             self.is_idle = False
             return min(self.motion.clock.due, chores)
@@ -143,6 +133,7 @@ class OpenBoard:
     def finish(self) -> None:
         """Save for the last time, and free the board's memory."""
         try:
+            self._reels.count_frames()
             while self._saver.is_busy:
                 self._scheduler.take_inbox(math.inf)
             self._saver.save_last()
@@ -157,6 +148,16 @@ class OpenBoard:
         return Player(self._document, answers, self._host.tenancy)
 
     # The steps of a turn.
+
+    def _play_on_from_reel(self) -> bool:
+        """Says whether that is all there is to do."""
+        self._reels.count_frames()
+        if not (self._reels.is_for(self._presence.viewers) and self._is_undisturbed):
+            return False
+        if (now := monotonic()) >= self._presence.next_due:
+            self._announcer.tell_presence(now)
+        self._saver.work()
+        return self._reels.play_on(self._next_chore)
 
     def _take_commands_and_play(self) -> None:
         is_ready = self.motion.state is BoardState.READY
@@ -205,14 +206,19 @@ class OpenBoard:
             self.graph_filler.work()
         elif self._document.head.playing and is_steady and self.is_light():
             self._reels.load(self._presence.viewers)
+            self._reels.play_on(self._next_chore)
 
-    def _try(self, step: Callable[[], float | None]) -> float | None:
+    def _try(self, step: Callable[[], bool | None]) -> bool | None:
         try:
             return step()
         except Exception as error:
             refusal_for(error)
             self._not_before = monotonic() + _PAUSE_AFTER_FAILURE
             return None
+
+    @property
+    def _next_chore(self) -> float:
+        return min(self._presence.next_due, self._saver.next_due)
 
     @property
     def _is_watched(self) -> bool:

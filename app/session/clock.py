@@ -14,6 +14,8 @@ _LONGEST_WAIT = 2.0  # seconds, for each of the strokes that are to land togethe
 
 
 class Clock:
+    __slots__ = ("_awaited", "due", "interval", "pace", "rate", "stride")
+
     def __init__(self, rate: int | None) -> None:
         self.due = 0.0
         self._awaited: str | None = None
@@ -23,6 +25,7 @@ class Clock:
         """Above the frame rate, strides are powers of two, which HashLife takes in one step."""
         self.rate = rate
         self.stride = 1 << (-(-(rate or 1) // FRAME_RATE) - 1).bit_length()
+        self.interval = self.stride / rate if rate else 1 / FRAME_RATE
         self.due = 0.0
         self.pace = Portion(1)  # of the rate that it keeps up
 
@@ -33,11 +36,15 @@ class Clock:
         elif author == self._awaited:
             self._awaited, self.due = None, 0.0
 
-    def finish_stride(self, started: float, now: float) -> None:
-        interval = self.stride / self.rate if self.rate else 1 / FRAME_RATE
-        self.pace.add(interval)
+    def keep_beat(self, started: float) -> None:
         lateness = started - self.due
-        self.due = started - (min(lateness, _CATCH_UP) if lateness < _BREAK else 0) + interval
+        if lateness > _CATCH_UP:
+            self.due = started - _CATCH_UP if lateness < _BREAK else started
+        self.due += self.interval
+
+    def finish_stride(self, started: float, now: float) -> None:
+        self.pace.add(self.interval)
+        self.keep_beat(started)
         if self.rate is None and now - started < _QUICK:
             self.stride = min(2 * self.stride, _LONGEST_STRIDE)
         elif self.rate is None and now - started > _SLOW:

@@ -210,13 +210,8 @@ class Motion:
             if not (isinstance(error, ShortageError) and self.patience.postpone()):
                 self._fail(error, is_catching_up)
 
-    def stride_ahead(self, now: float) -> None:
-        """Move the present without the board: a reel has shown what the board will be there."""
-        self._head.tick += self.clock.stride
-        self.clock.finish_stride(now, now)
-
     def catch_up(self) -> bool:
-        """Bring the board to such a present, or failing that the present back to the board."""
+        """Bring the board to where a reel has left the present, or failing that the reverse."""
         try:
             self._timeline.work(self._head.tick, _CATCH_UP_WITHIN)
         except Exception as error:  # if it lasts, the next stride meets it and says why it stops

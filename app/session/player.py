@@ -50,7 +50,7 @@ class Player:
 
     def work(self, watched: bool) -> None:
         """Take the commands that can be taken, then do a slice of whatever is due."""
-        motion, deadline = self.motion, monotonic() + SLICE
+        motion, deadline, was_playing = self.motion, monotonic() + SLICE, self._head.playing
         if motion.state is BoardState.STALLED:
             motion.advance(watched)
         elif self._waiting:
@@ -61,7 +61,8 @@ class Player:
                 motion.advance(watched)  # so that a short step is over before the next command
             if monotonic() > deadline:
                 return
-        motion.advance(watched)
+        if was_playing or not self._head.playing:  # or else a reel may spare it the first stride
+            motion.advance(watched)
 
     def _handling(self, request: Request) -> Handling:
         """What to do right now with the request at the head of the queue."""

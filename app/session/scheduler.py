@@ -18,7 +18,7 @@ from time import monotonic, thread_time
 from typing import Protocol
 
 from app.session.tenancy import Tenancy
-from app.session.ticker import Ticker
+from app.session.ticker import Ticker, Turn
 from engine.kernels import loading
 from engine.supervisor import Supervisor
 
@@ -35,6 +35,7 @@ class Host:
 
     writers: Executor
     encoders: Executor
+    reel_makers: Executor
     ticker: Ticker
     tenancy: Tenancy
     supervisor: Supervisor
@@ -61,8 +62,9 @@ class Work(Protocol):
     def is_light(self) -> bool:
         """Whether the next turn is sure to be much like the last."""
 
-    def take_trivial_turn(self) -> float | None:
-        """Take the next turn if it is too short to be worth timing. Says when another is due."""
+    @property
+    def take_trivial_turn(self) -> Turn:
+        """Tried first while coasting. It says when another is due, unless it could not be taken."""
 
     def take_turn(self) -> None: ...
 
@@ -86,7 +88,8 @@ class Scheduler:
         while not work.is_over:
             due = work.next_due()
             if self._may_coast(work):
-                with self._host.ticker.standing_in(due, partial(self._coast, work)):
+                turns = work.take_trivial_turn, partial(self._coast, work)
+                with self._host.ticker.standing_in(due, *turns):
                     task, due = self._inbox.get(), 0
                 _run(task)
             self.take_inbox(due)
@@ -128,9 +131,6 @@ class Scheduler:
     def _coast(self, work: Work) -> float | None:
         """A turn on the ticker's thread, while ours waits for its inbox."""
         try:
-            if (due := work.take_trivial_turn()) is not None:
-                self._turn_cost -= self._turn_cost / 8
-                return due
             self._take_turn(work)
             if self._may_coast(work):
                 return work.next_due()

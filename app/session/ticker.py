@@ -1,17 +1,27 @@
-import heapq
+import logging
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from itertools import count
 from queue import Empty, SimpleQueue
 from time import monotonic
 
-# A turn says when it wants the next one, if it does. It must not raise.
-Turn = Callable[[], float | None]
+logger = logging.getLogger(__name__)
 
-# Turns that fall due within one such wait share its cost, which is more than that of a frame.
-_SHORTEST_WAIT = 0.002
+# A turn is told the time, and says when it wants the next one, if it does.
+Turn = Callable[[float], float | None]
+
+# Turns that fall due in one round share the cost of waking for it, which is more than a frame's.
+_ROUNDS_A_SECOND = 500
+
+
+class _StandIn:
+    __slots__ = ("context", "full_turn", "is_wanted", "taking", "trivial_turn")
+
+    def __init__(self, trivial_turn: Turn, full_turn: Callable[[], float | None]) -> None:
+        self.trivial_turn, self.full_turn = trivial_turn, full_turn
+        self.is_wanted, self.taking, self.context = True, threading.Lock(), copy_context()
 
 
 class Ticker:
@@ -22,40 +32,52 @@ class Ticker:
     """
 
     def __init__(self) -> None:
-        self._requests: SimpleQueue[tuple[float, Turn] | None] = SimpleQueue()
+        self._requests: SimpleQueue[tuple[float, _StandIn] | None] = SimpleQueue()
+        self._rounds: defaultdict[int, list[_StandIn]] = defaultdict(list)
         threading.Thread(target=self._run, name="ticker", daemon=True).start()
 
     @contextmanager
-    def standing_in(self, due: float, turn: Turn) -> Iterator[None]:
-        """Take the calling thread's turns, in its context, while it is inside and never after."""
-        context, taking, is_inside = copy_context(), threading.Lock(), True
+    def standing_in(
+        self, due: float, trivial_turn: Turn, full_turn: Callable[[], float | None]
+    ) -> Iterator[None]:
+        """Take the calling thread's turns while it is inside, and never after.
 
-        def take_turn() -> float | None:
-            with taking:
-                return context.run(turn) if is_inside else None
-
-        self._requests.put((due, take_turn))
+        Whenever a trivial turn gives no time, a full one is taken in that thread's context. That
+        must not raise.
+        """
+        stand_in = _StandIn(trivial_turn, full_turn)
+        self._requests.put((due, stand_in))
         try:
             yield
         finally:
-            with taking:
-                is_inside = False
+            with stand_in.taking:
+                stand_in.is_wanted = False
 
     def stop(self) -> None:
         self._requests.put(None)
 
     def _run(self) -> None:
-        agenda: list[tuple[float, int, Turn]] = []
-        order = count()
         while True:
-            wait = agenda[0][0] - monotonic() if agenda else None
-            if wait is None or wait > 0 or not self._requests.empty():
-                with suppress(Empty):
-                    request = self._requests.get(timeout=wait and max(wait, _SHORTEST_WAIT))
-                    if request is None:
-                        return
-                    heapq.heappush(agenda, (request[0], next(order), request[1]))
+            first = min(self._rounds, default=None)
+            wait = None if first is None else max((first + 1) / _ROUNDS_A_SECOND - monotonic(), 0)
+            if first is not None and not wait and self._requests.empty():
+                self._take_turns(self._rounds.pop(first))
                 continue
-            turn = heapq.heappop(agenda)[2]
-            if (due := turn()) is not None:
-                heapq.heappush(agenda, (due, next(order), turn))
+            with suppress(Empty):
+                if (request := self._requests.get(timeout=wait)) is None:
+                    return
+                self._rounds[int(request[0] * _ROUNDS_A_SECOND)].append(request[1])
+
+    def _take_turns(self, stand_ins: list[_StandIn]) -> None:
+        for one in stand_ins:
+            with one.taking:
+                if not one.is_wanted:
+                    continue
+                try:
+                    due = one.trivial_turn(monotonic())
+                except Exception:
+                    logger.exception("A session's turn failed")
+                    due = None
+                due = due or one.context.run(one.full_turn)
+            if due is not None:
+                self._rounds[int(due * _ROUNDS_A_SECOND)].append(one)

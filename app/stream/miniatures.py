@@ -1,5 +1,7 @@
 """Small pictures of a board, for someone who looks at many at once."""
 
+import math
+from time import monotonic
 from typing import NamedTuple
 
 from app.stream.frames import FrameSource, Window
@@ -54,11 +56,12 @@ class Miniatures:
     def __init__(self) -> None:
         self.latest: Miniature | None = None
         self.is_wanted, self._is_stale = False, True
+        self.asked_at = -math.inf
         self._made_of: tuple[int, Window | None] | None = None
 
     def ask(self) -> bool:
         """Says whether the session must be woken: it has made no frame since the last time."""
-        was_wanted, self.is_wanted = self.is_wanted, True
+        was_wanted, self.is_wanted, self.asked_at = self.is_wanted, True, monotonic()
         return was_wanted and self._is_stale
 
     def offer(self, state: FrameSource, window: Window | None) -> None:

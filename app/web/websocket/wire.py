@@ -13,7 +13,6 @@ import struct
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any
@@ -41,13 +40,12 @@ _NOT_NOW = BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError
 _TEXT, _BINARY = 0x81, 0x82  # the first byte of a whole message (RFC 6455, section 5.2)
 
 
-@lru_cache(256)
-def _header(kind: int, length: int) -> bytes:
-    if length < 126:
-        return struct.pack("!BB", kind, length)
+def _framed(kind: int, data: bytes) -> bytes:
+    if (length := len(data)) < 126:
+        return struct.pack("!BB", kind, length) + data
     if length < 2**16:
-        return struct.pack("!BBH", kind, 126, length)
-    return struct.pack("!BBQ", kind, 127, length)
+        return struct.pack("!BBH", kind, 126, length) + data
+    return struct.pack("!BBQ", kind, 127, length) + data
 
 
 class NoReader:
@@ -91,13 +89,12 @@ class Wire:
     def send(self, message: bytes | str) -> None:
         """Framed here, since wsproto takes longer over that than the board takes to step."""
         if isinstance(message, str):
-            kind, data = _TEXT, self._say(message).encode()
+            data = _framed(_TEXT, self._say(message).encode())
         else:
-            kind, data = _BINARY, message
-        header = _header(kind, len(data))
+            data = _framed(_BINARY, message)
         with self._lock:
             if self._may_send:
-                self._queue(header + data)
+                self._queue(data)
 
     def close(self, code: int, reason: str) -> None:
         if len(whole := (reason := self._say(reason)).encode()) > _MAX_REASON_BYTES:

@@ -1,6 +1,7 @@
 """A board that only steps is played from frames made ahead, and nobody can tell."""
 
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 
 import pytest
@@ -9,7 +10,9 @@ import lifecast
 from app.history.timeline import Timeline
 from app.session import reel_player
 from app.session import viewer as sessions
+from app.stream import feed
 from app.stream.frames import Window
+from app.stream.reel import Reel
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.universes.foresight import HORIZON
@@ -123,12 +126,14 @@ class Screen:
 
     def __init__(self):
         self.headers, self.viewer = [], sessions.Viewer(self, can_edit=True)
+        self.acknowledges = True
         self.viewer.feed.window = Window(0, Rect(*TILES))
 
     def send(self, message):
         if isinstance(message, bytes):
             self.headers.append(decode(message)[0])
-            self.viewer.feed.acknowledge(len(self.headers))
+            if self.acknowledges:
+                self.viewer.feed.acknowledge(len(self.headers))
 
     def close(self, code, reason): ...
 
@@ -159,6 +164,43 @@ def test_the_engine_is_spared_the_steps_of_a_reel(site, monkeypatch, generations
         paused = int(site.command(session, "pause")["generation"])
         assert sum(steps) < paused - HORIZON
         assert site.cells(session) == generations(paused)
+
+
+def test_a_viewer_who_stops_acknowledging_is_sent_no_more_than_it_has_room_for(site, monkeypatch):
+    monkeypatch.setattr(feed, "_MAX_LAG", 3600)
+    with playing(site) as (_, screen):
+        screen.wait_for(5)
+        screen.acknowledges = False
+        eventually(lambda: screen.viewer.feed.starved)
+        assert len(screen.headers) == screen.viewer.feed._acknowledged + feed._MAX_FRAMES
+
+
+def test_a_reel_plays_on_when_no_thread_is_free_to_make_it(site, monkeypatch, generations):
+    orders, order = [], Reel.order
+
+    class Busy:
+        def submit(self, *_):
+            orders.append(Future())
+            return orders[-1]
+
+    monkeypatch.setattr(Reel, "order", lambda reel, _: order(reel, Busy()))
+    with playing(site) as (_, screen):
+        screen.wait_for(2 * HORIZON + 8)
+    assert orders[0].cancelled()
+    for number, header in enumerate(screen.headers[: 2 * HORIZON]):
+        assert int(header["population"]) == len(generations(number))
+
+
+def test_boards_that_start_together_each_get_their_own_frames(server):
+    soups = [soup(16 + number, 16) for number in range(8)]
+    boards = [server.create(lifecast.encode(one)) for one in soups]
+    with ExitStack() as stack:
+        viewers = [stack.enter_context(Viewer(server, board["id"], TILES)) for board in boards]
+        for viewer in viewers:
+            start_playing(viewer)
+        for viewer, start in zip(viewers, soups, strict=True):
+            viewer.until(lambda viewer=viewer: viewer.generation > HORIZON + 8)
+            assert viewer.cells == reference.run(points_of(start), viewer.generation)
 
 
 def test_a_board_that_cannot_take_a_reels_cells_works_them_out(site, monkeypatch, generations):
