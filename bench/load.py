@@ -5,9 +5,10 @@ import signal
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from time import perf_counter, sleep
+from time import perf_counter
 
 import lifecast
 from bench.common import (
@@ -33,7 +34,7 @@ from tests.support.viewer import Viewer
 
 LAPTOP = [0, 0, 4, 3]
 SOAK_MINUTES = 15
-_NAP, _STARTS_APART = 0.05, 0.02  # seconds
+_NAP = 0.05  # seconds
 
 
 def _one_of_nine_windows(number: int) -> list[int]:
@@ -114,15 +115,33 @@ def _watch(server: Server, crowd: Crowd, what: str, is_overload: bool = False) -
     yield under("/healthz, p99", p99_ms(checks), 100, " ms")
 
 
+@contextmanager
+def _paused_boards(count: int, content: bytes, rate: int) -> Iterator[tuple[Server, Crowd]]:
+    room = {"LIFECAST_MAX_SESSIONS": count, "LIFECAST_SOCKETS_PER_ADDRESS": count}
+    with serving(CORES, **room) as server, Crowd(server.port, _NAP) as crowd:
+        for _ in range(count):
+            crowd.join(server.create(content)["id"], LAPTOP).ask("speed", rate=rate)
+        crowd.run(60, lambda: all(member.answers and member.frames for member in crowd.members))
+        yield server, crowd
+
+
 def _fill_server(sessions: int, name: str, content: bytes, rate: int = 30) -> Iterator[Row]:
-    with serving() as server, Crowd(server.port, _NAP) as crowd:
-        members = [crowd.join(server.create(content)["id"], LAPTOP) for _ in range(sessions)]
-        for member in members:
-            member.say("speed", rate=rate)
+    with _paused_boards(sessions, content, rate) as (server, crowd):
+        for member in crowd.members:
             member.say("play")
-            sleep(_STARTS_APART)
-            crowd.run(0)
         yield from _watch(server, crowd, f"{sessions} sessions of {name}", is_overload=rate > 30)
+
+
+def _start_at_once(sessions: int, content: bytes) -> Iterator[Row]:
+    with _paused_boards(sessions, content, 30) as (_, crowd):
+        started, members = perf_counter(), crowd.members
+        plays = {member: member.ask("play") for member in members}
+        crowd.run(60, lambda: all(m.frames[-1].generation and plays[m] in m.answers for m in plays))
+    moved = max(next(one.at for one in member.frames if one.generation) for member in members)
+    stored = max(member.answers[plays[member]][0] for member in members)
+    what = f"{sessions} soups that start in one instant"
+    yield under(f"{what}: the last to move", moved - started, 1, " s")
+    yield Row("The last Play to be stored and acknowledged", f"{figure(stored - started)} s")
 
 
 def _fill_board(watchers: int, content: bytes) -> Iterator[Row]:
@@ -141,7 +160,8 @@ def capacity() -> Iterator[Row]:
     """Sessions that play with a viewer each, or one with many. Viewers share the two cores."""
     small, large = lifecast.encode(welcome()), lifecast.encode(soup(256, 256))
     yield from _fill_server(200, "the welcome board", small)
-    yield from _fill_server(300, "256² soup", large)
+    yield from _fill_server(550, "256² soup", large)
+    yield from _start_at_once(300, large)
     yield from _fill_server(400, "256² soup, asking for 60 fps", large, rate=60)
     yield from _fill_board(1000, large)
 
