@@ -1,4 +1,5 @@
 import logging
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -66,7 +67,7 @@ class Ticker:
             with suppress(Empty):
                 if (request := self._requests.get(timeout=wait)) is None:
                     return
-                self._rounds[int(request[0] * _ROUNDS_A_SECOND)].append(request[1])
+                self._plan(*request)
 
     def _take_turns(self, stand_ins: list[_StandIn]) -> None:
         for one in stand_ins:
@@ -79,5 +80,8 @@ class Ticker:
                     logger.exception("A session's turn failed")
                     due = None
                 due = due or one.context.run(one.full_turn)
-            if due is not None:
-                self._rounds[int(due * _ROUNDS_A_SECOND)].append(one)
+            self._plan(due, one)
+
+    def _plan(self, due: float | None, stand_in: _StandIn) -> None:
+        if due is not None and due < math.inf:
+            self._rounds[int(due * _ROUNDS_A_SECOND)].append(stand_in)
