@@ -74,7 +74,9 @@ class OpenBoard:
             return
         goes_on_with_reels = self._reels.is_finished and self._is_undisturbed
         self._try(self._reels.stop)
-        if not goes_on_with_reels:
+        if goes_on_with_reels:
+            self._try(self._announce)
+        else:
             self._try(self._take_commands_and_play)
             self._try(self._answer_queries)
             self._try(self._announce)

@@ -59,7 +59,7 @@ class Motion:
         self.clock = Clock(document.rate)
         self._stride: tuple[int, float] | None = None  # the tick it ends at, and when it began
         self._stalled_until: float | None = None
-        self._behind_since, self._was_held_up = monotonic(), False
+        self._behind_since, self.was_held_up = monotonic(), False
 
     @property
     def state(self) -> BoardState:
@@ -102,12 +102,12 @@ class Motion:
 
     def is_held_up(self) -> bool:
         """Whether it is going far slower than it would if the server had no other boards."""
-        waiting, pace = _FREED if self._was_held_up else _HELD_UP
+        waiting, pace = _FREED if self.was_held_up else _HELD_UP
         is_slow = self.destination is not None or (
             self._head.playing and self.clock.pace.value < pace
         )
-        self._was_held_up = self._tenancy.waiting.value > waiting and is_slow
-        return self._was_held_up
+        self.was_held_up = self._tenancy.waiting.value > waiting and is_slow
+        return self.was_held_up
 
     @property
     def only_steps(self) -> bool:

@@ -52,7 +52,9 @@ class ReelPlayer:
         if not (state and window and all(one.feed.has(state, window) for one in viewers)):
             return
         rule, stride = self._document.timeline.universe.rule, self._clock.stride
-        generations = LONGEST_REEL if self._motion.only_steps_for(LONGEST_REEL) else HORIZON
+        # A page that has heard that the server is busy hears nothing more until the reel's end.
+        is_long = self._motion.only_steps_for(LONGEST_REEL) and not self._motion.was_held_up
+        generations = LONGEST_REEL if is_long else HORIZON
         # Boards that start together must not all want their next reels at once.
         length = generations // stride
         length = length if self._is_rolling else randint(1, length)

@@ -1,14 +1,17 @@
 """A board that only steps is played from frames made ahead, and nobody can tell."""
 
+import json
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
+from unittest.mock import Mock
 
 import pytest
 
 import lifecast
 from app.history.timeline import Timeline
-from app.session import reel_player
+from app.hosting import tenant
+from app.session import clock, reel_player
 from app.session import viewer as sessions
 from app.stream import feed
 from app.stream.frames import Window
@@ -24,7 +27,7 @@ from tests.support.server import Server, eventually
 from tests.support.viewer import Viewer, decode
 
 SOUP = soup(24, 24)
-TILES = -10, -10, 20, 20  # which no glider leaves in the longest reel
+TILES = -10, -10, 20, 20
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +48,11 @@ def whole_reels(monkeypatch):
     monkeypatch.setattr(reel_player, "randint", max)
 
 
+def in_window(header, cells):
+    left, top, width, height = map(int, header["tiles"])
+    return {(x, y) for x, y in cells if 0 <= x // 64 - left < width and 0 <= y // 64 - top < height}
+
+
 def follow(viewer, until, generations):
     """Checks each frame up to a generation."""
     while viewer.generation < until:
@@ -53,7 +61,7 @@ def follow(viewer, until, generations):
         header, cells = viewer.frames[-1][0], generations(viewer.generation)
         xs, ys = zip(*cells, strict=True)
         bounds = min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
-        assert viewer.cells == cells
+        assert viewer.cells == in_window(header, cells)
         assert (header["population"], header["bounds"]) == (str(len(cells)), [*map(str, bounds)])
         assert header["fresh"] == (count == 0)
 
@@ -126,7 +134,7 @@ class Screen:
 
     def __init__(self):
         self.headers, self.viewer = [], sessions.Viewer(self, can_edit=True)
-        self.acknowledges = True
+        self.acknowledges, self.status = True, {}
         self.viewer.feed.window = Window(0, Rect(*TILES))
 
     def send(self, message):
@@ -134,6 +142,8 @@ class Screen:
             self.headers.append(decode(message)[0])
             if self.acknowledges:
                 self.viewer.feed.acknowledge(len(self.headers))
+        elif (news := json.loads(message))["type"] == "status":
+            self.status = news
 
     def close(self, code, reason): ...
 
@@ -173,6 +183,34 @@ def test_a_viewer_who_stops_acknowledging_is_sent_no_more_than_it_has_room_for(s
         screen.acknowledges = False
         eventually(lambda: screen.viewer.feed.starved)
         assert len(screen.headers) == screen.viewer.feed._acknowledged + feed._MAX_FRAMES
+
+
+def test_a_page_hears_that_the_server_is_no_longer_busy(site, monkeypatch):
+    waiting = Mock(value=1)
+    monkeypatch.setattr(tenant, "Portion", lambda: waiting)
+    monkeypatch.setattr(clock, "Portion", lambda _: Mock(value=0))
+    with playing(site) as (_, screen):
+        screen.wait_for(5)
+        assert screen.status["busy"]
+        waiting.value, since = 0, int(screen.headers[-1]["generation"])
+        screen.wait_for(since + 2 * HORIZON)
+        assert not screen.status["busy"]
+
+
+def test_a_window_that_moves_and_an_edit_in_mid_reel_are_exact(server, generations):
+    session, block = server.create(lifecast.encode(SOUP)), {(400, 0), (400, 1), (401, 0), (401, 1)}
+    with Viewer(server, session["id"], TILES) as viewer:
+        start_playing(viewer)
+        follow(viewer, HORIZON + 5, generations)
+        viewer.send("view", zoom=0, tiles=[-9, -9, 19, 19])
+        viewer.until(lambda: viewer.frames[-1][0]["tiles"] == ["-9", "-9", 19, 19])
+        follow(viewer, viewer.generation + 2 * HORIZON, generations)
+        seen, ack = viewer.generation, viewer.ask("set", cells=sorted(block))
+        assert int(ack["generation"]) >= seen
+        viewer.until(lambda: viewer.frames[-1][0]["revision"] >= ack["revision"])
+        cells = generations(viewer.generation) | block
+        assert viewer.cells == in_window(viewer.frames[-1][0], cells)
+        follow(viewer, viewer.generation + 2 * HORIZON, lambda at: generations(at) | block)
 
 
 def test_a_reel_plays_on_when_no_thread_is_free_to_make_it(site, monkeypatch, generations):
