@@ -10,7 +10,7 @@ from engine.universes.logic import logic_of
 
 # By the kind of logic, each with any target for its mean.
 _FAMILIES = ("Conway's rule", 0), ("Other totalistic rules", 0), ("Isotropic and other rules", 5)
-_LONG_ENOUGH, _ROUNDS, _TARGET = 0.15, 3, 8
+_LONG_ENOUGH, _TARGET = 0.15, 8
 
 
 def collection() -> Iterator[Row]:
@@ -23,7 +23,7 @@ def collection() -> Iterator[Row]:
     for path, pattern in collection_patterns():
         if pattern.rule.states > 2 or pattern.rule.file or not pattern.rule.table:
             continue
-        if result := duel(golly, path, pattern, _LONG_ENOUGH, _ROUNDS):
+        if result := duel(golly, path, pattern, _LONG_ENOUGH):
             duels[logic_of(pattern.rule).kind][path.name.partition(".")[0]] = result
         else:
             too_quick += 1

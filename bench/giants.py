@@ -25,7 +25,7 @@ def giants() -> Iterator[Row]:
     paths, duels = sorted(Path(folder).iterdir()), {}
     for path in paths:
         pattern = replace(read(path), generation=0, comments=())
-        if result := duel(golly, path, pattern, _LONG_ENOUGH, rounds=1):
+        if result := duel(golly, path, pattern, _LONG_ENOUGH):
             duels[path.name.partition(".")[0]] = result
     mean, too_quick = mean_of(duels.values()), len(paths) - len(duels)
     what, left_out = f"Geometric mean of {len(duels)} files", f"{too_quick} too quick to time"
