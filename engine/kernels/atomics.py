@@ -8,21 +8,17 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from engine.kernels.emitting import call, item_address
+
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
-
-
-def _item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    return builder.gep(data, [values[1]])
 
 
 @intrinsic
 def acquire(_typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        item = _item(context, builder, signature, values)
+        item = item_address(context, builder, signature, values)
         return builder.load_atomic(item, "acquire", array.dtype.bitwidth // 8)
 
     return array.dtype(array, types.int64), emit
@@ -31,7 +27,7 @@ def acquire(_typing: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def release(_typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        item = _item(context, builder, signature, values)
+        item = item_address(context, builder, signature, values)
         builder.store_atomic(values[2], item, "release", array.dtype.bitwidth // 8)
 
     return types.void(array, types.int64, array.dtype), emit
@@ -42,7 +38,7 @@ def swap(_typing: Any, array: Any, index: Any, old: Any, new: Any) -> Any:
     """Replace an item if it is still `old`, and say whether it was."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        item = _item(context, builder, signature, values)
+        item = item_address(context, builder, signature, values)
         return builder.extract_value(builder.cmpxchg(item, *values[2:], "acq_rel", "acquire"), 1)
 
     return types.boolean(array, types.int64, array.dtype, array.dtype), emit
@@ -54,7 +50,6 @@ def pause(_typing: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> None:
         if _IS_X86:
-            prototype, name = ir.FunctionType(ir.VoidType(), []), "llvm.x86.sse2.pause"
-            builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), [])
+            call(builder, "llvm.x86.sse2.pause", ir.VoidType())
 
     return types.void(), emit

@@ -54,7 +54,10 @@ class KernelCache(NullCache):
         return None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        """numba's would first set up its compiler and its allocator, which take 30 MB.
+
+        Loading needs neither, since kernels allocate nothing. Compiling sets them up by itself.
+        """
         code = self.read() if signature == self._signature else None
         return code and CompileResult._rebuild(context, *pickle.loads(code))
 

@@ -20,11 +20,13 @@ deferred: set[Any] = set()  # kernels that have been imported, and that a call w
 
 
 def load(package: str = "engine") -> None:
-    """Import, a module at a time, a package of kernels that only some work needs."""
-    modules = sources.modules_with_kernels(package)
-    for done, name in enumerate(modules):
+    """Import, a module at a time, a package of kernels that only some work needs.
+
+    That work may be stopped between modules. It has not begun, so this is none of its progress.
+    """
+    for name in sources.modules_with_kernels(package):
         if name not in sys.modules:
-            report(done / len(modules))
+            report()
         import_module(name)
 
 

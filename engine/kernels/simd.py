@@ -14,12 +14,12 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 from engine.kernels.compiler import F, inline
+from engine.kernels.emitting import call, item_address
 
 _CACHE_LINE = 64
 _FEATURES = numba.config.CPU_FEATURES
@@ -97,9 +97,7 @@ for _function, _instruction in {
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, pointee: Any) -> Any:
-    """The address of array[index], given as the first two arguments."""
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    return builder.bitcast(builder.gep(data, [values[1]]), pointee.as_pointer())
+    return builder.bitcast(item_address(context, builder, signature, values), pointee.as_pointer())
 
 
 @_operation
@@ -139,7 +137,7 @@ def prefetch(_typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values, ir.IntType(8))
         for_reading, keep_close, as_data = map(ir.IntType(32), (0, 3, 1))
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, as_data)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, as_data)
 
     return types.void(array, types.int64), emit
 
@@ -294,11 +292,6 @@ def look_up(_typing: Any, table: Any, indices: Any) -> Any:
     return table(table, indices), emit
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    prototype = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), values)
-
-
 def gate(function: F) -> F:
     """Compile a bitwise function of three vectors; the last two may be plain integers.
 
@@ -318,7 +311,7 @@ def gate(function: F) -> F:
                 lanes = range(first, first + at_once)
                 parts = [_shuffle(builder, whole, whole, lanes) for whole in wholes]
                 name = f"llvm.x86.avx512.pternlog.{'q' if vector.bits == 64 else 'd'}.512"
-                pieces.append(_call(builder, name, parts[0].type, *parts, truth_table))
+                pieces.append(call(builder, name, parts[0].type, *parts, truth_table))
             while len(pieces) > 1:
                 pairs = zip(pieces[::2], pieces[1::2], strict=True)
                 pieces = [_shuffle(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
@@ -333,7 +326,7 @@ def _reduction(instruction: str) -> Callable[..., Any]:
     def reduce(_typing: Any, vector: Any) -> Any:
         def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
             name = f"llvm.vector.reduce.{instruction}.v{vector.lanes}i{vector.bits}"
-            return _call(builder, name, ir.IntType(vector.bits), values[0])
+            return call(builder, name, ir.IntType(vector.bits), values[0])
 
         return types.Integer(f"uint{vector.bits}")(vector), emit
 
@@ -355,7 +348,7 @@ def count_ones(_typing: Any, word: Any) -> Any:
 @_operation
 def ones_by_lane(_typing: Any, vector: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return _call(builder, f"llvm.ctpop.v{vector.lanes}i{vector.bits}", vector.llvm, values[0])
+        return call(builder, f"llvm.ctpop.v{vector.lanes}i{vector.bits}", vector.llvm, values[0])
 
     return vector(vector), emit
 

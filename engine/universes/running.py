@@ -62,7 +62,7 @@ def needs_bytes(rule: Rule) -> bool:
 
 
 def prepare(rule: Rule) -> None:
-    """Do now, reporting progress, any compiling that running this rule would stop for."""
+    """Do now any compiling that running this rule would stop for."""
     if rule.ranged or needs_bytes(rule):
         load("engine.universes.ranged" if rule.ranged else "engine.universes.states")
 

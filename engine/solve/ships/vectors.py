@@ -4,20 +4,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
+from engine.kernels.emitting import call, item_address
+
 _FLAG = ir.IntType(1)
-
-
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    prototype = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), values)
-
-
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.gep(array.data, [values[1]])
 
 
 @intrinsic
@@ -26,12 +17,12 @@ def gather(_typing: Any, array: Any, start: Any, indices: Any) -> Any:
     lanes = indices.lanes
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = _address(context, builder, signature, values)
+        first = item_address(context, builder, signature, values)
         addresses = builder.gep(first, [values[2]], source_etype=ir.IntType(64))
         addresses.type = ir.VectorType(first.type, lanes)  # which llvmlite does not work out
         every = ir.Constant(ir.VectorType(_FLAG, lanes), [1] * lanes)
         name, nothing = f"llvm.masked.gather.v{lanes}i64.v{lanes}p0", indices.llvm(None)
-        return _call(builder, name, indices.llvm, addresses, ir.IntType(32)(8), every, nothing)
+        return call(builder, name, indices.llvm, addresses, ir.IntType(32)(8), every, nothing)
 
     return indices(array, types.int64, indices), emit
 
@@ -44,9 +35,9 @@ def save_chosen(_typing: Any, array: Any, index: Any, vector: Any, chosen: Any) 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         flags = builder.trunc(values[3], ir.IntType(lanes))
         flags = builder.bitcast(flags, ir.VectorType(_FLAG, lanes))
-        address = _address(context, builder, signature, values)
+        address = item_address(context, builder, signature, values)
         name = f"llvm.masked.compressstore.v{lanes}i64"
-        _call(builder, name, ir.VoidType(), values[2], address, flags)
+        call(builder, name, ir.VoidType(), values[2], address, flags)
 
     return types.void(array, types.int64, vector, types.int64), emit
 
@@ -54,6 +45,6 @@ def save_chosen(_typing: Any, array: Any, index: Any, vector: Any, chosen: Any) 
 @intrinsic
 def reverse_bits(_typing: Any, vector: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return _call(builder, f"llvm.bitreverse.v{vector.lanes}i64", vector.llvm, values[0])
+        return call(builder, f"llvm.bitreverse.v{vector.lanes}i64", vector.llvm, values[0])
 
     return vector(vector), emit
