@@ -70,7 +70,8 @@ def _named(name: str) -> Pattern:
         return parse(name)
     except LifeError:
         misplaced = f"the library has no pattern {name!r}: open a file with `read`"
-        problem = misplaced if Path(name).is_file() else no_such_pattern(name, known)
+        is_file = os.path.isfile(name)  # noqa: PTH113 - a Path would raise if the name is too long
+        problem = misplaced if is_file else no_such_pattern(name, known)
         raise NotInLibraryError(problem) from None
 
 

@@ -166,6 +166,8 @@ def test_a_wrong_name_suggests_near_ones():
             lifecast.pattern(typed)
     with pytest.raises(LifeError, match=r"no pattern 'qqqqqq'$"):
         lifecast.pattern("qqqqqq")
+    with pytest.raises(LifeError, match="no pattern 'ééé"):
+        lifecast.pattern("é" * 200)  # more bytes than a file's name may have
 
 
 def test_related_patterns_begin_with_what_it_makes_or_mentions():
