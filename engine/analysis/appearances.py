@@ -17,7 +17,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from engine.analysis.evolution import Deadline, Evolution, OutOfTimeError, without_idle_marks
+from engine.analysis.deadline import Deadline, OutOfTimeError
+from engine.analysis.evolution import Evolution, without_idle_marks
 from engine.analysis.forms import phases_of
 from engine.analysis.neighbourhoods import Neighbourhoods, neighbourhoods
 from engine.analysis.things import BYTES_A_POINT, Points, cells_at, with_states
@@ -27,7 +28,7 @@ from engine.errors import LifeError, LimitError
 from engine.geometry import Rect, Transform
 from engine.pattern import Pattern
 from engine.rules.lifelike import CENTRE
-from engine.supervisor import Lease, clock, report
+from engine.supervisor import Lease, report
 from engine.universes.running import prepare, require_generation
 from engine.words import t, tn
 
@@ -65,7 +66,7 @@ def first_appearance(
     require_generation(pattern.generation + generations)
     pattern = without_idle_marks(pattern)
     prepare(pattern.rule)
-    deadline = Deadline(clock(), seconds)
+    deadline = Deadline(seconds)
     alone = without_idle_marks(replace(sought, generation=0)).with_rule(pattern.rule.on(None))
     evolution, until = Evolution(pattern, deadline), pattern.generation
     with suppress(OutOfTimeError):

@@ -1,12 +1,11 @@
 """A pattern's generations, one at a time, and the repeats that show in them."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.deadline import Deadline
 from engine.analysis.things import Cycle, Points, with_states
 from engine.cells.cells import Cells
 from engine.cells.states import in_odd_states, in_state, put_in_state
@@ -15,7 +14,7 @@ from engine.geometry import Rect
 from engine.lazy import lazy
 from engine.pattern import Pattern
 from engine.rules.marks import WALL
-from engine.supervisor import Lease, clock, report
+from engine.supervisor import Lease
 from engine.universes.running import advance_in_slices, open_universe
 from engine.universes.universe import Universe
 
@@ -25,26 +24,14 @@ FAR_AHEAD = 2**20
 _BYTES_A_GENERATION = 64  # for its population, and for looking for a trend in them
 
 
-class OutOfTimeError(Exception):
-    pass
-
-
-class Deadline(NamedTuple):
-    start: float
-    seconds: float
-
-    def check(self) -> None:
-        spent = clock() - self.start
-        if spent >= self.seconds:
-            raise OutOfTimeError
-        report(spent / self.seconds or None)
-
-
 class Evolution:
-    """Generations are counted from the pattern as given."""
+    """An *age* is a generation, counted from the pattern as given.
+
+    One universe walks on a generation at a time, for `extend`. Another seeks any age, for `at`.
+    """
 
     def __init__(self, pattern: Pattern, deadline: Deadline | None = None) -> None:
-        self.pattern, self.deadline = pattern, deadline or Deadline(clock(), math.inf)
+        self.pattern, self.deadline = pattern, deadline or Deadline()
         self.populations = [pattern.cells.population]
         self.cycle: Cycle | None = None  # set once the first generation has come round again
         self.unsettled_after = 0  # as far as has been shown

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis.evolution import LONGEST_PERIOD, Deadline, Evolution, without_idle_marks
+from engine.analysis.deadline import Deadline
+from engine.analysis.evolution import LONGEST_PERIOD, Evolution, without_idle_marks
 from engine.analysis.nearness import clusters, groups
 from engine.analysis.objects import MAX_CELLS, WIDEST_GAP, Separator, Sifted
 from engine.analysis.things import Points, apgcode_in, cells_at, predict, with_states, wrapped

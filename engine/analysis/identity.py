@@ -11,24 +11,13 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.analysis.engines import Emission, Engine, engine_of, switch_engine_name
-from engine.analysis.evolution import (
-    FAR_AHEAD,
-    LONGEST_PERIOD,
-    Deadline,
-    Evolution,
-    OutOfTimeError,
-    without_idle_marks,
-)
+from engine.analysis.evolution import FAR_AHEAD, LONGEST_PERIOD, Evolution, without_idle_marks
+from engine.analysis.lasting import coming_round, lasting_period, settled_since
 from engine.analysis.names import id_of, links_to, name_of
 from engine.analysis.neighbourhoods import has_plain_neighbourhoods
-from engine.analysis.objects import (
-    MAX_CELLS,
-    Separator,
-    coming_round,
-    lasting_period,
-    settled_since,
-)
+from engine.analysis.objects import MAX_CELLS, Separator
 from engine.analysis.reactions import Role, Signal, reaction_of
 from engine.analysis.rotor import PeriodMap, heat_of, rotor_of
 from engine.analysis.rule_range import Rules, rules_of
@@ -46,7 +35,7 @@ from engine.errors import LifeError, LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.rules import Rule
-from engine.supervisor import Lease, clock, stage
+from engine.supervisor import Lease, stage
 from engine.universes.running import prepare
 from engine.words import t
 
@@ -111,12 +100,12 @@ def identify(pattern: Pattern, seconds: float = 20) -> Identity:
     """What the pattern is, as far as can be found in about this long."""
     pattern = without_idle_marks(pattern)
     prepare(pattern.rule)
-    evolution = Evolution(pattern, Deadline(clock(), seconds * 0.8))
+    evolution = Evolution(pattern, Deadline(seconds * 0.8))
     with suppress(OutOfTimeError, LimitError), stage(0, 0.8):
         return _investigate(evolution)
     unknown = Identity("unknown", unsettled_after=evolution.unsettled_after)
     with suppress(OutOfTimeError, LimitError), stage(0.8, 1):
-        evolution = Evolution(pattern, Deadline(clock(), seconds * 0.2))
+        evolution = Evolution(pattern, Deadline(seconds * 0.2))
         if _keeps_growing(evolution):
             return Identity("growing")
     return unknown
@@ -142,6 +131,7 @@ def stepped(piece: Pattern, generations: int, seconds: float) -> Stepped:
 
 
 def _investigate(evolution: Evolution) -> Identity:
+    """Runs it ever further, until it dies, repeats, or shows a trend that holds far ahead too."""
     separator, age = Separator(evolution), 64
     while True:
         evolution.extend(age)

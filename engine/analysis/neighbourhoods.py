@@ -38,6 +38,6 @@ def neighbourhoods(pictures: list[Points], span: int = 2) -> Neighbourhoods:
 
 def has_plain_neighbourhoods(phases: list[Points], rule: Rule) -> bool:
     """Whether blocks alone decide what happens, with no states, no B0 and no edge in sight."""
-    if rule.states > 2 or rule.table[:1] != b"\0":
+    if rule.states > 2 or not rule.has_table_without_b0:
         return False
     return not rule.grid or rule.world.grown(-1).contains(box_of(np.concatenate(phases)))

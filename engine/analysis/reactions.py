@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-from engine.analysis.evolution import Deadline
+from engine.analysis.deadline import Deadline
 from engine.analysis.signals import HERSCHEL, SHIP_PERIOD, Found, Track, track_of
 from engine.analysis.square import shifted
 from engine.analysis.things import box_of, with_states

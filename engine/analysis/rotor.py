@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis.evolution import Deadline
+from engine.analysis.deadline import Deadline
 from engine.analysis.nearness import keys_of
 from engine.analysis.things import Cycle, Points
 from engine.supervisor import Lease, zeros

@@ -27,7 +27,7 @@ class Square:
 
     def __init__(self, rule: Rule, side: int, generation: int = 0) -> None:
         self.rule, self.side, self.generation = rule, side, generation
-        is_plain = rule.states == 2 and rule.table[:1] == b"\0"
+        is_plain = rule.states == 2 and rule.has_table_without_b0
         self._gates = multiplexers(rule.table) if is_plain else None
         self._is_life = is_plain and rule.is_life
         self._bits = np.arange((2 * rule.states - 3).bit_length())[:, None]

@@ -11,7 +11,8 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.annotations.program import Coordinate, Program, clamped
+from engine.annotations.placing import Coordinate, Turns, clamped, reoriented
+from engine.annotations.program import Program
 from engine.geometry import Rect, Transform
 
 MAX_CONTROLS = 200  # of each kind
@@ -31,7 +32,7 @@ class Switch(Struct, frozen=True, omit_defaults=True):
     name: Name
     x: Coordinate
     y: Coordinate
-    turns: Annotated[int, Meta(ge=0, le=3)] = 0
+    turns: Turns = 0
     flip: bool = False
 
     @property
@@ -40,8 +41,7 @@ class Switch(Struct, frozen=True, omit_defaults=True):
 
     def transformed(self, transform: Transform) -> Switch:
         x, y = map(clamped, transform.rect(self.area)[:2])
-        turns = transform.turns + (-self.turns if transform.flip else self.turns)
-        return Switch(self.name, x, y, turns % 4, self.flip != transform.flip)
+        return Switch(self.name, x, y, *reoriented(self.turns, self.flip, transform))
 
 
 class Lamp(Struct, frozen=True, omit_defaults=True):

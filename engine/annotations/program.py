@@ -11,11 +11,10 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from engine.annotations.placing import Coordinate, Turns, clamped, reoriented
 from engine.geometry import Rect, Transform
-from engine.limits import MAX_COORDINATE
 
 Offset: TypeAlias = Annotated[int, Meta(ge=-(2**30), le=2**30)]
-Coordinate: TypeAlias = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 
 
 class Stage(IntEnum):
@@ -63,7 +62,7 @@ class Program(Struct, frozen=True):
     answers: tuple[tuple[Offset, Offset], tuple[Offset, Offset]]
     x: Coordinate = 0
     y: Coordinate = 0
-    turns: Annotated[int, Meta(ge=0, le=3)] = 0
+    turns: Turns = 0
     flip: bool = False
 
     @property
@@ -86,10 +85,5 @@ class Program(Struct, frozen=True):
 
     def transformed(self, transform: Transform) -> Program:
         x, y = (clamped(one) for one in transform.rect(Rect(self.x, self.y, 0, 0))[:2])
-        turns = transform.turns + (-self.turns if transform.flip else self.turns)
-        return replace(self, x=x, y=y, turns=turns % 4, flip=self.flip != transform.flip)
-
-
-def clamped(number: int) -> int:
-    """Or a console at the edge of the plane could be stored, and never read again."""
-    return min(max(number, -MAX_COORDINATE), MAX_COORDINATE)
+        turns, flip = reoriented(self.turns, self.flip, transform)
+        return replace(self, x=x, y=y, turns=turns, flip=flip)

@@ -12,7 +12,7 @@ from engine.annotations.phrasebook import noted
 from engine.cells.cells import Cells, union
 from engine.circuits import tiles
 from engine.circuits.controls import eater_of
-from engine.circuits.floor import around, cell_at
+from engine.circuits.floor import around, crossing
 from engine.circuits.layout import Layout
 from engine.circuits.netlist import Netlist
 from engine.circuits.parts import SOUTH_EAST, Points
@@ -87,14 +87,14 @@ def compile_circuit(formula: str, inputs: Mapping[str, bool | int] | None = None
 
 def switches_of(layout: Layout) -> tuple[Switch, ...]:
     rows, inputs = layout.floor.rows, layout.netlist.inputs
-    places = ((name, *cell_at(0, rows[signal].lane)) for name, signal in inputs.items())
+    places = ((name, *crossing(0, rows[signal].lane)) for name, signal in inputs.items())
     return tuple(Switch(name, x, y + 1) for name, x, y in places)
 
 
 def lamps_of(layout: Layout) -> tuple[Lamp, ...]:
     """On each output's row, just past the last gate."""
     rows, outputs, column = layout.floor.rows, layout.netlist.outputs, layout.last_column + 1
-    places = ((name, *cell_at(column, rows[signal].lane)) for name, signal in outputs.items())
+    places = ((name, *crossing(column, rows[signal].lane)) for name, signal in outputs.items())
     return tuple(Lamp(name, x - _LAMP_SETBACK, y - _LAMP_SETBACK) for name, x, y in places)
 
 
@@ -114,7 +114,7 @@ def labels_of(layout: Layout) -> list[Label]:
     ]
     for signal, row in layout.floor.rows.items():
         if signal.name and row.gun is not None:
-            x, y = cell_at(row.start, row.lane)
+            x, y = crossing(row.start, row.lane)
             labels.append(Label(signal.name, x, y - 24, 12, zoom=1.5, scales=True))
     return labels
 

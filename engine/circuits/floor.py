@@ -12,7 +12,7 @@ from itertools import count
 
 from engine.circuits import tiles
 from engine.circuits.netlist import Literal, Signal
-from engine.circuits.parts import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, Points
+from engine.circuits.parts import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, Points, cell_at
 from engine.circuits.tiles import ACROSS, ALONG, KILL_DELAY, TAP_DELAY, TURN_DELAY
 from engine.geometry import Rect, enclosing
 
@@ -100,7 +100,7 @@ class Floor:
             if row.gun is None:
                 continue
             heading = SOUTH_WEST if row.lane > row.gun else NORTH_EAST
-            yield _tile(tiles.SOURCE, heading, row.start, row.gun + (row.lane > row.gun or -1))
+            yield _tile(tiles.SOURCE, heading, row.start, row.gun + _way(row.gun, row.lane))
             yield _tile(tiles.TURNS[(row.heading - heading) % 4], heading, row.start, row.lane)
             for literal in signal.literals or ():
                 read = self.rows[literal.signal]
@@ -108,9 +108,7 @@ class Floor:
                 yield _tile(tap, read.heading, row.start, read.lane)
 
     def _row(self, column: int, gun: int, nearest: int) -> Row | None:
-        lane = next(
-            one for one in count(nearest, nearest > gun or -1) if self._is_free(one, column)
-        )
+        lane = next(one for one in count(nearest, _way(gun, nearest)) if self._is_free(one, column))
         fits = lane < self._edge and self._has_room(column, gun, lane)
         return Row(lane, column, gun=gun) if fits else None
 
@@ -124,8 +122,9 @@ class Floor:
         return all(span.stop <= wanted.start or wanted.stop <= span.start for span in spans)
 
 
-def cell_at(column: float, lane: float) -> tuple[int, int]:
-    return tiles.position(round(ALONG * column), round(ACROSS * lane))
+def crossing(column: float, lane: float) -> tuple[int, int]:
+    """The cell at which they meet."""
+    return cell_at(round(ALONG * column), round(ACROSS * lane))
 
 
 def around(areas: Iterable[Rect | None], margin: int = 0) -> Rect:
@@ -134,6 +133,11 @@ def around(areas: Iterable[Rect | None], margin: int = 0) -> Rect:
 
 def _tile(tile: tiles.Tile, heading: int, column: int, lane: int) -> Points:
     return tiles.placed(tile, heading, ALONG * column, ACROSS * lane)
+
+
+def _way(start: int, end: int) -> int:
+    """The step from one lane towards another."""
+    return 1 if end > start else -1
 
 
 def _between(one: int, other: int) -> range:

@@ -91,6 +91,7 @@ class Layout:
     def _place_registers(self) -> None:
         """After a gap, so that new values come back only when the pulse has gone by."""
         netlist, column = self.netlist, self.last_column
+        # Inputs must hold still for `_hold` generations after a pulse begins, until it has passed.
         skew = self.floor.rows[netlist.tick.signal].time_to(column + 1) - COLUMN_TIME * (column + 2)
         self._hold = (_PULSE_COLUMNS + 2) * 2 * COLUMN_TIME + LANE_TIME * len(netlist.inputs) + skew
         self.first_register = column + ceil(self._hold / (2 * COLUMN_TIME))

@@ -22,6 +22,11 @@ SOUTH_EAST, SOUTH_WEST, NORTH_WEST, NORTH_EAST = range(4)  # headings, clockwise
 RIGHT, LEFT = 1, 3
 
 
+def cell_at(south_east: int, south_west: int) -> tuple[int, int]:
+    """The one that is so many diagonal steps from (0, 0), each way."""
+    return south_east - south_west, south_east + south_west
+
+
 class Stream(NamedTuple):
     """A lane, and its timing: a glider is at (x, y) at generation `time`."""
 
@@ -31,7 +36,7 @@ class Stream(NamedTuple):
     time: int = 0
 
     def then(self, relative: Stream) -> Stream:
-        """Where a stream that is given as a part's outlets are lies, if the part is put here."""
+        """Where one of a part's outlets lies, if the part is put on this stream."""
         dx, dy = Transform(turns=self.heading).direction(relative.x, relative.y)
         heading = (self.heading + relative.heading) % 4
         return Stream(heading, self.x + dx, self.y + dy, self.time + relative.time)
@@ -47,6 +52,8 @@ class Stream(NamedTuple):
 
 
 class Part(NamedTuple):
+    """`corner` is the top left of its cells, and `outlets` are the streams that leave it."""
+
     rle: str
     corner: tuple[int, int]
     period: int

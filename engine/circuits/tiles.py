@@ -26,6 +26,7 @@ from engine.circuits.parts import (
     Part,
     Points,
     Stream,
+    cell_at,
 )
 
 # A tap fits in this many steps along its row, and across it. Any other tile fits in ACROSS.
@@ -75,14 +76,12 @@ def tap(side: int, passes_on: bool) -> Tile:
     )
 
 
-def position(u: int, v: int) -> tuple[int, int]:
-    """The cell that is `u` steps south-east and `v` steps south-west of (0, 0)."""
-    return u - v, u + v
-
-
 def placed(tile: Tile, heading: int, u: int, v: int) -> Points:
-    """A tile's cells, for the standard stream that comes into (u, v) with this heading."""
-    return _cells(tile, heading) + np.array(position(u, v))
+    """A tile's cells, for the standard stream that comes into (u, v) with this heading.
+
+    That is `u` steps south-east of (0, 0), and `v` steps south-west.
+    """
+    return _cells(tile, heading) + np.array(cell_at(u, v))
 
 
 @cache

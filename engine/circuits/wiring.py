@@ -81,7 +81,10 @@ class Wiring:
     def __init__(
         self, starts: list[Visit], bars: list[Bar], last_lane: int, busy_lane: int | None
     ) -> None:
-        """Joins each start to its bar, keeping beyond the starts and before `last_lane`."""
+        """Joins each start to its bar, keeping beyond the starts and before `last_lane`.
+
+        A stream flies on along any `busy_lane`, so wires may cross that but not turn on it.
+        """
         self._first_sum = starts[0].i + starts[0].j
         self._last_lane, self._busy_lane = last_lane, busy_lane
         self._solid = {
@@ -109,17 +112,17 @@ class Wiring:
             yield path[-1].tile(tiles.END)
 
     def _route(self, start: Visit, goal: Visit) -> Path:
-        """The cheapest way, by A*."""
+        """The cheapest way, by A*. Of equal hopes it follows the one that has got furthest."""
         doorstep = goal.then(goal.heading + 2)
         self._crossed -= {(i, j, heading % 2) for i, j, heading in (start, doorstep)}
         came_from: dict[Visit, Visit] = {}
         waiting = [(0, 0, start, start)]
         while goal not in came_from:
-            _, saved, here, before = heappop(waiting)
+            _, minus_cost, here, before = heappop(waiting)
             if here not in came_from:
                 came_from[here] = before
                 for to in self._steps_from(here, goal):
-                    cost = 1 - saved + _COST_OF_A_TURN * (to.heading != here.heading)
+                    cost = 1 - minus_cost + _COST_OF_A_TURN * (to.heading != here.heading)
                     heappush(waiting, (cost + _least_cost(to, goal), -cost, to, here))
         path = [goal]
         while path[-1] != start:

@@ -92,7 +92,7 @@ def build(name: str, switches: str) -> Pattern:
     labels = [_label(_ALWAYS if gate.output is None else _GUARD, None)]
     labels += (_label(_ALWAYS if one == "1" else one, at) for at, one in enumerate(gate.lanes))
     muzzles = {one: _placed(_eater(_MUZZLE), gate.lanes.index(one)) for one in gate.inputs}
-    annotations = _annotations(labels, muzzles, layout(name)[1], gate.answers_at)
+    annotations = _annotations(labels, muzzles, probe_of(gate), gate.answers_at)
     title = _TITLES[name]
     return Pattern(union(parts), name=title, comments=(gate.about,), annotations=annotations)
 
@@ -101,7 +101,7 @@ def signal() -> Pattern:
     """One gun that is switched off, and the eater at the end of its lane."""
     cells = union([cells_of("gosper-glider-gun"), _eater(_MUZZLE), _eater(_WIRE.depth)])
     muzzles = {"A": _eater(_MUZZLE)}
-    annotations = _annotations([_label("A", 0)], muzzles, _probe(_WIRE), _WIRE.answers_at)
+    annotations = _annotations([_label("A", 0)], muzzles, probe_of(_WIRE), _WIRE.answers_at)
     return Pattern(cells, name=_SIGNAL, comments=(_WIRE.about,), annotations=annotations)
 
 
@@ -122,13 +122,7 @@ def _annotations(
     return Annotations(tuple(labels), opening=Opening(Viewpoint.of(whole), 120), console=console)
 
 
-def _probe(gate: Gate) -> Rect:
+def probe_of(gate: Gate) -> Rect:
+    """The area that holds gliders when the output is 1."""
     top = gate.depth - _PROBE - 3
     return _placed_rect(Rect(top + _LANE_OFFSET, top, _PROBE + 3, _PROBE), gate.output)
-
-
-def layout(name: str) -> tuple[dict[str, Rect], Rect]:
-    """Where each input's gun is, and the area that holds gliders when the output is 1."""
-    gate = GATES[name]
-    guns = {letter: _placed_rect(_GUN, gate.lanes.index(letter)) for letter in gate.inputs}
-    return guns, _probe(gate)

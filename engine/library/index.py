@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
@@ -138,27 +138,7 @@ class Library:
     def _fill(self) -> None:
         try:
             self._is_asked.wait(_BUILT_INS_WAIT)
-            for classic in sorted(CLASSICS.values(), key=lambda one: not one.story):
-                self._items[classic.id] = _Item(_listing_of(classic), classic.pattern)
-            for name, machine in MACHINES.items():
-                listing = Listing(
-                    id=name,
-                    name=recalled(machine.name),
-                    family="machines",
-                    about=recalled(machine.about),
-                )
-                picture = (PICTURES / f"{name}.png").read_bytes()
-                self._items[name] = _Item(listing, machine.pattern, picture)
-            for name, gate in gates.GATES.items():
-                key = f"gates/{name}/{'1' * len(gate.inputs)}"
-                pattern = self.pattern(key)
-                listing = Listing(
-                    id=key,
-                    name=recalled(pattern.name),
-                    family="circuits",
-                    about=recalled(gate.about),
-                )
-                self._items[key] = _Item(listing, self._unlisted[key], _thumbnail_of(pattern))
+            self._items |= {item.listing.id: item for item in _built_ins()}
             self._built_ins_ready.set()
             for folder in self._folders:
                 self._add_folder(folder, f"folder/{folder.resolve().name}")
@@ -196,6 +176,22 @@ class Library:
         )
         load = partial(read_named, path, caption)
         self._items[name] = _Item(listing, load, _thumbnail_of(pattern))
+
+
+def _built_ins() -> Iterator[_Item]:
+    for classic in sorted(CLASSICS.values(), key=lambda one: not one.story):
+        yield _Item(_listing_of(classic), classic.pattern)
+    for key, machine in MACHINES.items():
+        name, about = recalled(machine.name), recalled(machine.about)
+        listing = Listing(id=key, name=name, family="machines", about=about)
+        yield _Item(listing, machine.pattern, (PICTURES / f"{key}.png").read_bytes())
+    for kind, gate in gates.GATES.items():
+        all_on = "1" * len(gate.inputs)
+        load = partial(gates.build, kind, all_on)
+        pattern, about = load(), recalled(gate.about)
+        key, name = f"gates/{kind}/{all_on}", recalled(pattern.name)
+        listing = Listing(id=key, name=name, family="circuits", about=about)
+        yield _Item(listing, load, _thumbnail_of(pattern))
 
 
 def _listing_of(classic: Classic) -> Listing:

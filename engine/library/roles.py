@@ -6,7 +6,7 @@ from itertools import product
 
 import msgspec
 
-from engine.analysis.evolution import Deadline, OutOfTimeError
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.analysis.forms import phases_of
 from engine.analysis.identity import Identity
 from engine.analysis.reactions import Role, reaction_of
@@ -14,7 +14,6 @@ from engine.errors import LimitError
 from engine.geometry import Transform
 from engine.library.catalogue import CLASSICS, Classic
 from engine.pattern import Pattern
-from engine.supervisor import clock
 
 _ROLES: dict[str, Role] = {"eaters": "eater", "reflectors": "reflector", "conduits": "conduit"}
 
@@ -29,7 +28,7 @@ def with_role(identity: Identity, pattern: Pattern, seconds: float) -> Identity:
     drawings = (c for c in CLASSICS.values() if c.computed.resting == resting and "role" in c.facts)
     if (drawing := next(drawings, None)) and (laid := _laid_over(pattern, drawing)):
         with suppress(OutOfTimeError, LimitError):
-            if reaction := reaction_of(laid, Deadline(clock(), seconds)):
+            if reaction := reaction_of(laid, Deadline(seconds)):
                 return msgspec.structs.replace(identity, **reaction._asdict())
     return msgspec.structs.replace(identity, role=roles[0])
 

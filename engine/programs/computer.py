@@ -11,12 +11,12 @@ from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.annotations.phrasebook import noted
 from engine.annotations.program import Latch, Program, Stage, Variable
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR
-from engine.circuits.parts import Points
+from engine.circuits.parts import Points, cell_at
 from engine.errors import LifeError
 from engine.geometry import Rect
 from engine.pattern import Pattern
 from engine.programs.arithmetic import machine_for
-from engine.programs.drafting import Place, cell_at
+from engine.programs.drafting import Place
 from engine.programs.language import MAX_NUMBER, Source, read
 from engine.programs.layout import Layout
 from engine.programs.reading import STEP
@@ -33,6 +33,28 @@ _TITLE = noted(tc("A computer program", "Program"))
 _SPARE = noted(tc("A label on a register that the computer keeps for itself", "spare"), "program")
 _VARIABLES = noted(tc("A label on a computer", "variables"), "program")
 _PROGRAM = noted(tc("A label on a computer", "program"), "program")
+_WHOLE_VIEW = noted(t("A computer. A glider goes round it once for each step."))
+_REGISTERS_VIEW = noted(
+    t("The registers. Each keeps a number as how far its block has slid to the north-east.")
+)
+_BLOCK_VIEW = noted(
+    t(
+        "A block. Three gliders push it a step along the diagonal, and two pull it back. "
+        "Move it along there with Select, and the answer changes."
+    )
+)
+_STATE_VIEW = noted(
+    t(
+        "The first state. A boat marks the present one, and turns the glider that comes up into "
+        "its row. Start again puts the boat here."
+    )
+)
+_ROWS_VIEW = noted(
+    t("Each row sends gliders up to the registers, and then puts the boat in the next state.")
+)
+_PRINTER_VIEW = noted(
+    t("Printing a number sends so many gliders off along one lane, and then one beside them.")
+)
 
 
 class Register(NamedTuple):
@@ -139,34 +161,11 @@ def _viewpoints(
 
     first, printer = next(iter(layout.registers.values())), layout.adding[UNIT]
     nearest = min(variables or layout.registers, key=lambda name: starts.get(name, 0))
-    yield view(WHOLE, -2, -2 - layout.bottom // 8, layout.right, layout.bottom)  # with its headings
-    yield view(REGISTERS, first - 5, -2, layout.registers[IDLE] + 4, 11)
+    above_headings = -2 - layout.bottom // 8
+    yield view(_WHOLE_VIEW, -2, above_headings, layout.right, layout.bottom)
+    yield view(_REGISTERS_VIEW, first - 5, -2, layout.registers[IDLE] + 4, 11)
     x, y = _corner(layout.block(nearest))
-    yield Viewpoint.of(Rect(x - 12, y - 52, 64, 64), BLOCK)
-    yield Viewpoint.of(Rect(*_corner(layout.boat(layout.rows[0])), 3, 3).grown(64), STATE)
-    yield view(ROWS, -22, layout.top + 4, 14, layout.top + 40)
-    yield view(PRINTER, printer - 8, -8, printer + 8, 12)
-
-
-WHOLE = noted(t("A computer. A glider goes round it once for each step."))
-REGISTERS = noted(
-    t("The registers. Each keeps a number as how far its block has slid to the north-east.")
-)
-BLOCK = noted(
-    t(
-        "A block. Three gliders push it a step along the diagonal, and two pull it back. "
-        "Move it along there with Select, and the answer changes."
-    )
-)
-STATE = noted(
-    t(
-        "The first state. A boat marks the present one, and turns the glider that comes up into "
-        "its row. Start again puts the boat here."
-    )
-)
-ROWS = noted(
-    t("Each row sends gliders up to the registers, and then puts the boat in the next state.")
-)
-PRINTER = noted(
-    t("Printing a number sends so many gliders off along one lane, and then one beside them.")
-)
+    yield Viewpoint.of(Rect(x - 12, y - 52, 64, 64), _BLOCK_VIEW)
+    yield Viewpoint.of(Rect(*_corner(layout.boat(layout.rows[0])), 3, 3).grown(64), _STATE_VIEW)
+    yield view(_ROWS_VIEW, -22, layout.top + 4, 14, layout.top + 40)
+    yield view(_PRINTER_VIEW, printer - 8, -8, printer + 8, 12)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.circuits.parts import EATER, SNARK, Part, Points, Stream
+from engine.circuits.parts import EATER, SNARK, Part, Points, Stream, cell_at
 from engine.geometry import Transform
 from engine.programs.parts import COLOUR_CHANGER, LATCH, READING, SPLITTER, TURNED
 
@@ -19,10 +19,6 @@ Place: TypeAlias = tuple[int, int]
 ACROSS, DOWN, BACK, UP = range(4)
 TAP_DROP = 64  # how far down a row goes at each tap
 _CLEARANCE = 28  # steps from a part to the next
-
-
-def cell_at(across: int, down: int) -> tuple[int, int]:
-    return across - down, across + down
 
 
 def colour_of(stream: Stream) -> int:

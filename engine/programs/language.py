@@ -59,9 +59,6 @@ class ProgramError(LifeError):
         super().__init__(t("line {line}: {problem}", line=str(line), problem=cause))
         self.line, self.cause = line, cause
 
-    def __reduce__(self) -> tuple[type, tuple[int, str]]:
-        return ProgramError, (self.line, self.cause)
-
 
 class Source(NamedTuple):
     """`starts` has the constants that are assigned at the top, and `body` all that follows."""

@@ -28,19 +28,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.cells.cells import Cells, union
-from engine.circuits.parts import Points, Stream
+from engine.circuits.parts import Points, Stream, cell_at
 from engine.programs import register
-from engine.programs.drafting import (
-    BACK,
-    DOWN,
-    UP,
-    Draft,
-    Place,
-    cell_at,
-    lateness,
-    reaching,
-    shifted,
-)
+from engine.programs.drafting import BACK, DOWN, UP, Draft, Place, lateness, reaching, shifted
 from engine.programs.parts import BLOCK, GLIDER
 from engine.programs.states import IDLE, STOP, UNIT, State, Way
 from engine.programs.tiles import ANSWER, COLUMN, PITCH, tiles
@@ -53,6 +43,8 @@ _POINTS_AT_ONCE = 2**18
 
 
 class Row(NamedTuple):
+    """Each state has two in turn: for the answer "zero", and for "more"."""
+
     state: State
     way: Way | None
     latch: Place
@@ -72,6 +64,8 @@ _ZERO, _MORE = _Answer(False, 4), _Answer(True, 2)
 
 
 class Layout:
+    """`registers` has how far across each is, and `adding` the column that adds one to it."""
+
     def __init__(self, states: Sequence[State], variables: Sequence[str]) -> None:
         ways = [way for state in states for way in (state.zero, state.more) if way]
         added = dict.fromkeys(name for way in ways for name in way.adds)

@@ -28,7 +28,7 @@ class Tiles(NamedTuple):
     dead_end: Points
     jumps: dict[int, Points]  # by heading
     landings: dict[int, Points]
-    sweeper: Stream
+    sweeper: Stream  # down the column, to clear a boat that no answer has used
     tapped: Stream  # up COLUMN, if ANSWER is turned and tapped at once
 
 
@@ -47,7 +47,14 @@ def tiles() -> Tiles:
         track = jump.turn(row, heading, _TRACK, recolour=True)
         landing.eat(landing.join(track, ARMING)[0])
         jumps[heading], landings[heading] = jump.points(), landing.points()
-    zero, more, tap_, end = (one.points() for one in (zero_latch, more_latch, tap, dead_end))
     return Tiles(
-        zero, more, BOAT.on(latch), tap_, end, jumps, landings, latch.then(SWEEPING), tapped
+        zero_latch=zero_latch.points(),
+        more_latch=more_latch.points(),
+        boat=BOAT.on(latch),
+        tap=tap.points(),
+        dead_end=dead_end.points(),
+        jumps=jumps,
+        landings=landings,
+        sweeper=latch.then(SWEEPING),
+        tapped=tapped,
     )

@@ -126,8 +126,8 @@ def _edges(length: str, twist: str, shift: str | None) -> Edges:
 
 
 def _problem_with(grid: Grid) -> str | None:
-    shape, *both = grid
-    twists, shifted = sum(one.twisted for one in grid[1:]), [one for one in grid[1:] if one.shift]
+    shape, both = grid.shape, (grid.across, grid.down)
+    twists, shifted = sum(one.twisted for one in both), [one for one in both if one.shift]
     problems = {
         t("only a torus or a walled grid can be infinite one way"): (
             shape not in (TORUS, WALLED) and not grid.is_finite

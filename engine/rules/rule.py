@@ -81,6 +81,11 @@ class Rule:
         return self.grid is not None and self.grid.is_finite
 
     @property
+    def has_table_without_b0(self) -> bool:
+        """Whether each 3×3 block decides its centre's fate, and an empty one stays empty."""
+        return bool(self.table and not self.table[0])
+
+    @property
     def strobes(self) -> bool:
         """Whether empty space comes alive and then dies again, as under B0 without S8."""
         if self.ranged:

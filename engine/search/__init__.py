@@ -5,7 +5,7 @@ The kernels here are compiled on first use, and not by importing these names.
 
 from engine.search.results import Lifespan, SearchResult, longest_beyond
 from engine.search.running import SearchError, search, search_range, searching
-from engine.search.sightings import Sighting, locate
+from engine.search.sightings import locate
 from engine.search.soups import SYMMETRIES, Recipe
 
 __all__ = [
@@ -14,7 +14,6 @@ __all__ = [
     "Recipe",
     "SearchError",
     "SearchResult",
-    "Sighting",
     "locate",
     "longest_beyond",
     "search",

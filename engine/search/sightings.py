@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.evolution import Evolution
-from engine.analysis.objects import settled_since
+from engine.analysis.lasting import settled_since
 from engine.analysis.things import Thing, box_of
 from engine.cells.cells import Cells
 from engine.errors import LifeError

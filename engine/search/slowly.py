@@ -10,13 +10,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from engine.analysis.evolution import LONGEST_PERIOD, Deadline, Evolution, OutOfTimeError
+from engine.analysis.deadline import Deadline, OutOfTimeError
+from engine.analysis.evolution import LONGEST_PERIOD, Evolution
+from engine.analysis.lasting import lasting_period, settled_since
 from engine.analysis.nearness import clusters, groups
-from engine.analysis.objects import Separator, lasting_period, settled_since
+from engine.analysis.objects import Separator
 from engine.analysis.things import Thing
 from engine.cells.cells import Cells
 from engine.search.soups import Ash, Recipe
-from engine.supervisor import clock, stage
+from engine.supervisor import stage
 from engine.universes.running import prepare
 
 _LAST_GENERATION, _MOST_CELLS, _MOST_WORK = 2**17, 20_000, 2**26  # work is cells × generations
@@ -34,7 +36,7 @@ def ashes(recipe: Recipe, numbers: range) -> Generator[Ash, None, None]:
 def things_left(recipe: Recipe, soup: int) -> tuple[list[Thing], int] | None:
     """Where they are, and the soup's lifespan, if it settles."""
     prepare(recipe.rule)
-    evolution = Evolution(recipe.soup(soup), Deadline(clock(), _SECONDS))
+    evolution = Evolution(recipe.soup(soup), Deadline(_SECONDS))
     separator, age, work, before = Separator(evolution), 0, 0, 0
     with suppress(OutOfTimeError), stage(0, 0):
         while age < _LAST_GENERATION and work < _MOST_WORK:

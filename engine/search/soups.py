@@ -160,7 +160,7 @@ def _searchable(rule: Rule) -> Rule:
                 states=rule.states,
             )
         )
-    if rule.table[:1] == b"\1" or rule.strobes:
+    if (rule.table and rule.table[0]) or rule.strobes:
         raise LifeError(
             t("a search cannot use {rule}, since B0 fills all of empty space", rule=str(rule))
         )

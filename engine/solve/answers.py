@@ -1,4 +1,4 @@
-"""What every question shares: its answer, its time, and what it refuses.
+"""What every question shares: its answer, and what it refuses.
 
 Finding is hard, and checking is easy. So a search runs what it finds in the engine, and passes
 the verdict to `require_checked`, before it answers.
@@ -14,7 +14,6 @@ from engine.errors import LifeError, LimitError
 from engine.formats import encode
 from engine.pattern import Pattern
 from engine.rules import Rule
-from engine.supervisor import clock, report
 from engine.words import t, tn
 
 Result: TypeAlias = Literal["found", "none", "unknown"]
@@ -78,35 +77,12 @@ class Answer:
         return fields | {key: value for key, value in extras.items() if value}
 
 
-class OutOfTimeError(Exception):
-    """Ends a search from however deep inside it. The question then answers with what it has."""
-
-
-class Deadline:
-    """The time that a question may take, not counting any for which a server holds it up.
-
-    Use it on the asker's thread, which is the one that has the supervisor.
-    """
-
-    def __init__(self, seconds: float) -> None:
-        if not 0 < seconds <= MAX_SECONDS:
-            raise LifeError(
-                t("the time must be more than 0 seconds, and at most {most}", most=MAX_SECONDS)
-            )
-        self._seconds, self._start = seconds, clock()
-
-    @property
-    def left(self) -> float:
-        return self._start + self._seconds - clock()
-
-    def check(self) -> None:
-        """Call it every few hundredths of a second. Progress is the share of the time that is used.
-
-        The supervisor may hold the search up here, or stop it by raising.
-        """
-        report(min(1.0, 1 - self.left / self._seconds))
-        if self.left <= 0:
-            raise OutOfTimeError
+def require_seconds(seconds: float) -> float:
+    if not 0 < seconds <= MAX_SECONDS:
+        raise LifeError(
+            t("the time must be more than 0 seconds, and at most {most}", most=MAX_SECONDS)
+        )
+    return seconds
 
 
 def searchable(rule: Rule | str) -> Rule:

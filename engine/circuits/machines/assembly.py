@@ -12,7 +12,7 @@ from engine.annotations.console import Console
 from engine.annotations.labels import Label, Opening, Viewpoint
 from engine.annotations.phrasebook import noted
 from engine.circuits.circuit import INPUT_COLOUR, OUTPUT_COLOUR, cells_of, labels_of, switches_of
-from engine.circuits.floor import COLUMN_TIME, around, cell_at
+from engine.circuits.floor import COLUMN_TIME, around, crossing
 from engine.circuits.layout import Layout
 from engine.circuits.netlist import Netlist
 from engine.circuits.parts import SOUTH_EAST
@@ -142,27 +142,29 @@ def _beyond(bars: Mapping[str, Bar], along: int, first_lane: int, last_lane: int
 def _sights_of(layout: Layout, story: Story) -> Iterator[Sight]:
     if inputs := len(layout.netlist.inputs):
         guns = _patch(-1, 1, 0, inputs - 1)
-        yield Sight(story.inputs, guns, _SWITCHES, cell_at(-5, inputs / 2), INPUT_COLOUR)
+        yield Sight(story.inputs, guns, _SWITCHES, crossing(-5, inputs / 2), INPUT_COLOUR)
     rows = [layout.floor.rows[gate] for gate in layout.netlist.gates()]
     small = min(rows, key=lambda row: row.drop + 2 * (row.drop < 3))  # but with several inputs
     gate = _patch(small.start - 1, small.start + 1, small.gun or 0, small.lane)
     top, middle = min(row.lane for row in rows), layout.last_column / 2
-    yield Sight(story.logic, gate, _GATES, cell_at(middle, top - 4))
+    yield Sight(story.logic, gate, _GATES, crossing(middle, top - 4))
     if count := len(layout.netlist.registers):
         lane, ring, column = layout.clock_lane + count, layout.ring_lane, layout.first_register
         loop = _patch(column - 1, column + 3, lane - 1, lane + 3)
-        centre = cell_at((column + layout.end_column) / 2, lane - count / 2 - 3)
+        centre = crossing((column + layout.end_column) / 2, lane - count / 2 - 3)
         yield Sight(story.registers, loop, _MEMORY, centre)
         pulse = _patch(-7, 2, ring - 2, ring + 3)
-        yield Sight(story.clock, pulse, _CLOCK, cell_at(middle, ring + 8))
+        yield Sight(story.clock, pulse, _CLOCK, crossing(middle, ring + 8))
 
 
 def _body_of(layout: Layout) -> Rect:
     """The floor, without the far end of the clock's ring."""
     rows = [row for row in layout.floor.rows.values() if row.start <= layout.end_column]
-    return around([Rect(*cell_at(row.start, row.lane), 1, 1) for row in rows], 10 * ACROSS)
+    return around([Rect(*crossing(row.start, row.lane), 1, 1) for row in rows], 10 * ACROSS)
 
 
 def _patch(left: int, right: int, one_lane: int, other_lane: int) -> Rect:
-    corners = (cell_at(column, lane) for column in (left, right) for lane in (one_lane, other_lane))
+    corners = (
+        crossing(column, lane) for column in (left, right) for lane in (one_lane, other_lane)
+    )
     return around([Rect(x, y, 1, 1) for x, y in corners], 30)

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from engine.rules.tables import icons, table, tree
+from engine.rules.tables import icons, table_reader, tree
 from engine.rules.tables.icons import Icons
 from engine.rules.tables.lookup import Lookup
 from engine.rules.tables.sections import Section
@@ -50,7 +50,7 @@ def assemble(sections: dict[str, Section]) -> RuleFile:
     about = sections["RULE"]
     if not (transitions := sections.get("TABLE")):
         raise about.error(0, t("the file has no @TABLE or @TREE"))
-    lookup = (tree if transitions.text.startswith("@TREE") else table).read(transitions)
+    lookup = (tree if transitions.text.startswith("@TREE") else table_reader).read(transitions)
     nothing = about._replace(text="")
     names = _read_names(sections.get("NAMES", nothing))
     colours = _read_colours(sections.get("COLORS", nothing), lookup.states)
@@ -70,7 +70,7 @@ def _portable(section: Section) -> str:
     kind = re.split("[^@A-Z]", heading)[0]
     if kind in ("@TABLE", "@TREE"):
         body = "\n".join(line.strip() for line in body.replace("\t", " ").split("\n"))
-    return f"{kind}\n{table.respelled(body) if kind == '@TABLE' else body}"
+    return f"{kind}\n{table_reader.respelled(body) if kind == '@TABLE' else body}"
 
 
 def _read_names(section: Section) -> dict[int, str]:

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from engine.analysis.evolution import Deadline, Evolution, OutOfTimeError
+from engine.analysis.deadline import Deadline, OutOfTimeError
+from engine.analysis.evolution import Evolution
 from engine.analysis.things import Cycle
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
@@ -21,7 +22,6 @@ from engine.rules import Rule
 from engine.solve.answers import searchable
 from engine.solve.gliders.leftovers import census_of, is_ship, leftovers
 from engine.solve.gliders.parts import Effect
-from engine.supervisor import clock
 from engine.words import t, tn
 
 LARGEST_PIECE, LONGEST_PIECE_PERIOD, MOST_ENCOUNTERS = 128, 64, 20_000
@@ -98,7 +98,7 @@ def every_collision(first: Pattern, second: Pattern, seconds: float) -> Encounte
             )
         )
     period = math.lcm(fixed.cycle.period, held.cycle.period)
-    (starts, passing), deadline = _starts(fixed, held, period), Deadline(clock(), seconds)
+    (starts, passing), deadline = _starts(fixed, held, period), Deadline(seconds)
     outcomes: dict[object, Outcome] = {}
     is_complete = False
     with suppress(OutOfTimeError):

@@ -17,7 +17,7 @@ from engine.universes.running import advance
 
 Point: TypeAlias = tuple[int, int]
 
-PERIOD = 4
+PERIOD, CELLS = 4, 5
 # How far it goes in a period: south-east, and then each clockwise quarter turn of that.
 HEADINGS = (1, 1), (-1, 1), (-1, -1), (1, -1)
 ORIENTATIONS = [Transform(0, 0, turns, flip) for flip in (False, True) for turns in range(4)]
@@ -80,6 +80,11 @@ def gliders_among(cells: Cells) -> list[Glider]:
     return gliders_in(map(tuple, cells.points().tolist()))
 
 
+def are_gliders(cells: Cells) -> bool:
+    """And nothing else. That is so if there are no cells, too."""
+    return CELLS * len(gliders_among(cells)) == cells.population
+
+
 def around(points: Iterable[Point], distance: int) -> set[Point]:
     steps = range(-distance, distance + 1)
     return {(x + dx, y + dy) for x, y in points for dx in steps for dy in steps}
@@ -103,5 +108,5 @@ def comes_from_afar(salvo: Salvo, generation: int) -> bool:
     arrived = drawn(salvo, generation)
     assert arrived.bounds
     flight = PERIOD * (max(arrived.bounds[2:]) + 8)
-    is_whole = arrived.population == 5 * len(salvo)
+    is_whole = arrived.population == CELLS * len(salvo)
     return is_whole and advance(drawn(salvo, generation - flight), flight).same_cells(arrived)

@@ -67,6 +67,7 @@ def _flies(codes: list[str]) -> bool:
 
 
 def _packed(points: Points) -> bytes:
+    """As a key for a cache, which is the same wherever they lie."""
     return bytes((points - points.min(axis=0) * (1, 1, 0)).tobytes())
 
 

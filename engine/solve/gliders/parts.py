@@ -14,13 +14,13 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.analysis.evolution import Evolution
 from engine.analysis.things import Points
 from engine.cells.cells import NOTHING, Cells, union
 from engine.geometry import Rect
 from engine.pattern import Pattern
-from engine.solve.answers import Deadline, OutOfTimeError
-from engine.solve.gliders.glider import HEADINGS, Glider, drawn, gliders_among
+from engine.solve.gliders.glider import CELLS, HEADINGS, Glider, are_gliders, drawn, gliders_among
 from engine.universes.running import advance, advance_in_slices, open_universe
 
 Effect: TypeAlias = Literal["eats", "reflects", "converts"]
@@ -107,7 +107,7 @@ def _uses(
         rest = cells.painted(bodies, False)
         is_whole[look] = _counts(bodies.painted(cells, False), len(shots)) == 0
         others[look] = _counts(rest, len(shots))
-        is_unmet[look] = _counts(rest.within(drawn(flying, generation).cells), len(shots)) == 5
+        is_unmet[look] = _counts(rest.within(drawn(flying, generation).cells), len(shots)) == CELLS
     points = rest.points()
     owners = _owners(points)
     for number in np.flatnonzero(~is_unmet[-1]).tolist():
@@ -130,7 +130,7 @@ def _effect(
     if is_idle[-1] and not left:
         return "eats"
     is_clear = is_idle[-1] and not left.cropped(box)
-    if is_clear and 5 * len(gliders_among(left)) == left.population:
+    if is_clear and are_gliders(left):
         return "reflects"
     # What a conduit passes on may come back and wreck it, unless something more is built.
     for look in range(len(is_idle) - _CLEAR_FOR + 1):

@@ -8,13 +8,14 @@ from itertools import combinations
 
 import numpy as np
 
+from engine.analysis.deadline import Deadline
 from engine.analysis.nearness import clusters, groups
 from engine.cells.cells import Cells
 from engine.lazy import lazy
 from engine.pattern import Pattern
-from engine.solve.answers import Deadline
 from engine.solve.gliders.collisions import Batch, does_collide, samples, triples
 from engine.solve.gliders.glider import (
+    CELLS,
     ORIENTATIONS,
     PERIOD,
     Salvo,
@@ -25,7 +26,7 @@ from engine.solve.gliders.glider import (
 )
 from engine.solve.gliders.shapes import endings_of, salvo_of, shapes_of
 from engine.solve.gliders.table import known, stored
-from engine.solve.gliders.window import ENDED_AT, SHAPE
+from engine.solve.gliders.window import ENDED_AT, SHAPE, Trials
 from engine.universes.running import advance, open_universe, populations
 
 CERTAIN_UP_TO = 2  # gliders
@@ -57,27 +58,29 @@ class Recipe:
 
 def recipes(target: Pattern, most: int, deadline: Deadline) -> Iterator[Recipe]:
     """If there is one with `CERTAIN_UP_TO` gliders or fewer, it comes before any with more."""
-    free = gliders_among(target.cells)
-    are_free = [Recipe(free)] if 5 * len(free) == target.population and len(free) <= most else []
+    free, pairs = gliders_among(target.cells), stored()[2]
+    are_free = (
+        [Recipe(free)] if CELLS * len(free) == target.population and len(free) <= most else []
+    )
     yield from are_free if len(free) <= CERTAIN_UP_TO else ()
     if most >= 2:
-        yield from _from_pairs(target, deadline)
+        yield from _from_pairs(pairs, target, deadline)
     if most >= 3:
         yield from _among(known(most), target, deadline)
         yield from are_free
         yield from _part_by_part(target, most, deadline)
         if not _repeats(target):  # the table has only what does
-            yield from _among(triples(stored()[2]), target, deadline)
+            yield from _among(triples(pairs), target, deadline)
     if most >= 4:
-        more = samples(stored()[2], min(most, _MOST_SAMPLED), seed=1)
+        more = samples(pairs, min(most, _MOST_SAMPLED), seed=1)
         yield from _among(more, target, deadline)
 
 
-def _from_pairs(target: Pattern, deadline: Deadline) -> Iterator[Recipe]:
+def _from_pairs(pairs: Trials, target: Pattern, deadline: Deadline) -> Iterator[Recipe]:
     """By the engine alone, since finding none is a proof."""
     assert target.bounds
     fate, size = advance(target, HORIZON).population, sorted(target.bounds[2:])
-    for pair in map(salvo_of, stored()[2]):
+    for pair in map(salvo_of, pairs):
         deadline.check()
         if fate not in populations(advance(drawn(pair, 0), HORIZON), 1) or not does_collide(pair):
             continue

@@ -2,17 +2,18 @@
 
 from contextlib import suppress
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.errors import LifeError, LimitError
 from engine.kernels.loading import load
 from engine.pattern import Pattern, require_pattern
-from engine.solve.answers import Answer, Deadline, OutOfTimeError, searchable, within
+from engine.solve.answers import DEFAULT_SECONDS, Answer, require_seconds, searchable, within
 from engine.words import t, tn
 
 MAX_GLIDERS = 64
 MAX_SIDE = 60
 
 
-def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answer:
+def find_synthesis(pattern: Pattern, gliders: int, seconds: float = DEFAULT_SECONDS) -> Answer:
     """At most so many gliders which, `generations` later, are exactly these cells where they are.
 
     There are so few collisions of two that `none` can be proved. More gliders can meet in endless
@@ -36,6 +37,7 @@ def find_synthesis(pattern: Pattern, gliders: int, seconds: float = 60) -> Answe
                 side=MAX_SIDE,
             )
         )
+    require_seconds(seconds)
     load("engine.solve.gliders")
     from engine.solve.gliders.recipes import CERTAIN_UP_TO, recipes
 

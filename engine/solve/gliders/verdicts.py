@@ -11,13 +11,13 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from engine.analysis.evolution import Deadline, Evolution, OutOfTimeError, without_idle_marks
+from engine.analysis.deadline import Deadline, OutOfTimeError
+from engine.analysis.evolution import Evolution, without_idle_marks
 from engine.analysis.nearness import clusters
 from engine.cells.cells import Cells
 from engine.pattern import Pattern
-from engine.solve.gliders.glider import PERIOD, Glider, gliders_among
+from engine.solve.gliders.glider import PERIOD, Glider, are_gliders, gliders_among
 from engine.solve.gliders.leftovers import leftovers
-from engine.supervisor import clock
 
 Kind: TypeAlias = Literal["misses", "eaten", "reflected", "leaves", "unsettled"]
 
@@ -38,7 +38,7 @@ def verdict_on(board: Pattern, piece: Cells, both: Cells, seconds: float) -> Ver
     """None if it takes too long to tell, or if the cells are more than just alive or dead."""
     worlds = [without_idle_marks(replace(board, cells=one)) for one in (both, board.cells, piece)]
     if all(world.rule.states == 2 and not world.rule.strobes for world in worlds):
-        deadline = Deadline(clock(), seconds)
+        deadline = Deadline(seconds)
         with suppress(OutOfTimeError):
             return _compared(*(Evolution(world, deadline) for world in worlds))
     return None
@@ -55,7 +55,7 @@ def _compared(together: Evolution, without: Evolution, alone: Evolution) -> Verd
 
     def fate(generation: int) -> Verdict | None:
         lost, gained = difference(generation)
-        if not (rule.is_life and lost and _are_gliders(lost) and _are_gliders(gained)):
+        if not (rule.is_life and lost and _are_a_few_gliders(lost) and _are_a_few_gliders(gained)):
             return None
         if all(lost.within(world.at(generation)) for world in (without, alone)):
             return None  # gliders have met each other, and not a part
@@ -74,8 +74,8 @@ def _compared(together: Evolution, without: Evolution, alone: Evolution) -> Verd
     return Verdict("unsettled" if census is None else "leaves", met, census=census)
 
 
-def _are_gliders(cells: Cells) -> bool:
-    return cells.population <= _MOST_CELLS and 5 * len(gliders_among(cells)) == cells.population
+def _are_a_few_gliders(cells: Cells) -> bool:
+    return cells.population <= _MOST_CELLS and are_gliders(cells)
 
 
 def _changed(cells: Cells, others: Cells) -> Cells:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.cells.cells import Cells
 from engine.errors import LifeError, LimitError
 from engine.geometry import Rect, enclosing
@@ -20,9 +21,8 @@ from engine.rules import Rule
 from engine.solve.answers import (
     DEFAULT_SECONDS,
     Answer,
-    Deadline,
-    OutOfTimeError,
     require_checked,
+    require_seconds,
     searchable,
     within,
 )
@@ -56,7 +56,7 @@ def find_completion(
     It differs from the pattern only within `margin` cells outside its box, and wherever `free` has
     a live cell. With `densest`, it has as many cells as time allows instead.
     """
-    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
+    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(require_seconds(seconds))
     free = None if free is None else require_pattern(free)
     margin, period = (
         within(t("the margin"), margin, 0, MAX_MARGIN),

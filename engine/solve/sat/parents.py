@@ -14,6 +14,7 @@ from itertools import count
 
 import numpy as np
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.cells.cells import NOTHING, Cells
 from engine.geometry import Rect
 from engine.pattern import Pattern, require_pattern
@@ -21,9 +22,8 @@ from engine.rules import Rule
 from engine.solve.answers import (
     DEFAULT_SECONDS,
     Answer,
-    Deadline,
-    OutOfTimeError,
     require_checked,
+    require_seconds,
     searchable,
     within,
 )
@@ -53,7 +53,7 @@ def find_parent(
 
     It lies within `margin` cells of this one's box: by default 6, and 2 more for each generation.
     """
-    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(seconds)
+    rule, deadline = searchable(require_pattern(pattern).rule), Deadline(require_seconds(seconds))
     generations = within(t("the number of generations"), generations, 1, MAX_GENERATIONS)
     margin = within(
         t("the margin"), 6 + 2 * generations if margin is None else margin, 0, MAX_MARGIN

@@ -16,8 +16,8 @@ from typing import IO, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.analysis.deadline import Deadline
 from engine.errors import LimitError
-from engine.solve.answers import Deadline
 from engine.supervisor import Lease, largest, too_large
 from engine.words import t
 

@@ -14,6 +14,7 @@ from operator import index
 import numba
 import numpy as np
 
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.cells.cells import Cells
 from engine.geometry import Rect
 from engine.kernels.loading import load
@@ -23,14 +24,12 @@ from engine.rules.lifelike import CENTRE
 from engine.solve.answers import (
     DEFAULT_SECONDS,
     Answer,
-    Deadline,
-    OutOfTimeError,
     require_checked,
+    require_seconds,
     searchable,
     within,
 )
 from engine.solve.ships.strips import BLOCK_CELLS, BLOCKS, Course, Points, prime_factors
-from engine.supervisor import stage
 from engine.universes.running import open_universe
 from engine.words import t, tn
 
@@ -60,12 +59,11 @@ def find_ship(
     workers = within("the workers", cores if workers is None else workers, 1, _MAX_WORKERS)
     dx, dy = map(index, move)
     denial = _denial(period, dx, dy, width)
-    Deadline(seconds)  # refuses a bad time before anything is compiled
+    require_seconds(seconds)
     if _is_too_fast(rule, period, dx, dy):
         return Answer("none", denial)
 
-    with stage(0, 0):
-        load("engine.solve.ships")
+    load("engine.solve.ships")
     from engine.solve.ships.sharing import Search
 
     course = Course.of(rule, period, dx, dy, width)

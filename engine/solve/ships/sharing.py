@@ -11,8 +11,8 @@ from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
+from engine.analysis.deadline import Deadline
 from engine.errors import LimitError
-from engine.solve.answers import Deadline
 from engine.solve.ships.growing import EXHAUSTED, FOUND
 from engine.solve.ships.plan import Plan, plan_of
 from engine.solve.ships.strips import Course, Points, Strip

@@ -17,8 +17,8 @@ from tests.support.server import ROOT
 
 @pytest.mark.parametrize(("name", "truth"), [("not", lambda a: not a), ("and", min), ("or", max)])
 def test_a_gate_follows_its_truth_table(name, truth):
-    guns, probe = gates.layout(name)
-    for inputs in product([0, 1], repeat=len(guns)):
+    probe = gates.probe_of(gates.GATES[name])
+    for inputs in product([0, 1], repeat=len(gates.GATES[name].inputs)):
         gate, first = gates.build(name, "".join(map(str, inputs))), gates.GATES[name].answers_at
         outputs = {bool(lifecast.advance(gate, n).cells.cropped(probe)) for n in range(first, 630)}
         settled = lifecast.advance(gate, 600)

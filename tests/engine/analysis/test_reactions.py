@@ -1,14 +1,13 @@
 """Eaters, reflectors and conduits, against the Life Lexicon and a plain reference."""
 
 import html
-import math
 import re
 from functools import cache
 
 import pytest
 
 import lifecast
-from engine.analysis.evolution import Deadline
+from engine.analysis.deadline import Deadline
 from engine.analysis.reactions import reaction_of
 from engine.analysis.square import Square
 from engine.analysis.things import with_states
@@ -42,7 +41,7 @@ def lexicon():
 
 def from_lexicon(name):
     words, drawn = lexicon()[name]
-    return words, reaction_of(pattern_of(picture(drawn)), Deadline(0, math.inf))
+    return words, reaction_of(pattern_of(picture(drawn)), Deadline())
 
 
 def test_a_square_steps_as_the_reference_does():

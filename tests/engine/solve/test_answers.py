@@ -1,11 +1,14 @@
 """What the four questions share."""
 
+from functools import partial
+
 import pytest
 
 import lifecast
+from engine.analysis.deadline import Deadline, OutOfTimeError
 from engine.errors import LifeError
 from engine.rules import LIFE
-from engine.solve.answers import Deadline, OutOfTimeError, searchable
+from engine.solve.answers import searchable
 from engine.supervisor import Supervisor, supervised
 
 
@@ -65,6 +68,15 @@ def test_a_deadline_goes_by_the_supervisors_clock_and_reports_to_it():
 
 
 @pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
-def test_the_time_is_a_positive_number(seconds):
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lifecast.find_parent,
+        partial(lifecast.find_completion, margin=1),
+        partial(lifecast.find_synthesis, gliders=2),
+        lambda block, seconds: lifecast.find_ship(block.rule, 1, (0, 0), 2, seconds),
+    ],
+)
+def test_the_time_is_a_positive_number(ask, seconds):
     with pytest.raises(LifeError, match="more than 0 seconds"):
-        Deadline(seconds)
+        ask(lifecast.pattern("block"), seconds=seconds)
