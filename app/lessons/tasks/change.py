@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Box, Drawing, Form, Number, Options
 from app.lessons.tasks.kind import (
     NOT_YET,
     PLAY_IT,
@@ -34,6 +35,25 @@ class ChangeTask(Kind, tag="change"):
     generations: Annotated[int, Meta(ge=1, le=1000)] = 100
     target: Annotated[str, Meta(max_length=2 * MAX_LINK, description="A pattern")] = ""
     area: Area | None = None
+
+    form = Form(
+        t("Change a few cells"),
+        [
+            Number("cells", t("Most cells to change"), 2),
+            Number("generations", t("Generations")),
+            Options(
+                "goal",
+                t("Goal"),
+                {
+                    "dies": t("Everything dies"),
+                    "survives": t("Something survives"),
+                    "target": t("It becomes a target"),
+                },
+            ),
+            Drawing("target", t("Draw the target"), only=("goal", "target")),
+            Box("area", t("Where they may change, if not anywhere")),
+        ],
+    )
 
     def words(self) -> tuple[str, str]:
         titles = {

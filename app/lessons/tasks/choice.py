@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Form, Lines, Number
 from app.lessons.tasks.kind import RIGHT, THANKS, Guide, Question
 from app.lessons.text import one_line
 from app.protocol.classes import Verdict
@@ -14,6 +15,14 @@ class ChoiceTask(Question, tag="choice"):
 
     choices: Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=10)] = ()
     answer: Annotated[int, Meta(ge=1, le=10)] | None = None
+
+    form = Form(
+        t("Answer by choice"),
+        [
+            Lines("choices", t("Choices, one a line")),
+            Number("answer", t("Number of the right one. With none, it is a poll.")),
+        ],
+    )
 
     def lacks(self, given: Pattern) -> str:
         if len(set(self._offered) - {""}) < max(len(self.choices), 2):

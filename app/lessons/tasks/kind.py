@@ -1,4 +1,4 @@
-"""What every kind of task has: words, rules to show, a board to start from, and a judge.
+"""What every kind of task has: a form, words, rules to show, a board to start from, and a judge.
 
 The *given* board is the one that the step's author drew. A kind may hand it to pupils as it is, or
 only show it to them. A field named `answer` never reaches a pupil.
@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
 
+from app.lessons.tasks.form import Form
 from app.lessons.text import plainest
 from app.protocol.classes import Verdict
 from engine.geometry import Rect
@@ -64,9 +65,10 @@ class Attempt(NamedTuple):
 
 
 class Kind(Struct, forbid_unknown_fields=True):
+    form: ClassVar[Form]
     moment: ClassVar[Moment] = "now"
     uses_given: ClassVar[bool] = False  # to judge by, so it must be small
-    brings_board: ClassVar[bool] = False
+    brings_board: ClassVar[bool] = False  # so it cannot be set on a copy of a live one
     is_scored: ClassVar[bool] = False  # in generations, of which a pupil's best is kept
 
     def words(self) -> tuple[str, str]:

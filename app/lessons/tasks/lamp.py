@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from app.lessons.tasks.form import Box, Form, Lines, Number
 from app.lessons.tasks.kind import (
     NOT_YET,
     PLAY_IT,
@@ -52,6 +53,25 @@ class LampTask(Kind, tag="lamp"):
     generations: Annotated[int, Meta(ge=1, le=1000)] = 200
     inputs: Annotated[tuple[Area, ...], Meta(max_length=3)] = ()
     lit: Annotated[tuple[Annotated[str, Meta(max_length=9)], ...], Meta(max_length=8)] = ()
+
+    form = Form(
+        t("Light the lamp"),
+        [
+            Box("lamp", t("The lamp")),
+            Box("area", t("Where they may build, if not anywhere")),
+            Number("parts.glider", t("Gliders"), 1),
+            Number("parts.block", t("Blocks"), 0),
+            Number("parts.eater", t("Eaters"), 0),
+            Number("parts.blinker", t("Blinkers"), 0),
+            Number("parts.boat", t("Boats"), 0),
+            Number("parts.beehive", t("Beehives"), 0),
+            Number("generations", t("Generations")),
+            Box("inputs", t("For a gate: up to three inputs, each round a glider")),
+            Lines(
+                "lit", t("For a gate: the inputs that light it, one a line. 10 is A on and B off.")
+            ),
+        ],
+    )
 
     def words(self) -> tuple[str, str]:
         return t("Light the lamp"), t("The lamp lights when any live cell gets into it.")

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Form, Number
 from app.lessons.tasks.kind import RIGHT, Guide, Question
 from app.protocol.classes import Verdict
 from engine.pattern import Pattern
-from engine.words import t
+from engine.words import t, tc
 
 _GROUPED = re.compile(r"[-+]?(?!0)\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?")
 _GROUPED_BEFORE_COMMA = re.compile(r"[-+]?(?!0)\d{1,3}(?:[. ]\d{3})+,\d+")
@@ -22,6 +23,14 @@ class NumberTask(Question, tag="number"):
 
     answer: Annotated[float, Meta(ge=-1e15, le=1e15)] | None = None
     within: Annotated[float, Meta(ge=0, le=1e15)] = 0
+
+    form = Form(
+        t("Answer by number"),
+        [
+            Number("answer", t("Right answer")),
+            Number("within", tc("how far off an answer may be", "Give or take")),
+        ],
+    )
 
     def lacks(self, given: Pattern) -> str:
         return t("give the right answer") if self.answer is None else ""

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Form, Number
 from app.lessons.tasks.kind import Guide
 from app.lessons.tasks.making import Making
 from engine.analysis import Identity
@@ -14,6 +15,8 @@ class OscillatorTask(Making, tag="oscillator"):
     """Make an oscillator of this period."""
 
     period: Annotated[int, Meta(ge=2, le=1000)]
+
+    form = Form(t("Make an oscillator"), [Number("period", t("Period"), 2)])
 
     def words(self) -> tuple[str, str]:
         return t("Make an oscillator of period {period}", period=self.period), t(

@@ -1,3 +1,4 @@
+from app.lessons.tasks.form import Form, Note, Number
 from app.lessons.tasks.kind import (
     EMPTY,
     Attempt,
@@ -17,6 +18,14 @@ _SEARCH_SECONDS = 2
 
 class ParentTask(Marking, tag="parent"):
     """Draw something else that turns into the step's pattern after so many `generations`."""
+
+    form = Form(
+        t("Find a parent"),
+        [
+            Number("generations", t("Generations back")),
+            Note(t("Pupils see your cells as rings, and draw something that turns into them.")),
+        ],
+    )
 
     def words(self) -> tuple[str, str]:
         return t("Find a parent"), t("Life cannot be run backwards, but you can work backwards.")

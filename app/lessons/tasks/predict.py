@@ -1,3 +1,4 @@
+from app.lessons.tasks.form import Form, Note, Number
 from app.lessons.tasks.kind import (
     Attempt,
     Guide,
@@ -12,6 +13,16 @@ from engine.words import joined, t, tn
 
 class PredictTask(Marking, tag="predict"):
     """Mark the cells that will be alive so many `generations` after the step's pattern."""
+
+    form = Form(
+        t("Predict by marking cells"),
+        [
+            Number("generations", t("Generations ahead")),
+            Note(
+                t("Pupils see your cells as rings on an empty board, so Step gives nothing away.")
+            ),
+        ],
+    )
 
     def words(self) -> tuple[str, str]:
         return t("Predict what happens"), t("Count each cell's neighbours, and work out its fate.")

@@ -3,6 +3,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from app.lessons.tasks.fate import fate_of, lifespan
+from app.lessons.tasks.form import Form, Number
 from app.lessons.tasks.kind import (
     EMPTY,
     YES,
@@ -16,7 +17,7 @@ from app.lessons.tasks.kind import (
 from app.protocol.classes import Verdict
 from engine.geometry import centred
 from engine.pattern import Pattern
-from engine.words import joined, t, tn
+from engine.words import joined, t, tc, tn
 
 
 class SeedTask(Kind, tag="seed"):
@@ -26,6 +27,11 @@ class SeedTask(Kind, tag="seed"):
 
     box: Annotated[int, Meta(ge=3, le=32)]
     generations: Annotated[int, Meta(ge=1, le=10_000)] = 100
+
+    form = Form(
+        tc("a seed is a small starting pattern", "Longest-lived seed"),
+        [Number("box", t("Side of the box"), 4), Number("generations", t("Generations to reach"))],
+    )
 
     def words(self) -> tuple[str, str]:
         return (

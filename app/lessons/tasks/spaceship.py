@@ -1,4 +1,5 @@
 from app.lessons.tasks.fate import leaves_a_ship
+from app.lessons.tasks.form import Form
 from app.lessons.tasks.kind import Guide
 from app.lessons.tasks.making import Making
 from engine.analysis import Identity
@@ -11,6 +12,8 @@ _LONG_ENOUGH = 60 * 2**6  # generations, for a spaceship to have left and for as
 
 class SpaceshipTask(Making, tag="spaceship"):
     """Make any spaceship."""
+
+    form = Form(t("Make a spaceship"))
 
     def words(self) -> tuple[str, str]:
         return t("Make a spaceship"), t("Find a shape that comes back, but in a different place.")

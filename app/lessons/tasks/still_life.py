@@ -2,17 +2,20 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Form, Number
 from app.lessons.tasks.kind import Guide
 from app.lessons.tasks.making import Making
 from engine.analysis import Identity
 from engine.pattern import Pattern
-from engine.words import t, tn
+from engine.words import t, tc, tn
 
 
 class StillLifeTask(Making, tag="still-life"):
     """Make one still life of so many cells."""
 
     cells: Annotated[int, Meta(ge=4, le=1000)]
+
+    form = Form(t("Make a still life"), [Number("cells", tc("how many", "Cells"), 7)])
 
     def words(self) -> tuple[str, str]:
         return (

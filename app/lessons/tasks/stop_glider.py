@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from app.lessons.tasks.fate import describe, fate_of, leaves_a_ship
+from app.lessons.tasks.form import Form, Note
 from app.lessons.tasks.kind import (
     PLAY_IT,
     UNDO,
@@ -27,6 +28,11 @@ class GliderTask(Kind, tag="stop-glider"):
     """Put something in a glider's way, so that nothing flies on."""
 
     moment, uses_given, brings_board = "drawn", True, True
+
+    form = Form(
+        t("Stop a glider"),
+        [Note(t("Leave the board empty for a glider, or draw another spaceship."))],
+    )
 
     def words(self) -> tuple[str, str]:
         return t("Stop the glider"), t("Draw something in its way, so that nothing flies on.")

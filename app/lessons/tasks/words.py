@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from app.lessons.tasks.form import Form, Lines
 from app.lessons.tasks.kind import RIGHT, THANKS, Guide, Question
 from app.lessons.text import plainest
 from app.protocol.classes import Title, Verdict
@@ -13,6 +14,11 @@ class WordsTask(Question, tag="words"):
     """Answer in words. `answer` lists those that are right. With none, any is taken."""
 
     answer: Title | Annotated[tuple[Title, ...], Meta(max_length=20)] = ()
+
+    form = Form(
+        t("Answer in words"),
+        [Lines("answer", t("Right answers, one a line. With none, any answer is taken."))],
+    )
 
     def guide(self, given: Pattern) -> Guide:
         return Guide(asks="words")

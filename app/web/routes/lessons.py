@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from app.lessons.documents import Lesson, file_of, given_of, lesson_from, read_file
 from app.lessons.shelf import Draft, Found, looked_over
 from app.lessons.steps import Step, lack_of, made_ready, words_of
-from app.lessons.tasks import TYPES
+from app.lessons.tasks import FORMS
 from app.lessons.tasks.fate import from_the_start
 from app.lessons.tasks.kind import Guide
 from app.protocol import limits
@@ -29,7 +29,7 @@ routes = Blueprint("lessons", __name__, url_prefix="/api/lessons")
 _ANY_VERSION = -1
 _KILOBYTES = MAX_LESSON_BYTES // 1024
 _FIELDS = json_body(dict, _KILOBYTES)
-_FOR_FORMS = {"limits": limits, "task_types": TYPES}
+_FOR_FORMS = {"limits": limits, "task_forms": FORMS}
 routes.record_once(lambda state: state.app.jinja_env.globals.update(_FOR_FORMS))
 
 Identifier = Annotated[str, segment("identifier")]
