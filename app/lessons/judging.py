@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 
-from app.lessons.steps import Handout, rle_of
-from app.lessons.tasks.fate import from_the_start, live_cells
+from app.lessons.steps import Handout, from_the_start, live_cells, rle_of
 from app.lessons.tasks.kind import UNDO, Attempt, Question
 from app.lessons.text import one_line
 from app.protocol.classes import Verdict

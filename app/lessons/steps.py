@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from app.lessons.tasks import Task
-from app.lessons.tasks.fate import from_the_start
 from app.lessons.tasks.kind import Guide
 from app.lessons.text import one_line
 from app.protocol.classes import Request, Title
@@ -89,6 +88,15 @@ class Handout(Step, kw_only=True):
             shown["choices"] = self.guide.choices
         extras = self.guide, self.hints, self.par, self.step
         return Brief(self.title, self.text, self.rule, shown, *extras, False)
+
+
+def live_cells(board: Pattern) -> Pattern:
+    """Without notes or History's marks, which are no part of an answer and may be of any size."""
+    return Pattern(board.counted, board.rule.unmarked(), board.generation)
+
+
+def from_the_start(board: Pattern) -> Pattern:
+    return replace(live_cells(board), generation=0)
 
 
 def rle_of(board: Pattern) -> str:

@@ -9,13 +9,12 @@ that leaves in doubt goes to `identify`.
 """
 
 from contextlib import suppress
-from dataclasses import replace
 from operator import sub
 
 from app.lessons.tasks.kind import Cell, cells_of
 from app.lessons.tasks.parts import parts_in
 from app.protocol.limits import MAX_CHECKED_CELLS
-from engine.analysis import Identity, identify, shown_name
+from engine.analysis import Identity, identify
 from engine.errors import LimitError
 from engine.geometry import Rect
 from engine.pattern import Pattern
@@ -23,7 +22,6 @@ from engine.rules import LIFE
 from engine.supervisor import clock, report
 from engine.universes import advance_until, open_universe
 from engine.universes.foresight import HORIZON, foresee, patch_of
-from engine.words import t, tn
 
 _BEAT = 60  # generations, in which all the common oscillators and spaceships repeat
 _LEAP, _MOST_LEAPS = 32 * _BEAT, 32
@@ -118,75 +116,9 @@ def _populations_until_steady(board: Pattern, deadline: float) -> list[int] | No
     return None
 
 
-def live_cells(board: Pattern) -> Pattern:
-    """Without notes or History's marks, which are no part of an answer and may be of any size."""
-    return Pattern(board.counted, board.rule.unmarked(), board.generation)
-
-
-def from_the_start(board: Pattern) -> Pattern:
-    return replace(live_cells(board), generation=0)
-
-
 def lifespan(found: Identity, board: Pattern) -> int:
     return 0 if found.settles_at is None else found.settles_at - board.generation
 
 
 def leaves_a_ship(found: Identity) -> bool:
     return any(code.startswith("xq") for code in found.census or ())
-
-
-def describe(found: Identity, board: Pattern) -> str:
-    wait = lifespan(found, board)
-    match found.kind:
-        case "still-life" if found.census:
-            return tn(
-                "Those are {count} separate still life.",
-                "Those are {count} separate still lifes.",
-                sum(found.census.values()),
-            )
-        case "still-life" | "oscillator" | "spaceship" if found.name:
-            return _by_name(found, board, shown_name(found.name))
-        case "still-life":
-            return tn(
-                "That is a still life of {count} cell.",
-                "That is a still life of {count} cells.",
-                board.population,
-            )
-        case "oscillator":
-            return t("That is an oscillator of period {period}.", period=found.period)
-        case "spaceship":
-            return t("That is a spaceship.")
-        case "dies":
-            return tn(
-                "That dies out after {count} generation.",
-                "That dies out after {count} generations.",
-                wait,
-            )
-        case "settles" if not wait:
-            return t("Those are several things going different ways.")
-        case "settles":
-            return tn(
-                "That is still changing, and settles into something else after {count} generation.",
-                "That is still changing, and settles into something else after {count} "
-                "generations.",
-                wait,
-            )
-        case "growing":
-            return t("That grows for ever.")
-    return t("That keeps changing for too long to tell.")
-
-
-def _by_name(found: Identity, board: Pattern, name: str) -> str:
-    if found.kind == "still-life":
-        # Translators: {name} is a pattern's name, of any gender, and may be in English.
-        return tn(
-            "That is a still life of {count} cell: the {name}.",
-            "That is a still life of {count} cells: the {name}.",
-            board.population,
-            name=name,
-        )
-    if found.kind == "oscillator":
-        return t(
-            "That is an oscillator of period {period}: the {name}.", period=found.period, name=name
-        )
-    return t("That is a spaceship: the {name}.", name=name)

@@ -1,6 +1,7 @@
 """What the tasks have in common that ask for one kind of object."""
 
-from app.lessons.tasks.fate import describe, fate_of, lifespan
+from app.lessons.tasks.describing import describe
+from app.lessons.tasks.fate import fate_of, lifespan
 from app.lessons.tasks.kind import EMPTY, NOT_YET, YES, Attempt, Kind
 from app.protocol.classes import Verdict
 from engine.analysis import Identity, identify

@@ -1,11 +1,6 @@
 from app.lessons.tasks.form import Form, Note, Number
-from app.lessons.tasks.kind import (
-    EMPTY,
-    Attempt,
-    Guide,
-    cells_of,
-)
-from app.lessons.tasks.marking import Marking, difference
+from app.lessons.tasks.kind import EMPTY, Attempt, Guide, cells_of
+from app.lessons.tasks.ringed import Ringed, difference
 from app.protocol.classes import Verdict
 from engine.errors import LifeError
 from engine.pattern import Pattern
@@ -16,7 +11,7 @@ from engine.words import joined, sentence, t, tn
 _SEARCH_SECONDS = 2
 
 
-class ParentTask(Marking, tag="parent"):
+class ParentTask(Ringed, tag="parent"):
     """Draw something else that turns into the step's pattern after so many `generations`."""
 
     form = Form(

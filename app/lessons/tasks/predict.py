@@ -1,17 +1,13 @@
 from app.lessons.tasks.form import Form, Note, Number
-from app.lessons.tasks.kind import (
-    Attempt,
-    Guide,
-    cells_of,
-)
-from app.lessons.tasks.marking import Marking, difference
+from app.lessons.tasks.kind import Attempt, Guide, cells_of
+from app.lessons.tasks.ringed import Ringed, difference
 from app.protocol.classes import Verdict
 from engine.pattern import Pattern
 from engine.universes import advanced
 from engine.words import joined, t, tn
 
 
-class PredictTask(Marking, tag="predict"):
+class PredictTask(Ringed, tag="predict"):
     """Mark the cells that will be alive so many `generations` after the step's pattern."""
 
     form = Form(

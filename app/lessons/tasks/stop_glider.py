@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from app.lessons.tasks.fate import describe, fate_of, leaves_a_ship
+from app.lessons.tasks.describing import describe
+from app.lessons.tasks.fate import fate_of, leaves_a_ship
 from app.lessons.tasks.form import Form, Note
 from app.lessons.tasks.kind import (
     PLAY_IT,

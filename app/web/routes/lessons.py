@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from app.lessons.documents import Lesson, file_of, given_of, lesson_from, read_file
 from app.lessons.shelf import Draft, Found, looked_over
-from app.lessons.steps import Step, lack_of, made_ready, words_of
+from app.lessons.steps import Step, from_the_start, lack_of, made_ready, words_of
 from app.lessons.tasks import FORMS
-from app.lessons.tasks.fate import from_the_start
 from app.lessons.tasks.kind import Guide
 from app.protocol import limits
 from app.protocol.errors import Code, RefusalError

@@ -11,7 +11,7 @@ from engine.pattern import Pattern
 from engine.words import listed, t, tn
 
 
-class Marking(Kind):
+class Ringed(Kind):
     moment, uses_given = "start", True
 
     generations: Annotated[int, Meta(ge=1, le=100)] = 1
