@@ -1,7 +1,7 @@
 """The teacher's form for a kind of task. features/step/fields.html draws each class of control.
 
-A control edits the task's field of that `name`, whose type gives its limits. A name such as
-`parts.glider` is a key in a field.
+A control edits the task's field of that `name`, whose type must state the limits of a number or of
+lines. A name such as `parts.glider` is a key in a field.
 """
 
 from collections.abc import Mapping, Sequence
