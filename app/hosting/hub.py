@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from time import monotonic
@@ -16,19 +15,14 @@ from app.config import Settings
 from app.history.records import Records
 from app.hosting import access as ids
 from app.hosting.access import Access
-from app.hosting.commons import Commons
 from app.hosting.cpu_queue import CpuQueue
-from app.hosting.memory import Account, Budget
-from app.hosting.rations import Rations
+from app.hosting.hosts import Hosts
+from app.hosting.memory import Budget
 from app.hosting.store import SessionStore
-from app.hosting.tenant import Tenant
-from app.process import usable_cores
 from app.protocol.errors import Code, RefusalError
 from app.protocol.limits import MEGABYTE
-from app.session.scheduler import Host
 from app.session.session import Session
 from app.session.shortage import Patience
-from app.session.ticker import Ticker
 from app.session.viewer import Farewell
 from app.storage.database import Database, StorageError
 from app.storage.schema import Row
@@ -66,11 +60,7 @@ class Hub:
         self._scratch: set[Session] = set()
         self._lock, self._relinking = threading.Lock(), threading.Lock()
         self._opening = [threading.Lock() for _ in range(64)]
-        self._writers = ThreadPoolExecutor(4, "writer")
-        self._encoders = ThreadPoolExecutor(min(usable_cores(), 2), "encoder")
-        self._reel_makers = ThreadPoolExecutor(min(usable_cores() // 2, 2) or 1, "reels")
-        self._cpu, self._ticker = cpu, Ticker()
-        self._rations, self._commons = Rations(budget), Commons(budget)
+        self._hosts = Hosts(budget, cpu)
         self._started: WeakSet[Session] = WeakSet()  # also those that are saving for the last time
         self._closed = False
 
@@ -179,8 +169,7 @@ class Hub:
 
     def relieve_shortage(self) -> None:
         """While anyone is short of memory, boards give back all that they can do without."""
-        self._rations.tidy()
-        self._commons.tidy()
+        self._hosts.tidy()
         if self._budget.is_short:
             self._release(idle_for=0)
             for session in self.sessions():
@@ -204,9 +193,7 @@ class Hub:
             session.close()
         for session in sessions:
             session.wait_until_closed(max(deadline - monotonic(), 0))
-        self._ticker.stop()
-        for pool in (self._writers, self._encoders, self._reel_makers):
-            pool.shutdown(wait=False)
+        self._hosts.close()
         self.database.close()
 
     @contextmanager
@@ -250,10 +237,7 @@ class Hub:
         return slot
 
     def _start(self, records: Records, kind: type[S]) -> S:
-        account = Account(self._budget)
-        workers = self._writers, self._encoders, self._reel_makers, self._ticker
-        tenant = Tenant(account, self._cpu, self._rations, self._commons)
-        session = kind(Host(*workers, tenant, account, account.carry), records)
+        session = kind(self._hosts.new_host(), records)
         with self._lock:
             self._started.add(session)
         return session

@@ -159,7 +159,7 @@ def test_kin_ask_less_and_less_often_for_a_heap_that_is_in_use(machine):
 
 
 def shared_caches(site):
-    return site.hub._commons._commons
+    return site.hub._hosts._commons._commons
 
 
 def test_kin_share_a_cache_until_they_are_drawn_on_and_keep_their_own_cells(site, monkeypatch):

@@ -230,7 +230,7 @@ def test_a_board_is_saved_even_once_the_writers_have_shut_down(start, caplog):
     site = start()
     session = site.create(b"3o!")
     site.command(session, "step")
-    site.hub._writers.shutdown()
+    site.hub._hosts._writers.shutdown()
     site.command(session, "step")
     site.close()
     assert (start().state(session)["generation"], caplog.text) == (2, "")
