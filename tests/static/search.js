@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { begins, matcherFor } from "../../app/static/js/core/search.js";
+import { findCommands } from "../../app/static/js/features/commands/search.js";
 import { termsIn } from "../../app/static/js/features/library/terms.js";
 
 test("a search forgives what keyboards make hard", () => {
@@ -27,4 +28,15 @@ test("a period is read in any digits", () => {
       typed,
     );
   }
+});
+
+test("a generation is found after any words for going to it", () => {
+  const table = {
+    world: { name: "Rule" },
+    goto: { name: "Go to generation", words: "跳到某一代" },
+  };
+  for (const typed of ["100", "go to 100", "跳到100", "跳到第100代", "跳到第 100 代", "第100代"])
+    assert.equal(findCommands(table, typed)[0].query, "100", typed);
+  assert.equal(findCommands(table, "go to - 5")[0].query, "- 5");
+  assert.deepEqual(findCommands(table, "跳到100万"), []);
 });

@@ -52,6 +52,13 @@ export const listed = (/** @type {string[]} */ items) =>
 /** @type {(...facts: unknown[]) => string} in a row, leaving out those that are missing */
 export const dotted = (...facts) => facts.filter(Boolean).map(String).map(setApart).join(" · ");
 
+/** @type {(...sentences: unknown[]) => string} leaving out those that are missing */
+export const joined = (...sentences) =>
+  sentences
+    .filter(Boolean)
+    .join(" ")
+    .replace(/(?<=[。！？]) /g, "");
+
 /** @type {(number: number, title: string) => string} */
 export const numbered = (number, title) =>
   tc("item of a list", "{number}. {title}", { number, title });

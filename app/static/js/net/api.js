@@ -1,7 +1,7 @@
 /** @import {Answer} from "./outbox.js" */
 /** @import {Session} from "./session.js" */
 
-import { t } from "../core/words.js";
+import { joined, t } from "../core/words.js";
 import { signed } from "./author.js";
 import { jsonOf, requestJson } from "./http.js";
 import { Jobs } from "./jobs.js";
@@ -36,7 +36,7 @@ export class Api {
   /** @type {(method: string, route: string, body: Blob | string) => Promise<Answer>} */
   async upload(method, route, body) {
     const { notices } = await this.job(t("Opening…"), route, { method, body }).then(jsonOf);
-    if (notices) this.#session.notify(notices.join(" "));
+    if (notices) this.#session.notify(joined(...notices));
     return {};
   }
 }

@@ -5,7 +5,7 @@
 
 import { grouped, parseDecimal } from "../../core/numbers.js";
 import { derived, effect, Value } from "../../core/value.js";
-import { capitalised, t } from "../../core/words.js";
+import { capitalised, joined, t } from "../../core/words.js";
 import { all, bind, bindField, bindList, byId, draw, passFocus, saying } from "../page/dom.js";
 import { onPress, onSubmit } from "../page/presses.js";
 import { carried } from "../page/reloading.js";
@@ -120,7 +120,7 @@ function drawWords(brief) {
   draw("task", { hidden: !brief });
   draw("task-title", brief?.title ?? "");
   draw("task-text", saying(brief?.text));
-  draw("task-rules", saying(brief?.guide?.rules.join(" ")));
+  draw("task-rules", saying(joined(...(brief?.guide?.rules ?? []))));
 }
 
 /** @type {(guide: Source<Guide | null>, answer: Value<string>) => void} */

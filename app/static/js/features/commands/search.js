@@ -9,7 +9,8 @@ import { t } from "../../core/words.js";
 
 // Chinese has no spaces, within a command's name or after it.
 const RULE = /^(.*[\s\p{sc=Han}])?([bs]?\d[\w-]*\/[\w/:,-]*)$/iu;
-const GENERATION = /^(\P{N}*[\s\p{sc=Han}])?([-+]?\s*\p{N}.*)$/u;
+// It says "generation 100" as 第100代.
+const GENERATION = /^(\P{N}*?[\s\p{sc=Han}])??第?\s*([-+]?\s*\p{N}.*?)\s*代?$/u;
 
 /** @type {typeof resembles} the likelier kind of slip */
 const isAsLong = (word, typed) => word.length === typed.length && resembles(word, typed);

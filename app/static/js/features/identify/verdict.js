@@ -5,7 +5,7 @@ import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
 import { speedInWords } from "../../core/speeds.js";
 import { WINDS } from "../../core/winds.js";
-import { t, tc, tn } from "../../core/words.js";
+import { joined, t, tc, tn } from "../../core/words.js";
 import { element, phrase } from "../page/dom.js";
 
 /** @typedef {{apgcode?: string, direction?: string | null, count?: number, name?: string}} Output */
@@ -51,8 +51,7 @@ export function verdictOf(identity) {
           ),
     dies: t("It dies out at generation {generation}.", facts),
   };
-  if (identity.role)
-    return [verdicts[identity.apgcode ? kind : ""], roleVerdict(identity)].join(" ").trim();
+  if (identity.role) return joined(verdicts[identity.apgcode ? kind : ""], roleVerdict(identity));
   if (identity.emits) return engineVerdict(identity.emits, identity);
   if (unsettled_after)
     return tn(

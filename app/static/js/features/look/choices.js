@@ -3,7 +3,7 @@
 /** @import {Look} from "../../render/theme.js" */
 
 import { effect, Latest, Value } from "../../core/value.js";
-import { t, tc } from "../../core/words.js";
+import { joined, t, tc } from "../../core/words.js";
 import { ownLook } from "../board/colouring.js";
 import { palettesOf, styled } from "../board/palettes.js";
 import { bind, bindRadios, byId, draw, element, saying } from "../page/dom.js";
@@ -43,7 +43,7 @@ export function offerLooks({ session, stage }) {
     const scope = session.can("edit")
       ? t("Everyone who opens this board sees its look.")
       : t("Only you see what you choose here.");
-    return look().counts ? `${t("Counts show when you zoom in.")} ${scope}` : scope;
+    return joined(look().counts && t("Counts show when you zoom in."), scope);
   }
 
   palettes.watch((known) => {

@@ -3,7 +3,7 @@
 /** @import {Brief} from "../classroom/work.js" */
 
 import { Value } from "../../core/value.js";
-import { sentence, t, tc } from "../../core/words.js";
+import { joined, sentence, t, tc } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { StoredEntries } from "../../net/storage.js";
 import { showCard } from "../classroom/card.js";
@@ -60,7 +60,7 @@ export async function setUp(app) {
     const remark = isAtPar(verdict, par)
       ? tc("numbers of cells or parts", "★ You took {cost}, and par is {par}.", numbers)
       : tc("numbers of cells or parts", "You took {cost}. Can you do it with {par}?", numbers);
-    return { ...verdict, text: `${verdict.text} ${remark}` };
+    return { ...verdict, text: joined(verdict.text, remark) };
   }
 
   session.hasTask.set(Boolean(puzzle.task));

@@ -1,7 +1,7 @@
 /** Share's link that holds the pattern itself. */
 /** @import {Session} from "../../net/session.js" */
 
-import { t } from "../../core/words.js";
+import { joined, t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
 
 /**
@@ -36,5 +36,5 @@ export function frozenOffer({ query, generation }) {
   const consequence = t(
     "The link itself holds it, so it needs no stored board, and later changes here do not reach it.",
   );
-  return { page: `?${query}`, embed: `embed?${query}`, meaning: `${meaning} ${consequence}` };
+  return { page: `?${query}`, embed: `embed?${query}`, meaning: joined(meaning, consequence) };
 }

@@ -1,7 +1,7 @@
 /** What the card says of a question and its answer. */
 /** @import {Found, Kind, State} from "./answer.js" */
 
-import { t, tn } from "../../core/words.js";
+import { joined, t, tn } from "../../core/words.js";
 
 /** @type {Record<Kind, string>} */
 export const HEADINGS = {
@@ -62,5 +62,5 @@ export function wordsOf({ question: { kind }, phase, best, otherwise = "" }) {
   if (phase === "painting")
     return t("Only the dotted cells may change. Tap or drag to choose them.");
   if (!best) return phase === "searching" ? t("Searching…") : otherwise;
-  return SENTENCES[kind](best, phase === "searching").join(" ");
+  return joined(...SENTENCES[kind](best, phase === "searching"));
 }

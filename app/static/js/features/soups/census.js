@@ -5,7 +5,7 @@ import { describe } from "../../core/apgcodes.js";
 import { grouped } from "../../core/numbers.js";
 import { speedInWords } from "../../core/speeds.js";
 import { Value } from "../../core/value.js";
-import { capitalised, t, tn } from "../../core/words.js";
+import { capitalised, joined, t, tn } from "../../core/words.js";
 import { byId, draw, drawParts, fromTemplate, once } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 
@@ -127,5 +127,5 @@ function tallyOf({ soups, finds, unsettled, recipe }, isRunning) {
     "{count} soups did not settle, and are left out.",
     unsettled,
   );
-  return `${ran} ${found} ${unsettled ? leftOut : ""}`.trim();
+  return joined(ran, found, unsettled && leftOut);
 }

@@ -4,7 +4,7 @@
 import { describeWorld } from "../../core/grid.js";
 import { grouped } from "../../core/numbers.js";
 import { derived, effect } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { joined, sentence, t } from "../../core/words.js";
 import { all, bind, draw, element } from "../page/dom.js";
 import { onPress } from "../page/presses.js";
 
@@ -74,7 +74,7 @@ function describeConnection({ session }) {
     const promise = session.isUnsentSafe.get()
       ? t("What you draw will be kept.")
       : t("What you draw will be sent if this page stays open.");
-    return session.keepsStrokes ? `${trouble} ${promise}` : trouble;
+    return joined(trouble, session.keepsStrokes && promise);
   }
   if (!saving)
     return t("Changes are not being saved: the server's storage has failed. Still trying…");

@@ -5,7 +5,7 @@
 
 import { batched } from "../../core/timing.js";
 import { derived, effect, Latest, Value } from "../../core/value.js";
-import { sentence, t } from "../../core/words.js";
+import { joined, sentence, t } from "../../core/words.js";
 import { requestJson } from "../../net/http.js";
 import { all, bind, bindList, byId, draw, saying } from "../page/dom.js";
 import { onEveryPress, onPress } from "../page/presses.js";
@@ -155,7 +155,7 @@ function showReview(root, { step, key }, board) {
   });
   effect(() => {
     const { title = "", text = "", problem = "", guide = null, remark } = review.get() ?? {};
-    const rules = guide?.rules.join(" ");
+    const rules = joined(...(guide?.rules ?? []));
     draw("step-title", { placeholder: title });
     draw("step-text", { placeholder: text });
     draw("step-rules", saying(rules && t("Pupils are also told: {rules}", { rules })));

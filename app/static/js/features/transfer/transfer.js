@@ -2,7 +2,7 @@
 /** @import {Source} from "../../tools/ghost.js" */
 
 import { parseRule } from "../../core/grid.js";
-import { t } from "../../core/words.js";
+import { joined, t } from "../../core/words.js";
 import { jsonOf, libraryPath, noticeOf, Refusal } from "../../net/http.js";
 import { clipboardText, copyText } from "../page/clipboard.js";
 import { closeSheets } from "../page/panels.js";
@@ -93,7 +93,7 @@ export class Transfer {
             }),
         open,
       );
-    else if (preview.notices.length) toast(preview.notices.join(" "));
+    else if (preview.notices.length) toast(joined(...preview.notices));
   }
 
   openGhost() {
@@ -120,7 +120,7 @@ export class Transfer {
     this.#copied = await text;
     keepClip(this.#copied);
     const outcome = copied ? done : t("Copied for this page only: the browser kept its clipboard.");
-    toast(`${outcome} ${noticeOf(await file)}`.trim());
+    toast(joined(outcome, noticeOf(await file)));
   }
 
   copyForForum() {

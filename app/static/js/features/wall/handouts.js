@@ -3,7 +3,7 @@
 /** @import {TaughtClass} from "./class.js" */
 
 import { derived, Latest, Value } from "../../core/value.js";
-import { dotted, t, tc, tn } from "../../core/words.js";
+import { dotted, joined, t, tc, tn } from "../../core/words.js";
 import { jsonOf } from "../../net/http.js";
 import { all, bind, bindField, bindList, draw, passFocus, saying } from "../page/dom.js";
 import { close, closeSheets, isOpen, showAsWell } from "../page/panels.js";
@@ -88,7 +88,7 @@ function offerLesson(taught, handOut) {
     const { handout } = taught;
     const { minutes = 0, notes = "" } =
       (handout?.notes ? handout : steps()[(handout?.step ?? 0) - 1]) ?? {};
-    return `${minutes ? tn("About {count} minute.", "About {count} minutes.", minutes) : ""} ${notes}`.trim();
+    return joined(minutes && tn("About {count} minute.", "About {count} minutes.", minutes), notes);
   });
   bind("notes", () => ({ hidden: !notes.get() }));
   bind(all("#notes p")[0], () => notes.get());

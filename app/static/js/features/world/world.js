@@ -5,7 +5,7 @@ import { parseRule } from "../../core/grid.js";
 import { plain } from "../../core/numbers.js";
 import { halvesOf, withCount } from "../../core/rule.js";
 import { derived, Value } from "../../core/value.js";
-import { sentence, t, tc } from "../../core/words.js";
+import { joined, sentence, t, tc } from "../../core/words.js";
 import {
   all,
   bind,
@@ -64,7 +64,7 @@ export function setUp(app) {
     const [loss, consent = ""] = LOSSES[code ?? ""] ?? [];
     // After its last colon, the server says what a script should do about it.
     const cause = error.replace(/\s*[:：][^:：]*$/, "");
-    refusal.set({ reason: loss ? `${sentence(cause)} ${loss}` : sentence(error), consent });
+    refusal.set({ reason: loss ? joined(sentence(cause), loss) : sentence(error), consent });
     byId("world-problem").scrollIntoView({ block: "center" });
   }
 
