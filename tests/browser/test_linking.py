@@ -53,6 +53,7 @@ def test_it_is_a_real_pattern_that_is_not_replaced_unasked(visit, server, newly_
     person.until(lambda: person.app("app.stage.icons.get() !== null"))
     person.app("app.transfer.offer({pattern: '3o!'})")
     expect(person.button("Place")).to_be_visible()
+    person.page.wait_for_timeout(600)  # in which a board of Life would be asked for its lanes
     person.press("Cancel")
     person.choose("AND gate")
     expect(person.page.locator("#replace-panel")).to_be_visible()

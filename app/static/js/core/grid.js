@@ -7,6 +7,8 @@ import { dotted, tc } from "./words.js";
 
 /** @typedef {{shape: string, width: bigint, height: bigint}} Grid a side of 0 is endless */
 
+export const LIFE = "B3/S23";
+
 /** @param {string} text */
 export function parseRule(text) {
   const [name, suffix = ""] = text.split(":");

@@ -4,6 +4,7 @@
 /** @import {Lane, Place} from "./places.js" */
 
 import { areaOf, around, holds, middleOf } from "../../core/geometry.js";
+import { LIFE, parseRule } from "../../core/grid.js";
 import { derived } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { Refusal } from "../../net/http.js";
@@ -45,6 +46,7 @@ export function setUp({ session, stage, camera, tools }) {
     const { held } = tools;
     // Asking would store the front page's board, though the piece may yet be put away.
     if (!held || !boardNow() || isAsking || session.isWelcome) return;
+    if (parseRule(session.status.get().rule).name !== LIFE) return;
     const asked = { piece: piece.get(), board: boardNow(), middle: middleOf(held.extent) };
     if (known && known.piece === asked.piece) {
       const isNear = holds(around(known.middle, LEEWAY, LEEWAY), asked.middle);

@@ -1,7 +1,7 @@
 /** @import {App} from "../../main.js" */
 /** @import {Source} from "../../tools/ghost.js" */
 
-import { parseRule } from "../../core/grid.js";
+import { LIFE, parseRule } from "../../core/grid.js";
 import { joined, t } from "../../core/words.js";
 import { jsonOf, libraryPath, noticeOf, Refusal } from "../../net/http.js";
 import { clipboardText, copyText } from "../page/clipboard.js";
@@ -9,7 +9,6 @@ import { closeSheets } from "../page/panels.js";
 import { hideToast, toast } from "../page/toast.js";
 import { keepClip, recentClips } from "./clips.js";
 
-const LIFE = "B3/S23";
 // The header of an RLE with no live cells.
 const EMPTY = /^x = 0, y = 0\b/m;
 // A picture or a spreadsheet says nothing of its rule.
