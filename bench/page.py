@@ -38,6 +38,17 @@ _MEASURE = """await new Promise((done) => {
 })"""
 
 
+def _first_visit(browser: Any, server: Any, locale: str) -> list[float]:
+    """The milliseconds and the bytes before the first cells."""
+    person = Person(
+        browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS), locale=locale
+    )
+    person.page.wait_for_timeout(300)
+    figures = [person.page.evaluate(one) for one in ("window.firstCells", _BYTES_BEFORE_CELLS)]
+    person.page.context.close()
+    return figures
+
+
 def _watch_soup(
     browser: Any,
     server: Any,
@@ -81,18 +92,11 @@ def page() -> Iterator[Row]:
     """Loading the page, and painting a 1920×1080 soup as its frames are sent."""
     with serving() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=system_chromium())
-        visits = []
-        for _ in range(5):
-            person = Person(
-                browser, server.url, lambda page: page.add_init_script(_NOTE_FIRST_CELLS)
-            )
-            person.page.wait_for_timeout(300)
-            scripts = ("window.firstCells", _BYTES_BEFORE_CELLS)
-            visits.append([person.page.evaluate(script) for script in scripts])
-            person.page.context.close()
-        first_cells, size = map(median, zip(*visits, strict=True))
-        yield under("First cells, with an empty cache", first_cells, 500, " ms")
-        yield under("On the wire before them", size / 1000, 150, " KB")
+        for locale, how in (("en", "in English"), ("ar", "in Arabic")):
+            visits = [_first_visit(browser, server, locale) for _ in range(5)]
+            first_cells, size = map(median, zip(*visits, strict=True))
+            yield under(f"First cells, {how}, with an empty cache", first_cells, 500, " ms")
+            yield under("On the wire before them", size / 1000, 150, " KB")
         cases = [
             ("A torus, at 4 px a cell", TORUS, 4, False, 1, FULL_HD, 60),
             ("The plane", PLANE, 4, False, 1, FULL_HD, 60),
