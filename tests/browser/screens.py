@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.labels import label_on
 from tests.support.programs import missing
 from tests.support.server import ROOT
 
@@ -89,7 +90,7 @@ def press_by_keyboard(page, name):
     """Gives the button, in the topmost dialog if one is open."""
     dialogs = page.locator("dialog[open]")
     within = page.locator(f"#{dialogs.last.get_attribute('id')}") if dialogs.count() else page
-    button = within.get_by_role("button", name=name, exact=True).first
+    button = within.get_by_role("button", name=label_on(page, name, exact=True), exact=True).first
     button.press("Enter")
     return button
 

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from app.languages import catalogues
 from tests.browser.screens import panels_of
 from tests.support.classes import Teacher
 from tests.support.page import PHONE
@@ -34,9 +35,18 @@ def check_layout(person, width, height):
         assert all(min(box["width"], box["height"]) >= 43.9 for box in buttons)
 
 
-@pytest.mark.parametrize(("width", "height"), SIZES)
-def test_nothing_overlaps_or_leaves_the_screen(visit, server, width, height):
-    person = visit(server.create(b"b2o$2o$bo!")["url"], **phone(width, height))
+@pytest.mark.parametrize(
+    ("width", "height", "locale"),
+    [
+        (320, 500, "en"),
+        (667, 325, "de"),
+        pytest.param(360, 640, "en", marks=pytest.mark.long),
+        pytest.param(667, 325, "en", marks=pytest.mark.long),
+        *(pytest.param(320, 500, tag, marks=pytest.mark.long) for tag in catalogues()),
+    ],
+)
+def test_nothing_overlaps_or_leaves_the_screen(visit, server, width, height, locale):
+    person = visit(server.create(b"b2o$2o$bo!")["url"], locale=locale, **phone(width, height))
     person.press("More")
     check_layout(person, width, height)
     person.keys("Escape")

@@ -1,4 +1,6 @@
-"""Every screen, on a phone and a desktop, in both themes."""
+"""Every screen, on a phone and a desktop, in both themes, and in German and Arabic."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -11,22 +13,30 @@ from tests.browser.screens import (
     press_by_keyboard,
 )
 from tests.support.classes import Teacher, check, write_lesson
+from tests.support.labels import label_on
 from tests.support.page import PHONE
 from tests.support.server import eventually
 from tests.support.thinning import thinned
 
-LOOKS = {
-    f"{theme} {name}": size | {"color_scheme": theme, "reduced_motion": "reduce"}
-    for theme in ("light", "dark")
-    for name, size in [("phone", PHONE | {"device_scale_factor": 1}), ("desktop", {})]
-}
+SIZES = {"phone": PHONE | {"device_scale_factor": 1}, "desktop": {}}
+LOOKS = [
+    "en light phone",
+    "en light desktop",
+    "en dark phone",
+    "en dark desktop",
+    "de dark phone",
+    "de light desktop",
+    "ar-EG light phone",
+    "ar-EG dark desktop",
+]
 RELEASED_CONTROLS = 15
 GLIDER = b"#N Glider\n#C It travels.\nbo$2bo$3o!"
 
 
-@pytest.fixture(params=thinned(LOOKS, 4))
+@pytest.fixture(params=thinned(LOOKS, len(LOOKS)))
 def look(request):
-    return LOOKS[request.param]
+    locale, theme, size = request.param.split()
+    return SIZES[size] | {"locale": locale, "color_scheme": theme, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +77,11 @@ def test_what_panels_lead_to(visit, server, look):
         page.locator(selector).first.wait_for()
         check_screen(page, selector)
 
-    person.keys("Control+k", *"step")
+    def search_for(command):
+        person.keys("Control+k")
+        page.keyboard.type(person.app(f"app.commands.table.{command}.name"))
+
+    search_for("step")
     check_at("#commands-found .tool")
     person.keys("Escape", "n")
     check_at("#label-form")
@@ -76,8 +90,9 @@ def test_what_panels_lead_to(visit, server, look):
     check_at(
         "#confirm-panel", "Close", "More", "Your boards", "Manage Glider", "Delete for everyone"
     )
-    person.keys("Control+k", *"rule", "Enter")
-    page.get_by_text("Board size and neighbour counts").click()
+    search_for("world")
+    person.keys("Enter")
+    page.locator("#world-details summary").click()
     check_at("#world-details[open]")
     person.keys("Escape", "Control+o")
     page.locator("#pasted").fill("`bo$2bo$3o!` or\n#N Block\n2o$2o!")
@@ -93,7 +108,9 @@ def test_what_panels_lead_to(visit, server, look):
     page.locator("#soups-census .tile").first.wait_for()
     check_accessible(page, "a search under way")
     # A search under way replaces its finds, so Tab is followed once they stand still.
-    check_at("#soups-run:text-is('Continue')", "Stop")
+    press_by_keyboard(page, "Stop")
+    expect(page.locator("#soups-run")).to_have_text(label_on(page, "Continue"))
+    check_screen(page, "a stopped search")
     page.locator("#soups-longest button").first.press("Enter")
     check_at("#replace-panel")
     check_at("#soup-panel", "Replace")
@@ -120,7 +137,7 @@ def test_the_other_ways_to_see_a_board(visit, server, network, look):
         page.close()
     person = visit(network.url_of(board), **look)
     network.cut()
-    person.expect_text("connection", "Reconnecting")
+    person.expect_text("connection", label_on(person.page, "Connection lost. Reconnecting…"))
     check_screen(person.page, "cut off")
 
 
@@ -129,10 +146,10 @@ def test_each_step_of_the_tour(visit, server, look):
     page = visit(f"{server.url}/learn", **look).page
     for step in range(2, page.locator("#tour-words section").count() + 1):
         press_by_keyboard(page, "Next")
-        expect(page.locator("#tour-panel")).to_contain_text(f"{step} of")
+        expect(page.locator("#tour-words section").nth(step - 1)).to_be_visible()
         check_accessible(page, f"step {step}")
     expect(page.locator("#tour-back")).to_be_focused()
-    page.get_by_role("link", name="Puzzles").press("Enter")
+    page.get_by_role("link", name=label_on(page, "Puzzles")).press("Enter")
     page.wait_for_url("**/puzzles")
 
 
@@ -141,10 +158,10 @@ def test_the_pages_that_show_no_board(page, server):
         page.goto(f"{server.url}/{path}")
         page.locator("h1:visible").wait_for()
         check_screen(page, path)
-    page.get_by_label("Class code").fill("WRONG")
-    page.get_by_label("Your name").fill("Ana")
+    page.get_by_label(label_on(page, "Class code, or your return code")).fill("WRONG")
+    page.get_by_label(label_on(page, "Your name")).fill("Ana")
     press_by_keyboard(page, "Join")
-    expect(page.locator("#problem")).to_contain_text("No class")
+    page.locator("#problem:not(:empty)").wait_for()
     check_screen(page, "a wrong code")
 
 
@@ -163,8 +180,8 @@ def test_a_class(page, visit, server, look):
     check_screen(page, "wall")
     for panel, button in [("handout", "Hand out"), ("settings", "Class"), ("stage", "My board")]:
         check_panel(page, panel, button)
-    for name in ("Ana", "Bo"):
-        page.get_by_label(f"Choose {name} for the projector").press("Space")
+    for box in page.locator("#pupils").get_by_role("checkbox").all():
+        box.press("Space")
     press_by_keyboard(page, "Show 2 on the projector")
     check_screen(page, "projector")
     press_by_keyboard(page, "Back to the wall")
@@ -180,7 +197,9 @@ def test_a_class(page, visit, server, look):
     check_screen(page, "removing a pupil")
     press_by_keyboard(page, "Remove")
     expect(page.locator("#pupils button", has_text="Bo")).to_be_focused()
-    pupil.expect_text("gone-reason", "taken you out")
+    pupil.expect_text(
+        "gone-reason", label_on(page, "Your teacher has taken you out of this class.")
+    )
     check_screen(pupil.page, "removed pupil")
 
 
@@ -207,12 +226,12 @@ def test_lessons_homework_and_puzzles(page, visit, server, look):
     teacher.hand_out(step=2)
     check(server, teacher.join("Ana"), "Yes")
     page.goto(teacher.made["url"])
-    page.get_by_role("radio", name="Progress").check()
+    page.get_by_role("radio", name=label_on(page, "Progress")).check()
     check_screen(page, "progress")
     for buttons, awaited in [
         (["Correct or withdraw"], "#step-board iframe"),
         (["Close", "Class", "Return slips, for working at home"], "#slips img"),
-        (["Close", "Close", "✓ 1 try Yes"], "#answers-fold"),
+        (["Close", "Close", re.compile("✓.*Yes")], "#answers-fold"),
     ]:
         for name in buttons:
             press_by_keyboard(page, name)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.labels import label
 from tests.support.server import eventually
 
 PHONE = {
@@ -43,7 +44,7 @@ class Person:
         defaults = {"viewport": {"width": 1000, "height": 700}, "color_scheme": "dark"}
         self.page = browser.new_context(**defaults | options).new_page()
         self.page.set_default_timeout(15_000)
-        self.problems = []
+        self.locale, self.problems = options.get("locale", "en"), []
         self.page.on("pageerror", lambda error: self.problems.append(error.stack))
         self.page.on("console", self._note_console)
         prepare(self.page)
@@ -72,7 +73,7 @@ class Person:
     def button(self, name):
         within = self.page.locator("dialog[open]")
         return (within if within.count() else self.page).get_by_role(
-            "button", name=name, exact=True
+            "button", name=label(self.locale, name, exact=True), exact=True
         )
 
     def press(self, *names):
@@ -137,7 +138,7 @@ class Person:
 
     def choose(self, search):
         self.open("Patterns")
-        self.page.get_by_label("Search patterns").fill(search)
+        self.page.get_by_label(label(self.locale, "Search patterns")).fill(search)
         self.page.locator("#shelf .tile").first.click()
         expect(self.page.locator("#library-panel")).to_be_hidden()
 
