@@ -8,6 +8,7 @@ restless is run in leaps, which cost HashLife little, and only its last stretch 
 that leaves in doubt goes to `identify`.
 """
 
+import math
 from contextlib import suppress
 from operator import sub
 
@@ -39,7 +40,11 @@ def fate_of(board: Pattern, seconds: float) -> Identity:
     with suppress(LimitError):
         if board.rule == LIFE and (found := _foreseen(board, started + seconds / 2)):
             return found
-    return identify(board, started + seconds - clock())
+    found = identify(board, started + seconds - clock())
+    if found.kind == "still-life" and not (found.strictness or found.census):
+        # It may have been cut short, and several still lifes would then pass for one.
+        return identify(board, math.inf)
+    return found
 
 
 def _foreseen(board: Pattern, deadline: float) -> Identity | None:

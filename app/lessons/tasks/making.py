@@ -4,7 +4,7 @@ from app.lessons.tasks.describing import describe
 from app.lessons.tasks.fate import fate_of, lifespan
 from app.lessons.tasks.kind import EMPTY, NOT_YET, YES, Attempt, Kind
 from app.protocol.classes import Verdict
-from engine.analysis import Identity, identify
+from engine.analysis import Identity
 from engine.pattern import Pattern
 from engine.universes import advance
 from engine.words import joined, t, tn
@@ -31,7 +31,7 @@ class Making(Kind):
             return Verdict(True, joined([YES, describe(found, board)]), cost=board.population)
         if found.kind == "settles" and (wait := lifespan(found, board)):
             settled = advance(board, wait)
-            if self.may_be_wanted(settled) and self.is_wanted(identify(settled, 1), settled):
+            if self.may_be_wanted(settled) and self.is_wanted(fate_of(settled, 1), settled):
                 soon = tn(
                     "Nearly! That is still changing, but it will be right after {count} "
                     "generation.",

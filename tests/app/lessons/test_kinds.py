@@ -1,5 +1,6 @@
 """Each kind of task against the plain reference, through the API that checks a puzzle."""
 
+import itertools
 import random
 
 import pytest
@@ -9,6 +10,7 @@ from app.lessons.tasks import fate
 from app.lessons.tasks.fate import fate_of, leaves_a_ship
 from app.protocol.limits import MAX_CHECKED_CELLS, MAX_GIVEN_CELLS, MAX_LAMP
 from app.web.routes import checking
+from engine import supervisor
 from engine.analysis import Identity, identify
 from engine.formats import parse
 from engine.universes import advance
@@ -55,6 +57,16 @@ def test_a_gun_grows_for_ever_unless_its_stream_is_to_meet_something(monkeypatch
     assert fate_of(gun, 60).kind == "growing"
     [(x, y), *_] = [cell for cell in advance(gun, 2000).to_points().tolist() if cell[1] > 400]
     assert fate_of(gun | parse("2o$2o!").at(x, y), 60).kind == "unknown"
+
+
+def test_two_still_lifes_are_never_one_wherever_time_runs_out(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(supervisor.Supervisor, "clock", lambda _: next(ticks))
+    fates = [fate_of(parse("2o4b2o$2o4b2o!"), seconds) for seconds in range(1, 400, 3)]
+    assert {(one.kind, str(one.census)) for one in fates} == {
+        ("unknown", "None"),
+        ("still-life", "{'xs4_33': 2}"),
+    }
 
 
 def test_switch_engines_and_long_lives_are_told_without_identify(monkeypatch):
