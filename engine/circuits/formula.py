@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple, NoReturn
 
 from engine.errors import LifeError, LimitError
+from engine.keyboards import with_plain_signs
 from engine.words import t, tn
 
 MAX_CHARACTERS, MAX_BRACKETS, MAX_NAME = 20_000, 50, 40
@@ -68,7 +69,7 @@ def statements_in(text: str) -> list[Statement]:
                 MAX_CHARACTERS,
             )
         )
-    return _Parser(text).statements()
+    return _Parser(with_plain_signs(text)).statements()
 
 
 class _Parser:

@@ -8,6 +8,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from engine.errors import LifeError
+from engine.keyboards import with_plain_signs
 from engine.words import t, tn
 
 MAX_LINES, MAX_LINE = 300, 200  # lines, and the characters of each
@@ -113,10 +114,16 @@ def _in_our_words(complaint: str) -> str:
     return next(causes, t("invalid syntax"))
 
 
+def _as_meant(line: str) -> str:
+    """A comment keeps its own punctuation."""
+    code, mark, _ = with_plain_signs(line).partition("#")
+    return re.sub("[\xa0\u3000]", " ", code + mark + line[len(code) + 1 :])
+
+
 def _lines_of(text: str) -> list[str]:
     """A program copied from a web page may be indented throughout, and by no-break spaces."""
     lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").rstrip(), maxsplit=MAX_LINES)
-    lines = [line.replace("\xa0", " ").rstrip() for line in lines]
+    lines = [_as_meant(line).rstrip() for line in lines]
     for number, line in enumerate(lines, 1):
         if number > MAX_LINES:
             raise ProgramError(

@@ -158,6 +158,11 @@ def test_a_formula_may_be_typed_as_people_do():
     assert typed.pattern.cells == plain.pattern.cells
 
 
+def test_a_formula_may_have_the_signs_of_a_chinese_keyboard():
+    typed = compile_circuit("x \uff1d \uff08a or b\uff09 and c\uff1b y = not a")
+    assert typed.pattern.cells == compile_circuit("x = (a or b) and c; y = not a").pattern.cells
+
+
 def test_inputs_are_checked():
     with pytest.raises(lifecast.LifeError, match="no input 'c': its inputs are a, b"):
         compile_circuit("a or b", {"c": 1})

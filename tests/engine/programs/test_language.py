@@ -62,11 +62,16 @@ def test_a_program_that_needs_too_many_states_is_refused_where_they_run_out():
         "\ufeffa = 2\r\nif a:\r\n  print(a)\r\n\r\n",
         "a = 2\rif a:\r  print(a)\r",
         "a = 2 \nif a:\t\n\xa0 print(a)",
+        "a = \u0662\nif a\uff1a\n\u3000 print\uff08a\uff09",
         "    a = 2\n    if a:\n      print(a)",
     ],
 )
 def test_a_program_is_the_same_however_it_was_saved_or_copied(text):
     assert read(text).lines == ["a = 2", "if a:", "  print(a)"]
+
+
+def test_a_comment_keeps_its_own_punctuation():
+    assert read("a \uff1d 2  \uff03 一\uff0c二").lines == ["a = 2  # 一\uff0c二"]
 
 
 def test_bytes_are_not_a_program():
