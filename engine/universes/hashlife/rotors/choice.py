@@ -20,7 +20,7 @@ from engine.universes.hashlife.rotors.film import Film
 from engine.universes.logic import Logic
 
 _SHORTEST_STEP = 2**13
-_BRANCHES_A_LEAF = 10  # at least, for them to be credit
+_BRANCHES_A_LEAF = 6  # at least, for them to be credit
 _MARGIN, _LARGEST_AREA = 32, 2**21
 _FIRST_LENGTH, _NEXT_LENGTH, _LONGEST_ON_TRUST = 64, {64: 256, 256: 512, 512: 2048}, 512
 _FEWEST_ROTORS = 4  # that came back, for the next film to be made on trust
