@@ -62,9 +62,9 @@ from engine.universes.hashlife.seats import (
 
 _LEVELS, _MARKS = ROOT_LEVEL + 3, 1024
 _PAUSES_FOR_FUEL = 8  # about as long as a node takes
-# A level's progress: its stage, how many nodes and parts it has, how many of those were handed down
-# and how many recalled, and the level to go back to.
-_STAGE, _NODES, _PARTS, _HANDED, _RECALLED, _CALLER = range(6)
+# A level's progress: its stage; how many nodes and parts it has; how many of those were handed down,
+# how many of them had no future, and how many of these have one now; and the level to go back to.
+_STAGE, _NODES, _PARTS, _HANDED, _AWAITED, _RECALLED, _CALLER = range(7)
 _BEGUN, _NINE, _FOUR, _JOINED = range(4)
 
 
@@ -74,9 +74,10 @@ class OutOfFuelError(Exception):
 
 class Descent(NamedTuple):
     fuel: NDArray[np.int64]  # how much more work may be done before Python gets a turn
-    progress: NDArray[np.int64]  # this and the next two have a row for each level
+    progress: NDArray[np.int64]  # this and the next three have a row for each level
     batches: NDArray[np.uint32]
     parts: NDArray[np.uint32]
+    awaited: NDArray[np.uint16]  # the places of the parts that had no future
     marks: NDArray[np.uint32]  # nodes that were handed down lately, so that few go twice
     orders: NDArray[np.uint64]
     seat: Seat
@@ -95,6 +96,7 @@ def new_descent(fuel: NDArray[np.int64], seat: Seat = ALONE) -> Descent:
         np.empty((_LEVELS, _CALLER + 1), np.int64),
         np.empty((_LEVELS, BATCH), np.uint32),
         np.empty((_LEVELS, 9 * BATCH), np.uint32),
+        np.empty((_LEVELS, 9 * BATCH), np.uint16),
         np.empty(_MARKS, np.uint32),
         new_orders(9 * BATCH),
         seat,
@@ -126,15 +128,20 @@ def remember(store: Store, node: int, level: int, step: Step, future: int) -> No
 
 @inline
 def _hand_down(store: Store, descent: Descent, level: int, step: Step, batch: Any) -> int:
-    """Make a batch of the next parts whose futures are unknown, and count them."""
+    """Replace the next parts with their futures. Make a batch of any that have none, and count."""
     progress, parts = descent.progress[uint64(level)], descent.parts[uint64(level)]
     at, end = progress[_HANDED], progress[_PARTS]
+    awaited = descent.awaited[uint64(level), uint64(progress[_AWAITED]) :]
     unknown = count = 0
     while at < end and unknown < BATCH:
         batch[uint64(unknown)] = part = parts[uint64(at)]
-        unknown += recall(store, int64(part), level - 1, step) == UNKNOWN
+        future = recall(store, int64(part), level - 1, step)
+        parts[uint64(at)] = future & (part | (future == UNKNOWN) - 1)  # with no branch to guess
+        awaited[uint64(unknown)] = at
+        unknown += future == UNKNOWN
         at += 1
     progress[_HANDED] = at
+    progress[_AWAITED] += unknown
     if is_in_team(descent.seat) and level - 1 > step.base:  # a tile is not worth waiting for
         for index in range(unknown):
             batch[uint64(count)] = part = batch[uint64(index)]
@@ -152,14 +159,15 @@ def _hand_down(store: Store, descent: Descent, level: int, step: Step, batch: An
 
 @inline
 def _recall_parts(store: Store, descent: Descent, level: int, step: Step) -> bool:
-    """Replace a level's parts with their futures, unless another thread still has one in hand."""
+    """Replace the awaited parts too, unless another thread still has one in hand."""
     progress, parts = descent.progress[uint64(level)], descent.parts[uint64(level)]
-    for at in range(progress[_RECALLED], progress[_PARTS]):
-        future = recall(store, int64(parts[uint64(at)]), level - 1, step)
+    for index in range(progress[_RECALLED], progress[_AWAITED]):
+        at = descent.awaited[uint64(level), uint64(index)]
+        future = recall(store, int64(parts[at]), level - 1, step)
         if future == UNKNOWN:
-            progress[_RECALLED] = at
+            progress[_RECALLED] = index
             return False
-        parts[uint64(at)] = future
+        parts[at] = future
     return True
 
 
@@ -246,7 +254,7 @@ def _next_stage(store: Store, descent: Descent, level: int, step: Step) -> int:
         count = _order_futures(orders, nodes, parts)
     deliver(store, descent.seat, orders, count, below, parts)
     progress[_STAGE], progress[_PARTS] = stage + 1, to_evolve
-    progress[_HANDED] = progress[_RECALLED] = 0
+    progress[_HANDED] = progress[_AWAITED] = progress[_RECALLED] = 0
     return int64(stage + 1)
 
 
@@ -254,7 +262,7 @@ def _next_stage(store: Store, descent: Descent, level: int, step: Step) -> int:
 def _begin_batch(descent: Descent, level: int, nodes: int, caller: int) -> None:
     progress = descent.progress[uint64(level)]
     progress[_STAGE], progress[_NODES], progress[_CALLER] = _BEGUN, nodes, caller
-    progress[_PARTS] = progress[_HANDED] = progress[_RECALLED] = 0
+    progress[_PARTS] = progress[_HANDED] = progress[_AWAITED] = progress[_RECALLED] = 0
 
 
 @inline
@@ -289,7 +297,8 @@ def _give_work(store: Store, descent: Descent, level: int, step: Step) -> None:
 @inline
 def _wait_for_work(store: Store, descent: Descent, level: int, step: Step) -> int:
     """Wait a little for the part that holds a level up. Gives the level of any batch that comes."""
-    part = descent.parts[uint64(level), uint64(descent.progress[uint64(level), _RECALLED])]
+    at = descent.awaited[uint64(level), uint64(descent.progress[uint64(level), _RECALLED])]
+    part = descent.parts[uint64(level), at]
     open_box(descent.seat, level)
     while descent.fuel[0] >= 0 and is_box_open(descent.seat, level):
         if recall(store, int64(part), level - 1, step) != UNKNOWN or is_round_over(descent.seat):
