@@ -20,7 +20,7 @@ from engine.cells.quadtree.nodes import (
     rehash,
     widen,
 )
-from engine.cells.quadtree.pages import next_rows, next_slots
+from engine.cells.quadtree.pages import next_store
 from engine.errors import LimitError
 from engine.supervisor import Lease, largest, optional, report, too_large, zeros
 
@@ -46,10 +46,11 @@ def memory_of(store: Store) -> int:
     return size_of(*capacities_of(store), store.leaves.shape[1])
 
 
-def _leased_store(leaves: int, branches: int, leaf_words: int) -> Store:
+def _leased_store(leaves: int, branches: int, leaf_words: int, old: Store | None = None) -> Store:
     if (size := size_of(leaves, branches, leaf_words)) > largest():
         raise too_large(largest())
-    lease, store = Lease(size), new_store(leaves, branches, leaf_words)
+    lease = Lease(size)
+    store = next_store(old, leaves, branches) if old else new_store(leaves, branches, leaf_words)
     lease.tie_to(store.used)
     return store
 
@@ -105,7 +106,7 @@ class Arena:
         leaves, branches = (
             room * (factor if used >= crowded * room else 1) for room, used in sizes
         )
-        return _succeeding(self.store, _leased_store(leaves, branches, self.leaf_words))
+        return _leased_store(leaves, branches, self.leaf_words, self.store)
 
     def _move_into(self, new: Store, perform: Performer) -> Iterator[None]:
         old = self.store
@@ -113,19 +114,15 @@ class Arena:
         rows = (old.leaves[:leaves], new.leaves), (old.branches[:branches], new.branches)
         slots = (old.leaf_slots, new.leaf_slots), (old.branch_slots, new.branch_slots)
         copies = [partial(np.copyto, to[part], its[part]) for its, to, part in _moves(*rows)]
-        rehashes = [partial(rehash, its[part], to) for its, to, part in _moves(*slots)]
+        rehashes: list[Task] = []
+        for its, to, part in _moves(*slots):
+            if part.start:
+                rehashes.append(partial(rehash, its[part], to))
+            else:  # it is next to the last part too, since a table wraps around
+                rehash(its[part], to)
+                yield
         yield from perform([*copies, *rehashes])
         self.store = new
-
-
-def _succeeding(old: Store, blank: Store) -> Store:
-    """It shares what it can with the old store, to which nothing is added once it takes over."""
-    return blank._replace(
-        leaves=next_rows(old.leaves, blank.leaves),
-        branches=next_rows(old.branches, blank.branches),
-        leaf_slots=next_slots(old.leaf_slots, blank.leaf_slots),
-        branch_slots=next_slots(old.branch_slots, blank.branch_slots),
-    )
 
 
 def _moves(*pairs: tuple[NDArray[Any], NDArray[Any]]) -> Iterator[tuple[Any, Any, slice]]:

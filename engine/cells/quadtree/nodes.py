@@ -67,17 +67,18 @@ def new_store(leaves: int, branches: int, leaf_words: int = 32) -> Store:
         np.zeros(2 * leaves, np.uint64),
         aligned_zeros((2 * branches,), np.uint64),
         np.ones(2, np.int64),
-        _seldom_used_zeros(6 * branches).reshape(-1, 6),
+        new_summaries(branches),
     )
     store.leaves[0] = store.branches[0] = 0
     return store
 
 
-def _seldom_used_zeros(words: int) -> NDArray[np.uint64]:
-    """Pages straight from the system cost neither time nor memory until they are written to."""
-    if words < _WORDS_WORTH_MAPPING:
-        return np.zeros(words, np.uint64)
-    return np.frombuffer(mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY), np.uint64)
+def new_summaries(branches: int) -> NDArray[np.uint64]:
+    """Few are used, and pages straight from the system cost nothing until they are written to."""
+    if (words := 6 * branches) < _WORDS_WORTH_MAPPING:
+        return np.zeros((branches, 6), np.uint64)
+    pages = mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, np.uint64).reshape(-1, 6)
 
 
 STORE = numba.typeof(new_store(1, 1))

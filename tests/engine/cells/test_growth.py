@@ -6,9 +6,10 @@ from collections import deque
 import numpy as np
 import pytest
 
+from engine.cells.quadtree import arena as arenas
 from engine.cells.quadtree import pages
-from engine.cells.quadtree.arena import Arena
-from engine.cells.quadtree.nodes import BRANCHES, make_branch
+from engine.cells.quadtree.arena import Arena, in_turn
+from engine.cells.quadtree.nodes import BRANCHES, make_branch, rehash
 
 
 @pytest.mark.parametrize("system", ["has huge pages", "has none", "refuses addresses"])
@@ -37,3 +38,21 @@ def test_nodes_keep_their_numbers_and_are_found_again_through_every_growth(monke
     assert stayed == (
         [False, True, True, False, True] if system == "has huge pages" else [False] * 5
     )
+
+
+def test_the_ends_of_a_table_are_never_filled_at_once(monkeypatch):
+    """They are neighbours, since the search for a slot wraps around."""
+    monkeypatch.setattr(arenas, "_BYTES_AT_ONCE", 2**10)
+    arena, filled = Arena((64, 1024)), []
+    while (node := arena.store.used[BRANCHES]) < 1024:
+        make_branch(arena.store, 7, node, 0, 0, 0)
+    slots = arena.store.branch_slots
+
+    def perform(tasks):
+        filled.extend(task.args[0] for task in tasks if task.func is rehash)
+        return in_turn(tasks)
+
+    deque(arena.growth(perform=perform))
+    ends = [any(np.shares_memory(part, end) for part in filled) for end in (slots[:1], slots[-1:])]
+    assert len(filled) > 2 and not all(ends)
+    assert np.count_nonzero(arena.store.branch_slots) == 1023
