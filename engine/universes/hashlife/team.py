@@ -113,10 +113,10 @@ class Team:
         try:
             with optional():
                 lease = Lease(threads * _BYTES_A_THREAD)
+                others = [self._another_stepper(own) for _ in range(threads - 1)]
         except LimitError:
             return 1
         self._pool = lease.tie_to(ThreadPoolExecutor(threads - 1, "hashlife"))
-        others = [self._another_stepper(own) for _ in range(threads - 1)]
         for stepper, seat in zip([own, *others], new_seats(threads), strict=True):
             fuel = aligned_zeros((16,), np.int64)  # on a cache line of its own
             self._steppers.append(stepper._replace(descent=new_descent(fuel, seat)))

@@ -136,6 +136,27 @@ def test_a_team_is_exact_through_collections_changes_of_goal_and_edits(helped, m
     assert collections and sum(helped) > 0
 
 
+@pytest.mark.parametrize("seed", thinned(range(6), 6))
+@pytest.mark.parametrize(("rule", "algorithm"), [("345/2/4", "Generations"), ("JvN29", "JvN")])
+def test_so_is_a_team_with_many_states(helped, monkeypatch, rule, algorithm, seed):
+    chance, collections, collect = np.random.default_rng(seed), [], Heap.collect
+    monkeypatch.setattr(Heap, "collect", lambda *a, **k: collections.append(1) or collect(*a, **k))
+    start = mixed_soup(70, 70, rule, seed)
+    universe = open_universe(start, 2 + seed % 3)
+    for _ in range(3):
+        with supervised(Supervisor(2**18)):
+            for _ in range(10):
+                universe.advance_to(universe.generation + int(chance.integers(1, 20)), seconds=0)
+            universe.advance_to(universe.generation + 20)
+        expected = bgolly(lifecast.encode(start), universe.generation, "mc", algorithm)
+        now = replace(start, cells=universe.view().cells(), generation=universe.generation)
+        assert states_of(now) == macrocell_states(expected)
+        brush = mixed_soup(30, 30, rule, seed).cells.moved(*chance.integers(-90, 90, 2).tolist())
+        universe.paint(alive=brush)
+        start = replace(now, cells=now.cells.painted(brush, True))
+    assert collections and sum(helped) > 0
+
+
 def test_a_team_that_outgrows_memory_stays_on_a_good_generation(helped):
     start = soup(30, 30, "B2/S")
     universe = open_universe(start, 2)
@@ -206,6 +227,18 @@ def test_one_thread_does_it_all_when_no_memory_is_spare(helped):
         universe.advance_to(100)
     assert points_of(universe.view()) == macrocell_cells(bgolly(lifecast.encode(start), 100))
     assert not helped
+
+
+@pytest.mark.parametrize("rule", ["B3/S2-i34q", "JvN29"])
+def test_all_of_a_helpers_memory_is_optional(rule):
+    class Insisting(Supervisor):
+        def take(self, size, optional):
+            assert optional
+
+    universe = open_universe(mixed_soup(30, 30, rule), 2)
+    with supervised(Insisting()):
+        universe._team._gather(universe._stepper, 2)
+    assert len(universe._team._steppers) == 2
 
 
 def test_one_thread_does_it_all_when_no_other_can_be_started(helped, monkeypatch):
