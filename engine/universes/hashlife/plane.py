@@ -112,8 +112,8 @@ class Plane(HashLife[Arena]):
             self._stepper = with_cache(self._stepper, self.rule, size)
 
     def _wanted_cache_size(self) -> int:
-        """The cache of small squares grows and shrinks with the store, emptying each time."""
-        return min(8 * len(self._heap.store.branches), _MOST_SQUARES)
+        """The cache of squares grows and shrinks with the store's leaves, emptying each time."""
+        return min(8 * len(self._heap.store.leaves), _MOST_SQUARES)
 
     def _hold(self, cells: Cells, generation: int) -> None:
         store, root = cells.tree
