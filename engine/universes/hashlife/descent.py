@@ -62,7 +62,7 @@ from engine.universes.hashlife.seats import (
 
 _LEVELS, _MARKS = ROOT_LEVEL + 3, 1024
 _PAUSES_FOR_FUEL = 8  # about as long as a node takes
-# A level's progress: its stage; how many nodes and parts it has; how many of those were handed down,
+# A level's progress: its stage; how many nodes and parts it has; how many parts were handed down,
 # how many of them had no future, and how many of these have one now; and the level to go back to.
 _STAGE, _NODES, _PARTS, _HANDED, _AWAITED, _RECALLED, _CALLER = range(7)
 _BEGUN, _NINE, _FOUR, _JOINED = range(4)

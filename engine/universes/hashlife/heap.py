@@ -16,7 +16,7 @@ A = TypeVar("A", bound=Arena)
 Capacities: TypeAlias = tuple[int, int]  # for leaves and for branches
 
 # A full store grows if it lasted fewer steps than this, or if the engine was this busy filling it.
-_FEW_STEPS, _BUSY_SHARE = 20, 0.6
+FEW_STEPS, _BUSY_SHARE = 20, 0.6
 _SMALL_STORE, _FEWEST_NODES = 2**20, 64
 
 
@@ -75,7 +75,7 @@ class Heap(Generic[A]):
         self._needed = 0, 0
 
     def wants_to_grow(self) -> bool:
-        return self._busy > _BUSY_SHARE * self._age or self._steps < _FEW_STEPS
+        return self._busy > _BUSY_SHARE * self._age or self._steps < FEW_STEPS
 
     def begin_growth(
         self, needed: bool, boldly: bool = False, perform: Performer = in_turn
@@ -111,7 +111,7 @@ class Heap(Generic[A]):
         return False
 
     def shrink(self) -> None:
-        if self._steps >= _FEW_STEPS:  # the pattern may have calmed down, and need less
+        if self._steps >= FEW_STEPS:  # the pattern may have calmed down, and need less
             leaves, branches = map(min, self._needed, map(_room_for, self.store.used.tolist()))
             self._needed = leaves, branches
         if memory_of(self.store) > _SMALL_STORE:

@@ -11,9 +11,8 @@ from time import monotonic, sleep
 from engine.cells.quadtree.arena import Arena, memory_of
 from engine.limits import DEFAULT_MEMORY
 from engine.supervisor import Supervisor, supervised, too_large
-from engine.universes.hashlife.heap import Heap
+from engine.universes.hashlife.heap import FEW_STEPS, Heap
 
-_FEW_STEPS = 20
 _LONG_ENOUGH, _LONGEST_READ, _PAUSE = 120, 0.1, 0.001  # seconds
 
 
@@ -43,7 +42,7 @@ class SharedHeap(Heap[Arena]):
         return self._age < _LONG_ENOUGH or super().wants_to_grow()
 
     def collect(self, enlarge: bool = False) -> bool:
-        was_brief = self._steps < _FEW_STEPS
+        was_brief = self._steps < FEW_STEPS
         is_larger = super().collect(enlarge)
         self.is_cramped = was_brief and not is_larger
         return is_larger

@@ -13,7 +13,6 @@ from engine.cells.quadtree.nodes import (
     UNKNOWN,
     Store,
     children,
-    find_or_add_leaf,
     home_slot,
     ninth,
 )
@@ -46,6 +45,7 @@ from engine.universes.states.tree import (
     has_quads,
     lay_leaves,
     leaf_level,
+    leaf_of,
     new_canvas,
     words_at,
 )
@@ -112,19 +112,16 @@ def _step_tile(
     if has_quads(store):
         _set_aside(store, stepper, index, future_quads(store, stepper, leaves, generations))
     else:
-        _set_aside(
-            store, stepper, index, _future_bytes(store, stepper, leaves, generations, parity)
-        )
+        words = _future_bytes(store, stepper, leaves, generations, parity)
+        _set_aside(store, stepper, index, words)
     stepper.descent.fuel[0] -= _FUEL_FOR_QUADS if has_quads(store) else _FUEL_FOR_BYTES
 
 
 @inline
 def _leaf_for(store: Store, seat: Seat, words: Any) -> int:
-    if not or_lanes(words):
-        return 0
-    if is_in_team(seat):
+    if is_in_team(seat) and or_lanes(words):
         return add_leaf_in_team(store, seat, words, store.leaves.shape[1], digest_of(words))
-    return find_or_add_leaf(store, words, store.leaves.shape[1], digest_of(words))
+    return leaf_of(store, words)
 
 
 @inline
@@ -139,20 +136,17 @@ def _centre_leaf(store: Store, stepper: Stepper, index: int) -> int:
 def _settle_tiles(store: Store, stepper: Stepper, tiles: Any, step: Step) -> None:
     """Remember their futures. If the fuel runs out first, the next descent gives up."""
     level, done = leaf_level(store) + 1, 0
+    generations = 1 << min(step.power, level - 2)
     for tile in tiles:
         for leaf in children(store, int64(tile)):
             prefetch(store.leaves, store.leaves.shape[1] * leaf)
     while done < len(tiles) and (not done or stepper.descent.fuel[0] >= 0):
-        leaves, generations = (
-            children(store, int64(tiles[uint64(done)])),
-            1 << min(step.power, level - 2),
-        )
+        leaves = children(store, int64(tiles[uint64(done)]))
         _step_tile(store, stepper, done, leaves, generations, step.parity)
         done += 1
     for index in range(done):
-        remember(
-            store, int64(tiles[uint64(index)]), level, step, _centre_leaf(store, stepper, index)
-        )
+        future = _centre_leaf(store, stepper, index)
+        remember(store, int64(tiles[uint64(index)]), level, step, future)
 
 
 @inline
@@ -181,9 +175,8 @@ def _settle_briefly(store: Store, stepper: Stepper, node: int, step: Step) -> No
             _settle_tiles(store, stepper, tiles[quadrant : quadrant + 1], step)
         tiles[quadrant] = recall(store, int64(tiles[quadrant]), level, step)
     nw, ne, sw, se = int64(tiles[0]), int64(tiles[1]), int64(tiles[2]), int64(tiles[3])
-    remember(
-        store, node, step.base, step, join_at(store, stepper.descent.seat, level, nw, ne, sw, se)
-    )
+    future = join_at(store, stepper.descent.seat, level, nw, ne, sw, se)
+    remember(store, node, step.base, step, future)
 
 
 @kernel(int64(STORE, numba.typeof(new_stepper(LIFE)), int64, int64, int64, int64))

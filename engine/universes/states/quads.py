@@ -104,12 +104,8 @@ def _survey(stepper: Any, source: int, target: int) -> None:
 @inline
 def _step_windows(stepper: Any, windows: Any, source: int, target: int) -> Any:
     """Step the centres of some that were surveyed, and give those that change."""
-    quads, cache, changes, ignored = (
-        stepper.canvas.words,
-        stepper.cache,
-        uint64(0),
-        _ignored(stepper),
-    )
+    quads, cache = stepper.canvas.words, stepper.cache
+    changes, ignored = uint64(0), _ignored(stepper)
     north_inputs = uint64(~(ignored & (_NW_CORNER | _NE_CORNER << 32)))
     south_inputs = ~(uint64(ignored) & (uint64(_SW_CORNER) | uint64(_SE_CORNER) << 32))
     unsent = windows if count_ones(windows) > _FEW_WINDOWS else uint64(0)

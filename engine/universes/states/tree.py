@@ -64,7 +64,7 @@ def digest_of(words: Any) -> Any:
 
 
 @inline
-def _leaf_of(store: Store, words: Any) -> int:
+def leaf_of(store: Store, words: Any) -> int:
     if not or_lanes(words):
         return 0
     return find_or_add_leaf(store, words, store.leaves.shape[1], digest_of(words))
@@ -108,7 +108,7 @@ def words_at(canvas: Canvas, at: int) -> Any:
 
 @kernel(int64(STORE, CANVAS, int64))
 def _lift_leaf(store: Store, canvas: Canvas, at: int) -> int:
-    return _leaf_of(store, words_at(canvas, at))
+    return leaf_of(store, words_at(canvas, at))
 
 
 @kernel(void(STORE, CANVAS, int64, int64, int64))
@@ -129,7 +129,7 @@ def _lift_quads(store: Store, canvas: Canvas, level: int, at: int) -> int:
         for index in range(QUAD_LEAF_WORDS):
             place = at + 2 * (STRIDE * (index >> 2) + (index & 3))
             canvas.words[index] = lift_quad(canvas.cells, place, STRIDE)
-        return _leaf_of(store, load(canvas.words, 0, QUAD_LEAF_WORDS))
+        return leaf_of(store, load(canvas.words, 0, QUAD_LEAF_WORDS))
     below, half = level - 1, 1 << level - 1
     south = at + half * STRIDE
     nw, ne = _lift_quads(store, canvas, below, at), _lift_quads(store, canvas, below, at + half)
@@ -163,11 +163,9 @@ def _copy_tree(source: Store, target: Store, copies: Any, node: int, level: int)
     if node and not copies[kind, node]:
         if kind == LEAVES and has_quads(source):
             quads = load(source.leaves, QUAD_LEAF_WORDS * node, QUAD_LEAF_WORDS)
-            copies[kind, node] = _leaf_of(target, quads)
+            copies[kind, node] = leaf_of(target, quads)
         elif kind == LEAVES:
-            copies[kind, node] = _leaf_of(
-                target, load(source.leaves, LEAF_WORDS * node, LEAF_WORDS)
-            )
+            copies[kind, node] = leaf_of(target, load(source.leaves, LEAF_WORDS * node, LEAF_WORDS))
         else:
             nw = _copy_tree(source, target, copies, child(source, node, 0), level - 1)
             ne = _copy_tree(source, target, copies, child(source, node, 1), level - 1)

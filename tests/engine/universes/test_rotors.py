@@ -1,6 +1,7 @@
 """Collections of oscillators, whose long steps are read from a film."""
 
 import gc
+import random
 from dataclasses import replace
 
 import pytest
@@ -102,8 +103,17 @@ def test_too_much_change_spoils_a_film(monkeypatch, limit):
 @pytest.mark.parametrize(
     "name",
     thinned(
-        ["billiard-table", "make-osc-p5-plus", "oscillators", "low-period", "phase-shift"],
-        3,
+        [
+            "billiard-table",
+            "make-osc-p5-plus",
+            "oscillators",
+            "low-period",
+            "phase-shift",
+            "honey-farm-hasslers",
+            "unique-high-period",
+            "traffic-light-hasslers",
+        ],
+        2,
     ),
 )
 def test_gollys_collections_are_filmed_and_match_bgolly(readings, name):
@@ -159,3 +169,16 @@ def test_a_plane_at_rest_keeps_no_film(readings):
     universe.rest()
     gc.collect()
     assert readings and not any(isinstance(thing, Film) for thing in gc.get_objects())
+
+
+@pytest.mark.parametrize("seed", thinned(range(6), 6))
+def test_filming_is_exact_through_collections_rests_and_changes_of_goal(readings, seed):
+    chance, start = random.Random(seed), golly_file("billiard-table")
+    with supervised(Supervisor(2**22)):
+        universe = open_universe(start, 2)
+        while len(readings) < 3:
+            universe.advance_to(universe.generation + chance.randrange(2**15), seconds=0)
+            if chance.random() < 0.02:
+                universe.rest()
+        universe.advance_to(universe.generation + 77)
+    assert points_of(universe.view()) == by_bgolly(start, universe.generation)
