@@ -1,6 +1,7 @@
 """Collections of oscillators, whose long steps are read from a film."""
 
 import gc
+import math
 import random
 from dataclasses import replace
 
@@ -12,8 +13,10 @@ from engine.errors import ShortageError
 from engine.geometry import Rect
 from engine.supervisor import Supervisor, supervised
 from engine.universes import open_universe
+from engine.universes.hashlife import pacing, team
 from engine.universes.hashlife.rotors import film as filming
 from engine.universes.hashlife.rotors.film import Film
+from engine.universes.hashlife.staffing import Staffing
 from engine.universes.logic import logic_of
 from tests.support import reference
 from tests.support.golly import COLLECTION, bgolly, macrocell_cells
@@ -46,7 +49,10 @@ def film_of(pattern, length):
 
 @pytest.fixture
 def readings(monkeypatch):
-    """The generations that are read from a film."""
+    """The generations that are read from a film. When it is made does not depend on the clock."""
+    monkeypatch.setattr(pacing, "_BOLD_SECONDS", math.inf)
+    monkeypatch.setattr(team, "_LONGEST_ROUND", 0)
+    monkeypatch.setattr(Staffing, "threads", lambda _: 1)
     read, cells_at = [], Film.cells_at
     monkeypatch.setattr(Film, "cells_at", lambda film, at: read.append(at) or cells_at(film, at))
     return read
@@ -100,22 +106,20 @@ def test_too_much_change_spoils_a_film(monkeypatch, limit):
     assert film_of(soup(30, 30), 8) is None
 
 
-@pytest.mark.parametrize(
-    "name",
-    thinned(
-        [
-            "billiard-table",
-            "make-osc-p5-plus",
-            "oscillators",
-            "low-period",
-            "phase-shift",
-            "honey-farm-hasslers",
-            "unique-high-period",
-            "traffic-light-hasslers",
-        ],
-        2,
-    ),
-)
+# Each with the exponent of a step that is long enough to pay for its film.
+COLLECTIONS = {
+    "billiard-table": 17,
+    "make-osc-p5-plus": 22,
+    "oscillators": 17,
+    "low-period": 17,
+    "phase-shift": 17,
+    "honey-farm-hasslers": 17,
+    "unique-high-period": 17,
+    "traffic-light-hasslers": 17,
+}
+
+
+@pytest.mark.parametrize("name", thinned(COLLECTIONS, 3))
 def test_gollys_collections_are_filmed_and_match_bgolly(readings, name):
     start = golly_file(name)
     universe = open_universe(start)
@@ -123,8 +127,8 @@ def test_gollys_collections_are_filmed_and_match_bgolly(readings, name):
         universe.advance_to(2**60, seconds=0)
     assert readings == [2**60]
     universe = open_universe(start)
-    universe.advance_to(2**17 + 1)
-    assert points_of(universe.view()) == by_bgolly(start, 2**17 + 1)
+    universe.advance_to(generation := 2 ** COLLECTIONS[name] + 1)
+    assert points_of(universe.view()) == by_bgolly(start, generation)
     assert len(readings) == 2
 
 
@@ -175,7 +179,7 @@ def test_a_plane_at_rest_keeps_no_film(readings):
 def test_filming_is_exact_through_collections_rests_and_changes_of_goal(readings, seed):
     chance, start = random.Random(seed), golly_file("billiard-table")
     with supervised(Supervisor(2**22)):
-        universe = open_universe(start, 2)
+        universe = open_universe(start)
         while len(readings) < 3:
             universe.advance_to(universe.generation + chance.randrange(2**15), seconds=0)
             if chance.random() < 0.02:

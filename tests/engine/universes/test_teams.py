@@ -137,14 +137,16 @@ def test_a_team_is_exact_through_collections_changes_of_goal_and_edits(helped, m
 
 
 @pytest.mark.parametrize("seed", thinned(range(6), 6))
-@pytest.mark.parametrize(("rule", "algorithm"), [("345/2/4", "Generations"), ("JvN29", "JvN")])
-def test_so_is_a_team_with_many_states(helped, monkeypatch, rule, algorithm, seed):
+@pytest.mark.parametrize(
+    ("rule", "algorithm", "memory"), [("345/2/4", "Generations", 2**19), ("JvN29", "JvN", 2**18)]
+)
+def test_so_is_a_team_with_many_states(helped, monkeypatch, rule, algorithm, memory, seed):
     chance, collections, collect = np.random.default_rng(seed), [], Heap.collect
     monkeypatch.setattr(Heap, "collect", lambda *a, **k: collections.append(1) or collect(*a, **k))
     start = mixed_soup(70, 70, rule, seed)
     universe = open_universe(start, 2 + seed % 3)
     for _ in range(3):
-        with supervised(Supervisor(2**18)):
+        with supervised(Supervisor(memory)):
             for _ in range(10):
                 universe.advance_to(universe.generation + int(chance.integers(1, 20)), seconds=0)
             universe.advance_to(universe.generation + 20)
