@@ -5,7 +5,7 @@ So nothing that anyone draws is ever in a shared cache. A board that has no kin 
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
@@ -69,6 +69,9 @@ class Commons:
         self._budget, self._lock = budget, threading.Lock()
         self._seen: dict[bytes, dict[object, float]] = {}  # by kin, when each board last worked
         self._commons: dict[bytes, Common] = {}
+
+    def has_cache_for(self, kin: Callable[[], bytes | None]) -> bool:
+        return bool(self._commons) and kin() in self._commons
 
     def find(self, kin: bytes, board: object) -> tuple[Common | None, int]:
         """The cache that a board is to work in, if any, and how many boards have done so lately."""

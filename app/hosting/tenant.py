@@ -45,7 +45,9 @@ class Tenant:
         self, universe: Universe, kin: Callable[[], bytes | None], task: Callable[[], None]
     ) -> float:
         is_rationed = self._common or self._account.allowance is not None
-        if not is_rationed and max(universe.cache, universe.need) <= SMALL_ACCOUNT:
+        is_small = max(universe.cache, universe.need) <= SMALL_ACCOUNT
+        # A latecomer would take seconds to outgrow a small cache, at the back of a full CPU queue.
+        if is_small and not (is_rationed or self._commons.has_cache_for(kin)):
             task()
             return 0
         now = monotonic()

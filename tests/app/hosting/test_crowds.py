@@ -62,15 +62,16 @@ class Machine:
         for module in (commons, portion, rations, tenant):
             monkeypatch.setattr(module, "monotonic", lambda: self.now)
 
+    def new_board(self, start):
+        with supervised(account := Account(self.budget)):
+            universe = open_universe(MACHINES["memory"].pattern())
+        return Board(universe, account, Tenant(account, Mock(), *self._hosts), start)
+
     def play(self, count, megabytes, seconds, kin=None, apart=0.0):
         """Gives the boards, each of which has played the same pattern for so long."""
         self.budget, self.work = Budget(megabytes * MB, 512 * MB), 0.0
-        hosts, boards = (Rations(self.budget), Commons(self.budget)), []
-        for number in range(count):
-            with supervised(account := Account(self.budget)):
-                universe = open_universe(MACHINES["memory"].pattern())
-            start = self.now + number * apart
-            boards.append(Board(universe, account, Tenant(account, Mock(), *hosts), start))
+        self._hosts = Rations(self.budget), Commons(self.budget)
+        boards = [self.new_board(self.now + number * apart) for number in range(count)]
         playing = [(board, board.due + seconds) for board in boards]
         while playing := [(board, end) for board, end in playing if self.now < end]:
             board = min((board for board, _ in playing), key=lambda board: board.due)
@@ -100,6 +101,14 @@ def test_thirty_kin_who_come_one_by_one_do_little_more_work_than_one(machine):
     assert slowest(boards) > alone / 2
     last = boards[-1].universe
     assert last.view() == lifecast.advance(MACHINES["memory"].pattern(), last.generation).cells
+
+
+@pytest.mark.parametrize(("kin", "is_sharing"), [(b"alike", True), (b"other", False)])
+def test_a_latecomer_joins_its_kin_before_doing_any_work_alone(machine, kin, is_sharing):
+    machine.play(2, 200, 0.2, kin=b"alike")
+    late, task = machine.new_board(machine.now), Mock()
+    late.tenant.work(late.universe, lambda: kin, task)
+    assert task.called and late.tenant.is_sharing == is_sharing
 
 
 def test_unlike_boards_that_do_not_fit_slow_in_proportion(machine, monkeypatch):
