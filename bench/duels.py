@@ -171,5 +171,5 @@ def duel(program: str, path: Path, pattern: Pattern, long_enough: float) -> Duel
     assert one[2:] == two[2:], f"{path.name} gives {one} on one core, and {two} on two"
     result = Duel(seconds, one.seconds, two.seconds)
     run = f"2^{power} in {figure(seconds)} s for {algorithm}"
-    click.echo(f"  {path.name}, {run}: {result}", err=True)
+    click.echo(f"  {path.name}, {run}{', stopped' * (seconds == _PATIENCE)}: {result}", err=True)
     return result
