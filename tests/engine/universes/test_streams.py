@@ -46,9 +46,7 @@ def in_layers(pattern, base=9):
     """A plane that gives StreamLife every step that it can take."""
     universe = open_universe(pattern)
     plain = universe._evolve
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(choice, "_BASE", base)
-        layered = choice._load_layers(universe._stepper).evolve
+    layered = choice._load_layers(base, universe._stepper).evolve
     universe._evolve = lambda *step: (layered if step[4] >= base - 2 else plain)(*step)
     return universe
 
@@ -128,26 +126,31 @@ def long_streams():
     return cells_of(passing(40, 2**21, spacings=(400, 4000)))
 
 
+def short_streams():
+    return cells_of(passing(40, 2**16, spacings=(100, 1000)))
+
+
 def test_only_a_long_diagonal_is_considered():
     ash = lifecast.advance(soup(200, 200), 2**24).cells
     row = cells_of((x, y) for x in range(0, 2**22, 1000) for y in (0, 2**21))
     assert min(ash.bounds[2:]) > 2**21
     for cells in (long_streams(), long_streams().turned(1), union([long_streams(), row.at(0, 0)])):
         assert choice._lies_along_a_diagonal(cells)
-    for cells in (ash, row, cells_of(passing(40, 2**18, spacings=(400, 4000)))):
+    assert choice._lies_along_a_diagonal(short_streams())
+    for cells in (ash, row, cells_of(passing(40, 2**13))):
         assert not choice._lies_along_a_diagonal(cells)
 
 
 class Race:
     """Two methods on a clock of their own, which take so many seconds for 2**20 generations."""
 
-    def __init__(self, monkeypatch, rule="B3/S23", passing_squares=1000):
+    def __init__(self, monkeypatch, rule="B3/S23", passing_squares=1000, cells=long_streams):
         self.seconds = {"plain": 0.0, "layered": 0.0}
         monkeypatch.setattr(choice, "perf_counter", lambda: sum(self.seconds.values()))
         layers = choice._Layers(lambda *_: passing_squares, self._method("layered"))
-        monkeypatch.setattr(choice, "_load_layers", lambda _: layers)
+        monkeypatch.setattr(choice, "_load_layers", lambda *_: layers)
         self._streams = Streams(pattern_of([], rule).rule, self._method("plain"))
-        self._cells, self._done = long_streams(), {}
+        self._cells, self._done, self.steps = cells(), {}, []
 
     def _method(self, name):
         def work(_store, _stepper, _root, _top, step, _parity):
@@ -169,6 +172,7 @@ class Race:
             except pacing.OutOfFuelError:
                 continue
             left -= 1 << step
+            self.steps.append(step)
         return sum(self.seconds.values()) - before
 
 
@@ -185,18 +189,29 @@ def test_streamlife_is_never_tried_under_other_rules_or_without_streams(monkeypa
     assert race.seconds["layered"] == 0
 
 
+@pytest.mark.parametrize(("cells", "shortest"), [(short_streams, 17), (long_streams, 20)])
+def test_a_step_of_short_streams_that_is_stuck_is_cut_up_for_a_while(monkeypatch, cells, shortest):
+    race = Race(monkeypatch, passing_squares=0, cells=cells)
+    race.run(1, plain=4, layered=1)
+    assert race.steps[0] == shortest
+    race.run(3, plain=0.1, layered=1)
+    assert race.steps[-1] == 20
+
+
 @pytest.mark.parametrize("pass_each_other", [True, False])
-def test_the_plane_takes_to_streamlife_by_itself(monkeypatch, pass_each_other):
+@pytest.mark.parametrize("length", [2**17, 2**22])
+def test_the_plane_takes_to_streamlife_by_itself(monkeypatch, length, pass_each_other):
     monkeypatch.setattr(choice, "_FIRST_WAIT", 0)
     monkeypatch.setattr(choice, "_COLD_START", 10**9)
-    out = cells_of(stream(random.Random(0), 2**22, (400, 4000)))
+    out = cells_of(stream(random.Random(0), length, (400, 4000)))
     start = lifecast.Pattern(union([out, out.turned(2).at(*out.bounds[:2]).moved(60, 0)]))
     start = start if pass_each_other else lifecast.Pattern(out)
     universe = open_universe(start)
-    universe.advance_to(2**16)
-    universe.advance_to(2**17)
+    step = min(length // 16, 2**16)
+    universe.advance_to(step)
+    universe.advance_to(2 * step)
     assert universe._streams.is_layered == pass_each_other
-    expected = macrocell_cells(bgolly(lifecast.encode(start), 2**17))
+    expected = macrocell_cells(bgolly(lifecast.encode(start), 2 * step))
     assert points_of(universe.view()) == expected
 
 

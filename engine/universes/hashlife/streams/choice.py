@@ -19,15 +19,23 @@ from engine.cells.quadtree.nodes import Store
 from engine.rules import LIFE, Rule
 from engine.universes.hashlife.evolve import Stepper
 
-# Steps are given as exponents. Above the base level, passing streams cost more than parting them.
-_BASE, _SHORTEST_STEP, _ANY_STEP = 14, 16, 60
-# Shorter streams cost less than the circuits at their ends, which plain HashLife runs faster.
-_SHORTEST_DIAGONAL, _FEWEST_PASSING = 2**21, 64  # cells, and squares of the base level
+_ANY_STEP = 60  # steps are given as exponents
 _SQUARES_ACROSS = 64
-_FIRST_WAIT, _QUICK_STEP = 0.25, 0.5  # seconds
+_FIRST_WAIT, _QUICK_STEP, _STUCK = 0.25, 0.5, 1  # seconds
+_HALVINGS_WHEN_STUCK = 3
 _COLD_START = 2  # times as long as usual, for the step in which StreamLife first sorts the cells
 # From one trial to the next, as multiples of the first one's time. After a cold start it is short.
 _SHORT_WAIT, _LONG_WAIT = 3, 16
+
+
+class _Scale(NamedTuple):
+    shortest_diagonal: int  # in cells
+    base: int  # the level above which passing streams cost more than parting them
+    shortest_step: int
+    fewest_passing: int  # squares of the base level
+
+
+_LARGE, _SMALL = _Scale(2**21, 14, 16, 64), _Scale(2**15, 11, 12, 16)
 
 
 class _Layers(NamedTuple):
@@ -46,30 +54,33 @@ class Streams:
         self._wait = self._between_looks = _FIRST_WAIT  # seconds of work until the next trial
         self._step, self._spent = 0, 0.0  # the one under way, and this method's seconds on it
         self._pace = {False: 0.0, True: math.inf}  # seconds a generation, by `is_layered`
-        self._largest, self._quick = _ANY_STEP, _QUICK_STEP
+        self._largest, self._quick = _ANY_STEP, _QUICK_STEP  # of StreamLife's steps
+        self._shortened = _ANY_STEP  # the largest step of either method
+        self._scale: _Scale | None = None
 
     def goal(self, present: Callable[[], Cells], generation: int, target: int) -> int:
         """The generation to work towards next. Any trial that is due begins here."""
+        if not self._scale and self._is_life and target - generation >> _SMALL.shortest_step:
+            self._scale = _scale_of(present())
         if self._is_trial_due():
-            if self.is_layered or _lies_along_a_diagonal(present()):
+            if self.is_layered or self._looks_promising(present()):
                 self._change_method(is_on_trial=True)
             else:
                 self._look_again_later()
-        if self.is_layered or self._is_on_trial:
-            return min(target, generation + (1 << self._largest))
-        return target
+        largest = self._largest if self.is_layered or self._is_on_trial else _ANY_STEP
+        return min(target, generation + (1 << min(largest, self._shortened)))
 
     def evolve(
         self, store: Store, stepper: Stepper, root: int, top: int, step: int, parity: int
     ) -> int:
         """As the kernel of that name."""
-        if step < _SHORTEST_STEP or not self._is_life:
+        if not (scale := self._scale) or step < scale.shortest_step:
             return self._plain(store, stepper, root, top, step, parity)
-        layers = _load_layers(stepper) if self.is_layered else None
+        layers = _load_layers(scale.base, stepper) if self.is_layered else None
         started, is_done = perf_counter(), False
         try:
             is_new = self._is_on_trial
-            if layers and is_new and layers.count_passing(store, root, top) < _FEWEST_PASSING:
+            if layers and is_new and layers.count_passing(store, root, top) < scale.fewest_passing:
                 layers = None
                 self._look_again_later()
                 self._change_method(is_on_trial=False)
@@ -87,6 +98,15 @@ class Streams:
             return self._wait <= 0 and not self._spent
         return self._wait <= 0 or self._pace[False] > _COLD_START * self._pace[True]
 
+    def _looks_promising(self, cells: Cells) -> bool:
+        """Short streams may only begin to pass within one step. So one that is stuck is cut up."""
+        self._scale = _scale_of(cells)
+        if not _lies_along_a_diagonal(cells):
+            return False
+        if self._scale is _SMALL and self._spent > _STUCK:
+            self._shortened = max(self._step - _HALVINGS_WHEN_STUCK, _SMALL.shortest_step)
+        return True
+
     def _look_again_later(self) -> None:
         self._between_looks *= 2
         self._wait = max(self._between_looks, _LONG_WAIT * self._spent * self.is_layered)
@@ -100,6 +120,7 @@ class Streams:
     def _judge(self, step: int, seconds: float, is_done: bool) -> None:
         spent = seconds + (self._spent if step == self._step else 0)
         self._step, self._spent, self._wait = step, 0 if is_done else spent, self._wait - seconds
+        self._shortened = min(self._shortened + is_done, _ANY_STEP)
         is_layered, pace = self.is_layered, spent / 2**step
         is_known = is_done or self._is_on_trial
         self._pace[is_layered] = pace if is_known else max(pace, self._pace[is_layered])
@@ -116,20 +137,26 @@ class Streams:
             self._largest = step + (spent <= self._quick)
 
 
-def _load_layers(stepper: Stepper) -> _Layers:
+def _load_layers(base: int, stepper: Stepper) -> _Layers:
     from engine.universes.hashlife.streams.layers import count_passing, evolve_in_layers
     from engine.universes.hashlife.streams.workspace import new_workspace
 
-    space = new_workspace(_BASE, stepper)
+    space = new_workspace(base, stepper)
     return _Layers(partial(count_passing, space), partial(evolve_in_layers, space))
+
+
+def _scale_of(cells: Cells) -> _Scale:
+    is_large = cells.bounds and min(cells.bounds[2:]) >= _LARGE.shortest_diagonal
+    return _LARGE if is_large else _SMALL
 
 
 def _lies_along_a_diagonal(cells: Cells) -> bool:
     """Whether, seen from afar, it is mostly an unbroken line at 45°."""
-    if cells.bounds is None or min(cells.bounds[2:]) < _SHORTEST_DIAGONAL:
+    shortest = _scale_of(cells).shortest_diagonal
+    if cells.bounds is None or min(cells.bounds[2:]) < shortest:
         return False
     zoom = (max(cells.bounds[2:]) // _SQUARES_ACROSS).bit_length()
     squares = cells.to_array(cells.bounds.coarsened(zoom), zoom)
     y, x = np.nonzero(squares)
     longest = max(np.bincount(lanes).max() for lanes in (x + y, x - y + len(squares)))
-    return int(longest) << zoom >= _SHORTEST_DIAGONAL and len(x) <= 8 * int(longest)
+    return int(longest) << zoom >= shortest and len(x) <= 8 * int(longest)
