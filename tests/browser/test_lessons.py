@@ -236,6 +236,10 @@ def test_a_teachers_own_handout_starts_blank_and_she_sees_its_box(laptop, server
     press(wall, "Hand out", "Write your own")
     wall.locator("#step-kind").select_option("seed")
     wall.get_by_label("Instructions").fill("Only for seeds")
+    wall.keyboard.press("Escape")
+    press(wall, "Write your own")
+    expect(wall.get_by_label("Instructions")).to_have_value("Only for seeds")
+    expect(wall.locator("#step-kind")).to_have_value("seed")
     press(wall, "Hand it out")
     expect(wall.locator("#viewed")).to_have_value("2")
     teacher.join("Ada")
@@ -251,6 +255,24 @@ def test_a_teachers_own_handout_starts_blank_and_she_sees_its_box(laptop, server
     press(wall, "Back to the wall", "Hand out", "Write your own")
     expect(wall.get_by_label("Instructions")).to_have_value("")
     expect(wall.locator("#step-kind")).to_have_value("")
+
+
+def test_a_class_of_a_ready_lesson_can_be_named(laptop, server):
+    laptop.goto(f"{server.url}/lessons/computing")
+    expect(laptop.locator("#saving")).to_contain_text("Make a copy")
+    press(laptop, "Start a class")
+    laptop.get_by_label("such as 8A").fill("8A")
+    press(laptop, "Start")
+    expect(laptop.locator("#class-title")).to_have_text("8A: Computing with gliders")
+
+
+def test_a_teacher_reads_a_pupils_number_as_her_own_region_writes_it(browser, server):
+    teacher = Teacher(server)
+    teacher.hand_out(task={"type": "number", "answer": 1.125})
+    check(server, teacher.join("Ada"), "1.125")
+    with browser.new_page(locale="de-DE") as wall:
+        wall.goto(teacher.made["url"])
+        expect(wall.locator("#pupils")).to_contain_text("1,125")
 
 
 def test_puzzles_are_solved_remembered_and_shared(visit, server):

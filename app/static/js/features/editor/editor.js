@@ -164,7 +164,7 @@ function showSaving() {
   document.addEventListener("visibilitychange", () => lesson.save());
   if (lesson.canEdit) return;
   for (const part of all("[data-edits], #step-fields [data-selects]")) draw(part, { hidden: true });
-  for (const field of all("input, textarea")) draw(field, { readOnly: true });
+  for (const field of all(":is(input, textarea):not(#class-name)")) draw(field, { readOnly: true });
   for (const list of all("select")) draw(list, { disabled: true });
 }
 

@@ -104,19 +104,26 @@ function offerOwn(taught, handOut) {
     /** @type {{number: number, pattern: string | null} | null} */ (null),
   );
   const route = () => `/handouts/${corrected.get()?.number}`;
+  /** @type {Map<number | undefined, Step>} what has been written but not sent, by handout */
+  const drafts = new Map();
+  const dropDraft = () => drafts.delete(corrected.get()?.number);
 
   /** @type {(first: Step, number?: number) => void} */
   function begin(first, number) {
+    const draft = drafts.get(number) ?? first;
     corrected.set(number ? { number, pattern: first.pattern } : null);
-    step.set(first);
-    start.set(number ? "drawn" : "mine");
+    step.set(draft);
+    start.set(number || draft.task || draft.pattern ? "drawn" : "mine");
     showAsWell("step");
   }
 
   bindStepForm(taught.root, {
     step: () => step.get(),
     key: () => (isOpen("step") && start.get() === "drawn" ? "own" : null),
-    update: (_, change) => step.set(change(step.get())),
+    update: (_, change) => {
+      step.set(change(step.get()));
+      drafts.set(corrected.get()?.number, step.get());
+    },
   });
   bindField("step-start", start);
   derived(() => step.get().task?.type).onChange((type) => type && start.set("drawn"));
@@ -137,8 +144,9 @@ function offerOwn(taught, handOut) {
     const source = taught.outline.get().watch_id;
     const drawn = pattern === corrected.get()?.pattern ? {} : { pattern };
     const fields = { ...words, ...(start.get() === "mine" ? { source } : drawn) };
-    if (!corrected.get()) return handOut(fields);
+    if (!corrected.get()) return handOut(fields).then(() => isOpen("step") || dropDraft());
     await taught.ask("PATCH", route(), fields);
+    dropDraft();
     close("step");
     toast(t("Corrected. Pupils keep their work."));
   });
