@@ -52,7 +52,7 @@ class Access(NamedTuple):
         """What an editor is called in a class, whatever their name."""
         if not (self.row.class_key and self.can_edit):
             return ""
-        return "Pupil" if self.is_pupil else "Teacher"
+        return t("Pupil") if self.is_pupil else t("Teacher")
 
     def require_outside_class(self) -> None:
         if self.row.class_key:

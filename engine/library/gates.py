@@ -115,8 +115,10 @@ def _annotations(
 ) -> Annotations:
     switches = tuple(Switch(name, *(eater.bounds or probe)[:2]) for name, eater in muzzles.items())
     lamp = Lamp(_OUT, probe.x, probe.bottom - probe.width, probe.width)
-    labels.append(Label(_OUT, probe.right + 10, probe.y, size=14, colour=OUTPUT_COLOUR))
-    left, right = min(int(label.x) for label in labels), max(int(label.x) for label in labels)
+    middle = probe.x + probe.width // 2
+    labels.append(Label(_OUT, middle, probe.bottom + 12, size=14, colour=OUTPUT_COLOUR))
+    across = [probe.right + 10, *(int(label.x) for label in labels)]
+    left, right = min(across), max(across)
     whole = Rect(left, 0, right - left, probe.bottom).grown(20)
     console = Console("logic", answers_at, switches=switches, lamps=(lamp,))
     return Annotations(tuple(labels), opening=Opening(Viewpoint.of(whole), 120), console=console)

@@ -38,6 +38,8 @@ export function compileFrom(session, { sheet, source, name, field }) {
   onSubmit(`${sheet}-form`, () => (mayReplace ? make() : askToReplace(session, name, make)));
   const reset = () => {
     mayReplace = false;
+    focusUnlessTouching(field);
+    field.selectionStart = field.selectionEnd; // or the first key would replace it all
   };
   const examples = all(`#${sheet}-form [data-example]`);
   const isOwnWriting = () =>

@@ -52,7 +52,7 @@ function drawGraph({ start, end, populations, gaps, edits, filling }) {
     ? t("Working out the population…")
     : t("Population, unknown where dashed");
   const known = span
-    ? tc("at a generation", "Peak population {peak}, at {generation}", { peak, generation: peakAt })
+    ? tc("at a generation", "Highest sample {peak}, at {generation}", { peak, generation: peakAt })
     : t("Population {peak}, not run yet", { peak });
   draw("graph-caption", gaps.length ? unknown : known);
 }

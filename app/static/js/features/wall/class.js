@@ -1,5 +1,6 @@
 /** @import {Brief, Work} from "../classroom/work.js" */
 
+import { ungrouped } from "../../core/numbers.js";
 import { Value } from "../../core/value.js";
 import { t } from "../../core/words.js";
 import { signed } from "../../net/author.js";
@@ -115,6 +116,12 @@ export class TaughtClass {
   workOf(pupil) {
     const number = this.viewed.get() === WHEREVER ? pupil.place : this.viewed.get();
     return pupil.work.find((work) => work.handout === number);
+  }
+
+  /** @type {(work: Work | undefined, answer?: string) => string} A number is kept as in English. */
+  answerOf(work, answer = work?.answer ?? "") {
+    const asks = work && this.outline.get().handouts[work.handout - 1].guide?.asks;
+    return asks === "number" && /^-?\d+\.\d+$/.test(answer) ? ungrouped(Number(answer)) : answer;
   }
 
   /** The class's secret owns each of its boards. */

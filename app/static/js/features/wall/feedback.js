@@ -32,7 +32,7 @@ export function offerFeedback(taught, helped) {
   bind("feedback", () => ({ hidden: !route.get() }));
   bind("answers-fold", () => ({ hidden: !answers.get().length }));
   bind("answers-count", () => {
-    const [count, answer] = [answers.get().length, work()?.answer];
+    const [count, answer] = [answers.get().length, taught.answerOf(work())];
     return answer
       ? tn("{count} answer: {answer}", "{count} answers: {answer}", count, { answer })
       : tn("{count} answer", "{count} answers", count);
@@ -43,7 +43,7 @@ export function offerFeedback(taught, helped) {
         score === null
           ? tc("an answer that was drawn, not typed", "A board")
           : tn("{count} generation", "{count} generations", score);
-      const span = `${solved ? "✓" : "✗"} ${work()?.answer ? answer : board}`;
+      const span = `${solved ? "✓" : "✗"} ${work()?.answer ? taught.answerOf(work(), answer) : board}`;
       return [at, { span, small: describeTime(1000 * given_at) }];
     }),
   );

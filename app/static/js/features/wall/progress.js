@@ -38,7 +38,7 @@ export function showProgress(taught, projector) {
           onclick: () => projector.help(pupil.number, number),
         },
         span: dotted(describe(work, Boolean(task)), ...extras),
-        small: work?.answer ?? "",
+        small: taught.answerOf(work),
       },
     );
   }

@@ -71,7 +71,7 @@ export function showTiles(taught, projector) {
   function tile(pupil) {
     const [{ number, presence }, work, name] = [pupil, taught.workOf(pupil), taught.nameOf(pupil)];
     const cells = work
-      ? work.answer || describeCells(miniatureOf(pupil))
+      ? taught.answerOf(work) || describeCells(miniatureOf(pupil))
       : tc("a pupil's work on a step", "not opened");
     // Whoever is here is helped where they are, whichever handout the wall shows.
     const onclick = () => projector.help(number, pupil.at_handout ?? work?.handout ?? pupil.place);
