@@ -45,7 +45,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     trusted_proxies: Count = 0
     metrics: bool = False
 
-    max_sessions: Limit = 500
+    max_sessions: Limit = 600
     max_sockets: Limit = 1000
     total_window_tiles: Limit = 400_000
     max_requests: Limit = 200

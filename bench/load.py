@@ -117,7 +117,7 @@ def _watch(server: Server, crowd: Crowd, what: str, is_overload: bool = False) -
 
 @contextmanager
 def _paused_boards(count: int, content: bytes, rate: int) -> Iterator[tuple[Server, Crowd]]:
-    room = {"LIFECAST_MAX_SESSIONS": count, "LIFECAST_SOCKETS_PER_ADDRESS": count}
+    room = {"LIFECAST_SOCKETS_PER_ADDRESS": count}
     with serving(CORES, **room) as server, Crowd(server.port, _NAP) as crowd:
         for _ in range(count):
             crowd.join(server.create(content)["id"], LAPTOP).ask("speed", rate=rate)
