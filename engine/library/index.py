@@ -138,6 +138,8 @@ class Library:
     def _fill(self) -> None:
         try:
             self._is_asked.wait(_BUILT_INS_WAIT)
+            if self._is_closed:
+                return
             self._items |= {item.listing.id: item for item in _built_ins()}
             self._built_ins_ready.set()
             for folder in self._folders:

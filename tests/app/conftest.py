@@ -1,9 +1,31 @@
 import pytest
+from jinja2 import BytecodeCache
+from werkzeug.routing import Rule
 
 from app import Settings, create_app
 from app.history import checkpoints
 from engine.library import sources
 from tests.support.server import Site
+
+_compile_builder, _builders, _views = Rule._compile_builder, {}, {}
+
+
+def _compile_builder_once(rule, append_unknown=True):
+    """werkzeug compiles two functions for each route, which is most of making an app."""
+    key = rule.rule, repr(rule.defaults), append_unknown
+    if key not in _builders:
+        _builders[key] = _compile_builder(rule, append_unknown)
+    return _builders[key]
+
+
+class _CompiledViews(BytecodeCache):
+    """Every app in the process shares them."""
+
+    def load_bytecode(self, bucket):
+        bucket.code = _views.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        _views[bucket.key, bucket.checksum] = bucket.code
 
 
 class InProcess(Site):
@@ -11,6 +33,7 @@ class InProcess(Site):
 
     def __init__(self, settings):
         self.flask = create_app(settings)
+        self.flask.jinja_env.bytecode_cache = _CompiledViews()
         self.client = self.flask.test_client()
         self.hub = self.flask.extensions["lifecast"].hub
 
@@ -29,6 +52,7 @@ class InProcess(Site):
 @pytest.fixture
 def start(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "GOLLY_FOLDERS", ())
+    monkeypatch.setattr(Rule, "_compile_builder", _compile_builder_once)
     started = []
 
     def start_with(**settings):

@@ -19,6 +19,7 @@ import pytest
 from wsproto import ConnectionType, WSConnection, events
 
 import lifecast
+from tests.support.forking import ForkedServer
 from tests.support.patterns import soup
 from tests.support.programs import missing
 from tests.support.server import (
@@ -31,6 +32,7 @@ from tests.support.server import (
     free_port,
 )
 from tests.support.services import certificate, listening
+from tests.support.thinning import long
 from tests.support.viewer import Viewer
 
 AS_ON_WINDOWS = """
@@ -92,7 +94,7 @@ def test_closing_the_terminal_saves_and_stops(tmp_path, start):
     assert start().state(session)["generation"] >= viewer.generation
 
 
-@pytest.mark.parametrize("whom", [os.kill, os.killpg], ids=["the parent", "the group"])
+@pytest.mark.parametrize("whom", [long(os.kill), os.killpg], ids=["the parent", "the group"])
 def test_a_hangup_stops_the_server(tmp_path, whom):
     with Server(tmp_path) as server, Viewer(server) as viewer:
         viewer.until(lambda: viewer.frames)
@@ -124,7 +126,7 @@ def test_every_address_means_ipv4_too_and_its_visitors_are_told_apart(tmp_path):
             return connection.getresponse().status
 
     visitors = [("::1", "::1"), ("127.0.0.1", "127.0.0.1"), ("127.0.0.1", "127.0.0.2")]
-    with Server(tmp_path, LIFECAST_HOST="::", LIFECAST_NEW_SESSIONS_PER_HOUR=1) as server:
+    with ForkedServer(tmp_path, LIFECAST_HOST="::", LIFECAST_NEW_SESSIONS_PER_HOUR=1) as server:
         assert [create(*visitor) for visitor in visitors * 2] == [201] * 3 + [429] * 3
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.page import PHONE
-from tests.support.thinning import thinned
+from tests.support.thinning import long
 
 SCREEN = {"width": 390, "height": 720}
 LEAVING = {"fork", "forkToEdit", "startClass"}
@@ -100,14 +100,14 @@ def check_at_rest(person, friend, server, session):
         assert one.page.inner_text("#connection") == ""
 
 
-@pytest.mark.parametrize("seed", thinned(range(12), 12))
-def test_the_promises_hold_whatever_is_pressed(visit, server, network, seed):
+@pytest.mark.parametrize(("seed", "rounds"), [(0, 1), *(long(seed, 3) for seed in range(12))])
+def test_the_promises_hold_whatever_is_pressed(visit, server, network, seed, rounds):
     session = server.create(b"x = 3, y = 3, rule = Life:T25,25\nb2o$2o$bo!")
     clipboard = {"permissions": ["clipboard-read", "clipboard-write"]}
     phone = PHONE | clipboard | {"viewport": SCREEN, "device_scale_factor": 1}
     person, friend = visit(network.url_of(session), **phone), visit(session["url"])
     walk = Walk(person, friend, network, random.Random(seed))
-    for _ in range(3):
+    for _ in range(rounds):
         for _ in range(40):
             walk.step()
             check_along_the_way(person, session)

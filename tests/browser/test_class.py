@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.classes import IN_THE_BOX, Teacher
+from tests.support.forking import ForkedServer
 from tests.support.page import PHONE
-from tests.support.server import LIFECAST, Server
+from tests.support.server import LIFECAST
 
 BLOCK = [(0, 0), (1, 0), (0, 1), (1, 1)]
 R_PENTOMINO = [(0, -1), (1, -1), (-1, 0), (0, 0), (0, 1)]
@@ -55,7 +56,7 @@ def draw(pupil, cells):
 
 @pytest.mark.long
 def test_a_whole_lesson(visit, join, tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         teacher = visit(server.create(b"3o!")["url"])
         wall = teacher.page
         teacher.open("Share")
@@ -196,7 +197,7 @@ def test_a_teacher_finds_the_way_back_to_the_wall(visit, server):
 
 
 def test_a_wall_whose_link_is_replaced_does_not_say_that_the_class_is_deleted(visit, tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         taught = Teacher(server)
         teacher = visit(server.url)
         teacher.page.goto(taught.made["url"])

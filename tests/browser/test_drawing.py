@@ -5,9 +5,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.forking import ForkedServer
 from tests.support.page import PHONE
 from tests.support.reference import GLIDER, run
-from tests.support.server import Server
+from tests.support.thinning import long
 
 ROW = {(x, 0) for x in range(-6, 7)}
 
@@ -88,7 +89,7 @@ def test_a_stroke_on_a_running_board_lands_whole(visit, server):
     assert server.cells(session) == ROW
 
 
-@pytest.mark.parametrize("ratio", [1, 1.5, 3])
+@pytest.mark.parametrize("ratio", [long(1), 1.5, 3])
 def test_cells_are_sharp_and_land_under_the_pointer(visit, server, ratio):
     person = visit(server.create()["url"], device_scale_factor=ratio)
     person.page.mouse.wheel(0, 77)
@@ -136,7 +137,7 @@ def test_on_a_phone_one_finger_draws_and_two_pinch(visit, server):
 
 
 @pytest.mark.parametrize(
-    ("width", "height"), [(320, 568), (390, 780), (780, 390), (820, 1100), (1920, 1080)]
+    ("width", "height"), [(320, 568), long(390, 780), (780, 390), long(820, 1100), long(1920, 1080)]
 )
 def test_the_main_buttons_are_on_screen_and_big_enough(visit, server, width, height):
     person = visit(server.create()["url"], viewport={"width": width, "height": height})
@@ -197,7 +198,7 @@ def test_a_page_that_drops_offline_mid_stroke_catches_up(visit, server):
 
 @pytest.mark.long
 def test_drawing_carries_on_across_a_server_restart(visit, tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session = server.create()
         person = visit(session["url"])
         person.drag((-6, 0), (-1, 0))

@@ -11,6 +11,7 @@ from tests.support.classes import Teacher
 from tests.support.page import APP, COLOURS, PLACE
 from tests.support.reference import GLIDER, normalised, picture, run
 from tests.support.server import eventually
+from tests.support.thinning import long
 
 CONTROL, ENTER, ESCAPE = "\ue009", "\ue007", "\ue00c"
 ROW = {(x, 0) for x in range(-3, 4)}
@@ -62,9 +63,8 @@ class Visitor:
         return {cell for cell, colour in zip(cells, colours, strict=True) if colour != colours[0]}
 
 
-@pytest.fixture(params=[engines.webkit, engines.firefox])
-def engine(request):
-    return request.param
+in_both = pytest.mark.parametrize("engine", [engines.webkit, engines.firefox])
+mainly_in_webkit = pytest.mark.parametrize("engine", [engines.webkit, long(engines.firefox)])
 
 
 @pytest.fixture
@@ -74,6 +74,7 @@ def visitor(engine, tmp_path):
         assert browser.evaluate("window.fault ?? null") is None
 
 
+@in_both
 def test_drawing_playing_pasting_sharing_and_reconnecting(visitor, server, network):
     evaluate = visitor.browser.evaluate
     visitor.open(network.url)
@@ -122,6 +123,7 @@ def test_drawing_playing_pasting_sharing_and_reconnecting(visitor, server, netwo
     eventually(lambda: visitor.lit() == server.cells(session) == ROW | picture("OO", 0, 3))
 
 
+@mainly_in_webkit
 def test_joining_a_class_solving_a_task_and_seeing_it_on_the_wall(visitor, server):
     evaluate, teacher = visitor.browser.evaluate, Teacher(server)
     teacher.hand_out(step=2)
@@ -152,6 +154,7 @@ def test_joining_a_class_solving_a_task_and_seeing_it_on_the_wall(visitor, serve
     eventually(lambda: "0 of 1 solved" in visitor.text("#tally"))
 
 
+@mainly_in_webkit
 def test_an_embed_and_saving_a_picture_with_storage_blocked(engine, server, tmp_path):
     session = server.create(b"bo$2bo$3o!")
     with engine(tmp_path, blocks_storage=True) as browser:

@@ -6,6 +6,7 @@ from PIL import Image, ImageSequence
 
 import lifecast
 from tests.support.patterns import soup
+from tests.support.thinning import long
 
 # Steps the board itself, and draws each generation at a set time, so that load changes nothing.
 # Gives the largest share of the area whose pixels flash over three times in any one second.
@@ -67,7 +68,7 @@ def arrive(visit, server, pattern, **options):
     ("field", "rate", "scheme"),
     [
         ("blinkers", 15, "dark"),
-        ("B0", 8, "light"),
+        long("B0", 8, "light"),
         pytest.param("B0", 30, "dark", marks=pytest.mark.long),
     ],
 )

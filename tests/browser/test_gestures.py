@@ -4,12 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import PHONE
+from tests.support.thinning import long
 
 ROW = {(x, 0) for x in range(-4, 5)}
 APART = [(100, 300), (300, 300)]
 
 
-@pytest.mark.parametrize("front_page", [False, True])
+@pytest.mark.parametrize("front_page", [long(False), True])
 def test_a_touch_that_turns_out_not_to_be_a_stroke_draws_and_stores_nothing(
     visit, server, front_page
 ):
@@ -61,8 +62,8 @@ def test_a_button_that_was_clicked_does_not_keep_enter_and_space(visit, server):
             {"key": "z", "code": "KeyY"},
             {"key": "]", "code": "Digit9", "altKey": True, "ctrlKey": True},
         ),
-        ({"key": "z", "code": "KeyW"}, {"key": "]", "code": "Minus"}),
-        ({"key": "z", "code": "Slash"}, {"key": "]", "code": "Equal"}),
+        long({"key": "z", "code": "KeyW"}, {"key": "]", "code": "Minus"}),
+        long({"key": "z", "code": "Slash"}, {"key": "]", "code": "Equal"}),
     ],
     ids=["Russian", "German", "French", "Dvorak"],
 )
@@ -127,7 +128,7 @@ def test_a_newcomer_is_told_why_lone_cells_vanish(visit, server):
     person.until(lambda: not server.state(person.session)["playing"])
 
 
-@pytest.mark.parametrize("rule", ["Life", "Life:T300,300"])
+@pytest.mark.parametrize("rule", [long("Life"), "Life:T300,300"])
 def test_a_cleared_board_is_ready_for_a_finger_and_undo_brings_the_view_back(visit, server, rule):
     session = server.create(f"x = 200, y = 1, rule = {rule}\n200o!".encode())
     person = visit(session["url"], **PHONE)

@@ -1,28 +1,20 @@
 """A made-up language that runs from right to left shows which words cannot be translated."""
 
 import re
-import subprocess
-import sys
 
 import pytest
-from babel.messages import Catalog
-from babel.messages.pofile import read_po, write_po
 from playwright.sync_api import expect
 
-from app.languages import language_for
+from app.languages import language_for, languages, spoken
 from tests.browser.screens import panels_of
 from tests.support.classes import Teacher, write_lesson
-from tests.support.server import ROOT, Server
+from tests.support.languages import ARABIC, made_up, made_up_catalogue, messages, server_speaking
+from tests.support.server import ROOT
+from tests.support.thinning import long
 
 # It borrows Egyptian Arabic's direction, digits and six plural forms.
 LOCALE = "ar-EG"
-LETTERS = str.maketrans(
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "ابتثجحخدذرزسشصضطظعغفقكلمنه" * 2
-)
-SERVE = """
-import pathlib, app.cli, app.languages
-app.languages.FOLDER = pathlib.Path({!r})
-app.cli.main()"""
+HEAVIEST = "ar"
 # Names of patterns, rules and people, and what a user wrote.
 NOT_OURS = """script, style, noscript, #shelf, #gallery, #apgcode, #library-filters option,
     #identity-name, #identity-links, #census, #soups-symmetry option, #soups-rule, #people bdi,
@@ -50,35 +42,11 @@ _BYTES_UP_FRONT = """() => {
 }"""
 
 
-def made_up(text):
-    pieces = re.split(r"(<[^>]*>|\{\w+\})", text)
-    return "".join(one if at % 2 else one.translate(LETTERS) for at, one in enumerate(pieces))
-
-
 @pytest.fixture(scope="module")
-def messages(tmp_path_factory):
-    path = tmp_path_factory.mktemp("messages") / "messages.pot"
-    extract = ["extract", "--mapping", "pyproject.toml", "--output", path, "app", "engine"]
-    babel = [sys.executable, "-m", "babel.messages.frontend", "--quiet"]
-    subprocess.run([*babel, *extract], cwd=ROOT, check=True)
-    with path.open("rb") as file:
-        return [message for message in read_po(file) if message.id]
-
-
-@pytest.fixture(scope="module")
-def site(messages, tmp_path_factory):
-    folder, catalogue = tmp_path_factory.mktemp("locales"), Catalog(locale="ar_EG")
-    for one in messages:
-        text = made_up(one.id[1] if one.pluralizable else one.id)
-        # Each plural form ends with its number, so that the test can tell which was chosen.
-        forms = [f"{text}#{form}" for form in range(catalogue.num_plurals)]
-        catalogue.add(
-            one.id, forms if one.pluralizable else text, one.locations, context=one.context
-        )
-    (path := folder / "ar_EG/LC_MESSAGES").mkdir(parents=True)
-    with (path / "messages.po").open("wb") as file:
-        write_po(file, catalogue)
-    with Server(folder, [sys.executable, "-c", SERVE.format(str(folder))]) as server:
+def site(tmp_path_factory):
+    # Each plural form ends with its number, so that the test can tell which was chosen.
+    catalogue = made_up_catalogue("ar_EG", ARABIC, plural="{text}#{form}")
+    with server_speaking(tmp_path_factory.mktemp("locales"), catalogue) as server:
         yield server
 
 
@@ -161,7 +129,7 @@ def test_choosing_a_language_loses_nothing(visit, site):
     page.locator("#name").fill("Ana")
     page.locator("#language-footer summary").click()
     expect(page.locator("#languages [aria-pressed=true]")).to_contain_text("العربية")
-    choose_language(page, made_up("My browser's language"))
+    choose_language(page, made_up("My browser's language", ARABIC))
     expect(page.get_by_label("Your name")).to_have_value("Ana")
     for path in ("lessons", "lessons/computing", "puzzles", "patterns", "patterns/glider"):
         assert b'id="languages"' in site.request(f"/{path}")[1]
@@ -191,6 +159,21 @@ def test_the_server_writes_numbers_as_the_region_does(accepted, written):
     assert language.t("{number}", number=1234.5) == written
 
 
+@pytest.mark.parametrize(
+    ("tag", "two", "million"),
+    [
+        ("fr", "2 cellules", "1\u202f000\u202f000 de cellules"),
+        ("es", "2 células", "1.000.000 de células"),
+    ],
+)
+def test_a_million_has_a_plural_form_of_its_own(tag, two, million):
+    language, cells = spoken(tag), ("{count} cell", "{count} cells")
+    assert [language.tn(*cells, count) for count in (2, 10**6)] == [two, million]
+    for_scripts = language.entry(cells[0])
+    assert for_scripts["other"].format(count=2) == two
+    assert for_scripts["many"].format(count=language.t("{n}", n=10**6)) == million
+
+
 def test_the_enter_that_ends_a_composition_does_nothing_else(visit, server):
     person = visit(server.create(b"3o!")["url"])
     person.keys("Control+k", *"timeline")
@@ -202,16 +185,17 @@ def test_the_enter_that_ends_a_composition_does_nothing_else(visit, server):
     expect(field).to_be_hidden()
 
 
-@pytest.mark.parametrize("locale", ["en", LOCALE])
-def test_the_first_cells_come_within_their_bytes(visit, site, locale):
-    person = visit(site.url, locale=locale)
+@pytest.mark.parametrize("locale", [tag if tag == HEAVIEST else long(tag) for tag in languages()])
+def test_the_first_cells_come_within_their_bytes(visit, server, locale):
+    person = visit(server.url, locale=locale)
+    expect(person.page.locator("html")).to_have_attribute("lang", locale)
     assert 100_000 < person.page.evaluate(_BYTES_UP_FRONT) < 145_000
 
 
-def test_no_sentence_in_a_script_escapes_the_catalogue(messages):
+def test_no_sentence_in_a_script_escapes_the_catalogue():
     """Screens do not show every message. Any string that begins like a sentence must be one."""
-    known = {text for one in messages for text in (one.id if one.pluralizable else [one.id])}
-    known |= {one.context for one in messages}
+    known = {text for one in messages() for text in (one.id if one.pluralizable else [one.id])}
+    known |= {one.context for one in messages()}
     for path in (ROOT / "app/static/js").rglob("*.js"):
         code = re.sub(r"(?s)/\*.*?\*/|(?<!:)//[^\n]*", "", path.read_text("utf-8"))
         sentences = re.findall(r'["`]([A-Z][a-z]* [a-z][^"`\n]*)["`]', code)

@@ -9,6 +9,7 @@ from app.languages import catalogues
 from tests.browser.screens import panels_of
 from tests.support.classes import Teacher
 from tests.support.page import PHONE
+from tests.support.thinning import long
 
 SIZES = [(320, 500), pytest.param(360, 640, marks=pytest.mark.long), (667, 325)]
 _BOXES = """(selector) => [...document.querySelectorAll(selector)]
@@ -92,9 +93,7 @@ IN_VIEW = """(selector) => [...document.querySelectorAll(selector)]
     }).map((part) => part.innerText)"""
 
 
-@pytest.mark.parametrize(
-    ("width", "height"), [(390, 720), (320, 568), pytest.param(740, 340, marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize(("width", "height"), [long(390, 720), (320, 568), long(740, 340)])
 def test_the_tour_leaves_the_board_its_half_and_keeps_its_task_in_view(
     visit, server, width, height
 ):

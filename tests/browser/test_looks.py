@@ -10,7 +10,7 @@ import lifecast
 from engine.annotations import PALETTES
 from tests.support.page import PHONE
 from tests.support.patterns import points_of, soup
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 # Each number that the next drawing writes, with its cell and whether it is ringed.
 COUNTS = """(() => {
@@ -49,7 +49,7 @@ def test_a_palette_reaches_watchers_and_embeds_and_a_watchers_own_stays_with_the
 
 
 @pytest.mark.parametrize(
-    ("rule", "skipped"), [("B36/S23", []), ("B2o/S2m34H", [(1, -1), (-1, 1)])], ids=["6", "hex"]
+    ("rule", "skipped"), [long("B36/S23", []), ("B2o/S2m34H", [(1, -1), (-1, 1)])], ids=["6", "hex"]
 )
 def test_counts_are_the_rules_and_ring_what_changes(visit, server, rule, skipped):
     start = soup(8, 8, rule)
@@ -97,7 +97,7 @@ def test_hexagons_are_drawn_and_picked(visit, server, device):
     assert lit == both > 0.85 * picking
 
 
-@pytest.mark.parametrize(("grid", "moved"), [("", 50), (":T40,40", 10)])
+@pytest.mark.parametrize(("grid", "moved"), [long("", 50), (":T40,40", 10)])
 def test_the_view_follows_a_spaceship_until_told_to_stop(visit, server, grid, moved):
     board = server.create(f"#CXRLE Pos=0,0\nx=3,y=3,rule=Life{grid}\nbo$2bo$3o!".encode())
     person = visit(board["watch_url"])

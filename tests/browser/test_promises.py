@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.classes import Teacher
+from tests.support.thinning import long
 
 
 def present(person):
@@ -101,7 +102,7 @@ def test_play_and_pause_work_when_a_browser_has_translated_their_button(visit, s
     person.until(lambda: server.state(session)["playing"])
 
 
-@pytest.mark.parametrize("action", ["Erase", "Cut"])
+@pytest.mark.parametrize("action", [long("Erase"), "Cut"])
 def test_a_floating_selection_leaves_the_cells_beneath_it(visit, server, action):
     session = server.create()
     server.command(session, "set", cells=[[0, 0], [1, 1], [4, 1]])

@@ -7,6 +7,7 @@ from tests.support.golly import COLLECTION
 from tests.support.page import PHONE
 from tests.support.programs import missing
 from tests.support.reference import picture
+from tests.support.thinning import long
 
 L_SHAPE, BLOCK = picture("OOO O.."), picture("OO OO", 5, 0)
 BOTH = b"3o2b2o$o4b2o!"
@@ -39,7 +40,7 @@ def test_a_selection_floats_over_other_cells_and_is_one_undo_that_takes_its_box_
     person.until(lambda: server.cells(session) == BLOCK)
 
 
-@pytest.mark.parametrize("ending", ["Done", "Draw", "Share", (-5, -5)])
+@pytest.mark.parametrize("ending", [long("Done"), long("Draw"), "Share", (-5, -5)])
 def test_doing_anything_else_puts_a_selection_down(visit, server, ending):
     session = server.create(b"3o$o!")
     person = visit(session["url"])

@@ -9,6 +9,7 @@ import lifecast
 from engine.search import Recipe, search
 from tests.support.page import PHONE
 from tests.support.patterns import pattern_of, points_of
+from tests.support.thinning import long
 
 
 def searching(person, seed="k_page"):
@@ -112,7 +113,9 @@ def test_a_rule_file_that_only_the_board_has_can_be_searched(visit, server):
     person.expect_text("soup-story", "appears in the outline")
 
 
-@pytest.mark.parametrize(("rule", "cause"), [("345/2/4", "two states"), ("B2/S", "never settle")])
+@pytest.mark.parametrize(
+    ("rule", "cause"), [long("345/2/4", "two states"), ("B2/S", "never settle")]
+)
 def test_a_rule_that_cannot_be_searched_says_why(visit, server, rule, cause):
     person = searching(visit(server.create(lifecast.encode(pattern_of([], rule)))["url"]))
     person.expect_text("soups-problem", cause)

@@ -2,11 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.support.server import Server, eventually
+from tests.support.forking import ForkedServer
+from tests.support.server import eventually
 
 
 def test_a_slow_export_shows_progress_outlasts_its_dialog_and_can_be_cancelled(visit, tmp_path):
-    with Server(tmp_path, LIFECAST_JOB_SECONDS=600, LIFECAST_METRICS="true") as server:
+    with ForkedServer(tmp_path, LIFECAST_JOB_SECONDS=600, LIFECAST_METRICS="true") as server:
         session = server.create(b"x = 0, y = 0, rule = Life:T8192,8192\n!")
         server.command(session, "random")
         person = visit(session["url"])
@@ -26,9 +27,9 @@ def test_a_slow_export_shows_progress_outlasts_its_dialog_and_can_be_cancelled(v
 
 
 def test_a_board_that_no_longer_fits_the_server_says_so(visit, tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session = server.create(b"x = 3, y = 1, rule = Life:T8000,8000\n3o!")
-    with Server(tmp_path, LIFECAST_TOTAL_MEMORY_MB=20) as server:
+    with ForkedServer(tmp_path, LIFECAST_TOTAL_MEMORY_MB=20) as server:
         person = visit(server.url)
         person.page.goto(f"{server.url}/s/{session['id']}")
         expect(person.page.locator("#connection")).to_contain_text("MB of memory")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.reference import picture
+from tests.support.thinning import long
 
 R_PENTOMINO = b"b2o$2o$bo!"
 
@@ -70,7 +71,7 @@ def test_going_back_past_a_change_of_rule_says_so_and_offers_it_again(visit, ser
 
 @pytest.mark.parametrize(
     ("typed", "ticked"),
-    [("23/3", "B36/S23"), ("B3/S2-i34q", "B36/S2-i34q"), ("b2s34h:t9,9", "B26/S34H:T9,9")],
+    [long("23/3", "B36/S23"), ("B3/S2-i34q", "B36/S2-i34q"), long("b2s34h:t9,9", "B26/S34H:T9,9")],
 )
 def test_ticking_a_box_changes_only_that_count(visit, server, typed, ticked):
     person = visit(server.create()["url"])

@@ -5,9 +5,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from playwright.sync_api import expect
 
+from tests.support.forking import ForkedServer
 from tests.support.page import PHONE
 from tests.support.reference import GLIDER
-from tests.support.server import Server
 from tests.support.services import certificate, nginx
 
 MARKUP = "<img src=x onerror=a()>"
@@ -133,7 +133,7 @@ def test_the_page_works_behind_tls_under_a_path_prefix(visit, tmp_path):
         return text.replace("location / ", "location /life/ ").replace("~ ^/", "~ ^/life/")
 
     with (
-        Server(tmp_path, LIFECAST_TRUSTED_PROXIES=1) as server,
+        ForkedServer(tmp_path, LIFECAST_TRUSTED_PROXIES=1) as server,
         nginx(tmp_path, [server], adapt) as proxy,
     ):
         root = proxy.url.replace("http://127.0.0.1", "https://lifecast.test") + "/life/"

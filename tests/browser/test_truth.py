@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.classes import Teacher
+from tests.support.thinning import long
 
 
 def delete(server, owner):
@@ -47,7 +48,7 @@ def test_a_deleted_boards_tab_shows_nobody_and_says_why_after_a_reload(visit, se
 @pytest.mark.parametrize(
     ("fate", "words"),
     [
-        ("removal", "taken you out"),
+        long("removal", "taken you out"),
         ("reconnection", "another device"),
         ("deletion", "ended the class"),
     ],

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from engine.library import pattern
 from tests.browser.test_layout import phone
 from tests.support.reference import GLIDER, run
+from tests.support.thinning import long
 
 GLIDER_RLE = b"bo$2bo$3o!"
 SCRIPTED = """#O Somebody
@@ -19,7 +20,7 @@ def notes_of(server, session):
     return server.request(f"/api/sessions/{session['id']}/notes")[1]
 
 
-@pytest.mark.parametrize(("key", "steps"), [(".", 6), (",", -6)])
+@pytest.mark.parametrize(("key", "steps"), [long(".", 6), (",", -6)])
 def test_a_selection_is_stepped_turned_and_put_down_as_one_edit(visit, server, key, steps):
     session = server.create(GLIDER_RLE)
     person = visit(session["url"])
@@ -97,7 +98,7 @@ def type_an_age(person, age):
     return lambda: person.until(lambda: held_up and held_up.pop())
 
 
-@pytest.mark.parametrize("age", [6, -6])
+@pytest.mark.parametrize("age", [long(6), -6])
 def test_place_waits_for_a_number_that_was_just_typed(visit, server, age):
     session = server.create()
     person = visit(session["url"], **phone(390, 720))
@@ -112,7 +113,7 @@ def test_place_waits_for_a_number_that_was_just_typed(visit, server, age):
     assert run(placed, max(-age, 0)) == run(untimed, max(age, 0))
 
 
-@pytest.mark.parametrize("way", ["Done", "a click on the board"])
+@pytest.mark.parametrize("way", [long("Done"), "a click on the board"])
 def test_a_selection_is_put_down_at_the_age_that_was_just_typed(visit, server, way):
     session = server.create(GLIDER_RLE)
     person = visit(session["url"])
@@ -138,7 +139,7 @@ def test_a_piece_that_cannot_be_timed_is_not_placed(visit, server):
 
 
 @pytest.mark.parametrize(
-    ("width", "height", "share"), [(390, 720, 0.5), (320, 568, 0.5), (740, 340, 0.2)]
+    ("width", "height", "share"), [long(390, 720, 0.5), (320, 568, 0.5), (740, 340, 0.2)]
 )
 def test_build_leaves_room_for_the_board_and_shows_its_buttons(visit, server, width, height, share):
     person = visit(server.create(GLIDER_RLE)["url"], **phone(width, height))

@@ -14,6 +14,7 @@ from engine.cells import matching
 from lifecast import LifeError, Pattern, pattern
 from tests.support.patterns import mixed_soup, pattern_of, points_of, soup, states_of
 from tests.support.reference import GLIDER, picture
+from tests.support.thinning import thinned
 
 OPERATORS = [operator.or_, operator.and_, operator.sub, operator.xor]
 near_a_seam = st.sampled_from([0, -64, 2**40, -(2**61)])
@@ -110,7 +111,7 @@ def test_labels_go_with_their_cells():
 
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4"])
 @pytest.mark.parametrize("margin", [0, 1, 2])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", thinned(range(3), 3))
 def test_finding_and_replacing_agree_with_looking_at_every_cell(rule, margin, seed, monkeypatch):
     monkeypatch.setattr(matching, "_WORTH_LISTING", seed % 2 * 2**20)
     monkeypatch.setattr(matching, "_POINTS_AT_ONCE", 3)

@@ -13,6 +13,7 @@ import lifecast
 from lifecast import LifeError, Pattern, advance, pattern
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.reference import GLIDER, R_PENTOMINO, picture, run
+from tests.support.thinning import long
 
 BRAIN_SHIP = "x = 2, y = 2, rule = /2/3\n2A$2B!"
 
@@ -89,7 +90,7 @@ def test_different_patterns_have_different_forms():
     assert diagonal.canonical() == pattern_of(picture("OO"), "B3/S34H").canonical()
 
 
-@pytest.mark.parametrize("name", ["glider", "xq4_6frc", "pentadecathlon"])
+@pytest.mark.parametrize("name", ["glider", long("xq4_6frc"), long("pentadecathlon")])
 def test_each_match_says_how_to_make_it(name):
     sought, chance = pattern(name), random.Random(name)
     copies = [

@@ -30,24 +30,29 @@ def macrocell_cells(text):
 
 
 def macrocell_states(text):
-    nodes, level = [{}], 3
+    nodes, cells = [(3, [], [])], {}  # each has a level, and its live cells or its smaller nodes
     for line in text.splitlines():
         if line[0] in ".*$":
             rows = enumerate(line.split("$"))
-            nodes.append(
-                {(x, y): 1 for y, row in rows for x, mark in enumerate(row) if mark == "*"}
-            )
+            alive = [(x, y, 1) for y, row in rows for x, mark in enumerate(row) if mark == "*"]
+            nodes.append((3, alive, []))
         elif line[0].isdigit():
             level, *parts = map(int, line.split())
-            half, node = 2 ** (level - 1), {}
-            for part, (dx, dy) in zip(
-                parts, [(0, 0), (half, 0), (0, half), (half, half)], strict=True
-            ):
-                inner = nodes[part] if level > 1 or not part else {(0, 0): part}
-                node |= {(x + dx, y + dy): state for (x, y), state in inner.items()}
-            nodes.append(node)
-    half = 2 ** (level - 1)
-    return {(x - half, y - half + 1): state for (x, y), state in nodes[-1].items()}
+            half = 2 ** (level - 1)
+            corners = zip([(0, 0), (half, 0), (0, half), (half, half)], parts, strict=True)
+            placed = [(x, y, part) for (x, y), part in corners if part]
+            nodes.append((level, placed, []) if level == 1 else (level, [], placed))
+
+    def lay(node, left, top):
+        _, alive, smaller = nodes[node]
+        for x, y, state in alive:
+            cells[left + x, top + y] = state
+        for x, y, part in smaller:
+            lay(part, left + x, top + y)
+
+    half = 2 ** (nodes[-1][0] - 1)
+    lay(-1, -half, 1 - half)
+    return cells
 
 
 def rle_cells(text):

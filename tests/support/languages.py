@@ -1,20 +1,23 @@
 """Made-up languages, which write every message in another alphabet. So any English shows."""
 
 import re
-import sys
+from functools import cache
 from string import ascii_letters
 
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
-from app.catalogues import source_messages
-from tests.support.server import Server
+from app import catalogues
+from tests.support.forking import WITHOUT_GOLLY, ForkedServer
 
 GREEK, ARABIC = "αβψδεφγηιξκλμνοπϙρστθωςχυζ", "ابتثجحخدذرزسشصضطظعغفقكلمنه"
-_SERVE = """
-import pathlib, app.cli, app.languages
-app.languages.FOLDER = pathlib.Path({!r})
-app.cli.main()"""
+_SETUP = "import pathlib, app.languages; app.languages.FOLDER = pathlib.Path({!r})\n"
+
+
+@cache
+def messages():
+    """Reading them is quicker than finding them, and test_catalogues.py checks that it has all."""
+    return [message for message in catalogues.read("de") if message.id]
 
 
 def made_up(text, alphabet):
@@ -23,16 +26,20 @@ def made_up(text, alphabet):
     return "".join(one if at % 2 else one.translate(letters) for at, one in enumerate(pieces))
 
 
-def server_speaking(folder, **alphabets):
-    """Each language borrows the grammar of the locale that names it."""
-    messages = [message for message in source_messages() if message.id]
-    for locale, alphabet in alphabets.items():
-        catalogue = Catalog(locale)
-        for one in messages:
-            text = made_up(one.id[1] if one.pluralizable else one.id, alphabet)
-            forms = [text] * catalogue.num_plurals if one.pluralizable else text
-            catalogue.add(one.id, forms, one.locations, context=one.context)
-        (path := folder / locale / "LC_MESSAGES").mkdir(parents=True)
+def made_up_catalogue(locale, alphabet, plural="{text}"):
+    """It borrows the locale's grammar. `plural` may show which `{form}` was chosen."""
+    catalogue = Catalog(locale)
+    for one in messages():
+        text = made_up(one.id[1] if one.pluralizable else one.id, alphabet)
+        forms = [plural.format(text=text, form=form) for form in range(catalogue.num_plurals)]
+        catalogue.add(one.id, forms if one.pluralizable else text, context=one.context)
+    return catalogue
+
+
+def server_speaking(folder, *spoken, setup=WITHOUT_GOLLY):
+    """It has these catalogues in place of the real ones."""
+    for catalogue in spoken:
+        (path := folder / str(catalogue.locale) / "LC_MESSAGES").mkdir(parents=True)
         with (path / "messages.po").open("wb") as file:
             write_po(file, catalogue, width=0)
-    return Server(folder, [sys.executable, "-c", _SERVE.format(str(folder))])
+    return ForkedServer(folder, _SETUP.format(str(folder)) + setup)

@@ -5,15 +5,14 @@ from collections import Counter
 
 def step(cells, birth=(3,), survival=(2, 3), grid=None):
     around = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-    counts = Counter(place(x + dx, y + dy, grid) for x, y in cells for dx, dy in around)
+    neighbours = [(x + dx, y + dy) for x, y in cells for dx, dy in around]
+    counts = Counter([place(x, y, grid) for x, y in neighbours] if grid else neighbours)
     candidates = (set(counts) | cells) - {None}
     return {cell for cell in candidates if counts[cell] in (survival if cell in cells else birth)}
 
 
 def place(x, y, grid):
     """Where (x, y) lies on a (width, height, wraps) grid; None beyond a wall."""
-    if grid is None:
-        return x, y
     width, height, wraps = grid
     wrapped = (x + width // 2) % width - width // 2, (y + height // 2) % height - height // 2
     return wrapped if wraps or wrapped == (x, y) else None

@@ -102,9 +102,9 @@ class Server(Site):
         self.log = self.folder / f"server-{self.port}.log"
         self._environment = clean_environment(PORT=self.port, LIFECAST_DATA=folder, **environment)
 
-    def start(self):
+    def _launch(self):
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
+            return subprocess.Popen(
                 self._command,
                 env=self._environment,
                 cwd=self._cwd,
@@ -112,6 +112,9 @@ class Server(Site):
                 stderr=log,
                 start_new_session=True,
             )
+
+    def start(self):
+        self.process = self._launch()
         eventually(lambda: self.process.poll() is not None or self.health() == self._awaited, 240)
         assert self.process.poll() is None, self.log.read_text()
         return self

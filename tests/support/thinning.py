@@ -7,3 +7,8 @@ def thinned(cases, every):
         pytest.param(case, marks=[pytest.mark.long] if place % every else [])
         for place, case in enumerate(cases)
     ]
+
+
+def long(*arguments):
+    """A case for `make test-long`."""
+    return pytest.param(*arguments, marks=pytest.mark.long)

@@ -6,8 +6,8 @@ import time
 
 from app.classroom import answers
 from tests.support.classes import Teacher, Wall, check, turn_to, write_lesson
+from tests.support.forking import ForkedServer
 from tests.support.reference import GLIDER
-from tests.support.server import Server
 from tests.support.viewer import Viewer
 
 NUMBER = {"title": "=Sum", "notes": "Only for me", "task": {"type": "number", "answer": 424242}}
@@ -159,7 +159,7 @@ def test_results_have_every_answer_as_text_with_its_time(site, monkeypatch):
 
 
 def test_a_pupil_is_sent_their_own_comment_but_no_answer_or_note_and_a_kill_loses_nothing(tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         lesson = write_lesson(server, NUMBER, WORDS)
         teacher = Teacher(server, lesson=lesson["id"])
         teacher.change(pace="pupil")

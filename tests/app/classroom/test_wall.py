@@ -11,6 +11,7 @@ import lifecast
 from app.stream.miniatures import framing_for, miniature_of
 from engine.geometry import PLANE, Rect
 from tests.support.classes import Teacher, Wall, shape
+from tests.support.forking import WITHOUT_GOLLY
 from tests.support.reference import GLIDER, run
 from tests.support.server import LIFECAST, Server, eventually
 from tests.support.services import nginx
@@ -30,7 +31,10 @@ rooms._REPORT_EVERY, rooms._POLL, rooms.PUPIL_IDLE_SECONDS = 0.2, 0.2, 1
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, postgresql):
     """Two instances behind nginx, for which attention, idleness and guessing soon run out."""
-    folder, command = tmp_path_factory.mktemp("cluster"), [*LIFECAST[:2], HASTY + LIFECAST[2]]
+    folder, command = (
+        tmp_path_factory.mktemp("cluster"),
+        [*LIFECAST[:2], HASTY + WITHOUT_GOLLY + LIFECAST[2]],
+    )
     settings = {"DATABASE_URL": postgresql.new_database(), "LIFECAST_METRICS": "true"}
     settings |= {"LIFECAST_TRUSTED_PROXIES": 1, "LIFECAST_IDLE_SECONDS": 0.1}
     instances = [Server(folder, command, **settings) for _ in range(2)]

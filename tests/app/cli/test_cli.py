@@ -17,6 +17,7 @@ from engine.library.catalogue import CLASSICS
 from tests.support.patterns import points_of, soup
 from tests.support.reference import GLIDER, run
 from tests.support.server import LIFECAST, clean_environment
+from tests.support.thinning import long
 
 GLIDER_RLE = "bo$2bo$3o!"
 
@@ -81,9 +82,9 @@ def test_identify_gives_the_finer_points_and_finds_an_object():
     ("arguments", "cause"),
     [
         (["run", "absent.rle"], "absent.rle: No such file"),
-        (["run", "-", "--rule", "NoSuchRule"], "NoSuchRule"),
+        long(["run", "-", "--rule", "NoSuchRule"], "NoSuchRule"),
         (["run", "-", "-g", "-1"], "generations"),
-        (["run", "-", "-o", "out.doc"], "unknown format"),
+        long(["run", "-", "-o", "out.doc"], "unknown format"),
         (["serve", "--data", os.devnull], os.devnull),
         (["serve", "--patterns", "absent"], "absent does not exist"),
         (["serve"], "Address already in use"),

@@ -4,6 +4,7 @@ import pytest
 
 import lifecast
 from tests.support.patterns import mixed_soup, states_of
+from tests.support.thinning import long
 from tests.support.viewer import Viewer
 
 SHIP = b"x = 2, y = 2, rule = /2/3\n2A$2B!"
@@ -22,7 +23,7 @@ def refusal(site, session, kind, **fields):
 
 
 @pytest.mark.parametrize(
-    "rule", ["345/2/9", "345/2/9:K40*,40", "345/2/9:T0,40", "R2,C9,S3-7,B3-4,N#"]
+    "rule", ["345/2/9", "345/2/9:K40*,40", long("345/2/9:T0,40"), "R2,C9,S3-7,B3-4,N#"]
 )
 def test_edits_keep_states_through_undo_the_past_a_copy_and_a_restart(
     start, rule, eager_checkpoints

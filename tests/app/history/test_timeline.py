@@ -175,7 +175,7 @@ def test_restore_undoes_just_the_edits_that_displaced_a_drawing(site):
 
 
 @pytest.mark.parametrize("rule", ["Life:T30,30", "Life:T21,20", "Life:T20,40", "Life:T9,9", "Life"])
-@pytest.mark.parametrize("start_at", thinned([(7, 7), (7, 0), (0, 7), (-1, -1)], 2))
+@pytest.mark.parametrize("start_at", thinned([(7, 7), (7, 0), (0, 7), (-1, -1)], 4))
 def test_leaving_a_torus_keeps_whole_a_glider_that_lies_across_its_edge(site, rule, start_at):
     for turns in range(4):
         glider = lifecast.Pattern(cells_of(GLIDER).at(*start_at).turned(turns)).with_rule(

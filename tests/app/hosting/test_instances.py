@@ -4,8 +4,9 @@ import signal
 
 import pytest
 
+from tests.support.forking import ForkedServer
 from tests.support.scribe import Scribe
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 from tests.support.services import PostgreSQL, nginx
 from tests.support.viewer import Viewer
 
@@ -30,8 +31,8 @@ def cluster(tmp_path):
             "LIFECAST_TRUSTED_PROXIES": 1,
         }
         with (
-            Server(tmp_path, **settings) as first,
-            Server(tmp_path, **settings) as second,
+            ForkedServer(tmp_path, **settings) as first,
+            ForkedServer(tmp_path, **settings) as second,
             nginx(tmp_path, [first, second]) as site,
         ):
             yield Cluster(database, [first, second], site)

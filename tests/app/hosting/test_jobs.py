@@ -11,8 +11,9 @@ from app.hosting.jobs import Jobs
 from app.hosting.memory import Account, Budget
 from app.protocol.errors import Code, RefusalError
 from engine.supervisor import Lease, clock, report
+from tests.support.forking import ForkedServer
 from tests.support.patterns import soup
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 
 MB = 2**20
 
@@ -131,7 +132,7 @@ def test_searches_take_turns_and_are_shorter_while_others_wait(crowd):
 
 
 def test_every_kind_of_job_shows_progress_and_ends_when_its_caller_hangs_up(tmp_path):
-    with Server(tmp_path, LIFECAST_JOB_SECONDS=600) as server:
+    with ForkedServer(tmp_path, LIFECAST_JOB_SECONDS=600) as server:
         session = server.create(b"x = 0, y = 0, rule = Life:T8192,8192\n!")
         server.command(session, "random")
         board, file = f"/api/sessions/{session['id']}", lifecast.encode(soup(6000, 6000))

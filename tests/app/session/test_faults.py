@@ -14,9 +14,10 @@ from app.history import checkpoints
 from app.session import board, descriptions, player
 from app.session.states import BoardState, Handling, handlings_of
 from engine.cells import Cells
+from tests.support.forking import WITHOUT_GUNICORN, ForkedServer
 from tests.support.mishaps import Mishaps
 from tests.support.reference import GLIDER, picture, run
-from tests.support.server import LIFECAST, Server, eventually
+from tests.support.server import eventually
 from tests.support.viewer import Viewer
 
 BLOCK, OTHER_BLOCK, THIRD_BLOCK = (picture("OO OO", x, -30) for x in (0, 10, 20))
@@ -198,8 +199,7 @@ def test_reading_a_board_leaves_it_with_its_owner_and_sees_its_changes(start, da
 
 
 def test_on_a_full_disk_the_server_is_unhealthy_yet_boards_can_be_read_and_watched(tmp_path):
-    in_one_process = "from app import server; server._run_gunicorn = server._run_werkzeug; "
-    with Server(tmp_path, [*LIFECAST[:-1], in_one_process + LIFECAST[-1]]) as server:
+    with ForkedServer(tmp_path, WITHOUT_GUNICORN) as server:
         session = server.create(b"bo$2bo$3o!")
         size = (tmp_path / "lifecast.db-wal").stat().st_size
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))

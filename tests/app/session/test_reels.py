@@ -21,9 +21,10 @@ from engine.geometry import Rect
 from engine.universes.foresight import HORIZON
 from engine.universes.hashlife.plane import Plane
 from tests.support import reference
+from tests.support.forking import ForkedServer
 from tests.support.mishaps import Mishaps
 from tests.support.patterns import points_of, soup
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 from tests.support.viewer import Viewer, decode
 
 SOUP = soup(24, 24)
@@ -117,13 +118,13 @@ def test_whoever_joins_gets_the_past_that_ages_need(server, generations):
 
 
 def test_a_crash_loses_only_the_last_seconds(tmp_path, generations):
-    server = Server(tmp_path).start()
+    server = ForkedServer(tmp_path).start()
     session = server.create(lifecast.encode(SOUP))
     with Viewer(server, session["id"], TILES) as viewer:
         start_playing(viewer, rate=30)
         viewer.until(lambda: viewer.generation > 5 * 30)
         server.kill()
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         kept = int(server.command(session, "pause")["generation"])
         assert kept > HORIZON
         assert server.cells(session) == generations(kept)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.support.forking import ForkedServer
 from tests.support.reference import GLIDER, run
 from tests.support.scribe import Scribe
 from tests.support.server import Server, eventually
@@ -14,7 +15,7 @@ from tests.support.viewer import Viewer
 
 def test_every_acknowledged_edit_survives_being_killed_at_random_moments(tmp_path):
     chance = random.Random(5)
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session, stepped = server.create(), server.create(b"bo$2bo$3o!")
         with Scribe(server, session, 0) as first, Scribe(server, session, 2) as second:
             for lives in range(1, 5):
@@ -30,7 +31,7 @@ def test_every_acknowledged_edit_survives_being_killed_at_random_moments(tmp_pat
 
 @pytest.mark.long
 def test_a_running_session_comes_back_at_most_five_seconds_behind(tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session = server.create(b"bo$2bo$3o!")
         with Viewer(server, session["id"]) as viewer:
             viewer.ask("play")
@@ -43,7 +44,7 @@ def test_a_running_session_comes_back_at_most_five_seconds_behind(tmp_path):
 
 
 def test_sigterm_saves_everything_and_tells_viewers_to_come_back(tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session = server.create(b"bo$2bo$3o!")
         viewer = Viewer(server, session["id"])
         viewer.ask("play")

@@ -24,7 +24,7 @@ def test_the_index_links_to_every_page(site):
     assert links == {f"/patterns/{key}" for key in CLASSICS}
 
 
-@pytest.mark.parametrize("key", thinned(CLASSICS, 70))
+@pytest.mark.parametrize("key", thinned(CLASSICS, 210))
 def test_a_page_has_its_pattern_its_words_and_its_relatives(site, key):
     page, classic = read(site, f"/patterns/{key}"), CLASSICS[key]
     assert page.h1.text == classic.title

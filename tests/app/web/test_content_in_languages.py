@@ -13,7 +13,7 @@ import pytest
 
 from app.lessons.documents import READY
 from tests.support.classes import Teacher, turn_to, write_lesson
-from tests.support.languages import ARABIC, GREEK, made_up, server_speaking
+from tests.support.languages import ARABIC, GREEK, made_up, made_up_catalogue, server_speaking
 from tests.support.server import Site
 from tests.support.viewer import Client, Viewer
 
@@ -50,7 +50,8 @@ class Reader(Site):
 
 @pytest.fixture(scope="module")
 def english(tmp_path_factory):
-    with server_speaking(tmp_path_factory.mktemp("locales"), de=GREEK, ar=ARABIC) as server:
+    spoken = made_up_catalogue("de", GREEK), made_up_catalogue("ar", ARABIC)
+    with server_speaking(tmp_path_factory.mktemp("locales"), *spoken, setup="") as server:
         yield server
 
 

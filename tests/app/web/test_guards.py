@@ -5,8 +5,9 @@ import pytest
 import lifecast
 from app import Settings
 from app.protocol.errors import RefusalError
+from tests.support.forking import ForkedServer
 from tests.support.patterns import soup
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 from tests.support.viewer import Viewer
 
 SOUP = lifecast.encode(soup(2000, 2000))
@@ -106,7 +107,7 @@ def test_a_bad_setting_is_named():
 
 @pytest.mark.parametrize("limit", ["MAX_SOCKETS", "SOCKETS_PER_ADDRESS", "MAX_SESSIONS"])
 def test_at_capacity_newcomers_hear_full_and_the_rest_carry_on(tmp_path, limit):
-    with Server(tmp_path, **{f"LIFECAST_{limit}": 1}) as server:
+    with ForkedServer(tmp_path, **{f"LIFECAST_{limit}": 1}) as server:
         first, second = server.create(), server.create()
         with Viewer(server, first["id"]) as inside:
             inside.until(lambda: inside.frames)
@@ -118,7 +119,7 @@ def test_at_capacity_newcomers_hear_full_and_the_rest_carry_on(tmp_path, limit):
 
 
 def test_large_windows_share_a_limit_and_small_ones_are_free(tmp_path):
-    with Server(tmp_path, LIFECAST_TOTAL_WINDOW_TILES=5000) as server:
+    with ForkedServer(tmp_path, LIFECAST_TOTAL_WINDOW_TILES=5000) as server:
         board, huge = server.create(b"3o!")["id"], [-32, -32, 64, 64]
         with Viewer(server, board) as second:
             with Viewer(server, board, huge) as first:

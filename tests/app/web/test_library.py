@@ -13,9 +13,12 @@ from engine.library.index import Library
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
 from tests.support.server import ROOT
+from tests.support.thinning import long
 
 
-@pytest.mark.parametrize(("name", "truth"), [("not", lambda a: not a), ("and", min), ("or", max)])
+@pytest.mark.parametrize(
+    ("name", "truth"), [("not", lambda a: not a), ("and", min), long("or", max)]
+)
 def test_a_gate_follows_its_truth_table(name, truth):
     probe = gates.probe_of(gates.GATES[name])
     for inputs in product([0, 1], repeat=len(gates.GATES[name].inputs)):

@@ -11,7 +11,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis.checks import load_all_checks
 
 from app.hosting.access import ID_PATTERN
-from tests.support.server import Server
+from tests.support.forking import ForkedServer
 
 load_all_checks()
 # A request may fit its schema and still be refused, as a rule that does not exist is.
@@ -22,8 +22,8 @@ UNSUITABLE = schemathesis.checks.CHECKS.get_by_names(["positive_data_acceptance"
 def server(tmp_path_factory):
     limits = {"JOB_SECONDS": 0.2, "JUMP_SECONDS": 0.2, "SESSION_MEMORY_MB": 16}
     environment = {f"LIFECAST_{name}": value for name, value in limits.items()}
-    with Server(tmp_path_factory.mktemp("described"), **environment) as running:
-        running.request("/api/library/none/preview")  # which waits for Golly's collection
+    with ForkedServer(tmp_path_factory.mktemp("described"), **environment) as running:
+        running.request("/api/library/none/preview")  # which waits for the library to fill
         yield running
 
 

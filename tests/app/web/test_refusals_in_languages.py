@@ -1,21 +1,15 @@
 """The server's words in two made-up languages, which borrow German's and Arabic's grammar."""
 
-import sys
 import urllib.error
 import urllib.request
 from urllib.parse import unquote
 
 import pytest
 from babel.messages import Catalog
-from babel.messages.pofile import write_po
 
-from tests.support.server import Server
+from tests.support.languages import server_speaking
 from tests.support.viewer import Viewer
 
-SERVE = """
-import pathlib, app.cli, app.languages
-app.languages.FOLDER = pathlib.Path({!r})
-app.cli.main()"""
 TOO_LONG = (
     "the text may have at most {count} character",
     "the text may have at most {count} characters",
@@ -51,16 +45,12 @@ GERMAN, ARABIC = {"Accept-Language": "de-AT, en;q=0.5"}, {"Accept-Language": "ar
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("locales")
-    for tag, words in WORDS.items():
-        catalogue = Catalog(tag)
+    catalogues = [Catalog(tag) for tag in WORDS]
+    for catalogue, words in zip(catalogues, WORDS.values(), strict=True):
         for english, translation in words.items():
             context, english = english if english[0] == "A state" else (None, english)
             catalogue.add(english, translation, context=context)
-        (path := folder / tag / "LC_MESSAGES").mkdir(parents=True)
-        with (path / "messages.po").open("wb") as file:
-            write_po(file, catalogue)
-    with Server(folder, [sys.executable, "-c", SERVE.format(str(folder))]) as server:
+    with server_speaking(tmp_path_factory.mktemp("locales"), *catalogues) as server:
         yield server
 
 

@@ -7,8 +7,9 @@ from itertools import groupby
 import pytest
 from simple_websocket import ConnectionClosed
 
+from tests.support.forking import ForkedServer
 from tests.support.reference import GLIDER, run
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 from tests.support.viewer import Viewer
 
 ROW = [(x, 9) for x in range(4, -1, -1)]
@@ -119,7 +120,7 @@ def test_it_pauses(server):
 
 
 def test_it_stores_nothing_tells_nobody_and_gives_no_key_away(tmp_path):
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         session, owner = server.create_owned()
         for x in range(60):  # enough for a checkpoint, in the replay too
             server.command(session, "set", cells=[[x, 0]])
@@ -158,7 +159,7 @@ def test_it_ends_when_the_board_is_deleted(server):
     ],
 )
 def test_it_counts_against_the_limits_until_it_is_left(tmp_path, limit, refusal):
-    with Server(tmp_path, **limit) as server:
+    with ForkedServer(tmp_path, **limit) as server:
         watch_id = server.create(b"3o!")["watch_id"]
         with replay_of(server, watch_id) as first:
             first.until(lambda: first.frames)

@@ -12,9 +12,9 @@ import lifecast
 from app.web.websocket.switchboard import Switchboard
 from app.web.websocket.wire import MAX_BACKLOG, MAX_MESSAGE, Wire
 from tests.support import reference
+from tests.support.forking import WITHOUT_GUNICORN, ForkedServer
 from tests.support.patterns import points_of, soup
 from tests.support.reference import GLIDER, picture
-from tests.support.server import LIFECAST, Server
 from tests.support.viewer import Viewer
 
 SOUP = soup(128, 128, "Life:T128,128")
@@ -245,8 +245,7 @@ def test_an_enormous_message_closes_only_its_own_socket(server):
 
 
 def test_the_server_that_windows_uses_streams_too(tmp_path):
-    script = "from app import server; server._run_gunicorn = server._run_werkzeug; " + LIFECAST[-1]
-    with Server(tmp_path, [*LIFECAST[:-1], script]) as server, Viewer(server) as viewer:
+    with ForkedServer(tmp_path, WITHOUT_GUNICORN) as server, Viewer(server) as viewer:
         viewer.until(lambda: viewer.generation > 2 and viewer.cells)
         server.stop()
         assert viewer.closing()[0] == 1012

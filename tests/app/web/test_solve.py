@@ -5,9 +5,10 @@ import json
 import pytest
 
 import lifecast
+from tests.support.forking import ForkedServer
 from tests.support.patterns import points_of, soup
 from tests.support.reference import picture, run, step
-from tests.support.server import Server, eventually
+from tests.support.server import eventually
 
 BLOCK = picture("OO OO")
 HARD = {"pattern": lifecast.encode(soup(30, 30)).decode(), "generations": 4, "seconds": 60}
@@ -61,7 +62,7 @@ def test_refusals_name_their_cause(site, body, cause):
 
 
 def test_searches_take_turns_under_the_budget_and_end_when_their_callers_hang_up(tmp_path):
-    with Server(tmp_path, LIFECAST_METRICS="true") as server:
+    with ForkedServer(tmp_path, LIFECAST_METRICS="true") as server:
 
         def gauge(name):
             text = server.request("/metrics")[1].decode()

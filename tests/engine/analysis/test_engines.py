@@ -13,7 +13,7 @@ from engine.library import identify_at
 from engine.library.catalogue import CLASSICS, cells_of
 from tests.support.golly import COLLECTION
 from tests.support.programs import missing
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 GUN, RAKE = cells_of("gosper-glider-gun"), cells_of("space-rake")
 
@@ -91,7 +91,7 @@ def test_a_switch_engine_with_a_block_in_the_right_place_produces_gliders():
     ("name", "period", "speed", "made"),
     [
         ("period-52-glider-gun", 52, None, {("glider", "SE"): 1}),
-        ("gun-p165mwss", 165, None, {("middleweight spaceship", "E"): 1}),
+        long("gun-p165mwss", 165, None, {("middleweight spaceship", "E"): 1}),
         # Its ships outrun it, so the engine is not at the front.
         ("forward-LWSS-rake-p90", 90, "c/3 orthogonal", {("middleweight spaceship", "N"): 1}),
         ("zigzag-wickstretcher", 60, None, {}),

@@ -58,7 +58,7 @@ def unzipped(path, folder):
     return folder / first
 
 
-@pytest.mark.parametrize("path", thinned(PATTERNS, 5), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", thinned(PATTERNS, 10), ids=lambda path: path.name)
 def test_a_file_matches_bgolly(path, tmp_path):
     result = lifecast.advance(lifecast.read(path), GENERATIONS)
     path = unzipped(path, tmp_path) if path.suffix == ".zip" else path

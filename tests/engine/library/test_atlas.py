@@ -115,7 +115,7 @@ def test_what_the_sources_state_is_what_the_engine_found():
 
 @pytest.mark.parametrize(
     "key",
-    thinned([key for key in CLASSICS if key not in SLOW], 9)
+    thinned([key for key in CLASSICS if key not in SLOW], 18)
     + [pytest.param(key, marks=pytest.mark.long) for key in SLOW],
 )
 def test_the_computed_facts_are_up_to_date(key):

@@ -17,7 +17,7 @@ from tests.support.golly import COLLECTION
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.programs import missing
 from tests.support.reference import GLIDER, R_PENTOMINO, picture
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 LOOKS = [key for key, classic in CLASSICS.items() if has_own_look(classic)]
 
@@ -44,7 +44,7 @@ def working_part(classic, age):
 
 
 @pytest.mark.parametrize("ways", [2, pytest.param(8, marks=pytest.mark.long)])
-@pytest.mark.parametrize("name", thinned(LOOKS, 24))
+@pytest.mark.parametrize("name", thinned(LOOKS, 48))
 def test_a_classic_is_picked_whole_and_named_in_any_phase_and_orientation_among_others(name, ways):
     classic, chance = CLASSICS[name], random.Random(name)
     period, *_ = classic.engine or classic.computed.resting or [1]
@@ -65,8 +65,9 @@ def test_a_classic_is_picked_whole_and_named_in_any_phase_and_orientation_among_
         assert needed <= points_of(picked) <= points_of(cells)
 
 
-def test_guns_are_told_from_their_gliders_and_eaters():
-    for age in range(300, 330):
+@pytest.mark.parametrize("every", [7, long(1)])
+def test_guns_are_told_from_their_gliders_and_eaters(every):
+    for age in range(300, 330, every):
         assert name_at(lifecast.advance(welcome(), age), -24, -17) == "gosper glider gun"
         assert name_at(lifecast.advance(gates.build("not", "0"), age), 0, 4) == "gosper glider gun"
     gun = lifecast.advance(CLASSICS["gosper-glider-gun"].pattern(), 300)

@@ -25,6 +25,7 @@ from engine.programs.states import STOP, UNIT
 from engine.universes import open_universe
 from tests.support.golly import bgolly, macrocell_cells
 from tests.support.interpreter import interpret, random_program
+from tests.support.thinning import thinned
 
 LATER = 2**36
 
@@ -71,9 +72,7 @@ def test_the_states_of_random_programs_give_pythons_answers():
         assert (variables, printed) == expected(source, variables), source
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 30))]
-)
+@pytest.mark.parametrize("seed", thinned(range(30), 30))
 def test_bgolly_runs_a_random_program_to_pythons_answers(seed):
     source = random_program(seed, statements=4, largest=30)
     computer = compile_program(source)

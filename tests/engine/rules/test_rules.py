@@ -9,6 +9,7 @@ from engine.rules.lifelike import SHAPES
 from tests.support.golly import bgolly, macrocell_cells, rle_cells
 from tests.support.patterns import points_of, soup
 from tests.support.reference import normalised
+from tests.support.thinning import thinned
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def random_rule(family, seed):
 
 
 @pytest.mark.parametrize("grid", ["", ":T37,30", ":P37,30"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", thinned(range(8), 2))
 @pytest.mark.parametrize("family", ["life-like", "isotropic", "H", "V"])
 def test_random_rules_match_bgolly(family, seed, grid):
     rule = random_rule(family, seed)

@@ -83,7 +83,7 @@ def check(answer, target, most):
 @pytest.mark.parametrize(
     ("name", "gliders"),
     [
-        pytest.param(name, gliders, marks=[pytest.mark.long] if number > 1 else [])
+        pytest.param(name, gliders, marks=[pytest.mark.long] if number else [])
         for gliders, names in enumerate([["glider"], BY_TWO, BY_THREE, BY_FOUR], 1)
         for number, name in enumerate(names)
     ],

@@ -7,6 +7,7 @@ from engine.universes.foresight import HORIZON, MAX_TILES, foresee, patch_of
 from tests.support import reference
 from tests.support.patterns import pattern_of, points_of, soup
 from tests.support.reference import GLIDER
+from tests.support.thinning import long
 from tests.support.viewer import decode
 
 WINDOW = Rect(-1, -2, 3, 4)
@@ -36,12 +37,12 @@ def check(pattern, tiles=WINDOW, stride=1, batches=1):
 
 
 @pytest.mark.parametrize("stride", [1, 4])
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S", "B1/S012345678"])
+@pytest.mark.parametrize("rule", ["B3/S23", long("B36/S23"), "B2/S", long("B1/S012345678")])
 def test_glimpses_are_the_generations_to_come(rule, stride):
     assert check(soup(70, 90, rule), stride=stride, batches=3) == 3 * HORIZON // stride
 
 
-@pytest.mark.parametrize("at", [-65, -33, -32, -1, 0, 31, 32, 63])
+@pytest.mark.parametrize("at", [long(-65), long(-33), -32, -1, 0, 31, long(32), long(63)])
 def test_growth_at_the_speed_of_light_stays_within_the_tiles(at):
     dot = pattern_of([(at, at)], "B1/S012345678")
     assert check(dot, batches=3) == 3 * HORIZON

@@ -12,6 +12,7 @@ from engine.supervisor import Supervisor
 from engine.universes import SharedHeap, open_universe
 from tests.support import reference
 from tests.support.patterns import cells_of, points_of, soup
+from tests.support.thinning import thinned
 
 
 class CountingHeap(SharedHeap):
@@ -22,7 +23,7 @@ class CountingHeap(SharedHeap):
         return super().collect(enlarge)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", thinned(range(3), 3))
 def test_each_plane_keeps_its_own_cells_and_views_whatever_the_others_do(seed):
     chance, shared, start = random.Random(seed), CountingHeap(Supervisor(2**17)), soup(24, 24)
     planes = {open_universe(start): points_of(start) for _ in range(4)}

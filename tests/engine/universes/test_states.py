@@ -23,6 +23,7 @@ from engine.universes import open_universe
 from tests.support.golly import bgolly, macrocell_states, rle_states
 from tests.support.patterns import mixed_soup, states_of
 from tests.support.reference import GLIDER, normalised, run
+from tests.support.thinning import long
 
 CASES = [*map(json.loads, (Path(__file__).parent / "rule-cases.jsonl").read_text().splitlines())]
 GRIDS = ["", ":T70,37", ":P70,37", ":T0,37", ":P70,0", ":T70+9,37", ":T70,37-40", ":K70*,37"]
@@ -44,7 +45,7 @@ def test_a_case_has_gollys_answer(case):
     [
         ("B36/S23", "HashLife"),
         ("345/2/4", "Generations"),
-        ("23-a/2k3/200", "Generations"),
+        long("23-a/2k3/200", "Generations"),
         ("LifeHistory", "RuleLoader"),
     ],
 )
@@ -81,7 +82,7 @@ def test_a_ship_goes_down_an_endless_tube_in_little_memory():
 
 
 @pytest.mark.parametrize(
-    "rule", ["345/2/40", "345/2/40:K90*,90", "LifeSuper:T0,90", "JvN29", "JvN29:T90,90"]
+    "rule", [long("345/2/40"), "345/2/40:K90*,90", "LifeSuper:T0,90", long("JvN29"), "JvN29:T90,90"]
 )
 def test_edits_steps_rests_and_views_in_any_order_agree_with_one_run(rule):
     chance, model = random.Random(rule), mixed_soup(20, 20, rule)

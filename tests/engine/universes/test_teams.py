@@ -25,7 +25,7 @@ from engine.universes.hashlife.staffing import Staffing
 from tests.support.golly import bgolly, macrocell_cells, macrocell_states
 from tests.support.patterns import mixed_soup, pattern_of, points_of, soup, states_of
 from tests.support.reference import GLIDER
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 
 class Counting(Supervisor):
@@ -72,7 +72,7 @@ def assert_each_square_is_one_node(store):
 
 
 @pytest.mark.parametrize("threads", thinned([2, 3, 8, 5], 2))
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S2-i34q"])
+@pytest.mark.parametrize("rule", ["B3/S23", long("B36/S23"), "B3/S2-i34q"])
 def test_a_team_matches_bgolly_and_makes_no_square_twice(helped, rule, threads):
     start = soup(500, 400, rule, seed=threads)
     universe = open_universe(start, threads)
@@ -116,7 +116,7 @@ def test_threads_that_race_to_make_the_same_squares_make_each_once(helped):
     assert sum(helped) > 0
 
 
-@pytest.mark.parametrize("seed", thinned(range(24), 12))
+@pytest.mark.parametrize("seed", thinned(range(24), 24))
 def test_a_team_is_exact_through_collections_changes_of_goal_and_edits(helped, monkeypatch, seed):
     chance, collections, collect = np.random.default_rng(seed), [], Heap.collect
     monkeypatch.setattr(Heap, "collect", lambda *a, **k: collections.append(1) or collect(*a, **k))

@@ -19,6 +19,7 @@ from tests.support import reference
 from tests.support.golly import bgolly, macrocell_cells, rle_cells
 from tests.support.patterns import cells_of, pattern_of, points_of, soup
 from tests.support.reference import ACORN, GLIDER, R_PENTOMINO, normalised, picture
+from tests.support.thinning import long
 
 clumps = st.sets(st.tuples(st.integers(-5, 5), st.integers(-5, 5)), max_size=60)
 sides = st.sampled_from([1, 2, 3, 63, 64, 65, 127, 128, 129]) | st.integers(1, 70)
@@ -57,10 +58,13 @@ def test_both_universes_match_the_reference_with_edits_between_steps(script):
         assert universes[0].view().bounds == universes[1].view().bounds
 
 
-@pytest.mark.parametrize("kind", "TP")
 @pytest.mark.parametrize(
-    ("width", "height"),
-    [(1, 9), (2, 9), (9, 1), (9, 2), (63, 40), (64, 64), (65, 33), (16384, 3), (3, 16384)],
+    ("kind", "width", "height"),
+    [
+        *((kind, *size) for kind in "TP" for size in [(1, 9), (2, 9), (9, 1), (9, 2)]),
+        *((kind, *size) for kind in "TP" for size in [(63, 40), (64, 64), (65, 33)]),
+        *[("T", 16384, 3), long("T", 3, 16384), ("P", 16384, 3), ("P", 3, 16384)],
+    ],
 )
 def test_a_bounded_board_matches_bgolly(kind, width, height):
     start = soup(width, height, f"B3/S23:{kind}{width},{height}")
@@ -264,7 +268,7 @@ def test_an_oscillator_in_a_pen_skips_whole_periods(generation):
     assert points_of(reached) == reference.run(pentadecathlon, generation % 15, survival=(2, 3, 8))
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B37/S2-i34q", "B2-a/S12"])
+@pytest.mark.parametrize("rule", ["B3/S23", long("B36/S23"), "B37/S2-i34q", long("B2-a/S12")])
 def test_every_length_of_step_matches_bgolly_with_many_tiles_at_once(rule):
     start = soup(700, 500, rule)
     universe = open_universe(start)
