@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from engine.library import CLASSICS
 from tests.browser.screens import check_accessible
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
@@ -24,7 +24,7 @@ def names(page):
 
 
 def test_the_sheet_searches_filters_and_forgives(visit, server):
-    person = visit(server.create()["url"], **PHONE)
+    person = visit(server.create()["url"], **PLAIN_PHONE)
     person.open("Patterns")
     page, search = person.page, person.page.get_by_label("Search patterns")
     for query, first in [("fishhook", "Eater"), ("snark", "Snark"), ("xq4_153", "Glider")]:
@@ -100,7 +100,7 @@ def test_speeds_periods_and_kinds_are_exact_and_slips_are_forgiven(visit, server
 
 
 def test_from_the_atlas_to_a_page_that_plays_and_on_to_a_board(visit, server):
-    person = visit(server.url, **PHONE)
+    person = visit(server.url, **PLAIN_PHONE)
     page = person.page
     page.goto(f"{server.url}/patterns?discoverer=Tomas+Rokicki&family=spaceships")
     expect(names(page)).to_have_text(["Sir Robin"])
@@ -124,7 +124,7 @@ def test_an_answer_and_its_census_lead_to_pages(visit, server):
 
 
 def test_a_phones_card_does_not_cover_what_it_tells_of(visit, server):
-    person = visit(f"{server.url}/?pattern=snark", **PHONE)
+    person = visit(f"{server.url}/?pattern=snark", **PLAIN_PHONE)
     person.open("More", "What is this?")
     person.expect_text("verdict", "A reflector")
     lowest = int(person.app("`${app.session.contents.y + app.session.contents.height - 1n}`"))

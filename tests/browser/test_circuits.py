@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 
 
 def answers(person):
@@ -9,7 +9,7 @@ def answers(person):
 
 
 def test_a_formula_becomes_a_board_whose_cells_fill_in_its_truth_table(visit, server):
-    person = visit(server.url, **PHONE)
+    person = visit(server.url, **PLAIN_PHONE)
     person.open("More", "Make a circuit")
     formula = person.page.get_by_label("Formula")
     formula.fill("a xor & b")
@@ -34,7 +34,7 @@ def test_a_formula_becomes_a_board_whose_cells_fill_in_its_truth_table(visit, se
 
 def test_the_adder_opens_from_the_library_and_a_watcher_sees_its_sum(visit, server):
     session = server.create()
-    person, watcher = visit(session["url"]), visit(session["watch_url"], **PHONE)
+    person, watcher = visit(session["url"]), visit(session["watch_url"], **PLAIN_PHONE)
     person.choose("adder")
     expect(person.page.locator("#sum")).to_have_text("8")
     person.page.get_by_label("Number a").select_option("12")
@@ -178,7 +178,7 @@ def test_select_all_holds_a_machine_in_every_phase(visit, server):
 
 
 def test_a_new_program_starts_the_turing_machine_again(visit, server):
-    person = visit(f"{server.url}/?pattern=turing-machine", **PHONE)
+    person = visit(f"{server.url}/?pattern=turing-machine", **PLAIN_PHONE)
     person.page.get_by_text("Program (the tape has only 8 squares)").click()
     expect(person.page.get_by_label("Then, in state B on 1")).to_be_in_viewport()
     person.page.get_by_label("Then, in state A on 0").select_option("Halt")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.classes import IN_THE_BOX, Teacher
 from tests.support.forking import ForkedServer
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 from tests.support.server import LIFECAST
 
 BLOCK = [(0, 0), (1, 0), (0, 1), (1, 1)]
@@ -70,7 +70,7 @@ def test_a_whole_lesson(visit, join, tmp_path):
         assert link[-20:] not in wall.content()
         expect(wall.locator("#keep-link")).to_be_hidden()
         teacher.expect_text("class-life", "Kept until")
-        ada = join(server, code.lower(), "Ada", **PHONE | {"device_scale_factor": 1})
+        ada = join(server, code.lower(), "Ada", **PLAIN_PHONE)
         bo, cy = join(server, code, "<b>Bo"), join(server, code, "=Cy")
         expect(tile(teacher, "<b>Bo")).to_contain_text("Here · 3 cells")
         assert tile(teacher, "Ada").locator("canvas").evaluate(_IS_PAINTED)
@@ -169,7 +169,7 @@ def test_a_teacher_finds_the_way_back_to_the_wall(visit, server):
         page.locator("#code:not(:empty)").wait_for()
         page.goto(server.url)
 
-    teacher = visit(taught.made["url"], arrive=leave, **PHONE | {"device_scale_factor": 1})
+    teacher = visit(taught.made["url"], arrive=leave, **PLAIN_PHONE)
     wall = teacher.page
     teacher.press("Pause", "More")
     expect(wall.get_by_role("link", name="Join a class")).to_have_attribute("href", "/join")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 
 
 def asking(visit, server, classic, **options):
@@ -14,7 +14,7 @@ def asking(visit, server, classic, **options):
 
 
 def test_a_rake_says_what_it_makes_and_links_to_its_article(visit, server):
-    person, _ = asking(visit, server, "space-rake", **PHONE)
+    person, _ = asking(visit, server, "space-rake", **PLAIN_PHONE)
     person.expect_text("verdict", "A rake of period 20, moving at c/2 orthogonal.")
     person.expect_text("emits", "1 glider, flying north-east")
     link = person.page.get_by_role("link", name="LifeWiki")
@@ -37,7 +37,7 @@ def test_an_oscillators_map_shows_one_period_alone_and_goes_when_the_board_chang
 
 
 def asking_about(visit, server, rle):
-    person = visit(server.create(rle.encode())["url"], **PHONE)
+    person = visit(server.create(rle.encode())["url"], **PLAIN_PHONE)
     person.open("More", "What is this?")
     return person
 

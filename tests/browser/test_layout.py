@@ -40,7 +40,7 @@ def check_layout(person, width, height):
     ("width", "height", "locale"),
     [
         (320, 500, "en"),
-        (667, 325, "de"),
+        long(667, 325, "de"),
         pytest.param(360, 640, "en", marks=pytest.mark.long),
         pytest.param(667, 325, "en", marks=pytest.mark.long),
         *(pytest.param(320, 500, tag, marks=pytest.mark.long) for tag in catalogues()),

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 
 RLE, CELLS = "bo$2bo$3o!", {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 
@@ -61,9 +61,7 @@ def test_it_is_a_real_pattern_that_is_not_replaced_unasked(visit, server, newly_
 
 
 def test_share_gives_a_frozen_copy_whose_embed_plays(visit, server, newly_stored):
-    person = visit(
-        f"{server.url}/?pattern=glider&rule=B36/S23", **PHONE | {"device_scale_factor": 1}
-    )
+    person = visit(f"{server.url}/?pattern=glider&rule=B36/S23", **PLAIN_PHONE)
     person.press("Step")
     person.expect_counter("generation", 1)
     person.open("Share")

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import PHONE
+from tests.support.page import PHONE, PLAIN_PHONE
 from tests.support.reference import GLIDER
 
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
@@ -99,7 +99,7 @@ def test_ownership_is_carried_to_another_device_which_deletes_the_board(visit, s
     first.expect_text("toast", "Copied")
     key = first.page.evaluate("navigator.clipboard.readText()")
     assert key not in first.page.content() + first.page.url
-    second = visit(server.url, **PHONE)
+    second = visit(server.url, **PLAIN_PHONE)
     second.open("More", "Your boards")
     second.page.get_by_text("Bring a board from another device").click()
     second.page.get_by_label("Owner's key").fill(f" {key} ")
@@ -169,7 +169,7 @@ def test_those_who_join_or_reload_get_the_presenters_view_and_can_return_to_it(v
     teacher = visit(f"{session['url']}#view=195,-5,16,12")
     present(teacher)
     is_there = "app.camera.visible().x > 150n"
-    pupil = visit(session["watch_url"], **PHONE)
+    pupil = visit(session["watch_url"], **PLAIN_PHONE)
     for _ in range(2):
         pupil.page.locator("#following").wait_for()
         pupil.settle()

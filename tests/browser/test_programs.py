@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 import lifecast
 from engine.programs import EXAMPLES
-from tests.support.page import PHONE
+from tests.support.page import PHONE, PLAIN_PHONE
 
 
 def test_a_program_is_written_run_and_stepped_through(visit, server):
@@ -60,7 +60,7 @@ def test_a_computer_that_was_saved_midway_starts_again_and_says_when_it_is_broke
     computer, board = lifecast.compile_program("a = 1\n" + "a += 1\n" * 8), server.create()
     midway = lifecast.advance(computer.pattern, 5 * computer.period)
     server.command(board, "load", pattern=lifecast.encode(midway, "mc").decode())
-    person = visit(board["url"], **PHONE | {"viewport": {"width": 320, "height": 568}})
+    person = visit(board["url"], **PLAIN_PHONE | {"viewport": {"width": 320, "height": 568}})
     marked = person.page.locator(".computer [aria-current=true]")
     expect(marked).to_be_in_viewport(ratio=0.9)
     assert person.share_of_board() >= 0.5
@@ -90,7 +90,7 @@ def test_the_turing_machine_counts_its_steps_and_runs_again(visit, server):
 
 
 def test_one_press_shows_life_running_in_life(visit, server):
-    person = visit(f"{server.url}/?pattern=metapixel-galaxy", **PHONE)
+    person = visit(f"{server.url}/?pattern=metapixel-galaxy", **PLAIN_PHONE)
     person.press("Show me")
     person.expect_text("machine-caption", "Kok's galaxy")
     person.until(lambda: person.app("app.session.frame.get().generation > 2n * 35328n"))

@@ -14,11 +14,11 @@ from tests.browser.screens import (
 )
 from tests.support.classes import Teacher, check, write_lesson
 from tests.support.labels import label_on
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 from tests.support.server import eventually
 from tests.support.thinning import thinned
 
-SIZES = {"phone": PHONE | {"device_scale_factor": 1}, "desktop": {}}
+SIZES = {"phone": PLAIN_PHONE, "desktop": {}}
 LOOKS = [
     "en light phone",
     "en light desktop",

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import lifecast
 from engine.search import Recipe, search
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 from tests.support.patterns import pattern_of, points_of
 from tests.support.thinning import long
 
@@ -64,7 +64,7 @@ def test_the_census_is_exact_and_rarest_first_across_a_lost_connection(visit, se
 
 def test_a_tap_opens_the_soup_at_its_object_and_the_board_can_be_had_back(visit, server):
     session = server.create(b"3o!")
-    person = searching(visit(session["url"], **PHONE))
+    person = searching(visit(session["url"], **PLAIN_PHONE))
     stop_after(person, 0)
     code = tiles_of(person)[0][0]
     person.page.locator("#soups-census .tile").first.tap()

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from playwright.sync_api import expect
 
 from tests.support.forking import ForkedServer
-from tests.support.page import PHONE
+from tests.support.page import PLAIN_PHONE
 from tests.support.reference import GLIDER
 from tests.support.services import certificate, nginx
 
@@ -78,7 +78,7 @@ def test_a_teacher_presents_and_a_class_follows_and_takes_copies(visit, server):
     teacher.page.reload()
     teacher.wait_for_board()
     expect(teacher.page.get_by_alt_text("QR code of the watch link")).to_be_visible()
-    pupil = visit(teacher.page.url, **PHONE)
+    pupil = visit(teacher.page.url, **PLAIN_PHONE)
     expect(pupil.page.locator("#following")).to_be_visible()
     for _ in range(30):
         teacher.page.keyboard.press("ArrowRight")

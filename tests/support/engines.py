@@ -16,7 +16,7 @@ from tests.support.viewer import Client
 
 @contextmanager
 def _listening(command, port, folder):
-    settings = {"HOME": str(folder)}
+    settings = {"HOME": str(folder), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}  # there is no GPU
     with (folder / "browser.log").open("wb") as log:
         process = subprocess.Popen(
             command, env=os.environ | settings, stdout=log, stderr=log, start_new_session=True

@@ -11,6 +11,8 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
+# With a ninth of the pixels to paint.
+PLAIN_PHONE = PHONE | {"device_scale_factor": 1}
 APP = "(await import(document.querySelector('script[type=module]').src)).app"
 PLACE = f"""async ([x, y]) => {{
     const {{camera}} = {APP};

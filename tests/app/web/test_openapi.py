@@ -12,8 +12,10 @@ from schemathesis.checks import load_all_checks
 
 from app.hosting.access import ID_PATTERN
 from tests.support.forking import ForkedServer
+from tests.support.thinning import long
 
 load_all_checks()
+POSITIVE, NEGATIVE = schemathesis.GenerationMode.POSITIVE, schemathesis.GenerationMode.NEGATIVE
 # A request may fit its schema and still be refused, as a rule that does not exist is.
 UNSUITABLE = schemathesis.checks.CHECKS.get_by_names(["positive_data_acceptance"])
 
@@ -27,12 +29,16 @@ def server(tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize("mode", schemathesis.GenerationMode)
-@pytest.mark.parametrize("tries", [2, pytest.param(12, marks=pytest.mark.long)])
-def test_every_answer_is_as_described(server, mode, tries):
+@pytest.mark.parametrize(
+    ("mode", "tries", "every"),
+    [(POSITIVE, 2, 1), (NEGATIVE, 2, 3), long(POSITIVE, 12, 1), long(NEGATIVE, 12, 1)],
+)
+def test_every_answer_is_as_described(server, mode, tries, every):
     description = schemathesis.openapi.from_url(f"{server.url}/api/openapi.json")
-    for operation in (found.ok() for found in description.get_all_operations()):
+    for place, operation in enumerate(found.ok() for found in description.get_all_operations()):
         is_commands = operation.path.endswith("commands")
+        if place % every and not is_commands:
+            continue
 
         @given(operation.as_strategy(mode))
         @settings(max_examples=15 * tries if is_commands else tries)
