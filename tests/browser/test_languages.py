@@ -27,10 +27,11 @@ _WORDS = """(notOurs) => {
     const templates = [...document.querySelectorAll("template")].map((one) => one.content);
     const parts = [document.body, ...templates].flatMap((one) => [...one.querySelectorAll("*")]);
     const spoken = ["aria-label", "aria-valuetext", "placeholder", "alt", "label"];
-    return parts.filter((part) => !part.closest(notOurs)).flatMap((part) => [
+    const texts = parts.filter((part) => !part.closest(notOurs)).flatMap((part) => [
         ...[...part.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
         ...spoken.map((name) => part.getAttribute(name) ?? ""),
     ]);
+    return [...new Set(texts)];
 }"""
 
 
