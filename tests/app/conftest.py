@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from jinja2 import BytecodeCache
 from werkzeug.routing import Rule
 
 from app import Settings, create_app
 from app.history import checkpoints
+from app.storage.database import Database
 from engine.library import sources
 from tests.support.server import Site
 
@@ -49,14 +52,26 @@ class InProcess(Site):
         self.flask.extensions["lifecast"].close()
 
 
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """Copying it is quicker than running every migration again."""
+    path = tmp_path_factory.mktemp("empty") / "lifecast.db"
+    Database(f"sqlite:///{path}").close()
+    return path.read_bytes()
+
+
 @pytest.fixture
-def start(tmp_path, monkeypatch):
+def start(tmp_path, monkeypatch, empty_store):
     monkeypatch.setattr(sources, "GOLLY_FOLDERS", ())
     monkeypatch.setattr(Rule, "_compile_builder", _compile_builder_once)
     started = []
 
     def start_with(**settings):
-        started.append(InProcess(Settings(data=str(tmp_path), **settings)))
+        settings = Settings(data=str(tmp_path), **settings)
+        store = Path(settings.sqlite_file)
+        if settings.storage_url == f"sqlite:///{store}" and not store.exists():
+            store.write_bytes(empty_store)
+        started.append(InProcess(settings))
         return started[-1]
 
     yield start_with

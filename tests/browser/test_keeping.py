@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.reference import GLIDER, run
+from tests.support.thinning import long
 
 NOTES = "Two lanes:\n\n    left\n      right"
 
@@ -54,7 +55,7 @@ def test_a_move_and_a_label_wait_out_a_lost_connection_and_a_cut_is_as_turned(vi
     assert copied.value.text().split()[-1] == "2o$bo$bo!"
 
 
-@pytest.mark.parametrize("change", ["draw", "timeline"])
+@pytest.mark.parametrize("change", [long("draw"), "timeline"])
 def test_a_frozen_link_is_stored_from_its_own_start(visit, server, change):
     person = visit(f"{server.url}/?rle=bo$2bo$3o!")
     person.press("Step", "Step", "Step")

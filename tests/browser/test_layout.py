@@ -11,7 +11,7 @@ from tests.support.classes import Teacher
 from tests.support.page import PHONE
 from tests.support.thinning import long
 
-SIZES = [(320, 500), pytest.param(360, 640, marks=pytest.mark.long), (667, 325)]
+SIZES = [long(320, 500), long(360, 640), (667, 325)]
 _BOXES = """(selector) => [...document.querySelectorAll(selector)]
     .map((part) => part.getBoundingClientRect().toJSON()).filter((box) => box.height)"""
 

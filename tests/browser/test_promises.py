@@ -217,7 +217,7 @@ def test_a_sample_is_replaced_without_a_question_until_a_friend_draws_on_it(visi
 
 @pytest.mark.parametrize(
     ("rule", "cell", "is_said"),
-    [("B3/S23", (6, 0), True), ("B3/S23", (2, 0), False), ("B3/S012345678", (6, 0), False)],
+    [("B3/S23", (6, 0), True), long("B3/S23", (2, 0), False), ("B3/S012345678", (6, 0), False)],
 )
 def test_cells_are_only_said_to_die_when_they_are_lone(visit, server, rule, cell, is_said):
     session = server.create(f"x = 2, y = 2, rule = {rule}\n2o$2o!".encode())

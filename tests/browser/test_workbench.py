@@ -205,7 +205,7 @@ def test_a_scripted_pattern_opens_as_it_asks_and_offers_its_notes(visit, server)
 
 
 @pytest.mark.parametrize(
-    ("address", "name"), [("url", "Notes, by Somebody"), ("watch_url", "Edit")]
+    ("address", "name"), [("url", "Notes, by Somebody"), long("watch_url", "Edit")]
 )
 def test_an_offer_waits_while_it_has_the_focus(visit, server, address, name):
     board = server.create(b"#O Somebody\nx = 2, y = 2\n2o$2o!")

@@ -10,6 +10,7 @@ import lifecast
 from app.session.viewer import Viewer as Watcher
 from engine.library.machines import MACHINES
 from tests.support.server import LIFECAST, ROOT, eventually
+from tests.support.thinning import long
 from tests.support.viewer import Viewer
 
 
@@ -134,7 +135,9 @@ def on_board(site, session):
     return lifecast.parse(site.request(f"/api/sessions/{session['id']}/pattern.mc")[1])
 
 
-@pytest.mark.parametrize("how", [{}, {"turns": 1}, {"turns": 2, "flip": True, "generations": "7"}])
+@pytest.mark.parametrize(
+    "how", [long({}), {"turns": 1}, {"turns": 2, "flip": True, "generations": "7"}]
+)
 def test_the_adder_adds_wherever_it_is_moved(site, how):
     session, console = loaded(site, library="adder")
     site.command(session, "move", area=lifecast.pattern("adder").bounds, x=100, y=-9, **how)
@@ -179,7 +182,7 @@ def test_a_switch_stays_as_it_was_last_set_when_someone_else_undoes(site):
     assert readings(site, session)["switches"] == {"a": False}
 
 
-@pytest.mark.parametrize("how", ["loaded", "copied", "pasted"])
+@pytest.mark.parametrize("how", ["loaded", long("copied"), "pasted"])
 def test_the_server_waits_for_a_quiet_moment_to_throw_a_switch(site, how):
     formula = "next q = w and d or not w and q"
     session, console = loaded(site, formula=formula)

@@ -12,6 +12,7 @@ from engine.solve.gliders.glider import drawn, gliders_among
 from tests.support.parts import BUCKAROO, EATER, SNARK, SYRINGE
 from tests.support.patterns import points_of
 from tests.support.reference import GLIDER, normalised, run
+from tests.support.thinning import long
 
 GLIDER_RLE, BLOCK = "bo$2bo$3o!", "2o$2o!"
 AROUND = "lanes?area=-20,-20,70,70"
@@ -50,7 +51,7 @@ def put_at(site, session, rle, answer, place):
     ("rle", "effect", "left"),
     [
         (EATER, "eats", 0),
-        (SNARK, "reflects", 5),
+        long(SNARK, "reflects", 5),
         (bare(SNARK), "reflects", 5),
         (BUCKAROO, "reflects", 5),
     ],

@@ -13,7 +13,7 @@ from engine.circuits.netlist import MAX_GATES, MAX_INPUTS, MAX_OUTPUTS, MAX_REGI
 from engine.errors import LimitError
 from engine.library import gates
 from tests.support.circuits import Run, with_switches
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 IN_PYTHON = {"not": "~", "and": "&", "xor": "^", "or": "|"}  # which bind in the same order
 
@@ -110,7 +110,7 @@ def test_the_period_is_exact():
     [
         (lambda on: compile_circuit("not A", {"A": on}).pattern, 60),
         (lambda on: gates.build("not", str(on)), 30),
-        (lambda on: gates.build("or", f"{on}0"), 30),
+        long(lambda on: gates.build("or", f"{on}0"), 30),
     ],
 )
 @pytest.mark.parametrize("on", [0, 1])

@@ -14,6 +14,7 @@ from engine.formats import patterns_in, table
 from tests.support.golly import bgolly, macrocell_cells
 from tests.support.patterns import pattern_of, points_of
 from tests.support.reference import GLIDER, normalised
+from tests.support.thinning import long
 
 CASES = Path(__file__).parent / "file-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -221,7 +222,7 @@ notes = st.lists(st.sampled_from(TRAPS) | st.text(letters, max_size=8), max_size
 
 
 @pytest.mark.filterwarnings("ignore:Golly will run")
-@pytest.mark.parametrize("extension", ["rle", "mc", "lif", "cells"])
+@pytest.mark.parametrize("extension", ["rle", "mc", long("lif"), "cells"])
 @given(notes, notes, st.lists(notes.filter(bool), max_size=4), st.sampled_from(["Life", "Seeds"]))
 def test_any_notes_survive(extension, name, author, comments, rule):
     pattern = pattern_of(GLIDER, rule, name=name, author=author, comments=tuple(comments))

@@ -22,6 +22,7 @@ from engine.universes import open_universe
 from tests.support.golly import COLLECTION, bgolly, macrocell_states
 from tests.support.patterns import mixed_soup, states_of
 from tests.support.tables import DRIFT, DRIFTERS, WESTWARD, table
+from tests.support.thinning import long
 from tests.support.thumbnails import FOLDER, frames_of
 
 RULES = COLLECTION.parent / "Rules"
@@ -54,7 +55,9 @@ def test_a_random_table_matches_bgolly(neighbourhood, symmetry, tmp_path):
         assert states_of(lifecast.advance(start, 5)) == macrocell_states(answer) != states_of(start)
 
 
-@pytest.mark.parametrize("name", ["WireWorld", "Langtons-Ant", "JvN29", "Nobili32", "Hutton32"])
+@pytest.mark.parametrize(
+    "name", ["WireWorld", "Langtons-Ant", "JvN29", long("Nobili32"), long("Hutton32")]
+)
 def test_a_built_in_rule_needs_no_golly_and_matches_it(name, monkeypatch):
     monkeypatch.setattr(search, "GOLLY_FOLDERS", ())
     rule = Rule.parse(name.lower())

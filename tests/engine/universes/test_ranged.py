@@ -17,6 +17,7 @@ from engine.supervisor import Supervisor, supervised
 from engine.universes import open_universe
 from tests.support.patterns import mixed_soup, pattern_of, points_of, states_of
 from tests.support.reference import GLIDER, picture, run
+from tests.support.thinning import long
 
 LIFE = "R1,C0,S2-3,B3"
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
@@ -170,7 +171,9 @@ def test_range_one_is_as_in_the_other_families(rule, same, grid):
         assert ours.cells == theirs.cells
 
 
-@pytest.mark.parametrize("rule", [BOSCO, "R3,C5,S6-14,B8-12,NN:T90,150", "R2,C0,S4-9,B0-6:P99,99"])
+@pytest.mark.parametrize(
+    "rule", [long(BOSCO), "R3,C5,S6-14,B8-12,NN:T90,150", "R2,C0,S4-9,B0-6:P99,99"]
+)
 def test_edits_steps_rests_and_views_in_any_order_agree_with_one_run(rule, monkeypatch):
     chance, model = random.Random(rule), mixed_soup(40, 40, rule)
     universe, views = open_universe(model), []

@@ -14,7 +14,7 @@ from tests.support.golly import COLLECTION, bgolly, macrocell_cells
 from tests.support.patterns import cells_of, pattern_of, points_of, soup
 from tests.support.programs import missing
 from tests.support.reference import picture
-from tests.support.thinning import thinned
+from tests.support.thinning import long, thinned
 
 SOUTH_EAST = [reference.run(picture(".O. ..O OOO"), phase) for phase in range(4)]
 BLOCK = picture("OO OO")
@@ -75,7 +75,7 @@ def test_many_lanes_among_obstacles_and_other_ships_match_bgolly(seed):
     assert points_of(universe.view()) == macrocell_cells(bgolly(lifecast.encode(start), 6000))
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("mirrored", [long(False), True])
 @pytest.mark.parametrize("spacings", [(12, 90), (32, 33)])
 def test_passing_streams_take_a_fraction_of_the_nodes(mirrored, spacings):
     start = pattern_of(passing(26, 2**14, 3, mirrored, spacings))

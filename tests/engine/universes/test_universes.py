@@ -73,8 +73,10 @@ def test_a_bounded_board_matches_bgolly(kind, width, height):
         assert points_of(lifecast.advance(start, generations)) == expected
 
 
-@pytest.mark.parametrize("kind", "TP")
-@pytest.mark.parametrize(("width", "height"), [(8191, 2101), (2100, 128)])
+@pytest.mark.parametrize(
+    ("kind", "width", "height"),
+    [("T", 8191, 2101), long("P", 8191, 2101), ("T", 2100, 128), ("P", 2100, 128)],
+)
 def test_a_board_of_many_blocks_matches_plain_numpy(kind, width, height):
     """The first is shared by two threads, and the second is a ring of rows with no margin."""
     start = soup(width, height, f"B3/S23:{kind}{width},{height}")
