@@ -39,7 +39,8 @@ def working_part(classic, age):
         return Cells.from_points(np.concatenate([points[lead == lead.max()] for lead in leads]))
     if classic.engine:
         young = lifecast.advance(classic.pattern(), age % period).cells
-        return young.cropped(classic.pattern().bounds)
+        # In later laps, an eater may have lost a cell to a glider just then.
+        return young.cropped(classic.pattern().bounds).within(cells)
     return cells
 
 
