@@ -21,6 +21,7 @@ MAX_MEGAPIXELS = 120
 
 # Pillow knows more, but some of them would have it run other programs on the file.
 _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "TIFF", "ICO", "PPM"
+_DAMAGE = OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, struct.error
 
 
 def cells_of_picture(
@@ -51,7 +52,7 @@ def _refusing() -> Iterator[None]:
         ) from None
     except UnidentifiedImageError:
         raise LifeError("this is not a picture such as a PNG or a JPEG, or is damaged") from None
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
+    except _DAMAGE as error:
         raise LifeError(f"the picture is damaged, or cannot be read: {error}") from None
 
 

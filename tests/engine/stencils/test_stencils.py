@@ -123,6 +123,10 @@ BAD_PICTURES = {
     "a pattern": (b"x = 3, y = 1\n3o!", "not a picture"),
     "half a PNG": (saved(NOISE).getvalue()[:2000], "damaged"),
     "half a JPEG": (saved(NOISE, "JPEG").getvalue()[:1000], "damaged"),
+    "a TIFF whose data is at a fraction": (
+        saved(NOISE, "TIFF").getvalue().replace(b"\x11\x01\x04\x00", b"\x11\x01\x0a\x00", 1),
+        "damaged",
+    ),
     "just too large": (claiming(11_000, 11_000), "120 megapixels"),
     "absurd": (claiming(10**6, 10**6), "120 megapixels"),
     "a thread": (saved(Image.new("L", (1, 1000))).getvalue(), "16,384 cells a side"),
