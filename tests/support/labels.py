@@ -35,6 +35,7 @@ def label(locale, english, exact=False):
         for translation in translations
     ]
     choices = "|".join([re.escape(english), *sorted(map(_with_any_values, said))])
+    choices = re.sub("[\xa0\u202f]", r"\\s", choices)  # names have plain spaces for these
     return re.compile(rf"^\s*(?:{choices})\s*$" if exact else choices)
 
 
