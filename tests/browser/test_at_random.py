@@ -9,6 +9,7 @@ from tests.support.page import PHONE
 from tests.support.thinning import long
 
 SCREEN = {"width": 390, "height": 720}
+RULE = "B3/S23:T25,25"
 LEAVING = {"fork", "forkToEdit", "startClass"}
 # These change what is on the board or in the hand, so the walk takes them more often.
 FREQUENT = ["play", "step", "undo", "redo", "draw", "select", "selectAll", "cut", "paste", "place"]
@@ -92,6 +93,9 @@ def check_at_rest(person, friend, server, session):
     for one in (person, friend):
         for name in ("generation", "population"):
             one.expect_counter(name, state[name])
+    if state["rule"] != RULE:  # a press fell on a panel that came late, and only this grid is seen
+        server.command(session, "rule", rule=RULE, crop=True)
+    for one in (person, friend):
         one.expect_text("people-count", "2 here")
         one.expect_text("play-label", "Play")
         one.keys("f")
@@ -102,7 +106,7 @@ def check_at_rest(person, friend, server, session):
 
 @pytest.mark.parametrize(("seed", "rounds"), [(0, 1), *(long(seed, 3) for seed in range(12))])
 def test_the_promises_hold_whatever_is_pressed(visit, server, network, seed, rounds):
-    session = server.create(b"x = 3, y = 3, rule = Life:T25,25\nb2o$2o$bo!")
+    session = server.create(f"x = 3, y = 3, rule = {RULE}\nb2o$2o$bo!".encode())
     clipboard = {"permissions": ["clipboard-read", "clipboard-write"]}
     phone = PHONE | clipboard | {"viewport": SCREEN, "device_scale_factor": 1}
     person, friend = visit(network.url_of(session), **phone), visit(session["url"])
