@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -117,19 +118,20 @@ def _hangups() -> list[int]:
     return [number] if number and signal.getsignal(number) != signal.SIG_IGN else []
 
 
-def _stop_on_signals(gate: Gate, *signals: int) -> threading.Event:
+def _stop_on_signals(gate: Gate, *signals: int) -> SimpleQueue[None]:
     """Open sockets would keep either server from ever stopping, so we save and leave ourselves."""
-    stopping = threading.Event()
+    # Setting an Event would deadlock if a second signal interrupted the first one's handler.
+    stopping: SimpleQueue[None] = SimpleQueue()
 
     def stop() -> None:
-        stopping.wait()
+        stopping.get()
         if gate.flask:
             gate.flask.extensions["lifecast"].close()
         os._exit(0)
 
     threading.Thread(target=stop, name="stop", daemon=True).start()
     for number in signals:
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda *_: stopping.put(None))
     return stopping
 
 
@@ -168,7 +170,7 @@ def _run_gunicorn(settings: Settings, listener: socket.socket) -> None:
 
         def follow_parent() -> None:
             os.read(orphaned, 1)
-            stopping.set()
+            stopping.put(None)
 
         os.close(parent_alive)
         threading.Thread(target=follow_parent, name="parent", daemon=True).start()
