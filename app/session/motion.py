@@ -188,8 +188,9 @@ class Motion:
     def advance(self, watched: bool) -> None:
         """Do a slice of whatever is due. Kin who are late skip frames, and keep their rate."""
         limit = thread_time() + SLICE  # of the CPU, or a crowd would have time only to draw
+        was_jumping = self.jump is not None  # then it must stay where it arrives, for a switch
         self._advance(watched)
-        while self.plays_with_kin and self.next_due(watched) <= monotonic():
+        while not was_jumping and self.plays_with_kin and self.next_due(watched) <= monotonic():
             if thread_time() >= limit:
                 break
             self._advance(watched)

@@ -12,7 +12,7 @@ from app.hosting.commons import Commons
 from app.hosting.memory import Account, Budget
 from app.hosting.rations import Rations
 from app.hosting.tenant import Tenant
-from app.session import portion
+from app.session import motion, portion
 from app.session.viewer import Viewer as Watcher
 from engine.circuits.machines import MACHINES
 from engine.supervisor import supervised
@@ -242,3 +242,16 @@ def test_a_board_that_waits_its_turn_says_so_and_takes_edits(site, monkeypatch):
             site.command(session, "play")
             eventually(is_told_busy)
         eventually(lambda: not is_told_busy() and site.state(session)["generation"] > 1)
+
+
+def test_a_switch_lands_on_its_tick_though_the_board_plays_with_kin(site, monkeypatch):
+    monkeypatch.setattr(Tenant, "is_sharing", True)
+    monkeypatch.setattr(motion, "SLICE", 0.2)  # in which it would arrive, and then play on
+    session = site.create(lifecast.encode(MACHINES["memory"].pattern(), "mc"))
+    with site.hub.opened(site.hub.find(session["id"]), to_run=True) as board:
+        board.join(Watcher(Mock(), can_edit=False))
+        site.command(session, "speed", rate=100_000)
+        site.command(session, "play")
+        eventually(lambda: site.state(session)["generation"])
+        for is_on in (True, False, True):
+            assert site.command(session, "switch", switches={"in1": is_on})["playing"]
