@@ -6,7 +6,7 @@ import time
 import weakref
 from collections import Counter
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 from itertools import count
 
 import numpy as np
@@ -62,6 +62,20 @@ def helped(monkeypatch):
     return used
 
 
+def until_helped(test):
+    """On a busy machine, one thread may have finished before another gets any of the CPU."""
+
+    @wraps(test)
+    def repeated(helped, **arguments):
+        for _ in range(30):
+            test(helped, **arguments)
+            if sum(helped) > 0:
+                return
+        pytest.fail("no helper did any of the work")
+
+    return repeated
+
+
 def assert_each_square_is_one_node(store):
     leaves, branches = (
         rows[slots[slots != 0].astype(np.uint32)]
@@ -73,17 +87,18 @@ def assert_each_square_is_one_node(store):
 
 @pytest.mark.parametrize("threads", thinned([2, 3, 8, 5], 2))
 @pytest.mark.parametrize("rule", ["B3/S23", long("B36/S23"), "B3/S2-i34q"])
+@until_helped
 def test_a_team_matches_bgolly_and_makes_no_square_twice(helped, rule, threads):
     start = soup(500, 400, rule, seed=threads)
     universe = open_universe(start, threads)
     universe.advance_to(1023)  # a step of each size
     assert points_of(universe.view()) == macrocell_cells(bgolly(lifecast.encode(start), 1023))
     assert_each_square_is_one_node(universe.view().tree[0])
-    assert sum(helped) > 0
 
 
 @pytest.mark.parametrize("threads", thinned([2, 3, 8], 3))
 @pytest.mark.parametrize(("rule", "algorithm"), [("345/2/4", "Generations"), ("JvN29", "JvN")])
+@until_helped
 def test_a_team_matches_bgolly_with_many_states(helped, rule, algorithm, threads):
     start = mixed_soup(200, 150, rule, threads)
     universe = open_universe(start, threads)
@@ -91,9 +106,9 @@ def test_a_team_matches_bgolly_with_many_states(helped, rule, algorithm, threads
     expected = macrocell_states(bgolly(lifecast.encode(start), 127, "mc", algorithm))
     assert states_of(replace(start, cells=universe.view().cells())) == expected
     assert_each_square_is_one_node(universe._heap.store)
-    assert sum(helped) > 0
 
 
+@until_helped
 def test_a_team_keeps_the_phases_of_a_flashing_rule_apart(helped):
     start = soup(400, 400, "B013/S0124")
     alone, together = open_universe(start, 1), open_universe(start, 2)
@@ -101,9 +116,9 @@ def test_a_team_keeps_the_phases_of_a_flashing_rule_apart(helped):
         alone.advance_to(generation)
         together.advance_to(generation)
         assert together.view() == alone.view()
-    assert sum(helped) > 0
 
 
+@until_helped
 def test_threads_that_race_to_make_the_same_squares_make_each_once(helped):
     """Copies that lie a leaf's width out of line share their small squares, but no large one."""
     one = soup(200, 200)
@@ -113,10 +128,10 @@ def test_threads_that_race_to_make_the_same_squares_make_each_once(helped):
     universe.advance_to(2048)
     assert universe.view() == lifecast.parse(bgolly(lifecast.encode(start), 2048)).cells
     assert_each_square_is_one_node(universe.view().tree[0])
-    assert sum(helped) > 0
 
 
 @pytest.mark.parametrize("seed", thinned(range(24), 24))
+@until_helped
 def test_a_team_is_exact_through_collections_changes_of_goal_and_edits(helped, monkeypatch, seed):
     chance, collections, collect = np.random.default_rng(seed), [], Heap.collect
     monkeypatch.setattr(Heap, "collect", lambda *a, **k: collections.append(1) or collect(*a, **k))
@@ -133,13 +148,14 @@ def test_a_team_is_exact_through_collections_changes_of_goal_and_edits(helped, m
         brush = soup(90, 90, seed=seed).cells.moved(*chance.integers(-300, 300, 2).tolist())
         universe.paint(alive=brush)
         expected = replace(expected, cells=expected.cells.painted(brush, True))
-    assert collections and sum(helped) > 0
+    assert collections
 
 
 @pytest.mark.parametrize("seed", thinned(range(6), 6))
 @pytest.mark.parametrize(
     ("rule", "algorithm", "memory"), [("345/2/4", "Generations", 2**19), ("JvN29", "JvN", 2**18)]
 )
+@until_helped
 def test_so_is_a_team_with_many_states(helped, monkeypatch, rule, algorithm, memory, seed):
     chance, collections, collect = np.random.default_rng(seed), [], Heap.collect
     monkeypatch.setattr(Heap, "collect", lambda *a, **k: collections.append(1) or collect(*a, **k))
@@ -156,7 +172,7 @@ def test_so_is_a_team_with_many_states(helped, monkeypatch, rule, algorithm, mem
         brush = mixed_soup(30, 30, rule, seed).cells.moved(*chance.integers(-90, 90, 2).tolist())
         universe.paint(alive=brush)
         start = replace(now, cells=now.cells.painted(brush, True))
-    assert collections and sum(helped) > 0
+    assert collections
 
 
 def test_a_team_that_outgrows_memory_stays_on_a_good_generation(helped):
