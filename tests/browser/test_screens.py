@@ -144,9 +144,11 @@ def test_the_other_ways_to_see_a_board(visit, server, network, look):
 @pytest.mark.long
 def test_each_step_of_the_tour(visit, server, look):
     page = visit(f"{server.url}/learn", **look).page
-    for step in range(2, page.locator("#tour-words section").count() + 1):
+    steps = page.locator("#tour-words section").count()
+    for step in range(2, steps + 1):
         press_by_keyboard(page, "Next")
         expect(page.locator("#tour-words section").nth(step - 1)).to_be_visible()
+        expect(page.locator("#tour-count")).to_have_text(label_on(page, f"{step} of {steps}"))
         check_accessible(page, f"step {step}")
     expect(page.locator("#tour-back")).to_be_focused()
     page.get_by_role("link", name=label_on(page, "Puzzles")).press("Enter")
@@ -161,7 +163,8 @@ def test_the_pages_that_show_no_board(page, server):
     page.get_by_label(label_on(page, "Class code, or your return code")).fill("WRONG")
     page.get_by_label(label_on(page, "Your name")).fill("Ana")
     press_by_keyboard(page, "Join")
-    page.locator("#problem:not(:empty)").wait_for()
+    refusal = label_on(page, "no class has that code: check all 8 letters, or ask your teacher")
+    expect(page.locator("#problem")).to_contain_text(refusal, ignore_case=True)
     check_screen(page, "a wrong code")
 
 
